@@ -1,0 +1,1 @@
+"""Bayesian learning and exchangeability, live."""

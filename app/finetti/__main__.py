@@ -1,0 +1,5 @@
+import sys
+
+from finetti.cli import main
+
+sys.exit(main())

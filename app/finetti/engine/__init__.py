@@ -1,0 +1,1 @@
+"""Runs studies off the GUI thread and across cores."""

@@ -1,0 +1,1 @@
+"""Scenes and data in; scenes and tables out."""

@@ -1,0 +1,1 @@
+"""Pure functions of arrays: laws, updating, exact answers, urns and decisions."""

@@ -1,0 +1,1 @@
+"""One study per view: frozen settings in, frozen results out."""

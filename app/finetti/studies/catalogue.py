@@ -1,0 +1,51 @@
+"""Every view, in the order that the window shows them."""
+
+from dataclasses import dataclass
+from importlib import import_module
+from typing import cast
+
+from finetti.studies.study import Study
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    section: str
+    title: str
+    # Names both the study, under `finetti.studies`, and its drawing, under `finetti.gui.views`.
+    module: str
+
+    @property
+    def study(self) -> Study:
+        """Imported on first use, so that start-up pays for one view only."""
+        return cast(Study, import_module(f"finetti.studies.{self.module}").STUDY)
+
+
+CATALOGUE = {
+    entry.name: entry
+    for entry in (
+        Entry("overview", "Learning", "Overview", "learning.overview"),
+        Entry("ratio", "Learning", "Likelihood ratio", "learning.ratio"),
+        Entry("densities", "Learning", "Densities", "learning.densities"),
+        Entry("field", "Learning", "Belief field", "learning.field"),
+        Entry("paths", "Learning", "Paths", "learning.paths"),
+        Entry("convergence", "Learning", "Convergence", "learning.convergence"),
+        Entry("drift", "Learning", "Drift", "learning.drift"),
+        Entry("guess", "Learning", "Guess the truth", "learning.guess"),
+        Entry("urn", "Urns", "Urn", "urns.urn"),
+        Entry("urn-histogram", "Urns", "Histogram", "urns.histogram"),
+        Entry("urn-tree", "Urns", "Tree", "urns.tree"),
+        Entry("urn-forecast", "Urns", "Forecast", "urns.forecast"),
+        Entry("shuffle", "Exchangeability", "Shuffle", "exchangeability.shuffle"),
+        Entry("pairs", "Exchangeability", "Pairs", "exchangeability.pairs"),
+        Entry("mixing", "Exchangeability", "Mixing", "exchangeability.mixing"),
+        Entry("finite", "Exchangeability", "Finite", "exchangeability.finite"),
+        Entry("stopping", "Decisions", "Stopping", "decisions.stopping"),
+        Entry("sprt", "Decisions", "Wald’s test", "decisions.sprt"),
+        Entry("job-search", "Decisions", "Job search", "decisions.job_search"),
+        Entry("wrong-model", "Decisions", "Wrong model", "decisions.wrong_model"),
+        Entry("merging", "Decisions", "Merging", "decisions.merging"),
+        Entry("data", "Your data", "Evidence", "data.evidence"),
+        Entry("data-order", "Your data", "Order", "data.order"),
+    )
+}

@@ -1,0 +1,100 @@
+"""The parameters that several sections share."""
+
+from finetti.maths.laws import Law
+from finetti.maths.pair import Pair
+from finetti.studies.law_parameter import FAMILY_SETTINGS, LawParameter
+from finetti.studies.parameters import BadInput, Choice, Count, Real
+from finetti.studies.settings import Settings
+
+
+def _default_f(_: Settings) -> Law:
+    return F.parse(FAMILY_SETTINGS["beta"].pair[0])
+
+
+def _default_g(settings: Settings) -> Law:
+    return G.parse(FAMILY_SETTINGS[settings[F].family].pair[1])
+
+
+F = LawParameter("f", "f", default=_default_f, group="Hypothesis f", help="The first law that draws might follow.")
+G = LawParameter("g", "g", default=_default_g, group="Hypothesis g", help="The second law that draws might follow.")
+PRIOR = Real(
+    "prior",
+    "π₋₁",
+    default=0.5,
+    low=1e-12,
+    high=1 - 1e-12,
+    slider=(0.01, 0.99),
+    group="Prior belief in f",
+    help="The probability that the learner gives to f before any draw.",
+)
+NATURE = Choice(
+    "nature",
+    "",
+    default="f",
+    options={"f": "f, always", "g": "g, always", "once": "f or g, picked once", "mix": "f or g, afresh each draw"},
+    group="Nature draws from",
+    help="Where the draws really come from. Picked once, f has the prior's probability.",
+)
+MIX = Real(
+    "mix",
+    "P(f)",
+    default=0.5,
+    low=0,
+    high=1,
+    group=NATURE.group,
+    shown_when=lambda settings: NATURE not in settings or settings[NATURE] == "mix",
+    help="The chance that each draw comes from f.",
+)
+PATHS = Count(
+    "paths",
+    "Paths",
+    default=1000,
+    low=1,
+    high=100_000_000,
+    scale="log",
+    slider=(1, 1_000_000),
+    group="Simulation",
+    help="How many learners are simulated.",
+)
+HORIZON = Count(
+    "horizon",
+    "Draws",
+    default=50,
+    low=1,
+    high=20_000,
+    scale="log",
+    slider=(1, 2000),
+    group="Simulation",
+    help="How many draws each learner sees.",
+)
+SEED = Count(
+    "seed",
+    "Seed",
+    default=1,
+    low=0,
+    high=2**32 - 1,
+    slider=(0, 100),
+    group="Simulation",
+    help="The same seed gives the same draws.",
+)
+
+PAIR_EXAMPLES = {
+    title: {"f": f, "g": g, "prior": 0.5, "paths": 1000, "horizon": 50}
+    for title, f, g in (
+        ("Uniform against a skewed Beta", "beta(1,1)", "beta(3,1.2)"),
+        ("Uniform against a gentle hump", "beta(1,1)", "beta(2,1.6)"),
+        ("Close laws: slow to learn", "beta(2,1)", "beta(3,1.2)"),
+        ("Equal laws: nothing to learn", "beta(3,1.2)", "beta(3,1.2)"),
+    )
+}
+
+
+def check_pair(settings: Settings) -> None:
+    f, g = settings[F], settings[G]
+    if f.family != g.family:
+        message = f"f and g must be of one family, but f is {f.family.title()} and g is {g.family.title()}."
+        raise BadInput(message, G.name)
+
+
+def pair_of(settings: Settings) -> Pair:
+    return Pair(settings[F], settings[G])

@@ -1,0 +1,120 @@
+"""The kinds of parameter. A parameter's control, validation, `--set` and place in a scene follow from these."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass
+from typing import TYPE_CHECKING, Generic, Literal, TypeVar
+
+from finetti.studies.typed_numbers import read_count, read_real, write_real
+from finetti.studies.wording import either, quoted
+
+if TYPE_CHECKING:
+    from finetti.studies.settings import Settings
+
+T = TypeVar("T")
+N = TypeVar("N", int, float)
+
+
+class BadInput(ValueError):
+    """Something the user gave cannot be used. The message names the cause and says what is allowed."""
+
+    def __init__(self, message: str, setting: str | None = None) -> None:
+        super().__init__(message)
+        self.setting = setting
+
+
+@dataclass(frozen=True, eq=False)
+class Parameter(ABC, Generic[T]):
+    name: str
+    label: str
+    _: KW_ONLY
+    # A function here sees the settings that the study lists before this one.
+    default: T | Callable[[Settings], T]
+    help: str
+    group: str = ""
+    # "switch" sits above the figure; "figure" has no control, and is set by clicking or dragging in the figure.
+    place: Literal["panel", "switch", "figure"] = "panel"
+    # True where `Study.run` never reads it: a change then redraws the result in hand, with no new run.
+    redraw_only: bool = False
+    shown_when: Callable[[Settings], bool] | None = None
+
+    @abstractmethod
+    def parse(self, text: str) -> T:
+        """The value that `text` spells, or `BadInput`."""
+
+    def text(self, value: T) -> str:
+        """What `parse` reads back to `value`."""
+        return str(value)
+
+    def to_json(self, value: T) -> object:
+        return self.text(value)
+
+    def read(self, given: object) -> T:
+        """From typed text, a JSON value, or a value of this parameter's own type whose `str` parses."""
+        return self.parse(str(given))
+
+    def fitted(self, value: T, earlier: Settings, *, insist: bool) -> T:
+        """The nearest value that the earlier settings allow. With `insist`, any other than `value` is refused."""
+        return value
+
+    def refusal(self, allowed: str, text: str) -> BadInput:
+        return BadInput(f"{self.name} must be {allowed}, not {quoted(text)}.", self.name)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Number(Parameter[N]):
+    low: N
+    high: N
+    scale: Literal["linear", "log", "logit"] = "linear"
+    # The part of the range that the slider covers, where the whole would make it too coarse.
+    slider: tuple[float, float] | None = None
+    # A lower maximum set by earlier settings, with its reason: (5, "the urn holds 5 balls").
+    most: Callable[[Settings], tuple[N, str] | None] | None = None
+
+    def to_json(self, value: N) -> object:
+        return value
+
+    def fitted(self, value: N, earlier: Settings, *, insist: bool) -> N:
+        ceiling = self.most(earlier) if self.most else None
+        if ceiling is None or value <= ceiling[0]:
+            return value
+        most, reason = ceiling
+        if insist:
+            message = f"{self.name} can be at most {self.text(most)} here, not {self.text(value)}: {reason}."
+            raise BadInput(message, self.name)
+        return most
+
+    def _within_range(self, value: N | None, kind: str, text: str) -> N:
+        if value is None or not self.low <= value <= self.high:
+            raise self.refusal(f"{kind} from {self.text(self.low)} to {self.text(self.high)}", text)
+        return value
+
+
+class Real(Number[float]):
+    def parse(self, text: str) -> float:
+        return self._within_range(read_real(text), "a number", text)
+
+    def text(self, value: float) -> str:
+        return write_real(value)
+
+
+class Count(Number[int]):
+    def parse(self, text: str) -> int:
+        return self._within_range(read_count(text), "a whole number", text)
+
+    def text(self, value: int) -> str:
+        return f"{value:,}"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Choice(Parameter[str]):
+    # Each value, with the words that its control shows.
+    options: Mapping[str, str]
+
+    def parse(self, text: str) -> str:
+        value = text.strip().lower()
+        if value not in self.options:
+            raise self.refusal(either(list(self.options)), text)
+        return value
