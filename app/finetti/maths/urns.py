@@ -1,0 +1,81 @@
+"""Exact laws of an urn that gains `add` balls of each colour drawn."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from finetti.maths.arrays import Flags, Floats
+
+
+@dataclass(frozen=True)
+class Urn:
+    """`add` = 1 is Pólya's urn, 0 draws with replacement, and −1 draws without."""
+
+    red: int
+    black: int
+    add: int
+
+    @property
+    def balls(self) -> int:
+        return self.red + self.black
+
+    @property
+    def limit_shapes(self) -> tuple[float, float] | None:
+        """Where balls are added, the fraction of red draws tends to a Beta(r/c, b/c) variable."""
+        return (self.red / self.add, self.black / self.add) if self.add > 0 else None
+
+    @property
+    def covariance(self) -> Fraction:
+        """Of any two draws, counting red as 1: rbc / ((r + b)² (r + b + c))."""
+        return Fraction(self.red * self.black * self.add, self.balls**2 * (self.balls + self.add))
+
+    def after(self, seen: int, reds: int) -> "Urn":
+        """The urn once `seen` draws have given `reds` reds."""
+        return Urn(self.red + self.add * reds, self.black + self.add * (seen - reds), self.add)
+
+    def possible_reds(self, seen: int) -> range:
+        return range(max(0, seen - self.black), min(seen, self.red) + 1) if self.add < 0 else range(seen + 1)
+
+    def next_red(self, seen: ArrayLike, reds: ArrayLike) -> Floats:
+        """(r + ck) / (r + b + cn). NaN for a count that cannot occur, or an empty urn."""
+        red = self.red + self.add * np.asarray(reds, dtype=float)
+        balls = self.balls + self.add * np.asarray(seen, dtype=float)
+        return np.where((red >= 0) & (red <= balls) & (balls > 0), red / np.maximum(balls, 1), np.nan)
+
+    def string_probability(self, seen: int, reds: int) -> Fraction:
+        """∏(r + jc) ∏(b + jc) / ∏(r + b + jc): the chance of any one string with that many reds."""
+        if reds not in self.possible_reds(seen):
+            return Fraction(0)
+        ways = self._rising(self.red, reds) * self._rising(self.black, seen - reds)
+        return Fraction(ways, self._rising(self.balls, seen))
+
+    def count_law(self, draws: int) -> Floats:
+        """P(k reds in `draws` draws) for k = 0 … draws, from the ratios of neighbouring terms."""
+        possible = self.possible_reds(draws)
+        reds = np.arange(possible.start, possible.stop - 1, dtype=float)
+        gained = (draws - reds) * (self.red + self.add * reds)
+        log_ratios = np.log(gained / ((reds + 1) * (self.black + self.add * (draws - reds - 1))))
+        # Summing outward from the mode keeps the sums small, and so exact, where the mass is.
+        mode = np.argmax(np.concatenate(([0], np.cumsum(log_ratios))))
+        below = -np.cumsum(log_ratios[:mode][::-1])[::-1]
+        weights = np.exp(np.concatenate((below, [0], np.cumsum(log_ratios[mode:]))))
+        law = np.zeros(draws + 1)
+        law[possible.start : possible.stop] = weights / weights.sum()
+        return law
+
+    def draw(self, uniforms: Floats) -> Flags:
+        """One urn's draws, True for red: each is red when its uniform falls below the urn's share of red."""
+        red, balls = self.red, self.balls
+        colours = []
+        for uniform in uniforms.tolist():
+            is_red = uniform * balls < red
+            colours.append(is_red)
+            red += self.add * is_red
+            balls += self.add
+        return np.array(colours, dtype=bool)
+
+    def _rising(self, start: int, terms: int) -> int:
+        return math.prod(start + self.add * term for term in range(terms))
