@@ -1,0 +1,158 @@
+"""Fast simulation of the random walk Z₀ + Z₁ + …, where Z = log ℓ(W).
+
+Sixteen random bits pick one of 65,536 equally likely cells of the draws' law, and a table gives Z at its middle.
+Where one value will not do for a cell (in a tail, at a jump, or where Z is steep) the draw is made in full.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from finetti.maths.arrays import Flags, Floats
+from finetti.maths.laws import Law
+from finetti.maths.pair import Pair
+from finetti.maths.walks_quantiles import draw_at
+
+CELLS = 2**16
+_TAIL_CELLS = 16
+# The most that Z may change from one cell to the next, as a fraction of its size there.
+_STEEPEST = 1 / 32
+# Small enough to stay in a core's cache, large enough that threads seldom meet at the GIL.
+_BLOCK = 2**16
+_CHUNK = 5_000_000
+_NARROWEST_CHUNK, _WIDEST_CHUNK = 1024, 2**15
+_ROW_BY_ROW_FROM = 256
+_RESERVE = 1024
+
+
+@dataclass(frozen=True)
+class Blend:
+    """Each draw comes from `first` with probability `weight`, and otherwise from `second`."""
+
+    first: Law
+    second: Law
+    weight: float
+
+
+Source = Law | Blend
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """Some of the paths. Seed it by its index, and the number of cores cannot matter."""
+
+    index: int
+    paths: int
+
+
+def chunks(paths: int, horizon: int) -> Iterator[Chunk]:
+    """Nearly equal shares of the paths, each some tens of milliseconds of work."""
+    count = math.ceil(paths / min(max(_CHUNK // horizon, _NARROWEST_CHUNK), _WIDEST_CHUNK))
+    return (Chunk(index, (paths + index) // count) for index in range(count))
+
+
+class Steps:
+    """The law of one step Z when `source` draws. It is never changed, so threads can share it."""
+
+    def __init__(self, pair: Pair, source: Source) -> None:
+        self._pair = pair
+        blend = source if isinstance(source, Blend) else Blend(source, source, 1.0)
+        shares = ((blend.first, 0.0, blend.weight), (blend.second, blend.weight, 1 - blend.weight))
+        # Each law owns a stretch of the unit interval: where it starts, and its length.
+        self._shares = [share for share in shares if share[2] > 0]
+        rough = self._tail_cells()
+        self._table = self._at((np.arange(CELLS) + 0.5) / CELLS)
+        # From the least step to the greatest, leaving out any rarer than a cell.
+        self.span = float(np.ptp(self._table))
+        steep = self._steep_gaps()
+        rough[1:] |= steep
+        rough[:-1] |= steep
+        self._rough_cells = np.flatnonzero(rough)
+        self._table[rough] = np.nan
+
+    def draw(self, rng: np.random.Generator, shape: tuple[int, ...]) -> Floats:
+        """Independent steps."""
+        steps = np.empty(shape)
+        _Stream(self, rng, steps.size).fill(steps.reshape(-1))
+        return steps
+
+    def walk(
+        self, rng: np.random.Generator, paths: int, horizon: int, start: float = 0.0
+    ) -> Iterator[tuple[slice, Floats]]:
+        """Blocks of `start` + Z₀ + … + Z_t, a row for each date and a column for each path, with their dates t.
+
+        The reader may overwrite a block, and the next block reuses its memory.
+        """
+        rows = min(horizon, max(1, round(_BLOCK / paths)))
+        memory, reached = np.empty((rows, paths)), np.full(paths, start)
+        stream = _Stream(self, rng, memory.size)
+        for first in range(0, horizon, rows):
+            block = memory[: horizon - first]
+            stream.fill(block.reshape(-1))
+            block[0] += reached
+            if paths < _ROW_BY_ROW_FROM:
+                np.cumsum(block, axis=0, out=block)
+            else:
+                for row in range(1, len(block)):
+                    block[row] += block[row - 1]
+            reached[:] = block[-1]
+            yield slice(first, first + len(block)), block
+
+    def _at(self, points: Floats) -> Floats:
+        """Z at points of the unit interval."""
+        draws = np.empty_like(points)
+        for law, start, length in self._shares:
+            own = points >= start if start else points <= length
+            draws[own] = draw_at(law, np.minimum((points[own] - start) / length, 1))
+        return self._pair.log_ratio(draws)
+
+    def _tail_cells(self) -> Flags:
+        tails = np.zeros(CELLS, dtype=bool)
+        for end in (0, self._shares[-1][1], 1):
+            cell = round(end * CELLS)
+            tails[max(cell - _TAIL_CELLS, 0) : cell + _TAIL_CELLS] = True
+        return tails
+
+    def _steep_gaps(self) -> Flags:
+        change = np.abs(np.diff(self._table))
+        if self._pair.f.discrete:
+            return change > 0
+        size = np.abs(self._table[1:])
+        return change > _STEEPEST * (size + min(1.0, size.mean()))
+
+
+class _Stream:
+    """One thread's supply of steps."""
+
+    def __init__(self, steps: Steps, rng: np.random.Generator, most: int) -> None:
+        self._steps = steps
+        self._bits = rng.bit_generator
+        # Full draws have their own generator, so that the cells picked stay the same as a slider moves.
+        self._rng = rng.spawn(1)[0]
+        self._cells = np.empty(most, dtype=np.intp)
+        self._reserve = np.empty(0)
+
+    def fill(self, out: Floats) -> None:
+        cells = self._cells[: out.size]
+        cells[:] = self._bits.random_raw(-(-out.size // 4)).view(np.uint16)[: out.size]
+        self._steps._table.take(cells, out=out, mode="wrap")
+        rough = np.isnan(out).nonzero()[0]
+        out[rough] = self._full_draws(len(rough))
+
+    def _full_draws(self, count: int) -> Floats:
+        """Steps given that the cell is rough. They are made in batches, since a call costs more than a draw."""
+        if count > len(self._reserve):
+            size = max(_RESERVE, 2 * count)
+            cells = self._rng.choice(self._steps._rough_cells, size)
+            self._reserve = self._steps._at((cells + self._rng.random(size)) / CELLS)
+        drawn, self._reserve = self._reserve[:count], self._reserve[count:]
+        return drawn
+
+
+@lru_cache(maxsize=8)
+def steps_of(pair: Pair, source: Source) -> Steps:
+    """The table takes a few milliseconds, so recent ones are kept."""
+    return Steps(pair, source)

@@ -1,0 +1,154 @@
+"""What is kept of many walks of the log odds, in memory that does not grow with their number."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from finetti.maths.arrays import Floats
+from finetti.maths.walks import Steps
+
+_PILOT_PATHS = 128
+_FEWEST_BINS, _MOST_BINS, _MOST_COUNTS = 127, 1023, 2**21
+# Past these log odds a belief counts as 0 or 1. Near its limits, exp is many times slower.
+_SURE_OF_G, _SURE_OF_F = -700.0, 40.0
+
+
+@dataclass(frozen=True, eq=False)
+class Bins:
+    """Bins of the log odds x at each date, equal in y = d / (|d| + scale) with d = x − centre.
+
+    So they cover the whole line, and are finest at the centre, where each is 2 · scale / count wide.
+    """
+
+    centre: Floats
+    scale: Floats
+    count: int
+
+    @classmethod
+    def fitted(cls, steps: Steps, rng: np.random.Generator, start: float, horizon: int) -> Bins:
+        """Centred on the median of a pilot run, with the range of its middle 80% as the scale."""
+        centre, scale = np.empty((2, horizon))
+        tenth = _PILOT_PATHS // 10
+        for dates, block in steps.walk(rng, _PILOT_PATHS, horizon, start):
+            block.sort(axis=1)
+            centre[dates] = block[:, _PILOT_PATHS // 2]
+            scale[dates] = block[:, -1 - tenth] - block[:, tenth]
+        # One atom can hold the whole of the middle. Rounding alone must not pass for a spread.
+        lumped = scale <= 1e-12 * np.abs(centre)
+        scale[lumped] = max(steps.span, 1e-12)
+        # An odd count puts an atom at the centre in the middle of a bin.
+        return cls(centre, scale, min(max(_MOST_COUNTS // horizon, _FEWEST_BINS), _MOST_BINS) | 1)
+
+    @property
+    def stretch(self) -> float:
+        """Bins to a unit of y. It is just short of count / 2, so that y = ±1 falls inside the end bins."""
+        return self.count / 2 - 0.01
+
+    def log_odds(self, position: Floats, dates: slice | NDArray[np.int64] = slice(None)) -> Floats:
+        """x at a position counted in bins, a row for each date."""
+        y = (np.clip(position, 0.5, self.count - 0.5) - self.count / 2) / self.stretch
+        return self.centre[dates, None] + self.scale[dates, None] * y / (1 - np.abs(y))
+
+    def position(self, log_odds: Floats, date: int) -> Floats:
+        offset = np.clip(log_odds - self.centre[date], -1e300, 1e300)
+        return self.count / 2 + self.stretch * offset / (np.abs(offset) + self.scale[date])
+
+
+@dataclass(frozen=True, eq=False)
+class Moments:
+    """At each date, over `paths` paths."""
+
+    paths: int
+    mean_belief: Floats
+    # The sum of squared distances from the mean belief.
+    squares: Floats
+    mean_log_odds: Floats
+
+    def __add__(self, other: Moments) -> Moments:
+        """Chan's formula, which does not cancel where beliefs are all alike."""
+        paths = self.paths + other.paths
+        mine, theirs = self.paths / paths, other.paths / paths
+        gap = other.mean_belief - self.mean_belief
+        return Moments(
+            paths,
+            (self.paths * self.mean_belief + other.paths * other.mean_belief) / paths,
+            self.squares + other.squares + gap**2 * self.paths * theirs,
+            mine * self.mean_log_odds + theirs * other.mean_log_odds,
+        )
+
+    @property
+    def standard_error(self) -> Floats:
+        """Of the mean belief. One path leaves it undefined."""
+        if self.paths == 1:
+            return np.full_like(self.squares, np.nan)
+        return np.sqrt(self.squares / (self.paths * (self.paths - 1)))
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    bins: Bins
+    moments: Moments
+    # A row for each date, a column for each bin.
+    counts: NDArray[np.int32]
+
+    def __add__(self, other: Tally) -> Tally:
+        return Tally(self.bins, self.moments + other.moments, self.counts + other.counts)
+
+    def quantiles(self, levels: Floats, dates: slice | NDArray[np.int64] = slice(None)) -> Floats:
+        """The log odds at each level in (0, 1), a row for each date, with a bin's paths spread evenly through it."""
+        counts, paths = self.counts[dates], self.moments.paths
+        # One running total over all the dates lets one search serve them all.
+        reached = counts.cumsum(dtype=np.int64)
+        wanted = levels * paths
+        before = paths * np.arange(len(counts))[:, None]
+        cells = np.searchsorted(reached, before + np.ceil(wanted).astype(np.int64))
+        short = (reached[cells] - before - wanted) / counts.ravel()[cells]
+        return self.bins.log_odds(cells % self.bins.count + 1 - short, dates)
+
+    def cdf(self, log_odds: Floats, date: int) -> Floats:
+        """The share of the paths at or below each log odds."""
+        reached = np.append(0, self.counts[date].cumsum()) / self.moments.paths
+        return np.interp(self.bins.position(log_odds, date), np.arange(self.bins.count + 1), reached)
+
+
+def tally(blocks: Iterable[tuple[slice, Floats]], bins: Bins) -> Tally:
+    """Of blocks of log odds as `Steps.walk` yields them, which it overwrites."""
+    horizon = len(bins.centre)
+    counts = np.zeros((horizon, bins.count), dtype=np.int32)
+    origin, sums, squares, log_odds_sums = np.empty((4, horizon))
+    scale = bins.scale.astype(np.float32)
+    for dates, block in blocks:
+        if dates.start == 0:
+            paths = block.shape[1]
+            spare, narrow = np.empty_like(block), np.empty((2, *block.shape), dtype=np.float32)
+            row_starts = bins.count * np.arange(len(block))[:, None]
+        rows = len(block)
+        work, (y, size) = spare[:rows], narrow[:, :rows]
+        np.einsum("ij->i", block, out=log_odds_sums[dates])
+
+        # Single precision is ample for choosing a bin, and twice as fast.
+        y[:] = np.subtract(block, bins.centre[dates, None], out=work)
+        np.abs(y, out=size)
+        size += scale[dates, None]
+        y /= size
+        y *= bins.stretch
+        y += bins.count / 2
+        cells = work.view(np.int64)
+        cells[:] = y
+        cells[1:] += row_starts[1:rows]
+        counts[dates] = np.bincount(cells.ravel(), minlength=rows * bins.count).reshape(rows, -1)
+
+        odds = np.exp(block.clip(_SURE_OF_G, _SURE_OF_F, out=block), out=block)
+        beliefs = np.divide(odds, np.add(odds, 1, out=work), out=block)
+        # Measured from one path, the squares keep their digits where the beliefs are all alike.
+        origin[dates] = beliefs[:, 0]
+        beliefs -= origin[dates, None]
+        np.einsum("ij->i", beliefs, out=sums[dates])
+        np.einsum("ij,ij->i", beliefs, beliefs, out=squares[dates])
+    mean = origin + sums / paths
+    mean[mean < 2 * np.exp(_SURE_OF_G)] = 0
+    return Tally(bins, Moments(paths, mean, np.maximum(squares - sums**2 / paths, 0), log_odds_sums / paths), counts)
