@@ -59,6 +59,7 @@ class Steps:
 
     def __init__(self, pair: Pair, source: Source) -> None:
         self._pair = pair
+        self.atomic = pair.f.discrete or pair.equal
         blend = source if isinstance(source, Blend) else Blend(source, source, 1.0)
         shares = ((blend.first, 0.0, blend.weight), (blend.second, blend.weight, 1 - blend.weight))
         # Each law owns a stretch of the unit interval: where it starts, and its length.
@@ -118,7 +119,7 @@ class Steps:
 
     def _steep_gaps(self) -> Flags:
         change = np.abs(np.diff(self._table))
-        if self._pair.f.discrete:
+        if self.atomic:
             return change > 0
         size = np.abs(self._table[1:])
         return change > _STEEPEST * (size + min(1.0, size.mean()))
@@ -156,3 +157,11 @@ class _Stream:
 def steps_of(pair: Pair, source: Source) -> Steps:
     """The table takes a few milliseconds, so recent ones are kept."""
     return Steps(pair, source)
+
+
+def blocks_of(walks: Floats) -> Iterator[tuple[slice, Floats]]:
+    """Walks in hand, a row for each path, as the blocks that `Steps.walk` would yield."""
+    rows = max(1, _BLOCK // len(walks))
+    for first in range(0, walks.shape[1], rows):
+        block = walks[:, first : first + rows].T.copy()
+        yield slice(first, first + len(block)), block

@@ -27,6 +27,8 @@ class Bins:
     centre: Floats
     scale: Floats
     count: int
+    # Whether a bin's paths are taken to sit at its middle, as atoms do, and not spread evenly through it.
+    atomic: bool
 
     @classmethod
     def fitted(cls, steps: Steps, rng: np.random.Generator, start: float, horizon: int) -> Bins:
@@ -41,7 +43,7 @@ class Bins:
         lumped = scale <= 1e-12 * np.abs(centre)
         scale[lumped] = max(steps.span, 1e-12)
         # An odd count puts an atom at the centre in the middle of a bin.
-        return cls(centre, scale, min(max(_MOST_COUNTS // horizon, _FEWEST_BINS), _MOST_BINS) | 1)
+        return cls(centre, scale, min(max(_MOST_COUNTS // horizon, _FEWEST_BINS), _MOST_BINS) | 1, steps.atomic)
 
     @property
     def stretch(self) -> float:
@@ -51,11 +53,12 @@ class Bins:
     def log_odds(self, position: Floats, dates: slice | NDArray[np.int64] = slice(None)) -> Floats:
         """x at a position counted in bins, a row for each date."""
         y = (np.clip(position, 0.5, self.count - 0.5) - self.count / 2) / self.stretch
-        return self.centre[dates, None] + self.scale[dates, None] * y / (1 - np.abs(y))
+        return np.asarray(self.centre[dates, None] + self.scale[dates, None] * y / (1 - np.abs(y)))
 
     def position(self, log_odds: Floats, date: int) -> Floats:
         offset = np.clip(log_odds - self.centre[date], -1e300, 1e300)
-        return self.count / 2 + self.stretch * offset / (np.abs(offset) + self.scale[date])
+        position: Floats = self.count / 2 + self.stretch * offset / (np.abs(offset) + self.scale[date])
+        return np.floor(position + 0.5) if self.atomic else position
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,20 +102,20 @@ class Tally:
         return Tally(self.bins, self.moments + other.moments, self.counts + other.counts)
 
     def quantiles(self, levels: Floats, dates: slice | NDArray[np.int64] = slice(None)) -> Floats:
-        """The log odds at each level in (0, 1), a row for each date, with a bin's paths spread evenly through it."""
+        """The log odds at each level in (0, 1), a row for each date."""
         counts, paths = self.counts[dates], self.moments.paths
         # One running total over all the dates lets one search serve them all.
         reached = counts.cumsum(dtype=np.int64)
         wanted = levels * paths
         before = paths * np.arange(len(counts))[:, None]
         cells = np.searchsorted(reached, before + np.ceil(wanted).astype(np.int64))
-        short = (reached[cells] - before - wanted) / counts.ravel()[cells]
+        short = 0.5 if self.bins.atomic else (reached[cells] - before - wanted) / counts.ravel()[cells]
         return self.bins.log_odds(cells % self.bins.count + 1 - short, dates)
 
     def cdf(self, log_odds: Floats, date: int) -> Floats:
         """The share of the paths at or below each log odds."""
         reached = np.append(0, self.counts[date].cumsum()) / self.moments.paths
-        return np.interp(self.bins.position(log_odds, date), np.arange(self.bins.count + 1), reached)
+        return np.asarray(np.interp(self.bins.position(log_odds, date), np.arange(self.bins.count + 1), reached))
 
 
 def tally(blocks: Iterable[tuple[slice, Floats]], bins: Bins) -> Tally:

@@ -1,0 +1,97 @@
+"""Draws an ensemble of paths into one plot, for every view that shows one."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import expit
+
+from finetti.gui.plot import Axis, Plot
+from finetti.gui.theme import Theme
+from finetti.maths.arrays import Floats
+from finetti.studies.learning.ensemble import Crowd, Ensemble
+
+_NEAR_A_PATH = 8
+
+
+def heights(log_odds: ArrayLike, *, as_log_odds: bool) -> Floats:
+    """Where log odds lie on the vertical axis."""
+    values = np.asarray(log_odds, dtype=float)
+    return values if as_log_odds else np.asarray(expit(values))
+
+
+def colour_of(crowd: Crowd, theme: Theme) -> str:
+    return {"f": theme.f, "g": theme.g, "mix": theme.violet}[crowd.truth]
+
+
+def date_axis(horizon: int) -> Axis:
+    return Axis.whole("date t", -1, horizon - 1)
+
+
+def belief_axis(ensemble: Ensemble, *, as_log_odds: bool = False) -> Axis:
+    return Axis("log odds of f", *ensemble.log_odds_range) if as_log_odds else Axis("belief in f, πₜ", 0, 1)
+
+
+def draw_ensemble(
+    plot: Plot, theme: Theme, ensemble: Ensemble, *, as_log_odds: bool = False, averages: bool = False
+) -> Callable[[float], None]:
+    """Exact bands, with the paths growing over them, and with `averages` their mean and median. Set the axes first.
+
+    Call what it returns on each frame, with the transport's position.
+    """
+    dates, several = ensemble.dates, len(ensemble.crowds) > 1
+    for crowd in ensemble.crowds:
+        _draw_density(plot, colour_of(crowd, theme), ensemble, crowd, as_log_odds)
+    lines = heights(ensemble.sample.log_odds, as_log_odds=as_log_odds)
+    alpha = float(np.interp(len(lines), [1, 48], [0.9, 0.38]))
+    for crowd in ensemble.crowds:
+        if crowd.sampled.any():
+            plot.revealed.hairlines(dates, lines[crowd.sampled], colour_of(crowd, theme), alpha=alpha)
+    for crowd in ensemble.crowds:
+        if crowd.bands is not None:
+            name = f"if {crowd.truth} is true: exact" if several else "exact"
+            bands = heights(crowd.bands, as_log_odds=as_log_odds)
+            _draw_bands(plot, theme, colour_of(crowd, theme), dates, bands, name)
+    if averages:
+        for crowd in ensemble.crowds:
+            if crowd.median is not None:
+                plot.revealed.line(dates, heights(crowd.median, as_log_odds=as_log_odds), theme.ink, width=1.4)
+        plot.revealed.line(dates, ensemble.mean_log_odds if as_log_odds else ensemble.mean_belief, theme.green)
+
+    def grow(position: float) -> None:
+        plot.reveal_to = position - 1
+        plot.front.vline(position - 1, theme.muted, dash="solid")
+
+    return grow
+
+
+def sample_path_at(plot: Plot, ensemble: Ensemble, x: float, y: float, *, as_log_odds: bool = False) -> int | None:
+    """The index of the sample path that is drawn under a click, if any."""
+    frame = plot.frame
+    near = x + frame.x_per_pixel * np.arange(-_NEAR_A_PATH, _NEAR_A_PATH + 0.1, 0.25)
+    near = near[(near >= -1) & (near <= min(plot.reveal_to, ensemble.horizon - 1))]
+    if not len(near):
+        return None
+    lines = heights(ensemble.sample.log_odds, as_log_odds=as_log_odds)
+    passing = np.array([np.interp(near, ensemble.dates, line) for line in lines])
+    distances = np.hypot((near - x) / frame.x_per_pixel, (passing - y) / frame.y_per_pixel).min(axis=1)
+    return int(distances.argmin()) if distances.min() <= _NEAR_A_PATH else None
+
+
+def _draw_density(plot: Plot, colour: str, ensemble: Ensemble, crowd: Crowd, as_log_odds: bool) -> None:
+    density = crowd.log_odds_density if as_log_odds else crowd.belief_density
+    if density is not None:
+        # The root keeps thin tails in sight beside a pile of paths at 0 or 1.
+        opacity = 0.8 * -np.expm1(-0.3 * (density.astype(np.float32) * (crowd.paths / ensemble.paths)) ** 0.6)
+        span = ensemble.log_odds_range if as_log_odds else (0, 1)
+        plot.revealed.image(opacity, (-1, ensemble.horizon - 1), span, colour)
+
+
+def _draw_bands(plot: Plot, theme: Theme, colour: str, dates: Floats, bands: Floats, name: str) -> None:
+    for low, high in ((0, 4), (1, 3)):
+        plot.back.band(dates, bands[low], bands[high], colour, alpha=0.1)
+    label = f"{name} median, 50% and 90% bands"
+    plot.back.line(dates, bands[2], colour, dash="dashed", label=label)
+    plot.revealed.line(dates, bands[2], colour, dash="dashed")
+    if np.isnan(bands).any():
+        plot.back.note([("The exact bands are left out where they cannot reach their accuracy.", theme.muted)], size=12)
