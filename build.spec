@@ -1,0 +1,93 @@
+"""The executable: `pyinstaller build.spec` makes dist/finetti, and on macOS dist/Finetti.app too."""
+
+import shutil
+import sys
+import tomllib
+from pathlib import Path
+
+from PyInstaller.building.api import COLLECT, EXE, PYZ
+from PyInstaller.building.build_main import Analysis
+from PyInstaller.building.osx import BUNDLE
+from PyInstaller.config import CONF
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules
+
+TOP = Path(CONF["specpath"])
+WORK = Path(CONF["workpath"])
+sys.path[:0] = [str(TOP), str(TOP / "app")]
+
+from bundle import contents, licences  # noqa: E402
+
+VERSION = tomllib.loads((TOP / "pyproject.toml").read_text(encoding="utf-8"))["project"]["version"]
+LINUX, WINDOWS, MACOS = (sys.platform == name for name in ("linux", "win32", "darwin"))
+# PyInstaller turns it into .ico or .icns. Linux takes the icon from the desktop entry.
+ICON = None if LINUX else str(TOP / "bundle/finetti.png")
+
+analysis = Analysis(
+    ["bundle/launcher.py"],
+    pathex=[str(TOP / "app")],
+    # Studies and views are imported by name.
+    hiddenimports=collect_submodules("finetti", on_error="raise"),
+    excludes=contents.UNUSED_MODULES,
+    binaries=contents.added_libraries(),
+    datas=[
+        ("resources", "finetti/resources"),
+        *(data for package in ("ziamath", "ziafont", "latex2mathml") for data in collect_data_files(package)),
+        *([("bundle/linux/finetti.*", "desktop"), ("bundle/linux/fonts.conf", ".")] if LINUX else []),
+    ],
+)
+binaries, datas = contents.prune(analysis.binaries, analysis.datas)
+texts = licences.gather([*binaries, *analysis.pure, *analysis.scripts], WORK / "licences")
+datas += [(f"finetti/resources/licences/{text.name}", str(text), "DATA") for text in texts]
+if LINUX:
+    binaries = contents.stripped(binaries, WORK / "stripped")
+
+modules = PYZ(analysis.pure)
+# A windowed program on Windows has no standard output, so scripts get a twin with a console.
+consoles = {"finetti": False, "finetti-console": True} if WINDOWS else {"finetti": False}
+programs = [
+    EXE(
+        modules,
+        analysis.scripts,
+        [("X utf8", None, "OPTION")],
+        exclude_binaries=True,
+        name=name,
+        console=console,
+        icon=ICON,
+    )
+    for name, console in consoles.items()
+]
+folder = COLLECT(*programs, binaries, datas, name="finetti")
+
+if MACOS:
+    scenes = "org.finetti.scenes"
+    BUNDLE(
+        folder,
+        name="Finetti.app",
+        icon=ICON,
+        version=VERSION,
+        bundle_identifier="org.finetti.Finetti",
+        info_plist={
+            "LSApplicationCategoryType": "public.app-category.education",
+            "NSHighResolutionCapable": True,
+            "NSPrincipalClass": "NSApplication",
+            "CFBundleDocumentTypes": [
+                {
+                    "CFBundleTypeName": "Finetti scenes",
+                    "CFBundleTypeRole": "Editor",
+                    "LSHandlerRank": "Owner",
+                    "LSItemContentTypes": [scenes],
+                }
+            ],
+            "UTExportedTypeDeclarations": [
+                {
+                    "UTTypeIdentifier": scenes,
+                    "UTTypeDescription": "Finetti scenes",
+                    "UTTypeConformsTo": ["public.json"],
+                    "UTTypeTagSpecification": {"public.filename-extension": ["finetti"]},
+                }
+            ],
+        },
+    )
+else:
+    shutil.copy(TOP / ("bundle/windows/install.cmd" if WINDOWS else "bundle/linux/install.sh"), folder.name)
+    shutil.copytree(Path(folder.name, "_internal/finetti/resources/licences"), Path(folder.name, "licences"))

@@ -1,0 +1,30 @@
+"""Packs the built executable for download, and reports both sizes."""
+
+import platform
+import shutil
+import subprocess
+import sys
+import tarfile
+from pathlib import Path
+
+DIST = Path(__file__).parents[1] / "dist"
+BUILT = DIST / ("Finetti.app" if sys.platform == "darwin" else "finetti")
+
+
+def pack() -> Path:
+    name = DIST / f"finetti-{platform.system()}-{platform.machine()}".lower().replace("darwin", "macos")
+    if sys.platform == "win32":
+        return Path(shutil.make_archive(str(name), "zip", DIST, BUILT.name))
+    if sys.platform == "darwin":
+        # Python's zip would lose the bundle's links, and with them its signature.
+        subprocess.run(["ditto", "-c", "-k", "--keepParent", BUILT, f"{name}.zip"], check=True)
+        return Path(f"{name}.zip")
+    with tarfile.open(f"{name}.tar.xz", "w:xz", preset=9) as archive:
+        archive.add(BUILT, BUILT.name, filter=lambda member: member.replace(uid=0, gid=0, uname="", gname=""))
+    return Path(f"{name}.tar.xz")
+
+
+if __name__ == "__main__":
+    download = pack()
+    unpacked = sum(path.lstat().st_size for path in BUILT.rglob("*") if not path.is_dir())
+    print(f"{BUILT}: {unpacked / 1e6:.1f} MB\n{download}: {download.stat().st_size / 1e6:.1f} MB")

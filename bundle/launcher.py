@@ -1,0 +1,16 @@
+"""The executable's entry point."""
+
+import os
+import sys
+from pathlib import Path
+
+from finetti.cli import main
+
+if sys.platform == "linux":
+    # The executable draws through X11, which Wayland desktops serve too.
+    if "wayland" in os.environ.get("QT_QPA_PLATFORM", "wayland"):
+        os.environ["QT_QPA_PLATFORM"] = "xcb"
+    # The bundled fontconfig may be older than the system's settings, or find none.
+    os.environ.setdefault("FONTCONFIG_FILE", str(Path(__file__).with_name("fonts.conf")))
+
+sys.exit(main())
