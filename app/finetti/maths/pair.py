@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from scipy.special import expit
 
 from finetti.maths.arrays import Floats
-from finetti.maths.laws.law import OFFSETS, Law, floats
+from finetti.maths.laws.law import OFFSETS, Law, between, floats
 from finetti.maths.remainders import Numbers
 from finetti.maths.roots import find_root, invert
 
@@ -117,9 +117,8 @@ class Pair:
 
     def tails_at(self, level_set: tuple[Floats, Floats], law: Law) -> tuple[Floats, Floats]:
         """`log_ratio_tails` from a level set in hand, which can so serve several laws."""
-        (below_left, above_left), (below_right, above_right) = map(law.tails, level_set)
-        inside = np.maximum(np.where(below_left < 0.5, below_right - below_left, above_left - above_right), 0.0)
-        outside = np.minimum(below_left + above_right, 1.0)
+        left, right = map(law.tails, level_set)
+        inside, outside = between(left, right), np.minimum(left[0] + right[1], 1.0)
         return (outside, inside) if self._peaked else (inside, outside)
 
     def level_set(self, z: ArrayLike) -> tuple[Floats, Floats]:
@@ -158,7 +157,7 @@ class Pair:
         for index, tangent in enumerate(tangents):
             if (served := best == index).any():
                 logs[served] = self._log_affinity_from(tangent, np.asarray(s)[served])
-        return logs
+        return np.asarray(logs)
 
     def _log_affinity_from(self, tangent: _Tangent, s: Numbers) -> Numbers:
         law, offset = tangent.law, s - tangent.s
@@ -208,7 +207,7 @@ class Pair:
         target = z if self._peaked else -z
         past = target >= heights[-1]
         u[past] = -outward if self.turning_point is None else self.turning_point
-        within = ~past & (target >= heights[0])
+        within = ~past & (target >= heights[0]) & np.isfinite(target)
         target = target[within]
         noise = 2 * _ROUNDING * (np.abs(target) + abs(self._score_and_mean[1]))
         roots = invert(self._height, grid, heights, target, residual=noise)

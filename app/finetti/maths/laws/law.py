@@ -26,6 +26,11 @@ def scaled(factor: float, values: Floats) -> Floats:
     return factor * values if factor else np.zeros_like(values)
 
 
+def between(low: tuple[Floats, Floats], high: tuple[Floats, Floats]) -> Floats:
+    """The probability between two points, given the `tails` at each, from whichever tail keeps its digits."""
+    return np.maximum(np.where(low[0] < 0.5, high[0] - low[0], low[1] - high[1]), 0.0)
+
+
 @dataclass(frozen=True)
 class Law(ABC):
     """A law of draws w, handled in an unbounded coordinate u that keeps the tails exact."""
@@ -85,9 +90,8 @@ class Law(ABC):
         return self.tails(u)[1]
 
     def probability(self, low: ArrayLike, high: ArrayLike) -> Floats:
-        """P(low < U ≤ high), from whichever tail keeps its digits."""
-        (below_low, above_low), (below_high, above_high) = self.tails(low), self.tails(high)
-        return np.maximum(np.where(below_low < 0.5, below_high - below_low, above_low - above_high), 0.0)
+        """P(low < U ≤ high)."""
+        return between(self.tails(low), self.tails(high))
 
     @abstractmethod
     def quantile(self, p: ArrayLike) -> Floats:

@@ -76,7 +76,7 @@ class Normal(Law):
     def cumulant(self, step: Numbers, end: Numbers) -> Numbers:
         # The two shifts are equal but for rounding, which a small precision at the end would magnify.
         shift = np.where(np.abs(end[1]) < 0.5, end[0], step[0])
-        return np.asarray(log_remainder(step[1], end[1]) + shift**2 / end[1]) / 2
+        return np.asarray((log_remainder(step[1], end[1]) + shift**2 / end[1]) / 2)
 
     def _standard(self, u: ArrayLike) -> Floats:
         with np.errstate(over="ignore"):
