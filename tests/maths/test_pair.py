@@ -66,7 +66,7 @@ def test_crossings_separate_the_regions(pair):
     for left, right in zip(pair.regions, pair.regions[1:], strict=False):
         u = left.high
         reach = 0.5 if pair.f.discrete else 1e-9 * (abs(u) + min(pair.f.bulk[1], pair.g.bulk[1]))
-        reach += 4 * np.spacing(min(abs(pair.f.bulk[0]), abs(pair.g.bulk[0])))
+        reach += 0 if pair.f.discrete else 4 * np.spacing(min(abs(pair.f.bulk[0]), abs(pair.g.bulk[0])))
         for region, point in ((left, u - reach), (right, u + reach)):
             assert (law_cases.log_ratio(pair, point) > 0) == (region.favours == "f")
     assert sum(region.under_f for region in pair.regions) == pytest.approx(1, abs=1e-12)
