@@ -88,7 +88,7 @@ class Steps:
         The reader may overwrite a block, and the next block reuses its memory.
         """
         rows = min(horizon, max(1, round(_BLOCK / paths)))
-        memory, reached = np.empty((rows, paths)), np.full(paths, start)
+        memory, reached = np.empty((rows, paths)), np.full(paths, start, dtype=float)
         stream = _Stream(self, rng, memory.size)
         for first in range(0, horizon, rows):
             block = memory[: horizon - first]

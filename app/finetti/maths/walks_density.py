@@ -37,7 +37,7 @@ class Fan:
         count = _MOST_LEVELS if tally.bins.atomic else min(_MOST_LEVELS, 8 + math.isqrt(paths))
         reach = max(1.0, -float(ndtri(0.5 / min(paths, 100_000))))
         levels = ndtr(np.linspace(-reach, reach, count))
-        log_odds = np.full((len(steps), count), start)
+        log_odds = np.full((len(steps), count), start, dtype=float)
         log_odds[steps > 0] = tally.quantiles(levels, steps[steps > 0] - 1)
         return cls(levels, log_odds, sides, positions % 1, tally.bins.atomic)
 

@@ -88,14 +88,25 @@ class Ensemble:
     def dates(self) -> Floats:
         return np.arange(-1.0, self.horizon)
 
+    def share_below(self, crowd: Crowd, log_odds: Floats, step: int) -> Floats:
+        """The share of all paths that are in `crowd` and at or below each log odds."""
+        if step == 0:
+            return np.asarray(crowd.paths * (self.start <= log_odds) / self.paths)
+        if crowd.tally is None or crowd.paths == crowd.sampled.sum():
+            return np.asarray((self.sample.log_odds[crowd.sampled, step, None] <= log_odds).sum(axis=0) / self.paths)
+        return crowd.tally.cdf(log_odds, step - 1) * crowd.paths / self.paths
+
 
 # The last finished ensemble, so that another view of it, or a new threshold, does not simulate it again.
 finished: dict[tuple[object, ...], Ensemble] = {}
 
 
 def simulate(settings: Settings, workers: Workers) -> Iterator[Ensemble]:
-    """Any partial ensembles, then the final one. The settings hold `ENSEMBLE_PARAMETERS`."""
-    key = tuple(settings[parameter] for parameter in ENSEMBLE_PARAMETERS)
+    """Any partial ensembles, then the final one.
+
+    The settings hold `ENSEMBLE_PARAMETERS`. Without `NATURE`, the draws come from the blend.
+    """
+    key = tuple(settings[parameter] for parameter in ENSEMBLE_PARAMETERS if parameter in settings)
     ensemble = finished.get(key)
     if ensemble is None:
         ensemble = yield from _Simulation(settings, workers).run()
@@ -109,7 +120,7 @@ class _Simulation:
         self.workers, self.pair, self.prior = workers, pair_of(settings), settings[PRIOR]
         self.paths, self.horizon, self.seed = settings[PATHS], settings[HORIZON], settings[SEED]
         self.start = float(logit(self.prior))
-        nature = settings[NATURE]
+        nature = settings[NATURE] if NATURE in settings else "mix"
         chance = {"f": 1.0, "g": 0.0, "once": self.prior, "mix": settings[MIX]}[nature]
         self.sample = sample_paths(
             self.pair, self.prior, chance, once=nature == "once", seed=self.seed, paths=self.paths, horizon=self.horizon

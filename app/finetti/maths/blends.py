@@ -1,0 +1,74 @@
+"""Draws from the blend α f + (1 − α) g: what they do to a learner who knows only f and g, and to one who learns α."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from scipy.special import expit
+
+from finetti.maths.arrays import Floats
+from finetti.maths.pair import Pair
+
+_BLOCK = 64
+_FEWEST_NODES = 400
+
+
+def log_odds_drift(pair: Pair, mix: float) -> float:
+    """α KL(f,g) − (1 − α) KL(g,f)."""
+    return mix * pair.kl_fg - (1 - mix) * pair.kl_gf
+
+
+def tipping_mix(pair: Pair) -> float:
+    """The α with no drift, KL(g,f) / (KL(f,g) + KL(g,f)). Undefined where the laws cannot be told apart."""
+    total = pair.kl_fg + pair.kl_gf
+    return pair.kl_gf / total if total > 0 else math.nan
+
+
+class BlendPosterior:
+    """From a flat prior, the density of α after n draws is in proportion to ∏ (α ℓᵢ + 1 − α).
+
+    The nodes are even in θ = arcsin √α, where its standard deviation is about 1 / (2√n) at the least, even at the ends.
+    """
+
+    def __init__(self, log_ratios: Floats, checkpoint: Callable[[], None]) -> None:
+        self._log_ratios = log_ratios
+        count = max(_FEWEST_NODES, 16 * math.isqrt(len(log_ratios)))
+        self._spacing = math.pi / 2 / count
+        self.blends: Floats = np.sin((np.arange(count) + 0.5) * self._spacing) ** 2
+        self._widths = np.diff(np.sin(np.arange(count + 1) * self._spacing) ** 2)
+        # The log likelihood at the start of each block of draws.
+        self._resumed = [np.zeros(count)]
+        # The greatest density at any date.
+        self.peak = 1.0
+        summaries = [np.array([[0.5], [0.05], [0.95]])]
+        for first in range(0, len(log_ratios), _BLOCK):
+            checkpoint()
+            logs = self._resumed[-1] + self._log_likelihoods(first, first + _BLOCK).cumsum(axis=0)
+            self._resumed.append(logs[-1].copy())
+            masses = self._masses(logs)
+            self.peak = max(self.peak, float((masses.max(axis=0) / self._widths).max()))
+            summaries.append(np.array([np.einsum("ij,j->i", masses, self.blends), *self._quantiles(masses)]))
+        # After 0, 1, 2, … draws: the mean of α, and its 5% and 95% quantiles.
+        self.mean, self.low, self.high = np.hstack(summaries)
+
+    def density(self, draws: int) -> Floats:
+        """At `blends`."""
+        block = draws // _BLOCK
+        logs = self._resumed[block] + self._log_likelihoods(block * _BLOCK, draws).sum(axis=0)
+        return self._masses(logs) / self._widths
+
+    def _log_likelihoods(self, first: int, last: int) -> Floats:
+        """Each draw's is divided by ℓ + 1, which keeps it finite."""
+        steps = self._log_ratios[first:last, None]
+        return np.asarray(np.log(self.blends * expit(steps) + (1 - self.blends) * expit(-steps)))
+
+    def _masses(self, logs: Floats) -> Floats:
+        masses = self._widths * np.exp(np.maximum(logs - logs.max(axis=-1, keepdims=True), -200))
+        return np.asarray(masses / masses.sum(axis=-1, keepdims=True))
+
+    def _quantiles(self, masses: Floats) -> Floats:
+        levels, rows = np.array([[0.05], [0.95]]), np.arange(len(masses))
+        reached = masses.cumsum(axis=1)
+        cells = (reached < levels[..., None]).sum(axis=-1)
+        angles = (cells + 1 - (reached[rows, cells] - levels) / masses[rows, cells]) * self._spacing
+        return np.asarray(np.sin(angles) ** 2)

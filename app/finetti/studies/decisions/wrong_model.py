@@ -1,0 +1,128 @@
+"""Wrong model: nature blends f and g, and the learner's two hypotheses are both false."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from finetti.maths.blends import BlendPosterior, log_odds_drift, tipping_mix
+from finetti.studies.common import HORIZON, MIX, PATHS, PRIOR, SEED, F, G, check_pair
+from finetti.studies.learning.ensemble import Ensemble, simulate
+from finetti.studies.settings import Settings
+from finetti.studies.study import Result, Study, Table, Values, Workers
+from finetti.studies.wording import belief, counted, date_label, number, probability
+
+BLEND = replace(MIX, group="Nature’s blend")
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class WrongModel(Result):
+    ensemble: Ensemble
+    # Of a learner with a flat prior over blends, who sees the draws of the first sample path.
+    posterior: BlendPosterior
+
+    @property
+    def mix(self) -> float:
+        return self.settings[BLEND]
+
+    @property
+    def tipping_mix(self) -> float:
+        return tipping_mix(self.ensemble.pair)
+
+    @property
+    def drift(self) -> float:
+        return log_odds_drift(self.ensemble.pair, self.mix)
+
+    @property
+    def winner(self) -> str | None:
+        """The hypothesis that belief settles on. At the tipping point, to within rounding, there is none."""
+        if not abs(self.mix - self.tipping_mix) > 1e-12 * min(self.mix, 1 - self.mix):
+            return None
+        return "f" if self.mix > self.tipping_mix else "g"
+
+    @property
+    def steps(self) -> int:
+        return self.ensemble.horizon
+
+    def step_label(self, step: int) -> str:
+        return date_label(step)
+
+    def values(self) -> Values:
+        return {
+            "tipping_mix": self.tipping_mix,
+            "log_odds_drift": self.drift,
+            "grows_certain_of": self.winner,
+            "final_mean_belief": self.ensemble.mean_belief[-1],
+            "final_blend_mean": self.posterior.mean[-1],
+            "final_blend_q05": self.posterior.low[-1],
+            "final_blend_q95": self.posterior.high[-1],
+        }
+
+    def table(self) -> Table:
+        ensemble = self.ensemble
+        return {
+            "t": np.arange(-1, ensemble.horizon),
+            "mean_belief": ensemble.mean_belief,
+            "standard_error": ensemble.standard_error,
+            "mean_log_odds": ensemble.mean_log_odds,
+            "exact_mean_log_odds": ensemble.start + self.drift * np.arange(ensemble.horizon + 1),
+            "followed_log_odds": ensemble.sample.log_odds[0],
+            "blend_mean": self.posterior.mean,
+            "blend_q05": self.posterior.low,
+            "blend_q95": self.posterior.high,
+        }
+
+    def sentence(self, step: int) -> str:
+        if math.isnan(self.tipping_mix):
+            return "f and g are the same law, so every blend is too, and neither learner can learn anything."
+        if step == 0:
+            return f"{self._fate()} A learner who allows every blend starts with a flat prior over them."
+        low, high = (number(round(ends[step], 3), 2) for ends in (self.posterior.low, self.posterior.high))
+        followed = belief(self.ensemble.sample.log_odds[0, step])
+        return (
+            f"{self._fate()} After {counted(step, 'draw')} the bold path gives f {followed}; "
+            f"allowing every blend, it would put the blend at {low} to {high}."
+        )
+
+    def _fate(self) -> str:
+        blend, tipping = f"The blend {probability(self.mix, 4)}", probability(self.tipping_mix, 4)
+        if self.mix in (0, 1):
+            return f"Every draw comes from {self.winner}, so the model is right and learners find that out."
+        if self.winner is None:
+            return f"{blend} is the tipping point, so belief swings between f and g for ever."
+        side = "above" if self.winner == "f" else "below"
+        return f"{blend} is {side} the tipping point {tipping}, so learners grow certain of {self.winner}, wrongly."
+
+
+def run(settings: Settings, workers: Workers) -> Iterator[WrongModel]:
+    posterior = None
+    for ensemble in simulate(settings, workers):
+        posterior = posterior or BlendPosterior(ensemble.pair.log_ratio(ensemble.sample.draws[0]), workers.checkpoint)
+        yield WrongModel(settings=settings, progress=ensemble.progress, ensemble=ensemble, posterior=posterior)
+
+
+STUDY = Study(
+    parameters=(F, G, PRIOR, BLEND, PATHS, replace(HORIZON, default=200), SEED),
+    run=run,
+    check=check_pair,
+    examples={
+        title: {"f": "beta(1,1)", "g": "beta(3,1.2)", "prior": 0.5, "mix": mix, "paths": 1000, "horizon": horizon}
+        for title, mix, horizon in (
+            ("Half and half: sure of f", 0.5, 200),
+            ("Mostly g, yet sure of f", 0.4, 500),
+            ("Near the tipping point", 0.3116, 1000),
+            ("Below it: sure of g", 0.2, 200),
+        )
+    },
+    help=(
+        "Nature picks f or g afresh for every draw, so the draws follow a blend of the two. The learners at the top "
+        "do not know that. They think that one of f and g holds throughout, and both of those are false.\n\n"
+        "They grow certain all the same, of whichever law is nearer to the blend in Kullback–Leibler divergence. "
+        "Each draw moves their log odds by P(f)·KL(f,g) − (1 − P(f))·KL(g,f) on average. The tipping point, where "
+        "that drift is zero, need not be one half. Drag the blend across it and the verdict flips.\n\n"
+        "The learner below sees the very draws of the bold path, but starts from a flat prior over all blends. "
+        "Its model includes the truth, so its posterior closes in on the true blend. Certainty is only as good as "
+        "the list of hypotheses."
+    ),
+)
