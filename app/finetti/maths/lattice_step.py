@@ -8,8 +8,8 @@ from functools import partial
 import numpy as np
 from scipy.special import expm1, log1p
 
-from finetti.maths.laws import Bernoulli, Law
 from finetti.maths.lattice_sums import Complexes, Step
+from finetti.maths.laws import Bernoulli, Law
 from finetti.maths.pair import Pair
 
 Cumulant = Callable[[Complexes], Complexes]

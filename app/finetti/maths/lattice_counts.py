@@ -1,0 +1,125 @@
+"""First passage for a discrete pair, atom by atom: after n draws the log odds are n·creep + spacing × a whole number."""
+
+import math
+from fractions import Fraction
+
+import numpy as np
+
+from finetti.maths.arrays import Floats
+from finetti.maths.lattice_exits import LEFT_OVER, Passage
+from finetti.maths.lattice_step import Atoms, sources
+from finetti.maths.lattice_sums import Checkpoint
+from finetti.maths.pair import Pair
+
+_MOVES_A_CHECK = 32
+_MOST_MOVES = 4_000_000
+_LONGEST_DIRECT = 400
+# Where jumps are rare, the same whole numbers stay between the thresholds for long runs of draws, taken in one leap.
+_SHORTEST_LEAP, _MOST_LEAPING_STATES = 16, 400
+# The law is noted, and leaps end, at least this often as the draws double.
+_DATES_A_DOUBLING = 256
+_NOTABLE = 1e-5
+
+
+class CountWalk:
+    """A walk from 0, between `lower` and `upper`."""
+
+    def __init__(self, pair: Pair, mix: float, lower: float, upper: float) -> None:
+        atoms = Atoms.of(pair)
+        self._spacing = atoms.spacing
+        self._lower, self._upper = lower / atoms.spacing, upper / atoms.spacing
+        whole = round(atoms.offset / atoms.spacing)
+        self._creep = float(pair.log_ratio(-atoms.sign * whole)) / atoms.spacing
+
+        parts = [(*law.atoms(1e-40), chance) for law, chance in sources(pair, mix)]
+        steps = whole + np.concatenate([atoms.sign * values for values, _, _ in parts]).astype(np.int64)
+        self._least = int(steps.min())
+        self._masses = np.bincount(steps - self._least, np.concatenate([chance * mass for _, mass, chance in parts]))
+        self._powers: dict[int, list[Floats]] = {}
+
+        z, states = self._creep + self._least + np.arange(self._masses.size), self._upper - self._lower
+        spread = float(self._masses @ np.minimum(z**2, states**2))
+        # The wait of a diffusion, or of a steady drift if that is shorter.
+        self._rough_draws = states / max(4 * spread / states, 2 * abs(float(self._masses @ z)))
+        self._leaps = states < _MOST_LEAPING_STATES and abs(self._creep) < 1 / _SHORTEST_LEAP
+        moves = self._rough_draws * (min(1, _SHORTEST_LEAP * abs(self._creep)) if self._leaps else 1)
+        # In units of one draw among a few states.
+        self.rough_work = moves * (1 + (states + z.size) * min(states, z.size, _LONGEST_DIRECT) / 2e4)
+
+    @property
+    def grain(self) -> float:
+        """The spacing of the log odds that the walk can stop at, or 0 if they fill the line."""
+        near = Fraction(self._creep).limit_denominator(64)
+        if abs(self._creep - near) * near.denominator * self._rough_draws > 50:
+            return 0.0
+        return self._spacing / near.denominator
+
+    def passage(self, checkpoint: Checkpoint) -> Passage:
+        waiting, first = np.ones(1), 0
+        draws, lower, upper, mean, left = 0, 0.0, 0.0, 0.0, 1.0
+        law = [(draws, lower, upper)]
+        for move in range(_MOST_MOVES):
+            if move % _MOVES_A_CHECK == 0:
+                checkpoint()
+            if leap := self._leap_length(draws):
+                waiting, (down, up, waited) = self._leap(waiting, leap)
+            else:
+                landed, first = _convolve(waiting, self._masses), first + self._least
+                low, high = (bound - first for bound in self._window(draws + 1))
+                waiting = landed[max(low, 0) : max(high, 0)]
+                down, up, waited = landed[: max(low, 0)].sum(), landed[max(high, 0) :].sum(), left
+                if self._leaps and waiting.size < high - low:
+                    waiting = np.concatenate([np.zeros(max(-low, 0)), waiting, np.zeros(high - low)])[: high - low]
+                first += low if self._leaps else max(low, 0)
+            draws, lower, upper, mean = draws + (leap or 1), lower + down, upper + up, mean + waited
+            left = float(waiting.sum())
+            if left <= LEFT_OVER or down + up > _NOTABLE or draws >= law[-1][0] + draws // (8 * _DATES_A_DOUBLING):
+                law.append((draws, lower, upper))
+            if left <= LEFT_OVER:
+                break
+        dates, by_lower, by_upper = np.array(law).T
+        return Passage(
+            dates, by_lower, by_upper, min(float(lower), 1), min(float(upper), 1), float(mean), bool(left < 1e-5)
+        )
+
+    def _window(self, draws: int) -> tuple[int, int]:
+        """The range of whole numbers that lie between the thresholds after `draws`."""
+        return math.floor(self._lower - draws * self._creep) + 1, math.ceil(self._upper - draws * self._creep)
+
+    def _leap_length(self, draws: int) -> int:
+        leap = draws // _DATES_A_DOUBLING
+        if not self._leaps or leap < 2:
+            return 0
+        window = self._window(draws)
+        if self._creep:
+            gaps = (self._lower - draws * self._creep) % 1, (self._upper - draws * self._creep) % 1
+            leap = min(leap, math.floor((min(gaps) if self._creep > 0 else 1 - max(gaps)) / abs(self._creep)))
+        return leap if leap > 1 and self._window(draws + leap) == window else 0
+
+    def _leap(self, waiting: Floats, draws: int) -> tuple[Floats, Floats]:
+        """Who still waits after `draws`, then the chances of stopping low and high and the mean draws meanwhile."""
+        if waiting.size not in self._powers:
+            self._powers[waiting.size] = [self._one_draw(waiting.size)]
+        powers, state = self._powers[waiting.size], np.concatenate([waiting, np.zeros(3)])
+        for bit in range(draws.bit_length()):
+            if bit == len(powers):
+                powers.append(powers[-1] @ powers[-1])
+            if draws >> bit & 1:
+                state = state @ powers[bit]
+        return state[:-3], state[-3:]
+
+    def _one_draw(self, states: int) -> Floats:
+        origin = np.arange(states)[:, None]
+        landing = origin + self._least + np.arange(self._masses.size)
+        matrix = np.diag(np.repeat([0.0, 1.0], [states, 3]))
+        np.add.at(matrix, (origin, np.select([landing < 0, landing >= states], [-3, -2], landing)), self._masses)
+        matrix[:states, -1] = 1
+        return matrix
+
+
+def _convolve(first: Floats, second: Floats) -> Floats:
+    if min(first.size, second.size) <= _LONGEST_DIRECT:
+        return np.convolve(first, second)
+    size = first.size + second.size - 1
+    padded = 1 << size.bit_length()
+    return np.fft.irfft(np.fft.rfft(first, padded) * np.fft.rfft(second, padded))[:size].clip(0)

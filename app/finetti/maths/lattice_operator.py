@@ -1,0 +1,88 @@
+"""The expected value after one more draw, E[v(x + Z)], which serves first passage and every decision.
+
+v is a cubic spline on a mesh of log odds. A spline carries the variance of even the tiniest step without adding any of
+its own, so the mesh need only be fine where v bends, however many draws it takes to cross.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from finetti.maths.arrays import Floats, Integers
+from finetti.maths.lattice_cells import Cells
+
+_CROWDING = np.geomspace(0.05, 1e14, 160)
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    nodes: Floats
+
+    @classmethod
+    def graded(cls, low: float, high: float, count: int, bends: Iterable[tuple[float, float]]) -> "Mesh":
+        """`count` intervals, which crowd toward each (place, width) in `bends`."""
+        bends = list(bends)
+        around = [place + sign * width * _CROWDING for place, width in bends for sign in (-1, 1)]
+        x = np.unique(np.concatenate([np.linspace(low, high, 200), *around]).clip(low, high))
+        rank = 6 * (x - low) / (high - low) + sum(np.arcsinh((x - place) / width) for place, width in bends)
+        return cls(np.interp(np.linspace(rank[0], rank[-1], count + 1), rank, x))
+
+    @cached_property
+    def bending(self) -> Floats:
+        """The matrix from a spline's values to its second derivatives, with no knot next to either end."""
+        gaps, size = np.diff(self.nodes), self.nodes.size
+        before, after, inner = gaps[:-1], gaps[1:], np.arange(1, size - 1)
+        left, right = np.zeros((2, size, size))
+        span = before + after
+        left[inner, inner - 1], left[inner, inner], left[inner, inner + 1] = before / span, 2, after / span
+        right[inner, inner - 1], right[inner, inner + 1] = 6 / (before * span), 6 / (after * span)
+        right[inner, inner] = -6 / (before * after)
+        left[0, :3] = after[0] / span[0], -1, before[0] / span[0]
+        left[-1, -3:] = after[-1] / span[-1], -1, before[-1] / span[-1]
+        return np.asarray(np.linalg.solve(left, right), float)
+
+    def locate(self, x: Floats) -> tuple[Integers, tuple[Floats, Floats, Floats, Floats]]:
+        """Each x's interval, and the weights of the values and second derivatives at its ends. Beyond, v is flat."""
+        place = np.interp(x, self.nodes, np.arange(self.nodes.size))
+        interval = np.minimum(place.astype(np.int64), self.nodes.size - 2)
+        right = place - interval
+        left = 1 - right
+        sag = (np.diff(self.nodes) ** 2 / -6)[interval] * left * right
+        return interval, (left, right, sag * (1 + left), sag * (1 + right))
+
+    def spline(self, values: Floats, x: Floats) -> Floats:
+        return _evaluate(values, self.bending @ values, *self.locate(x))
+
+
+class OneMoreDraw:
+    """From each of `origins`, the mesh's own nodes unless given, to where each cell of the draw leads."""
+
+    def __init__(self, mesh: Mesh, cells: Cells, origins: Floats | None = None) -> None:
+        self.mesh, self.cells = mesh, cells
+        self.origins = mesh.nodes if origins is None else origins
+        self.landings = self.origins[:, None] + cells.log_ratio
+        self._interval, self._weights = mesh.locate(self.landings)
+
+    def after(self, values: Floats) -> Floats:
+        """v at each landing, from its values on the mesh."""
+        return _evaluate(values, self.mesh.bending @ values, self._interval, self._weights)
+
+    def matrix(self, chances: Floats) -> Floats:
+        """The M with (M @ values)[i] = Σ_j chances[i, j] v(landings[i, j])."""
+        rows, size = self.origins.size, self.mesh.nodes.size
+        slots = (self._interval + size * np.arange(rows)[:, None]).ravel()
+        left, right, bend_left, bend_right = (
+            np.bincount(slots, (chances * weight).ravel(), rows * size).reshape(rows, size) for weight in self._weights
+        )
+        left[:, 1:] += right[:, :-1]
+        bend_left[:, 1:] += bend_right[:, :-1]
+        return np.asarray(left + bend_left @ self.mesh.bending, float)
+
+
+def _evaluate(values: Floats, bends: Floats, interval: Integers, weights: tuple[Floats, ...]) -> Floats:
+    total = weights[0] * values[interval]
+    for weight, known in zip(weights[1:], (values[1:], bends, bends[1:]), strict=True):
+        total += weight * known[interval]
+    return total

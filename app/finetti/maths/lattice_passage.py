@@ -1,0 +1,141 @@
+"""First passage: the draws until the log odds are at most `lower` or at least `upper`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from finetti.maths.arrays import Floats
+from finetti.maths.lattice_cells import Cutter
+from finetti.maths.lattice_counts import CountWalk
+from finetti.maths.lattice_exits import Chain, Passage
+from finetti.maths.lattice_operator import Mesh, OneMoreDraw
+from finetti.maths.lattice_step import TIE
+from finetti.maths.lattice_sums import Checkpoint, keep_going
+from finetti.maths.pair import Pair
+
+__all__ = ["Passage", "first_passage", "first_passages"]
+
+ACCURACY = 1e-3
+MESH_SIZES = (48, 72, 108, 162, 243, 364, 546)
+CELLS_A_NODE = 4
+# Up to the first amount of work, following the counts is quick. Past the second it takes too long.
+_QUICK_COUNT, _LONGEST_COUNT = 3e3, 4e5
+
+
+def first_passage(
+    pair: Pair, mix: float, start: float, lower: float, upper: float, checkpoint: Checkpoint = keep_going
+) -> Passage:
+    """Each draw comes from f with probability `mix`, and otherwise from g."""
+    return first_passages(pair, (mix,), start, lower, upper, checkpoint)[0]
+
+
+def first_passages(
+    pair: Pair, mixes: tuple[float, ...], start: float, lower: float, upper: float, checkpoint: Checkpoint = keep_going
+) -> list[Passage]:
+    """`first_passage` for several mixes, which share most of the work."""
+    slack = TIE * max(1, abs(lower), abs(upper))
+    if not lower + slack < start < upper - slack:
+        return [Passage.at_once(upper=start >= upper - slack) for _ in mixes]
+    if pair.equal:
+        return [Passage.never() for _ in mixes]
+    corridor = _Corridor(pair, lower - start + slack, upper - start - slack, checkpoint)
+    return [corridor.passage(mix) for mix in mixes]
+
+
+def settled(answers: list[Floats], allowed: Floats) -> bool:
+    """Whether the last of ever finer answers is within `allowed`. Two can agree by chance, so it takes three."""
+    if len(answers) < 3:
+        return False
+    coarse, middle, fine = answers[-3:]
+    return bool(np.all((np.abs(fine - middle) <= allowed / 2) & (np.abs(middle - coarse) <= 2 * allowed)))
+
+
+def _allowed(summary: Floats, mix: float) -> Floats:
+    """0.1% of each number. A rare side may be off by 0.00005, but under f or g alone never by more than 1% of itself."""
+    rare = np.minimum(5e-5, summary / 100 + 1e-300) if mix in (0, 1) else 5e-5
+    return np.maximum(ACCURACY * summary, rare)
+
+
+@dataclass(frozen=True, eq=False)
+class _Level:
+    """One fineness of the mesh. Index 0 of `onward` and `exits` is for f, and 1 for g."""
+
+    origins: Floats
+    onward: Floats
+    exits: Floats
+
+    def chain(self, mix: float) -> Chain:
+        return Chain(mix * self.onward[0] + (1 - mix) * self.onward[1], mix * self.exits[0] + (1 - mix) * self.exits[1])
+
+    def summary(self, mix: float) -> Floats:
+        summary = self.chain(mix).summary()
+        if mix in (0, 1):
+            # The wrong side may be very rare. P_f(lower) = E_g[exp(x) at the stop; lower], which is smooth in the start.
+            side, sign = (0, 1) if mix else (1, -1)
+            summary[side] = self.chain(1 - mix).total(np.exp(sign * self.origins) * self.exits[side, :, side])
+            summary[1 - side] = 1 - summary[side]
+        return summary
+
+
+class _Corridor:
+    """A walk from 0, between `lower` and `upper`."""
+
+    def __init__(self, pair: Pair, lower: float, upper: float, checkpoint: Checkpoint) -> None:
+        self._pair, self._lower, self._upper, self._checkpoint = pair, lower, upper, checkpoint
+        self._cutter = Cutter(pair, upper - lower)
+        self._levels: dict[int, _Level] = {}
+
+    def passage(self, mix: float) -> Passage:
+        if not self._pair.f.discrete:
+            return self._on_mesh(mix)
+        walk = CountWalk(self._pair, mix, self._lower, self._upper)
+        if walk.rough_work <= _QUICK_COUNT:
+            return walk.passage(self._checkpoint)
+        if walk.grain < ACCURACY * min(1, -self._lower, self._upper) and (passage := self._on_mesh(mix)).accurate:
+            return passage
+        return walk.passage(self._checkpoint) if walk.rough_work <= _LONGEST_COUNT else Passage.never(accurate=False)
+
+    def _on_mesh(self, mix: float) -> Passage:
+        answers = []
+        for level in self._finer_levels():
+            answers.append(summary := level.summary(mix))
+            if accurate := settled(answers, _allowed(summary, mix)):
+                break
+        return level.chain(mix).passage(summary, self._checkpoint, accurate=accurate)
+
+    def _finer_levels(self) -> Iterator[_Level]:
+        for size in MESH_SIZES:
+            self._checkpoint()
+            if size not in self._levels:
+                self._levels[size] = self._level(size)
+            yield self._levels[size]
+
+    @cached_property
+    def _bends(self) -> list[tuple[float, float]]:
+        """Values bend next to each threshold, and sharply where the longest step toward it first gets there."""
+        width = min(self._cutter.step_size, self._upper - self._lower)
+        least, most = self._pair.log_ratio_range
+        bends = [
+            (threshold - steps * longest, width * sharpness)
+            for threshold, longest in ((self._lower, least), (self._upper, most))
+            for steps, sharpness in ((1, 0.005), (2, 0.1))
+        ]
+        inside = [bend for bend in bends if self._lower < bend[0] < self._upper]
+        return [(self._lower, width), (self._upper, width), *inside]
+
+    def _level(self, size: int) -> _Level:
+        pair = self._pair
+        mesh = Mesh.graded(self._lower, self._upper, size, self._bends)
+        draw = OneMoreDraw(mesh, self._cutter.cells(CELLS_A_NODE * size), np.append(mesh.nodes, 0))
+        level_set = pair.level_set(np.array([[self._lower], [self._upper]]) - draw.origins)
+        onward, exits = [], []
+        for law, chances in ((pair.f, draw.cells.under_f), (pair.g, draw.cells.under_g)):
+            self._checkpoint()
+            below, above = pair.tails_at(level_set, law)
+            exits.append(np.column_stack([below[0], above[1]]))
+            # The spline is flat beyond the thresholds. Taking the exact exits from its ends leaves no jump to sum over.
+            onward.append(draw.matrix(chances))
+            onward[-1][:, [0, -1]] -= exits[-1]
+        return _Level(draw.origins, np.array(onward), np.array(exits))
