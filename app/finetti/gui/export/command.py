@@ -1,0 +1,34 @@
+"""Export for the command line, where there is no window and perhaps no display."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from finetti.engine.workers import finish
+from finetti.files.scene import Scene
+from finetti.gui.export.formats import Options, format_of
+from finetti.gui.export.jobs import view_job
+from finetti.gui.system_check import require_drawing
+
+
+def export_view(path: Path, scene: Scene, options: Options) -> None:
+    job = view_job(path, scene, options)
+    if format_of(path).size:
+        start_qt()
+    finish(job)
+
+
+def export_handout(path: Path, scenes: Sequence[Scene], title: str) -> None:
+    start_qt()
+    from finetti.gui.export.handout import handout_job
+
+    finish(handout_job(path, scenes, title))
+
+
+@cache
+def start_qt() -> object:
+    """Fonts need an application object, which the cache keeps alive."""
+    require_drawing()
+    from PySide6.QtWidgets import QApplication
+
+    return QApplication.instance() or QApplication(["finetti", "-platform", "offscreen"])

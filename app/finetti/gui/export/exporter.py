@@ -1,0 +1,84 @@
+"""What the window's export actions do. None of them blocks."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QStandardPaths, Qt, Signal
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from finetti.files.scene import Scene
+from finetti.gui.export.background import BackgroundExport, show_refusal
+from finetti.gui.export.dialog import ExportDialog
+from finetti.gui.export.formats import PDF, PNG, Format, Options
+from finetti.gui.export.handout import handout_job
+from finetti.gui.export.jobs import Job, final_result, view_job
+from finetti.gui.export.picture import Picture
+from finetti.studies.parameters import BadInput
+from finetti.studies.study import Result, Workers
+
+_CLIPBOARD_SIZE = (1920, 1200)
+
+
+class Exporter(QObject):
+    """Remembers the folder, format and options from one export to the next."""
+
+    # A short plain message, once the export is whole.
+    done = Signal(str)
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self._window = window
+        self._folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
+        self._format, self._options = PNG, Options()
+
+    def export_view(self, scene: Scene, result: Result | None) -> None:
+        dialog = ExportDialog(self._window, scene, result, self._format, self._options)
+
+        def choose_file() -> None:
+            self._format, self._options = dialog.chosen, dialog.options
+            self.save_as(scene.heading, self._format, lambda path: view_job(path, scene, self._options, result))
+
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.accepted.connect(choose_file)
+        dialog.open()
+
+    def export_handout(self, scenes: Sequence[Scene], title: str) -> None:
+        scenes = tuple(scenes)
+        self.save_as(f"{title} handout", PDF, lambda path: handout_job(path, scenes, title))
+
+    def copy_figure(self, scene: Scene, result: Result | None) -> None:
+        images: list[QImage] = []
+        options = self._options
+
+        def job(workers: Workers) -> Iterator[float]:
+            final = yield from final_result(scene, workers, result)
+            images.append(Picture(scene, final, _CLIPBOARD_SIZE, options).image())
+
+        def copy() -> None:
+            QGuiApplication.clipboard().setImage(images.pop())
+            self.done.emit("Copied the figure.")
+
+        BackgroundExport(self._window, "Copying the figure…", job, copy)
+
+    def save_as(self, name: str, chosen: Format, job_for: Callable[[Path], Job]) -> None:
+        """Ask where to save, then run the job for that path in the background."""
+        folder = self._folder if self._folder.is_dir() else Path.home()
+        stem = re.sub(r"[^\w’]+", " ", name)[:60].strip() or "Finetti"
+        dialog = QFileDialog(self._window, "Export", str(folder), f"{chosen.title} (*{chosen.suffix})")
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(chosen.suffix)
+        dialog.selectFile(stem + chosen.suffix)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.fileSelected.connect(lambda path: self._start(Path(path), job_for))
+        dialog.open()
+
+    def _start(self, path: Path, job_for: Callable[[Path], Job]) -> None:
+        self._folder = path.parent
+        try:
+            job = job_for(path)
+        except BadInput as error:
+            show_refusal(self._window, error)
+            return
+        BackgroundExport(self._window, f"Writing {path.name}…", job, lambda: self.done.emit(f"Exported {path}."))

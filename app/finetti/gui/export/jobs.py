@@ -1,0 +1,57 @@
+"""The steps of any export: check the request, get the result, write the file whole or not at all."""
+
+from collections.abc import Callable, Generator, Iterator
+from pathlib import Path
+
+from finetti.files.atomic import replacing
+from finetti.files.report import report_json
+from finetti.files.scene import Scene
+from finetti.files.tables import write_csv
+from finetti.gui.export.formats import CSV, JSON, Options, format_of
+from finetti.studies.catalogue import CATALOGUE
+from finetti.studies.study import Result, Workers
+
+# Yields the fraction done. It is cancelled by not being resumed, so nothing may be yielded once its file is in place.
+Job = Callable[[Workers], Iterator[float]]
+_STUDY_SHARE = 0.5
+
+
+def final_result(
+    scene: Scene, workers: Workers, at_hand: Result | None = None, span: tuple[float, float] = (0, _STUDY_SHARE)
+) -> Generator[float, None, Result]:
+    """The scene's finished result, with progress over `span`. The one `at_hand` serves if it is that result."""
+    study = CATALOGUE[scene.view].study
+    settings = study.settings(scene.chosen, insist=())
+    if at_hand is not None and at_hand.progress == 1 and at_hand.settings == settings:
+        return at_hand
+    for result in study.run(settings, workers):
+        yield span[0] + (span[1] - span[0]) * result.progress
+    return result
+
+
+def view_job(path: Path, scene: Scene, options: Options, at_hand: Result | None = None) -> Job:
+    """One view, in the format that the extension names."""
+    chosen = format_of(path)
+    if chosen.size and options.size:
+        chosen.check(options.size)
+
+    def job(workers: Workers) -> Iterator[float]:
+        # Opened first, so that a bad folder is refused before a long run.
+        with replacing(path) as file:
+            result = yield from final_result(scene, workers, at_hand)
+            if chosen is JSON:
+                file.write(report_json(scene.view, result).encode() + b"\n")
+                return
+            if chosen is CSV:
+                writing = write_csv(result.table(), file)
+            else:
+                # Imported late, so that numbers export without Qt.
+                from finetti.gui.export.writers import write_picture
+
+                writing = write_picture(chosen, scene, result, options, file)
+            start = 0 if result is at_hand else _STUDY_SHARE
+            for done in writing:
+                yield start + (1 - start) * done
+            workers.checkpoint()
+
+    return job

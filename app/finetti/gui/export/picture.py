@@ -1,0 +1,75 @@
+"""A scene's figure without the window, laid out for print and painted onto any device."""
+
+import math
+from collections.abc import Iterable
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage, QPainter
+
+from finetti.files.scene import Scene
+from finetti.gui.export.formats import Options, Size
+from finetti.gui.export.text import TextBlock, sentence_block
+from finetti.gui.plot.backdrop import Backdrop
+from finetti.gui.plot.figure import Figure
+from finetti.gui.theme import DARK, LIGHT, tint
+from finetti.gui.view import Drawing
+from finetti.studies.study import Result
+
+# A figure is laid out in about this much room and then scaled, so that more pixels make it sharper and not its
+# text smaller. Across a page of 190 mm, labels come out at 8 points.
+_ROOM = (880, 550)
+_CAPTION_MARGIN = 16
+_CAPTION_SIZE = 14
+
+
+def shown_step(scene: Scene, result: Result) -> int:
+    return result.steps if scene.step is None else min(scene.step, result.steps)
+
+
+class Picture:
+    def __init__(
+        self, scene: Scene, result: Result, size: Size, options: Options, also_at: Iterable[float] = ()
+    ) -> None:
+        """`also_at` are the positions that it will be moved to, whose captions need room too."""
+        self.size = size
+        self.scale = min(size[0] / _ROOM[0], size[1] / _ROOM[1]) * options.text_scale
+        self.theme = DARK if options.dark else LIGHT
+        self.heading = scene.heading
+        self.step = shown_step(scene, result)
+        self._result, self._captioned = result, options.caption
+        self._width, height = size[0] / self.scale, size[1] / self.scale
+        if self._captioned:
+            steps = {self.step, *map(math.ceil, also_at)}
+            tallest = max(self._caption(step).height for step in steps) + _CAPTION_MARGIN / 2
+            height -= math.ceil(tallest * self.scale) / self.scale
+        self._drawing = Drawing(scene.view, result, self.theme, (self._width, height), scene.zoom)
+        self.figure = self._drawing.figure
+        self._drawing.move_to(self.step)
+
+    @property
+    def sentence(self) -> str:
+        return self._result.sentence(self.step)
+
+    def move_to(self, position: float) -> None:
+        self.step = math.ceil(position)
+        self._drawing.move_to(position)
+
+    def paint(self, painter: QPainter, figure: Figure | Backdrop | None = None) -> None:
+        """Over (0, 0) to `size`. An animation passes a backdrop of the figure, to save repainting its still parts."""
+        page = QRectF(0, 0, *self.size)
+        painter.save()
+        painter.fillRect(page, tint(self.theme.paper))
+        painter.scale(self.scale, self.scale)
+        (figure or self.figure).paint(painter)
+        if self._captioned:
+            self._caption(self.step).paint(painter, _CAPTION_MARGIN, self.figure.height)
+        painter.restore()
+
+    def image(self, backdrop: Backdrop | None = None) -> QImage:
+        image = QImage(*self.size, QImage.Format.Format_RGB32)
+        with QPainter(image) as painter:
+            self.paint(painter, backdrop)
+        return image
+
+    def _caption(self, step: int) -> TextBlock:
+        return sentence_block(self._result.sentence(step), self.theme, self._width - 2 * _CAPTION_MARGIN, _CAPTION_SIZE)
