@@ -1,0 +1,70 @@
+"""What the user can say about how a table is read, and how the reader asks for it."""
+
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from finetti.studies.parameters import BadInput
+
+SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " ", "none": "\x1f"}
+# The options that take one of a few words, each with what the window shows for it.
+FIXED_ANSWERS = {
+    "separator": {name: name.capitalize() for name in SEPARATORS} | {"none": "None: one column"},
+    "decimal": {"point": "Point, as in 1,234.5", "comma": "Comma, as in 1.234,5"},
+    "dates": {"day-first": "Day first, as in 31/12/2024", "month-first": "Month first, as in 12/31/2024"},
+    "others": {"failure": "Count every other label as a failure"},
+}
+IMPORT_OPTIONS = {
+    "file": "A CSV, TSV, text or Excel file.",
+    "sheet": "The workbook's sheet. By default, the only one that holds the column.",
+    "column": "The column of observations, by its name, or by its letter where there are no names.",
+    "order": "A column of numbers or dates to sort by. By default, the file's own order.",
+    "group": "A column that says which group each observation belongs to.",
+    "success": "The label that counts as a success, in a column of labels.",
+    "others": "failure, to count every label but the success as a failure where there are more than two.",
+    "header": "The row that holds the column names, or 0 for none. Found by default.",
+    "separator": "tab, semicolon, bar, comma, space or none. Found by default.",
+    "decimal": "point or comma, where a number such as 1,234 could be read either way.",
+    "dates": "day-first or month-first, where a date such as 01/02/2024 could be read either way.",
+    "encoding": "The text's encoding, such as cp1252. Found by default.",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """Each is described in `IMPORT_OPTIONS`. One left empty is found from the table."""
+
+    sheet: str = ""
+    column: str = ""
+    order: str = ""
+    group: str = ""
+    success: str = ""
+    others: str = ""
+    header: int | None = None
+    separator: str = ""
+    decimal: str = ""
+    dates: str = ""
+    encoding: str = ""
+
+
+class Question(BadInput):
+    """The table can be read in several ways. The window offers `answers`, and the command names the option."""
+
+    def __init__(self, question: str, option: str, answers: Mapping[str, str] | None = None) -> None:
+        self.question = question
+        self.option = option
+        self.answers = answers or FIXED_ANSWERS[option]
+        super().__init__(
+            f"{question} Set {' or '.join(f'{option}={each}' for each in list(self.answers)[:12])}.", option
+        )
+
+
+def tidy(text: str) -> str:
+    """A cell without stray spaces or control characters, and with its accents composed."""
+    visible = text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
+    return " ".join(unicodedata.normalize("NFC", visible).split())
+
+
+def folded(text: str) -> str:
+    """Equal for two spellings of one name or label."""
+    return unicodedata.normalize("NFKC", tidy(text)).casefold()

@@ -1,0 +1,65 @@
+"""Finds the character between a text table's cells."""
+
+import csv
+import re
+from collections import Counter
+
+from finetti.files.data.cells import is_missing, read_number
+from finetti.files.data.options import FIXED_ANSWERS, SEPARATORS, Question, folded
+from finetti.studies.wording import quoted
+
+_MOST_LINES = 200
+_TWO_WHOLE_NUMBERS = re.compile(r"[+-]?\d+,\d+")
+_PLAINLY_DECIMAL = re.compile(r"[+-]?(\d+,0\d+|0,\d\d+)")
+_BETWEEN_LISTED = re.compile(r"\s*;\s*|,?[ \t]+")
+
+
+def find_separator(head: str) -> str:
+    """The first candidate that cuts most lines into one number of cells."""
+    lines = [line.strip(" ") for line in head.split("\n")[:_MOST_LINES] if line.strip()]
+    if not lines or _is_one_column_of_numbers(lines):
+        return SEPARATORS["none"]
+    shares = {separator: _regular_share(lines, separator) for separator in "\t;|,"}
+    best = max(shares, key=shares.__getitem__)
+    # Decimal commas can cut the lines as evenly as the true separator, so a near tie goes to the rarer character.
+    for separator, share in shares.items():
+        if share > 0.3 and share >= 0.6 * shares[best]:
+            return separator
+    numbers_apart = sum(any(read_number(word) is not None for word in line.split()[1:]) for line in lines)
+    return " " if _regular_share(lines, " ") > 0.5 and numbers_apart >= len(lines) / 2 else SEPARATORS["none"]
+
+
+def listed_values(text: str) -> list[str]:
+    """The values of a lone line such as "0.2, 0.5, 0.7" or "yes no no", which is a column lying down."""
+    line = text.strip().rstrip(",;")
+    if "\n" in line:
+        return []
+    values = _BETWEEN_LISTED.split(re.sub(r"\s+%", "%", line))
+    if len(values) == 1 and read_number(line) is None:
+        values = line.split(",")
+    numbers = sum(read_number(value) is not None for value in values[:_MOST_LINES])
+    repeats = len(set(map(folded, values))) < len(values)
+    return values if len(values) > 1 and (numbers or repeats) else []
+
+
+def _regular_share(lines: list[str], separator: str) -> float:
+    try:
+        widths = Counter(map(len, csv.reader(lines, delimiter=separator, skipinitialspace=True)))
+    except csv.Error:
+        return 0
+    return max((count for width, count in widths.items() if width > 1), default=0) / len(lines)
+
+
+def _is_one_column_of_numbers(lines: list[str]) -> bool:
+    """Whether any commas and spaces lie inside numbers, as in 0,5 and 1 234."""
+    numeric = [read_number(line) is not None or is_missing(line) for line in lines]
+    if sum(numeric) < len(lines) / 2 or any("\t" in line for line in lines):
+        return False
+    first = numeric.index(True)
+    pairs = [line for line in lines[first:] if _TWO_WHOLE_NUMBERS.fullmatch(line)]
+    if first:
+        return not (pairs and any(lines[above].count(",") == 1 for above in range(first)))
+    if any(map(_PLAINLY_DECIMAL.fullmatch, pairs)) or len(pairs) < sum(numeric) or len(lines) == 1:
+        return True
+    answers = {name: FIXED_ANSWERS["separator"][name] for name in ("none", "comma")}
+    raise Question(f"Is a line such as {quoted(pairs[0])} one number, or two columns?", "separator", answers)

@@ -1,0 +1,159 @@
+"""Where a table comes from: a text file, pasted text or a workbook, each read as rows of cells."""
+
+import codecs
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Protocol, TextIO
+
+from finetti.files.data.options import SEPARATORS, Options
+from finetti.files.data.separator import find_separator, listed_values
+from finetti.studies.data.dataset import MOST_ROWS
+from finetti.studies.parameters import BadInput
+from finetti.studies.wording import quoted
+
+MOST_BYTES = 2_000_000_000
+_BLOCK = 1 << 20
+_SAMPLE = 1 << 16
+_ZIP, _OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[\r\n]', re.IGNORECASE)
+
+
+class Source(Protocol):
+    name: str
+
+    @property
+    def sheets(self) -> Sequence[str]:
+        """Empty for text."""
+
+    def height(self, options: Options) -> int:
+        """About how many rows there are."""
+
+    def separator(self, options: Options) -> str:
+        """The character between cells, or "" in a workbook."""
+
+    def rows(self, options: Options) -> Iterator[list[str]]:
+        """Every row from the first, empty ones included."""
+
+
+def open_source(path: Path) -> Source:
+    """Refuses at once a file past the limits. The file's content says what it is, not its extension."""
+    with _file_errors(path):
+        if not path.is_file():
+            raise BadInput(f"There is no file {quoted(path.name)} in {quoted(str(path.parent))}.", "file")
+        if path.stat().st_size > MOST_BYTES:
+            raise BadInput(f"{quoted(path.name)} is larger than the limit of {MOST_BYTES / 1e9:g} GB.", "file")
+        with path.open("rb") as file:
+            magic = file.read(4)
+        if magic in (_ZIP, _OLD_WORKBOOK):
+            from finetti.files.data.workbook import Workbook
+
+            return Workbook(path, zipped=magic == _ZIP)
+        return _TextFile(path)
+
+
+def too_many_rows(name: str) -> BadInput:
+    return BadInput(f"{quoted(name)} has more rows than the limit of {MOST_ROWS:,}, its header included.", "file")
+
+
+@contextmanager
+def _file_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise BadInput(f"{quoted(path.name)} cannot be read: {error.strerror or error}.", "file") from None
+
+
+class Text:
+    """Pasted or typed text."""
+
+    sheets = ()
+
+    def __init__(self, name: str, text: str) -> None:
+        self.name = name
+        self._text = text
+        self._height = max(text.count("\n"), text.count("\r"))
+        if self._height > MOST_ROWS:
+            raise too_many_rows(name)
+
+    def height(self, options: Options) -> int:
+        return self._height + 1
+
+    def separator(self, options: Options) -> str:
+        if options.separator:
+            return SEPARATORS[options.separator]
+        with self._open(options) as stream:
+            head = stream.read(_SAMPLE)
+        if "\0\0\0\0" in head and "\n" not in head[:1000]:
+            raise BadInput(f"{quoted(self.name)} is not a CSV, text or Excel file.", "file")
+        declared = _SEPARATOR_LINE.match(head)
+        return declared[1] if declared else find_separator(head)
+
+    def rows(self, options: Options) -> Iterator[list[str]]:
+        if self._height < 4 and not options.separator:
+            with self._open(options) as stream:
+                listed = listed_values(stream.read())
+            if listed:
+                yield from ([value] for value in listed)
+                return
+        separator = self.separator(options)
+        with self._open(options) as stream:
+            lines = map(str.strip, stream) if separator == " " else stream
+            reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+            try:
+                yield from reader
+            except csv.Error:
+                message = f"{quoted(self.name)} has a stray quote mark or an overlong cell, at or before line"
+                raise BadInput(f"{message} {reader.line_num:,}.", "file") from None
+
+    @contextmanager
+    def _open(self, options: Options) -> Iterator[TextIO]:
+        yield io.StringIO(self._text, newline=None)
+
+
+class _TextFile(Text):
+    def __init__(self, path: Path) -> None:
+        self.name = path.name
+        self._path = path
+        self._height = 0
+        head = foreign = block = b""
+        with path.open("rb") as file:
+            for block in iter(partial(file.read, _BLOCK), b""):
+                lines = block.count(b"\n") or block.count(b"\r")
+                self._height += lines
+                if self._height > MOST_ROWS:
+                    raise too_many_rows(self.name)
+                if not lines and len(block) == _BLOCK:
+                    raise BadInput(f"{quoted(self.name)} is not a table: a line is longer than 1 MB.", "file")
+                head = head or block
+                foreign = foreign or (b"" if block.isascii() else block)
+        self._encoding = self._find_encoding(foreign or head)
+
+    def _find_encoding(self, block: bytes) -> str:
+        from charset_normalizer import from_bytes
+
+        if len(block) == _BLOCK:
+            # Whole lines, so that no character is cut in two. An even offset keeps that true of UTF-16.
+            ends = [end for end in (*range(0, 4096, 2), *range(_BLOCK - 4096, _BLOCK, 2)) if block[end] in b"\n\r\0"]
+            marked = block.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+            block = block[0 if marked else ends[0] : ends[-1]] if len(ends) > 1 else block
+        best = from_bytes(block).best()
+        if best is None:
+            raise BadInput(f"{quoted(self.name)} is not a CSV, text or Excel file.", "file")
+        return best.encoding
+
+    @contextmanager
+    def _open(self, options: Options) -> Iterator[TextIO]:
+        encoding = options.encoding or self._encoding
+        try:
+            with _file_errors(self._path), self._path.open(encoding=encoding, errors="replace") as stream:
+                if stream.read(1) != "\ufeff":
+                    stream.seek(0)
+                yield stream
+        except (LookupError, UnicodeError):
+            message = f"encoding must name the file's encoding, such as utf-8 or cp1252, not {quoted(encoding)}."
+            raise BadInput(message, "encoding") from None

@@ -1,0 +1,188 @@
+"""A column of observations, and the parameter that holds one."""
+
+import csv
+import hashlib
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+
+import numpy as np
+
+from finetti.locations import resource
+from finetti.maths.arrays import Floats, Integers
+from finetti.studies.common import F
+from finetti.studies.parameters import Parameter
+from finetti.studies.settings import Settings
+from finetti.studies.typed_numbers import write_real
+from finetti.studies.wording import counted, either, quoted
+
+MOST_ROWS = 10_000_000
+MOST_GROUPS = 10_000
+LARGEST_VALUE = 1e100
+SECONDS_A_DAY = 86_400
+
+
+@dataclass(frozen=True, eq=False)
+class Order:
+    """The column that the observations were sorted by. Dates are seconds since 1970."""
+
+    column: str
+    values: Floats
+    dates: bool = False
+
+    def texts(self, which: slice = slice(None)) -> list[str]:
+        values = self.values[which]
+        if not self.dates:
+            return [write_real(value) for value in values.tolist()]
+        moments = np.round(values * 1000).astype("datetime64[ms]")
+        if not (values % SECONDS_A_DAY).any():
+            return moments.astype("datetime64[D]").astype(str).tolist()  # type: ignore[no-any-return]
+        return [text.replace("T", " ").removesuffix(".000") for text in moments.astype(str).tolist()]
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    """Observation i belongs to `names[codes[i]]`."""
+
+    column: str
+    codes: Integers
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Dataset:
+    """Finite values in the order of analysis. Two datasets are equal when their content is."""
+
+    source: str
+    column: str
+    values: Floats = field(repr=False)
+    # Where each value stands in its source, counted as a spreadsheet does.
+    rows: Integers = field(repr=False)
+    left_out: int = 0
+    # The labels read as 0 and as 1, where the column held labels.
+    labels: tuple[str, str] | None = None
+    order: Order | None = field(default=None, repr=False)
+    groups: Groups | None = field(default=None, repr=False)
+    # Anything else that reading did, which the user should know.
+    note: str = ""
+    # The name of the bundled example that this is.
+    example: str = ""
+    key: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        order, groups = self.order, self.groups
+        words = (self.source, self.column, self.left_out, self.labels, self.note, self.example)
+        extras = (order and (order.column, order.dates), groups and (groups.column, groups.names))
+        digest = hashlib.sha256(ascii((words, extras)).encode())
+        for array in (self.values, self.rows, order.values if order else None, groups.codes if groups else None):
+            if array is not None:
+                array.flags.writeable = False
+                digest.update(np.ascontiguousarray(array).data)
+        object.__setattr__(self, "key", digest.hexdigest()[:32])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Dataset) and self.key == other.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    @property
+    def size(self) -> int:
+        return len(self.values)
+
+    @cached_property
+    def extent(self) -> tuple[float, float]:
+        return float(self.values.min()), float(self.values.max())
+
+    @cached_property
+    def whole(self) -> bool:
+        return bool((self.values == np.floor(self.values)).all())
+
+    def place(self, index: int) -> str:
+        """An observation as its owner knows it: "row 29", or "row 29 (1898)" where there is an order column."""
+        row = f"row {self.rows[index]:,}"
+        return f"{row} ({self.order.texts(slice(index, index + 1))[0]})" if self.order else row
+
+    def value_text(self, index: int) -> str:
+        value = float(self.values[index])
+        return quoted(self.labels[int(value)]) if self.labels else write_real(value).replace("-", "−")
+
+    @property
+    def title(self) -> str:
+        return f"{quoted(self.column)} in {self.source if self.example else quoted(self.source)}"
+
+    @property
+    def tally(self) -> str:
+        """How many were used, and how many were not."""
+        used = counted(self.size, "observation")
+        return f"{used}, {counted(self.left_out, 'row')} left out as empty or NA" if self.left_out else used
+
+
+@dataclass(frozen=True)
+class _Example:
+    file: str
+    source: str
+    column: str
+    order: str = ""
+    group: str = ""
+
+
+_SYNTHETIC_COLUMNS = {"beta": "score", "bernoulli": "passed", "poisson": "faults", "gamma": "wait", "normal": "offset"}
+EXAMPLES = {
+    "nile": _Example("nile.csv", "the Nile example, 1871–1970 (Cobb 1978)", "flow", order="year"),
+    **{
+        f"synthetic-{column}": _Example("synthetic.csv", "the synthetic example", column, group="batch")
+        for column in _SYNTHETIC_COLUMNS.values()
+    },
+}
+
+
+@cache
+def example(name: str) -> Dataset:
+    chosen = EXAMPLES[name]
+    header, *rows = csv.reader(resource(f"data/{chosen.file}").read_text("utf-8").splitlines())
+    columns = dict(zip(header, np.array(rows).T, strict=True))
+    groups = None
+    if chosen.group:
+        names, codes = np.unique(columns[chosen.group], return_inverse=True)
+        groups = Groups(chosen.group, codes, tuple(names.tolist()))
+    return Dataset(
+        source=chosen.source,
+        column=chosen.column,
+        values=columns[chosen.column].astype(float),
+        rows=np.arange(len(rows)) + 2,
+        order=Order(chosen.order, columns[chosen.order].astype(float)) if chosen.order else None,
+        groups=groups,
+        example=name,
+    )
+
+
+def _suitable_example(settings: Settings) -> Dataset:
+    f = settings[F]
+    low, high = example("nile").extent
+    if f.family == "normal" and low <= f.mean <= high:
+        return example("nile")
+    return example(f"synthetic-{_SYNTHETIC_COLUMNS[f.family]}")
+
+
+class DataParameter(Parameter[Dataset]):
+    def parse(self, text: str) -> Dataset:
+        name = text.strip().lower()
+        if name not in EXAMPLES:
+            raise self.refusal(f"a bundled example ({either(list(EXAMPLES))}; give your own as file=…)", text)
+        return example(name)
+
+    def read(self, given: object) -> Dataset:
+        return given if isinstance(given, Dataset) else super().read(given)
+
+    def text(self, value: Dataset) -> str:
+        """An example's name, or else a description, which does not parse."""
+        return value.example or f"{value.title}: {value.tally}"
+
+
+DATA = DataParameter(
+    "data",
+    "",
+    default=_suitable_example,
+    group="Data",
+    help="The observations: a file's column, pasted or typed values, or a bundled example.",
+)
