@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from importlib import import_module
+from itertools import groupby
 from typing import cast
 
 from finetti.studies.study import Study
@@ -49,3 +50,4 @@ CATALOGUE = {
         Entry("data-order", "Your data", "Order", "data.order"),
     )
 }
+SECTIONS = {section: tuple(entries) for section, entries in groupby(CATALOGUE.values(), lambda entry: entry.section)}

@@ -86,6 +86,11 @@ class Number(Parameter[N]):
             raise BadInput(message, self.name)
         return most
 
+    def nearest(self, value: float, earlier: Settings) -> N:
+        """The allowed value closest to any number."""
+        within = min(max(value, self.low), self.high)
+        return self.fitted(self.read(round(within) if isinstance(self, Count) else within), earlier, insist=False)
+
     def _within_range(self, value: N | None, kind: str, text: str) -> N:
         if value is None or not self.low <= value <= self.high:
             raise self.refusal(f"{kind} from {self.text(self.low)} to {self.text(self.high)}", text)

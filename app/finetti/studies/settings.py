@@ -53,5 +53,10 @@ class Settings:
             parameter.redraw_only or self[parameter] == other[parameter] for parameter in self
         )
 
+    def agree_with(self, chosen: Mapping[str, object]) -> bool:
+        """Whether choosing these too would change nothing."""
+        mine = {name: given for name, given in chosen.items() if name in self._values and given is not None}
+        return all(self._parameters[name].read(given) == self._values[name] for name, given in mine.items())
+
     def to_json(self) -> dict[str, object]:
         return {parameter.name: parameter.to_json(self[parameter]) for parameter in self}

@@ -1,0 +1,79 @@
+"""A law: a row for each of its numbers, and the choice of family."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QVBoxLayout
+
+from finetti.gui.controls.choice import DropDown
+from finetti.gui.controls.control import Control
+from finetti.gui.controls.number import NumberRow
+from finetti.maths.laws import Law
+from finetti.studies.common import F, G
+from finetti.studies.law_parameter import FORMS, Form, LawParameter, spell
+from finetti.studies.parameters import BadInput
+from finetti.studies.settings import Settings
+
+
+class LawControl(Control):
+    def __init__(self, parameter: LawParameter) -> None:
+        super().__init__()
+        self._parameter = parameter
+        self._form: Form | None = None
+        self._law: Law
+        self.rows: list[NumberRow] = []
+        self.forms = DropDown(f"Family of {parameter.label}", {name: form.title for name, form in FORMS.items()})
+        self.forms.setObjectName("quiet")
+        self.forms.setToolTip("The family of laws. f and g always share one.")
+        self.beside_heading = self.forms
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.setSpacing(4)
+        self.forms.activated.connect(self._picked_form)
+
+    def display(self, settings: Settings) -> None:
+        self._law = settings[self._parameter]
+        self._show(self._form if self._form and self._form.family == self._law.family else FORMS[self._law.family])
+
+    def _show(self, form: Form) -> None:
+        if form is not self._form:
+            self._form = form
+            self._build_rows(form)
+        self.forms.setCurrentText(form.title)
+        numbers = form.numbers(self._law)
+        for index, row in enumerate(self.rows):
+            row.display(numbers[index], form.slider(numbers, index))
+
+    def _build_rows(self, form: Form) -> None:
+        for row in self.rows:
+            row.hide()
+            row.deleteLater()
+        self.rows = [NumberRow(field, f"{field.name} of {self._parameter.label}") for field in form.fields]
+        previous = self.forms
+        for index, row in enumerate(self.rows):
+            self._column.addWidget(row)
+            row.entered.connect(partial(self._entered, form, index))
+        if self.forms.window() is self.window():
+            for widget in (widget for row in self.rows for widget in (row.slider, row.field)):
+                self.setTabOrder(previous, widget)
+                previous = widget  # type: ignore[assignment]
+
+    def _picked_form(self) -> None:
+        form = FORMS[self.forms.currentData()]
+        if form.family == self._law.family:
+            self._show(form)
+            return
+        before = self._law
+        paired = self._parameter.name in (F.name, G.name)
+        self.edited.emit(
+            dict(zip((F.name, G.name) if paired else (self._parameter.name,), form.pair, strict=False)), None
+        )
+        self._show(form if self._law != before else FORMS[before.family])
+
+    def _entered(self, form: Form, index: int, text: str, drag: object) -> None:
+        numbers = list(form.numbers(self._law))
+        try:
+            numbers[index] = form.fields[index].parse(text)
+        except BadInput as error:
+            self.refused.emit(str(error))
+        else:
+            self.edited.emit({self._parameter.name: spell(form.family, form.parameters(numbers))}, drag)

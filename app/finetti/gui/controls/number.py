@@ -1,0 +1,137 @@
+"""A number, as a slider beside a typed field."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QLineEdit, QSlider, QWidget
+
+from finetti.gui.controls.control import Control
+from finetti.studies.parameters import Count, Number
+from finetti.studies.settings import Settings
+
+_NOTCHES = 1000
+_SCALES: dict[str, tuple[Callable[[float], float], Callable[[float], float]]] = {
+    "linear": (float, float),
+    "log": (lambda value: math.log(max(value, 1e-300)), math.exp),
+    "logit": (lambda p: math.log(max(p, 1e-300) / max(1 - p, 1e-300)), lambda x: 1 / (1 + math.exp(-x))),
+}
+
+
+class Slider(QSlider):
+    """Leaves the wheel to the panel, so that scrolling past it changes nothing."""
+
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class NumberRow(QWidget):
+    # The text entered or slid to, and the drag that it is part of.
+    entered = Signal(str, object)
+
+    def __init__(self, parameter: Number[Any], name: str = "") -> None:
+        super().__init__()
+        self._parameter = parameter
+        self._forward, self._backward = _SCALES[parameter.scale]
+        self._usual = parameter.slider or (parameter.low, parameter.high)
+        self._span = self._usual
+        self._value: float = parameter.low
+        self._drag: object = None
+        self.label, self.slider, self.field = QLabel(parameter.label), Slider(), QLineEdit()
+        self.label.setMinimumWidth(42)
+        self.slider.setRange(0, _NOTCHES)
+        self.slider.setSingleStep(10)
+        self.slider.setPageStep(100)
+        self.slider.setMinimumWidth(50)
+        self.field.setFixedWidth(80)
+        self.field.setAlignment(Qt.AlignmentFlag.AlignRight)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.setSpacing(6)
+        for widget in (self.label, self.slider, self.field):
+            row.addWidget(widget, stretch=widget is self.slider)
+        for widget in (self.slider, self.field):
+            widget.setAccessibleName(name or f"{parameter.group} {parameter.label}".strip())
+            widget.setAccessibleDescription(parameter.help)
+        self.setToolTip(parameter.help)
+        self.slider.sliderPressed.connect(self._grab)
+        self.slider.sliderReleased.connect(self._let_go)
+        self.slider.actionTriggered.connect(self._slid)
+        self.field.editingFinished.connect(self._typed)
+
+    def display(self, value: float, span: tuple[float, float] | None = None) -> None:
+        """`span` replaces the slider's usual range."""
+        self._value = value
+        if self.field.text() != self._parameter.text(value):
+            self.field.setText(self._parameter.text(value))
+            self.field.setCursorPosition(0)
+        if not self.slider.isSliderDown():
+            low, high = span or self._usual
+            # A typed value beyond the slider stretches it, so that touching the slider does not throw the value away.
+            self._span = min(low, value), max(high, value)
+            start, end = map(self._forward, self._span)
+            with QSignalBlocker(self.slider):
+                self.slider.setValue(round(_NOTCHES * (self._forward(value) - start) / ((end - start) or 1)))
+
+    def _grab(self) -> None:
+        self._drag = self._drag or object()
+
+    def _let_go(self) -> None:
+        self._drag = None
+
+    def _slid(self, action: int) -> None:
+        notch = self.slider.sliderPosition()
+        direction = notch - self.slider.value()
+        value = self._value_at(notch)
+        if action == QSlider.SliderAction.SliderMove.value:
+            # A click on the groove moves the handle just before it grabs it.
+            self._grab()
+        else:
+            self._let_go()
+            # A key must always move the value, even where a notch is less than one whole number.
+            while value == self._value and direction and 0 < notch < _NOTCHES:
+                notch += 1 if direction > 0 else -1
+                value = self._value_at(notch)
+        if value != self._value:
+            self.entered.emit(self._parameter.text(value), self._drag)
+
+    def _value_at(self, notch: int) -> float:
+        low, high = self._span
+        if notch in (0, _NOTCHES):
+            value = high if notch else low
+        else:
+            start, end = map(self._forward, self._span)
+            value, further = (self._backward(start + (end - start) * n / _NOTCHES) for n in (notch, notch + 8))
+            value = min(max(round(value, -math.ceil(math.log10(further - value or 1) - 0.7)), low), high)
+        return round(value) if isinstance(self._parameter, Count) else value
+
+    def _typed(self) -> None:
+        if self.field.isModified():
+            self.field.setModified(False)
+            self.entered.emit(self.field.text(), None)
+
+
+class NumberControl(Control):
+    def __init__(self, parameter: Number[Any]) -> None:
+        super().__init__()
+        self._parameter = parameter
+        self.row = NumberRow(parameter)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.row)
+        self.row.entered.connect(self._entered)
+
+    def _entered(self, text: str, drag: object) -> None:
+        self.edited.emit({self._parameter.name: text}, drag)
+
+    def display(self, settings: Settings) -> None:
+        parameter = self._parameter
+        low, high = parameter.slider or (parameter.low, parameter.high)
+        high = parameter.fitted(high, settings, insist=False)
+        self.row.display(settings[parameter], (min(low, high), high))

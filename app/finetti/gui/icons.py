@@ -1,0 +1,31 @@
+"""Small icons, as SVG paths on a 16-unit square, in any colour."""
+
+from functools import cache
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtSvg import QSvgRenderer
+
+_PATHS = {
+    "start": "M3 3h2v10H3zM13 3v10L5.5 8z",
+    "back": "M10.5 2.5 12 4 8 8l4 4-1.5 1.5L5 8z",
+    "play": "M4 2v12l10-6z",
+    "pause": "M3.5 2.5h3.2v11H3.5zM9.3 2.5h3.2v11H9.3z",
+    "forward": "M5.5 2.5 4 4l4 4-4 4 1.5 1.5L11 8z",
+    "end": "M11 3h2v10h-2zM3 3v10l7.5-5z",
+}
+
+
+@cache
+def icon(name: str, colour: str) -> QIcon:
+    drawing = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><path fill="{colour}" d="{_PATHS[name]}"/></svg>'
+    )
+    made = QIcon()
+    for size in (16, 32, 48):
+        pixmap = QPixmap(size, size)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            QSvgRenderer(drawing.encode()).render(painter)
+        made.addPixmap(pixmap)
+    return made

@@ -1,0 +1,9 @@
+"""The drawing kit: a view fills a `Figure` with marks, and the figure paints itself on a screen, an image or a page."""
+
+from finetti.gui.plot.axis import Axis, fixed_ticks
+from finetti.gui.plot.figure import Figure
+from finetti.gui.plot.frame import Frame
+from finetti.gui.plot.layer import Layer
+from finetti.gui.plot.plot import STEP, Changes, Plot
+
+__all__ = ["STEP", "Axis", "Changes", "Figure", "Frame", "Layer", "Plot", "fixed_ticks"]

@@ -1,0 +1,181 @@
+"""A figure: a grid of plots. It is plain Python and QPainter, so it can be painted on any thread and any device."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from finetti.files.scene import WHOLE, Zoom
+from finetti.gui.plot import strokes
+from finetti.gui.plot.labels import Label, Room
+from finetti.gui.plot.layer import Layer
+from finetti.gui.plot.margins import Margins
+from finetti.gui.plot.plot import Changes, Plot
+from finetti.gui.theme import Theme, tint
+
+Command = Callable[[], Changes | None]
+_BORDER = 8
+
+
+@dataclass(frozen=True)
+class Button:
+    text: str
+    command: Command
+    key: str
+    enabled: bool
+
+
+@dataclass(frozen=True)
+class _Cell:
+    plot: Plot
+    rows: range
+    columns: range
+
+
+class Figure:
+    def __init__(self, theme: Theme, width: float, height: float, zoom: Mapping[str, Zoom]) -> None:
+        self.theme, self.width, self.height = theme, width, height
+        # One short line on what can be dragged, clicked or pressed. The window shows it; exports do not.
+        self.hint = ""
+        self.buttons: list[Button] = []
+        # By the key's name, such as "Up", "Shift+Left" or "R".
+        self.keys: dict[str, Command] = {}
+        self._zoom = zoom
+        self._cells: list[_Cell] = []
+        self._widths: Sequence[float] = ()
+        self._heights: Sequence[float] = ()
+        self._margins: list[Margins] = []
+        self._rooms: dict[str, Room] = {}
+        self._placed: list[tuple[Label, QRectF, bool]] = []
+
+    @property
+    def plots(self) -> list[Plot]:
+        return [cell.plot for cell in self._cells]
+
+    def layout(self, *rows: str, widths: Sequence[float] = (), heights: Sequence[float] = ()) -> list[Plot]:
+        """Plots in order of first mention. A repeated name spans cells: `layout("a b c", "d d d")`."""
+        grid = [row.split() for row in rows]
+        self._widths, self._heights = widths or [1] * len(grid[0]), heights or [1] * len(grid)
+        for name in dict.fromkeys(name for row in grid for name in row):
+            places = [(r, c) for r, row in enumerate(grid) for c, other in enumerate(row) if other == name]
+            (top, left), (bottom, right) = places[0], places[-1]
+            plot = Plot(name, self._zoom.get(name, WHOLE), self.arrange)
+            self._cells.append(_Cell(plot, range(top, bottom + 1), range(left, right + 1)))
+        return self.plots
+
+    def button(self, text: str, command: Command, key: str = "", *, enabled: bool = True) -> None:
+        """A button above the figure. The command returns the settings to change."""
+        self.buttons.append(Button(text, command, key, enabled))
+        if key and enabled:
+            self.keys[key] = command
+
+    def arrange(self) -> None:
+        """Give each plot its rectangle, so that the plots of a row or column line up."""
+        cells = self._cells
+        self._margins = [
+            Margins(
+                cell.plot,
+                numbers_x=not any(
+                    other.plot.x is cell.plot.x and other.columns == cell.columns and other.rows[0] > cell.rows[0]
+                    for other in cells
+                ),
+                numbers_y=not any(
+                    other.plot.y is cell.plot.y and other.rows == cell.rows and other.columns[0] < cell.columns[0]
+                    for other in cells
+                ),
+            )
+            for cell in cells
+        ]
+        rows = _tracks(self.height, self._heights, [cell.rows for cell in cells], [m.vertical() for m in self._margins])
+        sides = [margins.horizontal(bottom - top) for margins, (top, bottom) in zip(self._margins, rows, strict=True)]
+        columns = _tracks(self.width, self._widths, [cell.columns for cell in cells], sides)
+        for cell, (left, right), (top, bottom) in zip(cells, columns, rows, strict=True):
+            width, height = right - left, bottom - top
+            if cell.plot.square:
+                side = min(width, height)
+                left, top, width, height = left + (width - side) // 2, top + (height - side) // 2, side, side
+            cell.plot.rect = QRectF(left, top, width, height)
+
+    def paint(self, painter: QPainter) -> None:
+        """The whole figure, over (0, 0, width, height) in the painter's coordinates."""
+        self.paint_back(painter)
+        for plot in self.plots:
+            self.paint_marks(painter, plot, plot.revealed, self.revealed_part(plot))
+        self.paint_labels(painter)
+        self.paint_front(painter)
+
+    def paint_back(self, painter: QPainter) -> None:
+        page = QRectF(0, 0, self.width, self.height)
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
+        painter.fillRect(page, tint(self.theme.paper))
+        self._placed = []
+        for margins in self._margins:
+            plot = margins.plot
+            margins.paint(painter, self.theme, page)
+            self.paint_marks(painter, plot, plot.back)
+            frame = plot.frame
+            room = self._rooms[plot.name] = Room(frame)
+            for series in plot.back.series + plot.revealed.series:
+                px, py = frame.px(series.x), frame.py(series.y)
+                room.occupy(*(room.along(*strokes.thinned(px, py)) if series.joined else (px, py)))
+            labels = filter(None, (make(frame, room) for make in plot.back.labels + plot.revealed.labels))
+            self._placed += [(label, *room.place(label)) for label in labels]
+
+    def paint_labels(self, painter: QPainter) -> None:
+        for label, box, covers in self._placed:
+            label.paint(painter, box, self.theme, covers)
+
+    def paint_front(self, painter: QPainter) -> None:
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
+        for plot in self.plots:
+            self.paint_marks(painter, plot, plot.front)
+            frame, room = plot.frame, self._rooms[plot.name]
+            lasting = len(room.taken)
+            for label in filter(None, (make(frame, room) for make in plot.front.labels)):
+                box, covers = room.place(label)
+                label.paint(painter, box, self.theme, covers)
+            del room.taken[lasting:]
+
+    def paint_marks(self, painter: QPainter, plot: Plot, layer: Layer, part: QRectF | None = None) -> None:
+        frame = plot.frame
+        if layer.marks and not (part is not None and part.isEmpty()):
+            with _clipped(painter, frame.clip if part is None else part):
+                for mark in layer.marks:
+                    mark(painter, frame)
+
+    @staticmethod
+    def revealed_part(plot: Plot) -> QRectF:
+        frame = plot.frame
+        part, edge = QRectF(frame.clip), float(frame.px(plot.reveal_to))
+        if edge < frame.rect.right() - 0.5:
+            part.setRight(max(edge, part.left()))
+        return part
+
+
+@contextmanager
+def _clipped(painter: QPainter, rect: QRectF) -> Iterator[None]:
+    painter.save()
+    painter.setClipRect(rect)
+    try:
+        yield
+    finally:
+        painter.restore()
+
+
+def _tracks(
+    length: float, weights: Sequence[float], spans: Sequence[range], margins: Sequence[tuple[float, float]]
+) -> list[tuple[float, float]]:
+    """Each span's start and end, where the tracks share by weight whatever their margins leave."""
+    before, after = [0.0] * len(weights), [0.0] * len(weights)
+    for span, (leading, trailing) in zip(spans, margins, strict=True):
+        before[span[0]], after[span[-1]] = max(before[span[0]], leading), max(after[span[-1]], trailing)
+    free = length - 2 * _BORDER - sum(before) - sum(after)
+    starts, ends, position = [], [], float(_BORDER)
+    for weight, leading, trailing in zip(weights, before, after, strict=True):
+        # Half pixels keep one-pixel lines along the edges sharp.
+        starts.append(int(position + leading) + 0.5)
+        ends.append(starts[-1] + max(10, int(free * weight / sum(weights))))
+        position = ends[-1] + trailing
+    return [(starts[span[0]], ends[span[-1]]) for span in spans]

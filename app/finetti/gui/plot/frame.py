@@ -1,0 +1,55 @@
+"""The map between a plot's values and its pixels."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QPointF, QRectF
+
+from finetti.maths.arrays import Floats
+
+# Qt's rasteriser overflows at 32,767 device pixels, and infinite values must still point the right way.
+_FAR = 8000.0
+
+
+@dataclass(frozen=True)
+class Frame:
+    # Where the ranges land.
+    rect: QRectF
+    x_range: tuple[float, float]
+    y_range: tuple[float, float]
+    # Marks show up to here: a little beyond `rect`, so that a line along an edge keeps its width.
+    clip: QRectF
+
+    @property
+    def x_per_pixel(self) -> float:
+        return (self.x_range[1] - self.x_range[0]) / self.rect.width()
+
+    @property
+    def y_per_pixel(self) -> float:
+        return (self.y_range[1] - self.y_range[0]) / self.rect.height()
+
+    def px(self, x: ArrayLike) -> Floats:
+        return _pixels(x, self.x_range[0], self.x_per_pixel, self.rect.left())
+
+    def py(self, y: ArrayLike) -> Floats:
+        return _pixels(y, self.y_range[0], -self.y_per_pixel, self.rect.bottom())
+
+    def point(self, x: float, y: float) -> QPointF:
+        return QPointF(float(self.px(x)), float(self.py(y)))
+
+    def value_at(self, point: QPointF) -> tuple[float, float]:
+        return (
+            self.x_range[0] + (point.x() - self.rect.left()) * self.x_per_pixel,
+            self.y_range[0] + (self.rect.bottom() - point.y()) * self.y_per_pixel,
+        )
+
+    def shows(self, px: Floats, py: Floats) -> np.ndarray:
+        clip = self.clip
+        return (px >= clip.left()) & (px <= clip.right()) & (py >= clip.top()) & (py <= clip.bottom())
+
+
+def _pixels(values: ArrayLike, origin: float, per_pixel: float, start: float) -> Floats:
+    reach = _FAR * abs(per_pixel)
+    offsets = np.minimum(np.maximum(np.asarray(values, dtype=float) - origin, -reach), reach)
+    return np.asarray(start + offsets / per_pixel)

@@ -1,0 +1,277 @@
+"""The marks that a view can make. Positions are in the plot's values; sizes are in pixels."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter
+
+from finetti.gui.plot import strokes
+from finetti.gui.plot.frame import Frame
+from finetti.gui.plot.labels import SIDES, Label, Room
+from finetti.gui.plot.strokes import Dash
+from finetti.gui.theme import tint
+from finetti.maths.arrays import Floats
+
+Mark = Callable[[QPainter, Frame], None]
+_AROUND = [side for side in SIDES if side != "centre"]
+_CORNERS = {"top right": (1, 0), "top left": (0, 0), "bottom right": (1, 1), "bottom left": (0, 1)}
+
+
+@dataclass(frozen=True)
+class Series:
+    """Points that labels keep clear of and hovering snaps to."""
+
+    x: Floats
+    y: Floats
+    name: str
+    joined: bool
+
+
+def _arrays(*values: ArrayLike) -> list[Floats]:
+    return [array.ravel() for array in np.broadcast_arrays(*(np.asarray(value, dtype=float) for value in values))]
+
+
+class Layer:
+    """NaN leaves a gap, and ±inf reaches the edge."""
+
+    def __init__(self) -> None:
+        self.marks: list[Mark] = []
+        self.series: list[Series] = []
+        self.labels: list[Callable[[Frame, Room], Label | None]] = []
+
+    def clear(self) -> None:
+        self.marks, self.series, self.labels = [], [], []
+
+    def custom(self, mark: Mark) -> None:
+        """Anything else, painted directly in pixels."""
+        self.marks.append(mark)
+
+    def line(
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        colour: str,
+        *,
+        width: float = 2,
+        alpha: float = 1,
+        dash: Dash = "solid",
+        label: str = "",
+        label_at: float = 0.7,
+    ) -> None:
+        """A curve. Its label takes the clearest spot near the fraction `label_at` of its visible length."""
+        xs, ys = _arrays(x, y)
+
+        def paint(painter: QPainter, frame: Frame) -> None:
+            painter.setPen(strokes.pen(tint(colour, alpha), width, dash))
+            strokes.stroke(painter, *strokes.thinned(frame.px(xs), frame.py(ys)))
+
+        def beside(frame: Frame, room: Room) -> Label | None:
+            px, py = room.along(*strokes.thinned(frame.px(xs), frame.py(ys)))
+            if len(px) == 0:
+                return None
+            fractions = np.linspace(0.02, 0.98, 25)
+            picks = (fractions[np.argsort(abs(fractions - label_at))] * len(px)).astype(int)
+            return Label([(text, colour) for text in label.split("\n")], 13, False, px[picks], py[picks], _AROUND)
+
+        self.marks.append(paint)
+        self.series.append(Series(xs, ys, label.replace("\n", " "), joined=True))
+        if label:
+            self.labels.append(beside)
+
+    def hairlines(self, x: ArrayLike, rows: ArrayLike, colour: str, *, alpha: float = 0.3) -> None:
+        """Many thin curves, one for each row."""
+
+        def paint(painter: QPainter, frame: Frame) -> None:
+            painter.setPen(strokes.hairline(painter, tint(colour, alpha)))
+            for px, py in zip(*np.broadcast_arrays(frame.px(x), np.atleast_2d(frame.py(rows))), strict=True):
+                strokes.stroke(painter, *strokes.thinned(px, py))
+
+        self.marks.append(paint)
+
+    def hline(self, y: float, colour: str, *, width: float = 1, dash: Dash = "dashed", label: str = "") -> None:
+        self.line([-np.inf, np.inf], y, colour, width=width, dash=dash, label=label, label_at=1)
+
+    def vline(self, x: float, colour: str, *, width: float = 1, dash: Dash = "dashed", label: str = "") -> None:
+        self.line(x, [-np.inf, np.inf], colour, width=width, dash=dash, label=label, label_at=1)
+
+    def segments(
+        self,
+        x0: ArrayLike,
+        y0: ArrayLike,
+        x1: ArrayLike,
+        y1: ArrayLike,
+        colour: str,
+        *,
+        width: float = 1.5,
+        alpha: float = 1,
+    ) -> None:
+        def paint(painter: QPainter, frame: Frame) -> None:
+            painter.setPen(strokes.pen(tint(colour, alpha), width))
+            strokes.segments(painter, frame.px(x0), frame.py(y0), frame.px(x1), frame.py(y1))
+
+        self.marks.append(paint)
+
+    def arrows(
+        self,
+        x0: ArrayLike,
+        y0: ArrayLike,
+        x1: ArrayLike,
+        y1: ArrayLike,
+        colour: str,
+        *,
+        width: float = 1.2,
+        head: float = 5,
+    ) -> None:
+        """A short arrow gets a smaller head."""
+
+        def paint(painter: QPainter, frame: Frame) -> None:
+            tails, tips = frame.px(x0) + 1j * frame.py(y0), frame.px(x1) + 1j * frame.py(y1)
+            back = (tails - tips) * np.minimum(0.6, head / np.maximum(abs(tails - tips), 1e-9))
+            ends = np.array(np.broadcast_arrays(tails, tips + back * (1 + 0.55j), tips + back * (1 - 0.55j)))
+            painter.setPen(strokes.pen(tint(colour), width))
+            strokes.segments(painter, tips.real, tips.imag, ends.real, ends.imag)
+
+        self.marks.append(paint)
+
+    def area(self, x: ArrayLike, y: ArrayLike, colour: str, *, alpha: float = 0.15) -> None:
+        """A filled polygon."""
+        xs, ys = _arrays(x, y)
+        self._fill(colour, alpha, lambda frame: (frame.px(xs), frame.py(ys)))
+
+    def band(self, x: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str, *, alpha: float = 0.15) -> None:
+        """The area between two curves."""
+        xs, lows, highs = _arrays(x, low, high)
+
+        def outline(frame: Frame) -> tuple[Floats, Floats]:
+            px = np.where(np.isnan(lows) | np.isnan(highs), np.nan, frame.px(xs))
+            (out_x, out_y), (back_x, back_y) = strokes.thinned(px, frame.py(lows)), strokes.thinned(px, frame.py(highs))
+            return np.concatenate([out_x, back_x[::-1]]), np.concatenate([out_y, back_y[::-1]])
+
+        self._fill(colour, alpha, outline)
+
+    def _fill(self, colour: str, alpha: float, outline: Callable[[Frame], tuple[Floats, Floats]]) -> None:
+        def paint(painter: QPainter, frame: Frame) -> None:
+            px, py = outline(frame)
+            known = ~np.isnan(px + py)
+            if known.sum() > 2:
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(tint(colour, alpha))
+                painter.drawPolygon(strokes.polygon(px[known], py[known]))
+
+        self.marks.append(paint)
+
+    def boxes(
+        self,
+        x0: ArrayLike,
+        y0: ArrayLike,
+        x1: ArrayLike,
+        y1: ArrayLike,
+        colour: str,
+        *,
+        alpha: float = 1,
+        gap: float = 0,
+    ) -> None:
+        """Filled rectangles: bars, or shaded strips. Those wider than 4 gaps are set `gap` pixels apart."""
+
+        def paint(painter: QPainter, frame: Frame) -> None:
+            left, right = frame.px(x0), frame.px(x1)
+            inset = np.where(right - left > 4 * gap, gap / 2, 0)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(tint(colour, alpha))
+            strokes.rectangles(painter, left + inset, frame.py(y0), right - inset, frame.py(y1))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+        self.marks.append(paint)
+
+    def dots(
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        colour: str,
+        *,
+        size: float = 8,
+        alpha: float = 1,
+        outline: str = "",
+        name: str = "",
+    ) -> None:
+        """Discs of diameter `size`. Hovering reads them off under `name`."""
+        xs, ys = _arrays(x, y)
+
+        def paint(painter: QPainter, frame: Frame) -> None:
+            px, py = frame.px(xs), frame.py(ys)
+            shown = frame.shows(px, py)
+            painter.setPen(strokes.pen(tint(outline), min(1.5, size / 6)) if outline else Qt.PenStyle.NoPen)
+            painter.setBrush(tint(colour, alpha))
+            for centre_x, centre_y in zip(px[shown].tolist(), py[shown].tolist(), strict=True):
+                painter.drawEllipse(QPointF(centre_x, centre_y), size / 2, size / 2)
+
+        self.marks.append(paint)
+        self.series.append(Series(xs, ys, name, joined=False))
+
+    def image(
+        self, opacity: ArrayLike, x: tuple[float, float], y: tuple[float, float], colour: str, *, smooth: bool = True
+    ) -> None:
+        """A wash of one colour. `opacity[row, column]` is from 0 to 1, with row 0 at y[0] and column 0 at x[0]."""
+        levels = np.ascontiguousarray(np.rint(255 * np.clip(np.asarray(opacity)[::-1], 0, 1)), dtype=np.uint8)
+        rows, columns = levels.shape
+        indexed = QImage(levels.data, columns, rows, columns, QImage.Format.Format_Indexed8)
+        rgb = tint(colour).rgb() & 0xFFFFFF
+        indexed.setColorTable([level << 24 | rgb for level in range(256)])
+        picture = indexed.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+
+        def paint(painter: QPainter, frame: Frame) -> None:
+            shown = QRectF(frame.point(x[0], y[1]), frame.point(x[1], y[0])).intersected(frame.clip)
+            if shown.isEmpty():
+                return
+            (left, top), (right, bottom) = frame.value_at(shown.topLeft()), frame.value_at(shown.bottomRight())
+            across, down = columns / (x[1] - x[0]), rows / (y[1] - y[0])
+            source = QRectF((left - x[0]) * across, (y[1] - top) * down, (right - left) * across, (top - bottom) * down)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
+            painter.drawImage(shown, picture, source)
+
+        self.marks.append(paint)
+
+    def label(
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        text: str | Sequence[tuple[str, str]],
+        colour: str = "",
+        *,
+        side: str = "",
+        size: int = 13,
+        bold: bool = False,
+        fixed: bool = False,
+    ) -> None:
+        """Text, or lines of (text, colour), beside a point. It stays in the plot and off other labels unless `fixed`.
+
+        Given several points (best first) or no `side`, it takes the clearest spot. `side` is a key of `SIDES`.
+        """
+        xs, ys = _arrays(x, y)
+        lines = [(line, colour) for line in text.split("\n")] if isinstance(text, str) else text
+
+        def at_point(frame: Frame, _: Room) -> Label | None:
+            px = np.where(np.isinf(xs), np.clip(frame.px(xs), frame.rect.left(), frame.rect.right()), frame.px(xs))
+            py = np.where(np.isinf(ys), np.clip(frame.py(ys), frame.rect.top(), frame.rect.bottom()), frame.py(ys))
+            shown = frame.shows(px, py)
+            sides = [side] if side else ["centre"] if fixed else _AROUND
+            return Label(lines, size, bold, px[shown], py[shown], sides, fixed) if shown.any() else None
+
+        self.labels.append(at_point)
+
+    def note(self, lines: Sequence[tuple[str, str]], corner: str = "", *, size: int = 13) -> None:
+        """Lines of (text, colour) in a corner such as "top right", or else in the clearest one."""
+
+        def in_corner(frame: Frame, _: Room) -> Label:
+            label = Label(lines, size, False, np.empty(0), np.empty(0), ["below right"])
+            (width, height), inner = label.extent, frame.rect.adjusted(0, 2, -8, -6)
+            across, down = np.array([_CORNERS[name] for name in ([corner] if corner else _CORNERS)]).T
+            px, py = inner.left() + across * (inner.width() - width), inner.top() + down * (inner.height() - height)
+            return Label(lines, size, False, px, py, label.sides)
+
+        if lines:
+            self.labels.insert(0, in_corner)

@@ -1,0 +1,94 @@
+"""One plot of a figure: its axes, its layers, and what the mouse can do in it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF, QRectF
+
+from finetti.gui.plot.axis import Axis
+from finetti.gui.plot.frame import Frame
+from finetti.gui.plot.layer import Layer
+from finetti.files.scene import WHOLE, Zoom
+
+# New values of settings, by name. None returns a setting to its default.
+Changes = Mapping[str, object]
+# Among the changes, this key moves the transport to a step and pauses it there.
+STEP = "@step"
+Gesture = Callable[[float, float], Changes | None]
+_REACH = 10
+
+
+@dataclass(frozen=True)
+class Handle:
+    drag: Gesture
+    x: float | None
+    y: float | None
+    press: Gesture | None
+    release: Gesture | None
+
+    def within_reach(self, point: QPointF, frame: Frame) -> bool:
+        near_x = self.x is None or abs(float(frame.px(self.x)) - point.x()) <= _REACH
+        return near_x and (self.y is None or abs(float(frame.py(self.y)) - point.y()) <= _REACH)
+
+
+class Plot:
+    def __init__(self, name: str, zoom: Zoom, arrange: Callable[[], None]) -> None:
+        self.name = name
+        self.zoom = zoom
+        self.title = ""
+        self.x: Axis | None = None
+        self.y: Axis | None = None
+        self.square = False
+        # Painted once for each result, and kept.
+        self.back = Layer()
+        # Also painted once, over `back`, but shown only left of x = `reveal_to`: paths that grow cost nothing a frame.
+        self.revealed = Layer()
+        self.reveal_to = float("inf")
+        # Emptied and painted again on every frame.
+        self.front = Layer()
+        # What hovering says at a point, in place of the nearest curve's or the axes' values.
+        self.readout: Callable[[float, float], str | None] | None = None
+        self.click: Gesture | None = None
+        self.handles: list[Handle] = []
+        self.rect = QRectF()
+        self._arrange = arrange
+
+    def axes(self, title: str, x: Axis, y: Axis, *, square: bool = False) -> None:
+        self.title, self.x, self.y, self.square = title, x, y, square
+
+    def canvas(self, title: str = "") -> tuple[float, float]:
+        """No axes and no zoom: positions are pixels from the top left. Returns the width and height.
+
+        Set the other plots' axes first, since their margins take room.
+        """
+        self.title = title
+        self._arrange()
+        return self.rect.width(), self.rect.height()
+
+    def draggable(
+        self,
+        drag: Gesture,
+        *,
+        x: float | None = None,
+        y: float | None = None,
+        press: Gesture | None = None,
+        release: Gesture | None = None,
+    ) -> None:
+        """Let the user grab a vertical line (x), a horizontal one (y), a point (both) or anywhere (neither).
+
+        Each function gets the mouse's position in values, and returns the settings to change. One that only changes
+        its own state returns None, and the frame is painted again. The first handle within reach wins.
+        """
+        self.handles.append(Handle(drag, x, y, press, release))
+
+    @property
+    def frame(self) -> Frame:
+        """Valid once the figure is arranged: in a frame function, a mark or a gesture."""
+        rect = self.rect
+        if self.x is None or self.y is None:
+            return Frame(rect, (0, rect.width()), (rect.height(), 0), rect.adjusted(-2, -2, 2, 2))
+        return Frame(rect, self.x.between(*self.zoom[:2]), self.y.between(*self.zoom[2:]), rect.adjusted(-5, -5, 5, 5))
+
+    @property
+    def zoomed(self) -> bool:
+        return self.zoom != WHOLE

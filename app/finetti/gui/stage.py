@@ -1,0 +1,181 @@
+"""The centre of the window: shows the document's scene, live."""
+
+import time
+from dataclasses import replace
+
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtWidgets import QFrame, QTabBar, QVBoxLayout
+
+from finetti.files.scene import Zoom
+from finetti.gui.clock import Clock
+from finetti.gui.document import Document
+from finetti.gui.figure_widget import FigureWidget
+from finetti.gui.live_study import LiveStudy
+from finetti.gui.plot import STEP, Changes
+from finetti.gui.sentence import Sentence
+from finetti.gui.theme import Theme
+from finetti.gui.toolbar import Toolbar
+from finetti.gui.transport import TransportBar
+from finetti.gui.view import view_named
+from finetti.studies.catalogue import CATALOGUE, SECTIONS
+from finetti.studies.common import SEED
+from finetti.studies.parameters import BadInput, Number
+from finetti.studies.wording import percent
+
+# Work that ends sooner than this shows no progress, and does not fade the old picture.
+_PATIENCE_MS = 250
+# Turns of the wheel closer together than this are one step of undo.
+_ZOOM_PAUSE_SECONDS = 0.7
+
+
+class Stage(QFrame):
+    def __init__(self, document: Document) -> None:
+        super().__init__(objectName="stage")
+        self._document = document
+        self.live, self.clock = LiveStudy(self), Clock(self)
+        # While presenting, playing and scrubbing leave the lecture as it was saved.
+        self.presenting = False
+        self._starting = True
+        self._wanted_step: int | None = None
+        self._said: tuple[object, int] = (None, 0)
+        self._zoom_began, self._last_zoom = 0.0, 0.0
+        self._patience = QTimer(self, interval=_PATIENCE_MS, singleShot=True)
+        self._waiting = False
+        self._shown: object = None
+        self.tabs = QTabBar(drawBase=False, expanding=False, accessibleName="Views")
+        self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.toolbar, self.figure, self.sentence = Toolbar(), FigureWidget(), Sentence()
+        self.transport = TransportBar(self.clock)
+        self.column = QVBoxLayout(self)
+        self.column.setContentsMargins(0, 0, 0, 0)
+        self.column.setSpacing(0)
+        for widget in (self.tabs, self.toolbar, self.figure, self.sentence, self.transport):
+            self.column.addWidget(widget, stretch=widget is self.figure)
+        document.arrived.connect(self._start_over)
+        document.changed.connect(self._show_scene)
+        self.live.updated.connect(self._show_result)
+        self._patience.timeout.connect(self._show_progress)
+        self.clock.moved.connect(self._show_position)
+        self.clock.rested.connect(self._note_step)
+        self.tabs.currentChanged.connect(self._open_tab)
+        self.toolbar.edited.connect(self.apply)
+        self.toolbar.commanded.connect(self.figure.perform)
+        self.toolbar.stop.clicked.connect(self._stop_or_resume)
+        self.figure.edited.connect(self.apply)
+        self.figure.redrawn.connect(self._offer_commands)
+        self.figure.zooming.zoomed.connect(self.zoom)
+        self.transport.new_draws.clicked.connect(self.new_draws)
+
+    def set_look(self, theme: Theme, scale: float) -> None:
+        self.figure.set_look(theme, scale)
+        self.sentence.set_look(theme, scale)
+        self.transport.set_theme(theme)
+
+    def apply(self, changes: Changes, gesture: object = None) -> None:
+        """Changes made in the figure. A number dragged out of range stops at the end of it."""
+        settings, chosen = self._document.scene.settings(), dict(changes)
+        step = chosen.pop(STEP, None)
+        for parameter in settings:
+            if isinstance(parameter, Number) and isinstance(value := chosen.get(parameter.name), int | float):
+                chosen[parameter.name] = parameter.nearest(value, settings)
+        try:
+            self._document.choose(chosen, gesture)
+        except BadInput as error:
+            self.toolbar.report(str(error))
+            return
+        if isinstance(step, int):
+            # The result on its way may have more steps than the one in hand.
+            self._wanted_step = None if self.live.current else step
+            self.clock.seek(step)
+
+    def new_draws(self) -> None:
+        settings = self._document.scene.settings()
+        if SEED in settings:
+            self._note_step(None)
+            self._start_over()
+            self._document.choose({SEED.name: (settings[SEED] + 1) % (SEED.high + 1)})
+
+    def zoom(self, zoom: dict[str, Zoom]) -> None:
+        now = time.monotonic()
+        if now - self._last_zoom > _ZOOM_PAUSE_SECONDS or not zoom:
+            self._zoom_began = now
+        self._last_zoom = now
+        self._document.edit_scene(replace(self._document.scene, zoom=zoom), ("zoom", self._zoom_began))
+
+    def _start_over(self) -> None:
+        self._starting, self._wanted_step = True, None
+
+    def _open_tab(self, index: int) -> None:
+        self._document.open_view(self.tabs.tabData(index))
+
+    def _note_step(self, step: int | None) -> None:
+        if not self.presenting:
+            self._document.note_step(step)
+
+    def _stop_or_resume(self) -> None:
+        (self.live.cancel if self.live.running else self.live.run)()
+
+    def _offer_commands(self) -> None:
+        self.toolbar.offer(self.figure.drawing.figure if self.figure.drawing else None)
+
+    def _show_scene(self) -> None:
+        scene = self._document.scene
+        entries, settings = SECTIONS[CATALOGUE[scene.view].section], scene.settings()
+        with QSignalBlocker(self.tabs):
+            if self.tabs.tabData(0) != entries[0].name:
+                while self.tabs.count():
+                    self.tabs.removeTab(0)
+                for entry in entries:
+                    self.tabs.setTabData(self.tabs.addTab(entry.title), entry.name)
+            self.tabs.setCurrentIndex(entries.index(CATALOGUE[scene.view]))
+        self.toolbar.display(settings)
+        self.transport.new_draws.setVisible(SEED in settings)
+        self.live.request(scene.view, settings)
+        self._show_result()
+
+    def _show_result(self) -> None:
+        live, scene = self.live, self._document.scene
+        view = view_named(live.view)
+        if live.result is None:
+            self.clock.fit(0, view.pace)
+            self.clock.start(0)
+            self._starting = True
+        elif live.result is not self._said[0] or self._starting:
+            with QSignalBlocker(self.clock):
+                self.clock.fit(live.result.steps, view.pace)
+            self.transport.describe(live.result.step_label, view.unit)
+        self.figure.display(live.view, live.result, scene.zoom, live.problem)
+        if live.current and live.result is not None:
+            starting, wanted = self._starting, self._wanted_step
+            self._starting, self._wanted_step = False, None
+            if starting:
+                self.clock.start(0 if scene.step is None and not view.autoplay else scene.step)
+            if wanted is not None:
+                self.clock.seek(wanted)
+        self._show_position()
+        self._show_progress()
+
+    def _show_position(self) -> None:
+        result, step = self.live.result, self.clock.step
+        self.figure.move_to(self.clock.position if view_named(self.live.view).glides else step)
+        if result is not self._said[0] or step != self._said[1]:
+            self._said = result, step
+            self.sentence.say(result.sentence(min(step, result.steps)) if result else "")
+
+    def _show_progress(self) -> None:
+        live = self.live
+        # A dragged slider keeps the study running, but finished pictures keep arriving.
+        progressed = live.result is not None and live.result is not self._shown and not live.current
+        self._shown = live.result
+        if live.running and (not self._waiting or progressed):
+            self._patience.start()
+        self._waiting = live.running
+        done = live.result.progress if live.result and live.current else 0
+        patient = live.running and self._patience.isActive()
+        if patient or live.complete or live.problem:
+            self.toolbar.report()
+        elif live.running:
+            self.toolbar.report(f"Working: {percent(done)} done" if done else "Working", done, "Stop")
+        else:
+            self.toolbar.report(f"Stopped at {percent(done)}: the picture is unfinished", action="Run again")
+        self.figure.fade(not live.current and not patient)

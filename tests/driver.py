@@ -1,0 +1,110 @@
+"""Drives the real window, for tests, benchmarks and screenshots."""
+
+import time
+
+from PySide6.QtCore import QEvent, QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from finetti.files.scene import Lecture, Scene
+from finetti.gui.application import application
+from finetti.gui.theme import LIGHT
+from finetti.gui.window import Window
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    heartbeat = QTimer(interval=1)
+    heartbeat.start()
+    while not condition():
+        assert time.monotonic() < deadline, "timed out"
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    heartbeat.stop()
+
+
+class Lab:
+    def __init__(self, size=(1280, 720), theme=LIGHT):
+        application()
+        self.window = Window()
+        self.window.set_theme(theme)
+        self.window.resize(*size)
+        self.document, self.stage = self.window.document, self.window.stage
+        self.window.show()
+        QTest.qWaitForWindowExposed(self.window)
+
+    @property
+    def result(self):
+        return self.stage.live.result
+
+    @property
+    def figure(self):
+        return self.stage.figure.drawing.figure
+
+    @property
+    def panel(self):
+        return self.window.sidebar.panel
+
+    @property
+    def sentence(self):
+        return self.stage.sentence.text
+
+    def open(self, view, step=None, **chosen):
+        """Show a view's finished result: playing, or paused at `step`."""
+        self.document.load(Lecture((Scene(view, chosen, step),)))
+        return self.settle()
+
+    def settle(self):
+        wait_until(lambda: not self.stage.live.running)
+        QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        self.window.repaint()
+        return self.result
+
+    def plot(self, name):
+        return next(plot for plot in self.figure.plots if plot.name == name)
+
+    def point(self, plot, x, y) -> QPoint:
+        return (self.plot(plot).frame.point(x, y) * self.stage.figure.width() / self.figure.width).toPoint()
+
+    def click(self, plot, x, y):
+        QTest.mouseClick(self.stage.figure.viewport(), Qt.MouseButton.LeftButton, pos=self.point(plot, x, y))
+        return self.settle()
+
+    def drag(self, plot, *values):
+        """Press at the first (x, y), move through the rest, and let go."""
+        viewport, points = self.stage.figure.viewport(), [self.point(plot, *value) for value in values]
+        QTest.mousePress(viewport, Qt.MouseButton.LeftButton, pos=points[0])
+        for point in points[1:]:
+            QTest.mouseMove(viewport, point)
+            self.settle()
+        QTest.mouseRelease(viewport, Qt.MouseButton.LeftButton, pos=points[-1])
+        return self.settle()
+
+    def press(self, key):
+        """A key such as "Space" or "Ctrl+Z", with the focus on the figure."""
+        self.window.activateWindow()
+        self.stage.figure.setFocus()
+        QApplication.processEvents()
+        combination = QKeySequence(key)[0]
+        QTest.keyClick(self.stage.figure, combination.key(), combination.keyboardModifiers())
+        return self.settle()
+
+    def enter(self, field, text):
+        field.selectAll()
+        QTest.keyClicks(field, text)
+        QTest.keyClick(field, Qt.Key.Key_Return)
+        return self.settle()
+
+    def screenshot(self, path):
+        self.settle()
+        assert self.window.grab().save(str(path))
+
+    def close(self):
+        """Close without saving. Returns the timers that are still running."""
+        self.document.load(self.document.lecture)
+        self.window.close()
+        running = [timer for timer in self.window.findChildren(QTimer) if timer.isActive() and not timer.isSingleShot()]
+        self.window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        return running
