@@ -38,6 +38,24 @@ class Drift:
         return 1 + self.gain_under_f
 
     @property
+    def log_under_f(self) -> Floats:
+        return np.log1p(self.gain_under_f)
+
+    @property
+    def log_under_g(self) -> Floats:
+        with np.errstate(divide="ignore"):
+            return np.where(self.under_g < 0.5, np.log(self.under_g), np.log1p(-np.minimum(self.loss_under_g, 1)))
+
+    @property
+    def change_under_f(self) -> Floats:
+        """E[π′ − π]."""
+        return self.beliefs * self.gain_under_f
+
+    @property
+    def change_under_g(self) -> Floats:
+        return -self.beliefs * self.loss_under_g
+
+    @property
     def weighted_mean(self) -> Floats:
         return self.beliefs * self.under_f + (1 - self.beliefs) * self.under_g
 

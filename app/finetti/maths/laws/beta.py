@@ -50,12 +50,7 @@ class Beta(LogConcaveLaw):
         return _log_powers(self.a, self.b, floats(u)) - self._log_beta
 
     def tails(self, u: ArrayLike) -> tuple[Floats, Floats]:
-        u = floats(u)
-        left = u < self.bulk[0]
-        near, far, outward = np.where(left, self.a, self.b), np.where(left, self.b, self.a), np.where(left, u, -u)
-        leading = np.exp(np.minimum(near * outward - self._log_beta, 0.0)) / near
-        tail = np.where(outward < FAR_TAIL, leading, special.betainc(near, far, special.expit(outward)))
-        return np.where(left, tail, 1 - tail), np.where(left, 1 - tail, tail)
+        return beta_tails(self.a, self.b, floats(u), self._log_beta)
 
     def sample(self, rng: np.random.Generator, shape: Shape) -> Floats:
         return log_gamma_variates(rng, self.a, shape) - log_gamma_variates(rng, self.b, shape)
@@ -90,9 +85,22 @@ class Beta(LogConcaveLaw):
 
     @cached_property
     def _log_beta(self) -> float:
-        a, b = self.a, self.b
-        rests = stirling_rest(np.array([a, b, a + b]))
-        return float(rests[0] + rests[1] - rests[2]) - a * math.log1p(b / a) - b * math.log1p(a / b)
+        return float(log_beta(floats(self.a), floats(self.b)))
+
+
+def log_beta(a: Floats, b: Floats) -> Floats:
+    """log B(a,b), without the cancellation between its log Γ."""
+    rests = stirling_rest(np.array([a, b, a + b]))
+    return floats(rests[0] + rests[1] - rests[2] - a * np.log1p(b / a) - b * np.log1p(a / b))
+
+
+def beta_tails(a: Floats | float, b: Floats | float, u: Floats, log_scale: Floats | float) -> tuple[Floats, Floats]:
+    """`Beta.tails` for many shapes at once, given log B(a,b)."""
+    left = u < np.log(a / b)
+    near, far, outward = np.where(left, a, b), np.where(left, b, a), np.where(left, u, -u)
+    leading = np.exp(np.minimum(near * outward - log_scale, 0.0)) / near
+    tail = np.where(outward < FAR_TAIL, leading, special.betainc(near, far, special.expit(outward)))
+    return np.where(left, tail, 1 - tail), np.where(left, 1 - tail, tail)
 
 
 def _log_powers(a: float, b: float, u: Floats) -> Floats:

@@ -1,0 +1,107 @@
+import math
+
+import numpy as np
+
+from finetti.gui.plot import STEP, Axis, Figure, Plot
+from finetti.gui.theme import Theme
+from finetti.gui.view import Animation, View
+from finetti.maths.arrays import Floats
+from finetti.studies.decisions.merging import BIAS, CEILING, POINT, Merging
+from finetti.studies.wording import counted, number
+
+_LEAST_GAP = 1e-7
+
+
+def draw(figure: Figure, result: Merging) -> Animation:
+    theme = figure.theme
+    posteriors, gaps, forecasts = figure.layout("posteriors gaps", "forecasts gaps", widths=(1.1, 1))
+    flips = _logs(np.arange(result.reached + 1.0))[1:]
+    _draw_forecasts(forecasts, theme, result, flips)
+    _draw_gaps(gaps, theme, result, flips)
+    _draw_posterior_axes(posteriors, theme, result)
+    for plot in (forecasts, gaps):
+        plot.click = lambda x, _: {STEP: min(max(round(math.exp(x)), 1), result.steps)}
+    gap = result.gap
+
+    def animate(position: float) -> None:
+        step = min(math.ceil(position), result.reached)
+        _draw_posteriors(posteriors, theme, result, step)
+        now = math.log(step) if step else -math.inf
+        forecasts.reveal_to = gaps.reveal_to = now
+        forecasts.front.dots(now, result.forecast_ann[step], theme.green, outline=theme.paper)
+        forecasts.front.dots(now, result.forecast_bob[step], theme.violet, outline=theme.paper)
+        gaps.front.dots(now, _logs(np.array([result.distance[step], gap[step]])), theme.ink, outline=theme.paper)
+
+    return animate
+
+
+def _logs(values: Floats) -> Floats:
+    with np.errstate(divide="ignore"):
+        return np.log(values)
+
+
+def _flip_axis(result: Merging) -> Axis:
+    return Axis.log("flips seen", 0, 1.005 * math.log(max(result.steps, 10)))
+
+
+def _draw_forecasts(plot: Plot, theme: Theme, result: Merging, flips: Floats) -> None:
+    plot.axes("Forecasts of the next flip", _flip_axis(result), Axis("chance of heads", 0, 1))
+    plot.back.hline(result.settings[BIAS], theme.muted, label="truth")
+    for name, colour, forecast in (
+        ("Ann", theme.green, result.forecast_ann),
+        ("Bob", theme.violet, result.forecast_bob),
+    ):
+        plot.back.line(flips, forecast[1:], colour, width=1, alpha=0.3, label=name, label_at=0.05)
+        plot.revealed.line(flips, forecast[1:], colour)
+
+
+def _draw_gaps(plot: Plot, theme: Theme, result: Merging, flips: Floats) -> None:
+    gap, distance = result.gap[1:], result.distance[1:]
+    # A gap that passes through 0 dips without limit, so the foot of the axis follows its usual late size.
+    usual = max(min(float(np.median(gap[gap.size // 2 :])), 0.1) / 4, _LEAST_GAP)
+    plot.axes("How much they disagree", _flip_axis(result), Axis.log("total variation distance", math.log(usual), 0.4))
+    for name, colour, curve in (("on the whole future", theme.ink, distance), ("on the next flip", theme.muted, gap)):
+        plot.back.line(flips, _logs(curve), colour, width=1, alpha=0.3, label=name if curve.any() else "")
+        plot.revealed.line(flips, _logs(curve), colour)
+    if result.bob == result.ann:
+        plot.back.note([("Not at all: both distances are 0.", theme.ink)])
+
+
+def _draw_posterior_axes(plot: Plot, theme: Theme, result: Merging) -> None:
+    settings = result.settings
+    plot.axes("Posteriors", Axis("bias θ", 0, 1), Axis("density", 0, 1.25, lambda *_: []))
+    plot.back.vline(settings[BIAS], theme.muted, label="truth")
+    plot.draggable(lambda x, _: {BIAS.name: min(max(round(x, 2), 0.01), 0.99)}, x=settings[BIAS])
+    if result.bob is None:
+        plot.back.arrows(settings[POINT], 0, settings[POINT], 1.1, theme.violet, width=2.5, head=9)
+        plot.back.label(settings[POINT], 1.08, "Bob", theme.violet, bold=True)
+        plot.draggable(lambda x, _: {POINT.name: min(max(round(x, 2), 0.01), 0.99)}, x=settings[POINT])
+    elif result.bob.ceiling < 1:
+        plot.back.boxes(result.bob.ceiling, 0, 1, math.inf, theme.muted, alpha=0.1)
+        plot.back.label(1, 0.5, "Bob rules\nthis out", theme.muted, side="left")
+        plot.draggable(lambda x, _: {CEILING.name: min(max(round(x, 2), 0.01), 0.99)}, x=result.bob.ceiling)
+
+
+def _draw_posteriors(plot: Plot, theme: Theme, result: Merging, step: int) -> None:
+    learners = ("Ann", theme.green, result.ann), ("Bob", theme.violet, result.bob)
+    curves = [(name, colour, *result.posterior(learner, step)) for name, colour, learner in learners if learner]
+    peaks = [density[(biases >= 0.001) & (biases <= 0.999)].max() for _, _, biases, density in curves]
+    # A posterior piled against a ceiling would flatten the other, so it may run off the top.
+    scale = min(max(peaks), 2.5 * min(peaks))
+    modes = [biases[density.argmax()] for _, _, biases, density in curves]
+    sides = ("left", "right") if modes[0] < modes[-1] or result.bob is None else ("right", "left")
+    for (name, colour, biases, density), side in zip(curves, sides, strict=False):
+        heights = density / scale
+        plot.front.band(biases, 0, heights, colour, alpha=0.14)
+        plot.front.line(biases, heights, colour)
+        level = 0.7 * min(heights.max(), 1)
+        shoulder = biases[heights >= level][0 if side == "left" else -1]
+        plot.front.label(shoulder, level, name, colour, side=f"above {side}", bold=True)
+    heads = result.heads[step]
+    plot.front.note([(f"{counted(heads, 'head')}, {counted(step - heads, 'tail')}", theme.muted)])
+    plot.readout = lambda x, _: "\n".join(
+        [f"bias θ: {number(x)}", *(f"{name}’s density: {number(np.interp(x, *curve))}" for name, _, *curve in curves)]
+    )
+
+
+VIEW = View(draw, pace=20, unit="flips")

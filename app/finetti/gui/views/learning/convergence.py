@@ -1,0 +1,197 @@
+import math
+from collections.abc import Callable
+from functools import singledispatch
+
+import numpy as np
+
+from finetti.gui.plot import STEP, Axis, Figure, Plot
+from finetti.gui.theme import Theme
+from finetti.gui.view import Animation, View
+from finetti.gui.views.learning.ensemble import date_axis
+from finetti.maths.arrays import Floats, Integers
+from finetti.studies.common import PATHS
+from finetti.studies.learning.convergence_errors import MeanErrors
+from finetti.studies.learning.convergence_rare import RarePaths
+from finetti.studies.learning.convergence_shared import OUT_OF_REACH, Convergence
+from finetti.studies.learning.convergence_typical import TypicalPath
+from finetti.studies.wording import counted, date_label, number, probability
+
+_MOST_DOTS = 25
+# Draws a story's moving marks at a step.
+_Marks = Callable[[int], None]
+
+
+def draw(figure: Figure, result: Convergence) -> Animation:
+    main, side, apart = figure.layout("main side", "main apart", widths=(2, 1), heights=(2, 1))
+    marks = _draw_story(result, figure.theme, main, side)
+    _draw_divergences(apart, figure.theme, result)
+    main.click = lambda x, _: {STEP: min(max(round(x) + 1, 0), result.steps)}
+    figure.hint = "Click a date to read it off."
+
+    def animate(position: float) -> None:
+        step = math.ceil(position)
+        main.reveal_to = step - 1 + min(0.5, result.steps / 100) + result.steps / 200
+        main.front.vline(step - 1, figure.theme.muted, dash="solid")
+        marks(step)
+
+    return animate
+
+
+@singledispatch
+def _draw_story(result: Convergence, theme: Theme, main: Plot, side: Plot) -> _Marks:
+    raise TypeError(type(result))
+
+
+@_draw_story.register
+def _draw_errors(result: MeanErrors, theme: Theme, main: Plot, side: Plot) -> _Marks:
+    dates, errors, colours = result.dates, result.errors, (theme.f, theme.g)
+    weights = [error.weight for error in errors]
+    main.axes("Belief left on the wrong law", date_axis(result.steps), Axis("mean error", 0, 1.05 * max(weights)))
+    side.axes("Weighted by the prior: one curve", date_axis(result.steps), Axis("", 0, 1.05 * math.prod(weights)))
+    names = "under f: mean of 1 − πₜ", "under g: mean of πₜ"
+    factors = "π₋₁", "(1 − π₋₁)"
+    for error, colour, name, factor, under in zip(errors, colours, names, factors, (True, False), strict=True):
+        width, spot = (3, 0.3) if under else (2, 0.45)
+        main.back.line(
+            dates, error.exact, colour, width=width, dash="solid" if under else "dashed", label=name, label_at=spot
+        )
+        _draw_dots(
+            main, colour, theme, dates, error.simulated, error.standard_error, f"simulated under {error.truth}", under
+        )
+        weighted = f"{factor} × error under {error.truth}"
+        side.back.line(
+            dates,
+            error.weight * error.exact,
+            colour,
+            width=width,
+            dash="solid" if under else "dashed",
+            label=weighted,
+            label_at=spot,
+        )
+    side.back.note([("= mean of πₜ(1 − πₜ)", theme.ink)], "top right")
+
+    def marks(step: int) -> None:
+        lines = [
+            (f"Under {error.truth}: {error.reading(step)}", colour)
+            for error, colour in zip(errors, colours, strict=True)
+        ]
+        main.front.note([(_heading(result, step), theme.muted), *lines])
+        side.front.dots(step - 1, errors[0].weight * errors[0].exact[step], theme.ink, size=7)
+
+    return marks
+
+
+@_draw_story.register
+def _draw_typical(result: TypicalPath, theme: Theme, main: Plot, side: Plot) -> _Marks:
+    dates, medians, colours = result.dates, result.medians, (theme.f, theme.g)
+    means = [result.mean_log_odds(median) for median in medians]
+    low, high = _span(*means, *(median.exact for median in medians))
+    main.axes("The median learner’s log odds", date_axis(result.steps), Axis("log odds of f", low, high))
+    side.axes("The same, as beliefs", date_axis(result.steps), Axis("median belief in f", 0, 1))
+    for median, mean, colour, speed in zip(medians, means, colours, ("KL(f,g)", "−KL(g,f)"), strict=True):
+        fitted = "" if result.waiting else f": fitted slope {_slope_text(median.slope)}"
+        main.back.line(dates, mean, theme.muted, width=1, dash="dashed")
+        label = f"under {median.truth}{fitted}\n{speed} = {number(median.speed, 4)}"
+        main.back.line(dates, median.exact, colour, label=label, label_at=0.6)
+        _draw_dots(
+            main, colour, theme, dates, median.simulated, median.standard_error, f"simulated under {median.truth}"
+        )
+        side.back.line(dates, median.beliefs, colour, label=f"under {median.truth}")
+
+    def marks(step: int) -> None:
+        if result.waiting:
+            main.front.note([("Working out the medians…", theme.muted)])
+            return
+        lines = [
+            (f"Under {each.truth}: {each.reading(step)}", colour) for each, colour in zip(medians, colours, strict=True)
+        ]
+        main.front.note(
+            [(_heading(result, step), theme.muted), *lines, ("Dashed: the means, of slope KL", theme.muted)]
+        )
+        for median, colour in zip(medians, colours, strict=True):
+            side.front.dots(step - 1, median.beliefs[step], colour, size=7)
+
+    return marks
+
+
+@_draw_story.register
+def _draw_rare(result: RarePaths, theme: Theme, main: Plot, side: Plot) -> _Marks:
+    dates, exact, pair = result.dates, result.log_error_f, result.pair
+    # The axis depends on the exact curve alone, so that it keeps still as paths come in.
+    fall = max(exact[0] - np.nanmin(exact), 0.1)
+    height = Axis.log("mean of 1 − πₜ under f", exact[0] - 1.7 * fall, exact[0] + 0.04 * max(fall, 1))
+    main.axes(f"The mean error, from {counted(result.settings[PATHS], 'path')}", date_axis(result.steps), height)
+    main.back.line(dates, exact, theme.ink, width=1.5, label="exact", label_at=0.95)
+    if result.plain and result.tilted:
+        main.revealed.line(
+            dates, result.tilted.log, theme.green, width=5, alpha=0.45, label="importance sampling", label_at=0.6
+        )
+        main.revealed.line(dates, result.plain.log, theme.f, label="plain simulation", label_at=0.75)
+    if not pair.equal:
+        slopes = [
+            ("Slope of the log error", theme.muted),
+            (f"fitted: {_slope_text(result.slope)}", theme.ink),
+            (f"fitted, allowing for 1/√t: {_slope_text(result.corrected_slope)}", theme.ink),
+            (f"−C = {number(-pair.chernoff, 4)}", theme.violet),
+        ]
+        main.back.note(slopes)
+
+    depth = pair.chernoff or 1.0
+    side.axes("The affinity, least at s*", Axis("s", 0, 1), Axis("log A(s)", -1.2 * depth, 0.05 * depth))
+    side.back.line(result.tilts, result.log_affinities, theme.violet)
+    if not pair.equal:
+        side.back.dots(pair.chernoff_s, -pair.chernoff, theme.violet, outline=theme.paper, size=10, name="s*")
+        side.back.label(
+            pair.chernoff_s,
+            -pair.chernoff,
+            f"s* = {probability(pair.chernoff_s)}, log A = −C",
+            theme.violet,
+            side="below",
+        )
+    return lambda step: main.front.dots(step - 1, exact[step], theme.ink, size=7)
+
+
+def _draw_divergences(plot: Plot, theme: Theme, result: Convergence) -> None:
+    pair = result.pair
+    rows = (
+        ("KL(f,g)", pair.kl_fg, theme.f),
+        ("KL(g,f)", pair.kl_gf, theme.g),
+        ("Chernoff, C", pair.chernoff, theme.violet),
+        ("Jensen–Shannon", result.jensen_shannon, theme.muted),
+    )
+    width, height = plot.canvas("How far apart, in nats")
+    pitch, longest = min(height / len(rows), 34), max(pair.kl_fg, pair.kl_gf) or 1.0
+    for index, (name, value, colour) in enumerate(rows):
+        y = pitch * (index + 0.4)
+        plot.back.label(0, y, name, colour, side="right", fixed=True)
+        plot.back.label(width, y, number(value, 4), theme.ink, side="left", fixed=True, bold=True)
+        plot.back.boxes(6, y + 10, width - 6, y + 13, theme.border, alpha=0.5)
+        plot.back.boxes(6, y + 10, 6 + (width - 12) * value / longest, y + 13, colour)
+
+
+def _draw_dots(
+    plot: Plot, colour: str, theme: Theme, dates: Floats, values: Floats, errors: Floats, name: str, early: bool = True
+) -> None:
+    """Simulated values with one standard error each way. Two series take turns where they might coincide."""
+    stride = math.ceil((dates.size - 1) / _MOST_DOTS)
+    steps: Integers = np.arange(1 if early else 1 + stride // 2, dates.size, stride)
+    x, y, bar = dates[steps], values[steps], np.nan_to_num(errors[steps])
+    if not np.isnan(y).any():
+        plot.revealed.segments(x, y - bar, x, y + bar, colour)
+        plot.revealed.dots(x, y, colour, size=7, outline=theme.paper, name=name)
+
+
+def _heading(result: Convergence, step: int) -> str:
+    return f"At {date_label(step)} (lines exact; dots from {counted(result.settings[PATHS], 'path')})"
+
+
+def _slope_text(slope: float) -> str:
+    return OUT_OF_REACH if math.isnan(slope) else number(slope, 4)
+
+
+def _span(*curves: Floats) -> tuple[float, float]:
+    low, high = float(np.nanmin(curves)), float(np.nanmax(curves))
+    return low - 0.05 * (high - low), high + 0.05 * (high - low)
+
+
+VIEW = View(draw, pace=8)

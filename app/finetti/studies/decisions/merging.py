@@ -1,0 +1,216 @@
+"""Two learners watch one coin, and come to agree unless a prior rules out what the other thinks possible."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from finetti.maths.arrays import Floats
+from finetti.maths.laws import Beta
+from finetti.maths.merging import LEAST_DISTANCE, BetaLearner, total_variation
+from finetti.maths.seeds import generator
+from finetti.studies.common import SEED
+from finetti.studies.parameters import Choice, Count, Real
+from finetti.studies.settings import Settings
+from finetti.studies.study import Result, Study, Table, Values, Workers
+from finetti.studies.wording import counted, number, probability
+
+_BLOCK = 2000
+_WHOLE_RANGE = np.linspace(0.001, 0.999, 201)
+_AROUND_PEAK = np.linspace(-6, 6, 97)
+_BELOW_CEILING = np.append(-1e-9, np.geomspace(1e-6, 0.1, 40))
+
+
+def _shape(learner: str, shape: str, default: float, side: str) -> Real:
+    return Real(
+        f"{learner.lower()}_{side}",
+        shape,
+        default=default,
+        low=0.1,
+        high=1000,
+        scale="log",
+        slider=(0.5, 100),
+        group=f"{learner}’s prior · Beta",
+        shown_when=lambda settings: learner == "Ann" or settings[STORY] != "point",
+        help=f"Raising it is like having already seen that many more {side}.",
+    )
+
+
+STORY = Choice(
+    "story",
+    "Story",
+    default="merge",
+    options={"merge": "Open minds", "cut-off": "A prior cut off", "point": "A point prior"},
+    place="switch",
+    help="What kind of prior Bob has.",
+)
+BIAS = Real("bias", "θ", default=0.7, low=0.001, high=0.999, group="The coin", help="The true chance of heads.")
+FLIPS = Count(
+    "flips",
+    "Flips",
+    default=1000,
+    low=1,
+    high=100_000,
+    scale="log",
+    slider=(10, 10_000),
+    group=BIAS.group,
+    help="How many flips both learners see.",
+)
+ANN_HEADS, ANN_TAILS = _shape("Ann", "a", 2, "heads"), _shape("Ann", "b", 2, "tails")
+BOB_HEADS, BOB_TAILS = _shape("Bob", "a", 3, "heads"), _shape("Bob", "b", 9, "tails")
+CEILING = Real(
+    "ceiling",
+    "Ceiling",
+    default=0.5,
+    low=0.01,
+    high=0.99,
+    group=BOB_HEADS.group,
+    shown_when=lambda settings: settings[STORY] == "cut-off",
+    help="Bob gives no probability to any bias above this.",
+)
+POINT = Real(
+    "point",
+    "θ",
+    default=lambda settings: settings[BIAS],
+    low=BIAS.low,
+    high=BIAS.high,
+    group="Bob is certain of",
+    shown_when=lambda settings: settings[STORY] == "point",
+    help="The one bias that Bob thinks possible. It follows the truth until you set it.",
+)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Merging(Result):
+    """Arrays have an entry for each number of flips from 0, and stop short in a partial result."""
+
+    ann: BetaLearner
+    # None where Bob has a point prior.
+    bob: BetaLearner | None
+    heads: Floats
+    forecast_ann: Floats
+    forecast_bob: Floats
+    # The total variation distance between their forecasts of the whole future. NaN where too small to compute.
+    distance: Floats
+
+    @property
+    def steps(self) -> int:
+        return self.settings[FLIPS]
+
+    @property
+    def reached(self) -> int:
+        return self.heads.size - 1
+
+    @property
+    def gap(self) -> Floats:
+        """The same distance for the next flip alone."""
+        return np.abs(self.forecast_ann - self.forecast_bob)
+
+    def step_label(self, step: int) -> str:
+        return f"flip {step:,}"
+
+    def posterior(self, learner: BetaLearner, step: int) -> tuple[Floats, Floats]:
+        """Biases, set closer where the posterior is sharp, and its density at them."""
+        heads = self.heads[step]
+        uncut = Beta(learner.prior.a + heads, learner.prior.b + step - heads)
+        near_peak = uncut.mean + math.sqrt(uncut.variance) * _AROUND_PEAK
+        biases = np.concatenate([_WHOLE_RANGE, near_peak, learner.ceiling - _BELOW_CEILING, [learner.ceiling]])
+        biases = np.unique(biases[(biases > 0) & (biases < 1)])
+        return biases, learner.density(heads, step - heads, biases)
+
+    def values(self) -> Values:
+        return {name: column[-1] for name, column in self.table().items()}
+
+    def table(self) -> Table:
+        return {
+            "flips": np.arange(self.heads.size),
+            "heads": self.heads.astype(int),
+            "forecast_ann": self.forecast_ann,
+            "forecast_bob": self.forecast_bob,
+            "next_flip_gap": self.gap,
+            "whole_future_gap": self.distance,
+        }
+
+    def sentence(self, step: int) -> str:
+        step, bias = min(step, self.reached), self.settings[BIAS]
+        when = f"After {counted(step, 'flip')}" if step else "Before any flip"
+        gap = _distance_text(abs(self.forecast_ann[step] - self.forecast_bob[step]))
+        if self.bob == self.ann:
+            return "Ann and Bob have the same prior and see the same flips, so they never disagree."
+        if self.bob is None:
+            return (
+                f"{when} they differ by {gap} on the next flip, but always by 1 on the whole future: Bob is certain "
+                f"that the share of heads tends to exactly {probability(self.settings[POINT])}, and Ann that it does not."
+            )
+        gaps = f"{when} they differ by {gap} on the next flip, and by {_distance_text(self.distance[step])} on the whole future."
+        ceiling = self.bob.ceiling
+        if ceiling < bias:
+            return (
+                f"{gaps} They never merge: Bob ruled out every bias above {number(ceiling)}, and the truth with them."
+            )
+        if ceiling == bias:
+            return f"{gaps} The truth is on Bob’s ceiling, so Ann keeps coming back to biases that he ruled out."
+        reason = "the truth lies below Bob’s ceiling" if ceiling < 1 else "neither rules out any bias"
+        return f"{gaps} Both gaps tend to 0, because {reason}."
+
+
+def _distance_text(distance: float) -> str:
+    return number(distance) if distance >= LEAST_DISTANCE else f"less than {number(LEAST_DISTANCE)}"
+
+
+def run(settings: Settings, workers: Workers) -> Iterator[Merging]:
+    story, flips = settings[STORY], settings[FLIPS]
+    ann = BetaLearner(Beta(settings[ANN_HEADS], settings[ANN_TAILS]))
+    ceiling = settings[CEILING] if story == "cut-off" else 1.0
+    bob = None if story == "point" else BetaLearner(Beta(settings[BOB_HEADS], settings[BOB_TAILS]), ceiling)
+    heads = np.append(0.0, np.cumsum(generator(settings[SEED]).random(flips) < settings[BIAS]))
+    tails = np.arange(flips + 1) - heads
+    forecast_ann = ann.forecast(heads, tails)
+    forecast_bob, distance = np.full(flips + 1, settings[POINT]), np.ones(flips + 1)
+    for first in range(0, flips + 1, _BLOCK):
+        workers.checkpoint()
+        block, done = slice(first, first + _BLOCK), min(first + _BLOCK, flips + 1)
+        if bob:
+            forecast_bob[block] = bob.forecast(heads[block], tails[block])
+            distance[block] = total_variation(ann.prior, bob, heads[block], tails[block])
+        if done > flips or first == 0 or workers.due():
+            yield Merging(
+                settings=settings,
+                progress=done / (flips + 1),
+                ann=ann,
+                bob=bob,
+                heads=heads[:done],
+                forecast_ann=forecast_ann[:done],
+                forecast_bob=forecast_bob[:done],
+                distance=distance[:done],
+            )
+
+
+_USUAL = {"bias": 0.7, "ann_heads": 2, "ann_tails": 2, "bob_heads": 3, "bob_tails": 9, "flips": 1000}
+
+STUDY = Study(
+    parameters=(STORY, BIAS, FLIPS, ANN_HEADS, ANN_TAILS, BOB_HEADS, BOB_TAILS, CEILING, POINT, SEED),
+    run=run,
+    examples={
+        "Two open minds": _USUAL | {"story": "merge"},
+        "Two stubborn minds": _USUAL
+        | {"story": "merge", "ann_heads": 60, "ann_tails": 6, "bob_heads": 6, "bob_tails": 60, "flips": 10_000},
+        "Bob rules out the truth": _USUAL | {"story": "cut-off", "ceiling": 0.5},
+        "Bob is certain, and right": _USUAL | {"story": "point", "point": 0.7},
+    },
+    help="""\
+Ann and Bob have different priors on a coin’s bias θ, and watch the same flips. The flips are simulated; everything \
+that the two make of them is exact.
+
+Their disagreement is the most by which their probabilities for one event can differ: the total variation distance. \
+For the next flip it is the gap between their forecasts. For the whole future it counts every event, such as where \
+the share of heads will settle, and equals the distance between their posteriors.
+
+Blackwell and Dubins showed that if Bob allows everything that Ann allows, she is certain that even this second \
+distance will go to 0. With two Beta priors the first falls like 1/n after n flips, and the second like 1/√n.
+
+A prior that is cut off away from the truth never recovers, since no evidence can raise a probability of 0. A point \
+prior fails even when it is right: the forecasts of the next flip meet, but Bob is certain of one exact limit, to \
+which Ann always gives probability 0.""",
+)

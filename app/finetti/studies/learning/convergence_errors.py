@@ -1,0 +1,101 @@
+"""The first story: the two mean errors, and the one curve that they make once weighted by the prior."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from finetti.maths.arrays import Floats
+from finetti.maths.simulated_error import LogMean, mean_error
+from finetti.studies.common import PRIOR
+from finetti.studies.learning.convergence_shared import (
+    NOTHING_TO_LEARN,
+    OUT_OF_REACH,
+    Convergence,
+    is_slow,
+    simulate,
+    start_of,
+)
+from finetti.studies.settings import Settings
+from finetti.studies.study import Table, Workers
+from finetti.studies.wording import date_label, exponential, number, percent
+
+
+@dataclass(frozen=True, eq=False)
+class Error:
+    """The mean error under one truth, whose prior probability is `weight`."""
+
+    truth: str
+    weight: float
+    log_exact: Floats
+    estimate: LogMean | None
+
+    @property
+    def exact(self) -> Floats:
+        return np.exp(self.log_exact)
+
+    @property
+    def simulated(self) -> Floats:
+        return np.exp(self.estimate.log) if self.estimate else np.full_like(self.log_exact, np.nan)
+
+    @property
+    def standard_error(self) -> Floats:
+        return self.simulated * (self.estimate.relative_error if self.estimate else np.nan)
+
+    def reading(self, step: int) -> str:
+        simulated = f", simulated {estimate_text(self.estimate, step)}" if self.estimate else ""
+        return f"exact {error_text(self.log_exact[step])}{simulated}"
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class MeanErrors(Convergence):
+    estimates: tuple[LogMean | None, ...] = (None, None)
+
+    @property
+    def errors(self) -> tuple[Error, Error]:
+        prior, (under_f, under_g) = self.settings[PRIOR], self.estimates
+        return Error("f", prior, self.log_error_f, under_f), Error("g", 1 - prior, self.log_error_g, under_g)
+
+    def table(self) -> Table:
+        table = super().table()
+        for error in self.errors:
+            table[f"error_{error.truth}"] = error.exact
+            table[f"simulated_error_{error.truth}"] = error.simulated
+            table[f"standard_error_{error.truth}"] = error.standard_error
+        return table | {"weighted_error": self.settings[PRIOR] * np.exp(self.log_error_f)}
+
+    def sentence(self, step: int) -> str:
+        if self.pair.equal:
+            return NOTHING_TO_LEARN
+        prior, under_f, under_g = self.settings[PRIOR], self.log_error_f[step], self.log_error_g[step]
+        opening = f"At {date_label(step)} the mean error is"
+        if math.isnan(under_f):
+            return f"{opening} {OUT_OF_REACH}."
+        weighted = exponential(under_f + math.log(prior))
+        if prior == 0.5:
+            return f"{opening} {error_text(under_f)} under either truth, since the prior is even. An uneven one parts the two."
+        return (
+            f"{opening} {error_text(under_f)} under f and {error_text(under_g)} under g: always "
+            f"{number((1 - prior) / prior)} to 1, the prior odds on g. Weighted by the prior, both are {weighted}."
+        )
+
+
+def error_text(log_error: float) -> str:
+    return OUT_OF_REACH if math.isnan(log_error) else exponential(log_error)
+
+
+def estimate_text(estimate: LogMean, step: int) -> str:
+    spread = estimate.relative_error[step]
+    return exponential(estimate.log[step]) + (f" ± {percent(spread)}" if spread > 1e-6 else "")
+
+
+def run(settings: Settings, workers: Workers) -> Iterator[MeanErrors]:
+    result = MeanErrors.exact(settings, workers)
+    if is_slow(settings):
+        yield result
+    error = partial(mean_error, start=start_of(settings), horizon=result.steps)
+    runs = [(result.pair.f, partial(error, truth_is_f=True)), (result.pair.g, partial(error, truth_is_f=False))]
+    for estimates, progress in simulate(result, workers, runs):
+        yield replace(result, estimates=tuple(estimates), progress=progress)

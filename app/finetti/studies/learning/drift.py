@@ -1,0 +1,84 @@
+"""Which way belief moves on average: up under f, down under g, and nowhere in the learner's own eyes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from finetti.maths.one_step import Drift, drift
+from finetti.studies.common import PAIR_EXAMPLES, PRIOR, F, G, check_pair, pair_of
+from finetti.studies.settings import Settings
+from finetti.studies.study import Result, Study, Table, Values, Workers
+from finetti.studies.wording import number, percent, probability
+
+# In thousandths. The table has the hundredths; the rest smooth the steep left end of the curve under f.
+_GRID = np.union1d(np.arange(10, 1000, 10), np.arange(10, 60, 2))
+_TABLED = _GRID % 10 == 0
+_INNER = _TABLED & (_GRID >= 20) & (_GRID <= 980)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class DriftResult(Result):
+    curves: Drift
+    at_prior: Drift
+
+    @property
+    def extremes(self) -> tuple[int, int]:
+        """Where the curve under f is highest, and that under g lowest, for beliefs from 0.02 to 0.98."""
+        inner, curves = np.flatnonzero(_INNER), self.curves
+        return int(inner[curves.log_under_f[inner].argmax()]), int(inner[curves.log_under_g[inner].argmin()])
+
+    def values(self) -> Values:
+        highest, lowest = self.extremes
+        return {
+            "highest_under_f": self.curves.under_f[highest],
+            "lowest_under_g": self.curves.under_g[lowest],
+            "under_f_at_prior": self.at_prior.under_f[0],
+            "under_g_at_prior": self.at_prior.under_g[0],
+        }
+
+    def table(self) -> Table:
+        curves = self.curves
+        columns = {
+            "belief": curves.beliefs,
+            "under_f": curves.under_f,
+            "under_g": curves.under_g,
+            "weighted_mean": curves.weighted_mean,
+            "change_under_f": curves.change_under_f,
+            "change_under_g": curves.change_under_g,
+        }
+        return {name: column[_TABLED] for name, column in columns.items()}
+
+    def sentence(self, step: int) -> str:
+        if self.settings[F] == self.settings[G]:
+            return "f and g are the same law, so no draw moves belief: it is expected to stay put under either."
+        gain, loss = self.at_prior.gain_under_f[0], self.at_prior.loss_under_g[0]
+        rise = f"by {percent(gain, 3)}" if gain < 9 else f"{number(1 + gain)}-fold"
+        fall = f"by {percent(loss, 3)}" if loss < 0.999 else "almost to 0"
+        return (
+            f"From a belief of {probability(self.settings[PRIOR])}, one draw is expected to raise it {rise} under f, "
+            f"and to lower it {fall} under g. The learner, who weighs the two, expects no change."
+        )
+
+
+def run(settings: Settings, workers: Workers) -> Iterator[DriftResult]:
+    pair = pair_of(settings)
+    curves, at_prior = drift(pair, _GRID / 1000), drift(pair, np.array([settings[PRIOR]]))
+    yield DriftResult(settings=settings, curves=curves, at_prior=at_prior)
+
+
+STUDY = Study(
+    parameters=(F, G, PRIOR),
+    run=run,
+    check=check_pair,
+    examples=PAIR_EXAMPLES,
+    help="""\
+One draw takes the belief π to π′. The left plot shows the expected ratio π′/π from every starting belief, and the \
+right one the expected change π′ − π. Both are exact: nothing is simulated.
+
+If f is true, belief in f is expected to rise wherever it starts, which makes it a submartingale. If g is true it is \
+expected to fall, which makes it a supermartingale. A single draw can still move it the wrong way.
+
+The learner does not know which is true, and weighs the two curves by π and 1 − π. That mean is flat: belief is a \
+martingale. Anyone who expected to believe more tomorrow should believe more today.""",
+)

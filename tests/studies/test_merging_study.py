@@ -1,0 +1,47 @@
+import numpy as np
+import pytest
+from scipy.integrate import trapezoid
+
+from helpers import compute
+
+
+def test_open_minds_merge_at_the_known_rates():
+    result = compute("merging", flips=100_000)
+    assert result.gap[100_000] / result.gap[1000] == pytest.approx(0.01, rel=0.15)
+    assert result.distance[100_000] / result.distance[1000] == pytest.approx(0.1, rel=0.15)
+    assert np.all(result.gap <= result.distance)
+    assert "tend to 0" in result.sentence(1000)
+
+
+def test_a_prior_cut_off_below_the_truth_piles_up_at_its_ceiling():
+    result = compute("merging", story="cut-off", flips=20_000)
+    values = result.values()
+    assert values["forecast_bob"] == pytest.approx(0.5, abs=1e-3)
+    assert values["whole_future_gap"] == pytest.approx(1)
+    assert "never merge" in result.sentence(20_000)
+
+
+def test_a_prior_cut_off_above_the_truth_still_merges():
+    result = compute("merging", story="cut-off", ceiling=0.9)
+    assert result.distance[-1] == pytest.approx(compute("merging").distance[-1])
+    assert "tend to 0" in result.sentence(1000)
+
+
+def test_a_point_prior_at_the_truth_agrees_on_the_next_flip_alone():
+    result = compute("merging", story="point", bias=0.3, flips=50_000)
+    assert result.gap[-1] < 0.01
+    assert np.all(result.distance == 1)
+
+
+def test_equal_priors_never_disagree():
+    result = compute("merging", bob_heads=2, bob_tails=2)
+    assert not result.distance.any()
+    assert "never disagree" in result.sentence(5)
+
+
+@pytest.mark.parametrize("step", [0, 30, 100_000])
+def test_each_posterior_is_drawn_finely_enough_to_hold_its_mass(step):
+    result = compute("merging", story="cut-off", flips=100_000)
+    for learner in (result.ann, result.bob):
+        biases, density = result.posterior(learner, step)
+        assert trapezoid(density, biases) == pytest.approx(1, abs=0.03)
