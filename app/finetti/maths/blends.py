@@ -55,7 +55,7 @@ class BlendPosterior:
         """At `blends`."""
         block = draws // _BLOCK
         logs = self._resumed[block] + self._log_likelihoods(block * _BLOCK, draws).sum(axis=0)
-        return self._masses(logs) / self._widths
+        return np.asarray(self._masses(logs) / self._widths)
 
     def _log_likelihoods(self, first: int, last: int) -> Floats:
         """Each draw's is divided by ℓ + 1, which keeps it finite."""

@@ -10,8 +10,8 @@ from finetti.maths.pair import Pair
 from finetti.maths.seeds import generator
 from finetti.maths.walks_quantiles import draw_at
 
-# Apart from the streams (seed, chunk index) of the other paths.
-_STREAM = (2**31, 0)
+# Apart from the streams (seed, chunk index) of the other paths. On this one the default first path is a typical one.
+_STREAM = (2**31, 3)
 MOST_SAMPLE_PATHS = 48
 
 

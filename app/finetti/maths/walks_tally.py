@@ -8,57 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from finetti.maths.arrays import Floats
-from finetti.maths.walks import Steps
+from finetti.maths.arrays import Floats, Integers
+from finetti.maths.walks_bins import Bins
 
-_PILOT_PATHS = 128
-_FEWEST_BINS, _MOST_BINS, _MOST_COUNTS = 127, 1023, 2**21
 # Past these log odds a belief counts as 0 or 1. Near its limits, exp is many times slower.
 _SURE_OF_G, _SURE_OF_F = -700.0, 40.0
-
-
-@dataclass(frozen=True, eq=False)
-class Bins:
-    """Bins of the log odds x at each date, equal in y = d / (|d| + scale) with d = x − centre.
-
-    So they cover the whole line, and are finest at the centre, where each is 2 · scale / count wide.
-    """
-
-    centre: Floats
-    scale: Floats
-    count: int
-    # Whether a bin's paths are taken to sit at its middle, as atoms do, and not spread evenly through it.
-    atomic: bool
-
-    @classmethod
-    def fitted(cls, steps: Steps, rng: np.random.Generator, start: float, horizon: int) -> Bins:
-        """Centred on the median of a pilot run, with the range of its middle 80% as the scale."""
-        centre, scale = np.empty((2, horizon))
-        tenth = _PILOT_PATHS // 10
-        for dates, block in steps.walk(rng, _PILOT_PATHS, horizon, start):
-            block.sort(axis=1)
-            centre[dates] = block[:, _PILOT_PATHS // 2]
-            scale[dates] = block[:, -1 - tenth] - block[:, tenth]
-        # One atom can hold the whole of the middle. Rounding alone must not pass for a spread.
-        lumped = scale <= 1e-12 * np.abs(centre)
-        scale[lumped] = max(steps.span, 1e-12)
-        # An odd count puts an atom at the centre in the middle of a bin.
-        return cls(centre, scale, min(max(_MOST_COUNTS // horizon, _FEWEST_BINS), _MOST_BINS) | 1, steps.atomic)
-
-    @property
-    def stretch(self) -> float:
-        """Bins to a unit of y. It is just short of count / 2, so that y = ±1 falls inside the end bins."""
-        return self.count / 2 - 0.01
-
-    def log_odds(self, position: Floats, dates: slice | NDArray[np.int64] = slice(None)) -> Floats:
-        """x at a position counted in bins, a row for each date."""
-        y = (np.clip(position, 0.5, self.count - 0.5) - self.count / 2) / self.stretch
-        return np.asarray(self.centre[dates, None] + self.scale[dates, None] * y / (1 - np.abs(y)))
-
-    def position(self, log_odds: Floats, date: int) -> Floats:
-        offset = np.clip(log_odds - self.centre[date], -1e300, 1e300)
-        position: Floats = self.count / 2 + self.stretch * offset / (np.abs(offset) + self.scale[date])
-        return np.floor(position + 0.5) if self.atomic else position
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +55,7 @@ class Tally:
     def __add__(self, other: Tally) -> Tally:
         return Tally(self.bins, self.moments + other.moments, self.counts + other.counts)
 
-    def quantiles(self, levels: Floats, dates: slice | NDArray[np.int64] = slice(None)) -> Floats:
+    def quantiles(self, levels: Floats, dates: slice | Integers = slice(None)) -> Floats:
         """The log odds at each level in (0, 1), a row for each date."""
         counts, paths = self.counts[dates], self.moments.paths
         # One running total over all the dates lets one search serve them all.
@@ -110,7 +64,7 @@ class Tally:
         before = paths * np.arange(len(counts))[:, None]
         cells = np.searchsorted(reached, before + np.ceil(wanted).astype(np.int64))
         short = 0.5 if self.bins.atomic else (reached[cells] - before - wanted) / counts.ravel()[cells]
-        return self.bins.log_odds(cells % self.bins.count + 1 - short, dates)
+        return self.bins.log_odds(cells % self.bins.count + 1 - short, np.arange(len(self.counts))[dates])
 
     def cdf(self, log_odds: Floats, date: int) -> Floats:
         """The share of the paths at or below each log odds."""
@@ -144,6 +98,10 @@ def tally(blocks: Iterable[tuple[slice, Floats]], bins: Bins) -> Tally:
         cells[:] = y
         cells[1:] += row_starts[1:rows]
         counts[dates] = np.bincount(cells.ravel(), minlength=rows * bins.count).reshape(rows, -1)
+        for date in bins.uneven.keys() & range(dates.start, dates.stop):
+            below = np.sort(block[date - dates.start]).searchsorted(bins.uneven[date], "right")
+            below[[0, -1]] = 0, paths
+            counts[date] = np.diff(below)
 
         odds = np.exp(block.clip(_SURE_OF_G, _SURE_OF_F, out=block), out=block)
         beliefs = np.divide(odds, np.add(odds, 1, out=work), out=block)

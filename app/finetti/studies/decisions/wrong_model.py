@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from finetti.maths.arrays import Floats
 from finetti.maths.blends import BlendPosterior, log_odds_drift, tipping_mix
 from finetti.studies.common import HORIZON, MIX, PATHS, PRIOR, SEED, F, G, check_pair
-from finetti.studies.learning.ensemble import Ensemble, simulate
+from finetti.studies.learning.ensemble import FOLLOW, Ensemble, simulate
 from finetti.studies.settings import Settings
 from finetti.studies.study import Result, Study, Table, Values, Workers
-from finetti.studies.wording import belief, counted, date_label, number, probability
+from finetti.studies.wording import counted, date_label, probability
 
 BLEND = replace(MIX, group="Nature’s blend")
 
@@ -19,12 +20,17 @@ BLEND = replace(MIX, group="Nature’s blend")
 @dataclass(frozen=True, kw_only=True, eq=False)
 class WrongModel(Result):
     ensemble: Ensemble
-    # Of a learner with a flat prior over blends, who sees the draws of the first sample path.
+    # Of a learner with a flat prior over blends, who sees the draws of the followed path.
     posterior: BlendPosterior
 
     @property
     def mix(self) -> float:
         return self.settings[BLEND]
+
+    @property
+    def followed(self) -> Floats:
+        """The followed path's log odds at each step."""
+        return np.asarray(self.ensemble.sample.log_odds[self.settings[FOLLOW] - 1])
 
     @property
     def tipping_mix(self) -> float:
@@ -67,7 +73,7 @@ class WrongModel(Result):
             "standard_error": ensemble.standard_error,
             "mean_log_odds": ensemble.mean_log_odds,
             "exact_mean_log_odds": ensemble.start + self.drift * np.arange(ensemble.horizon + 1),
-            "followed_log_odds": ensemble.sample.log_odds[0],
+            "followed_log_odds": self.followed,
             "blend_mean": self.posterior.mean,
             "blend_q05": self.posterior.low,
             "blend_q95": self.posterior.high,
@@ -78,11 +84,11 @@ class WrongModel(Result):
             return "f and g are the same law, so every blend is too, and neither learner can learn anything."
         if step == 0:
             return f"{self._fate()} A learner who allows every blend starts with a flat prior over them."
-        low, high = (number(round(ends[step], 3), 2) for ends in (self.posterior.low, self.posterior.high))
-        followed = belief(self.ensemble.sample.log_odds[0, step])
+        low, high = self.posterior.low[step], self.posterior.high[step]
+        decimals = max(2, 1 - math.floor(math.log10(2 * (high - low))))
         return (
-            f"{self._fate()} After {counted(step, 'draw')} the bold path gives f {followed}; "
-            f"allowing every blend, it would put the blend at {low} to {high}."
+            f"{self._fate()} After {counted(step, 'draw')}, "
+            f"the flat-prior learner is 90% sure that it is between {low:.{decimals}f} and {high:.{decimals}f}."
         )
 
     def _fate(self) -> str:
@@ -98,12 +104,14 @@ class WrongModel(Result):
 def run(settings: Settings, workers: Workers) -> Iterator[WrongModel]:
     posterior = None
     for ensemble in simulate(settings, workers):
-        posterior = posterior or BlendPosterior(ensemble.pair.log_ratio(ensemble.sample.draws[0]), workers.checkpoint)
+        if posterior is None:
+            draws = ensemble.sample.draws[settings[FOLLOW] - 1]
+            posterior = BlendPosterior(ensemble.pair.log_ratio(draws), workers.checkpoint)
         yield WrongModel(settings=settings, progress=ensemble.progress, ensemble=ensemble, posterior=posterior)
 
 
 STUDY = Study(
-    parameters=(F, G, PRIOR, BLEND, PATHS, replace(HORIZON, default=200), SEED),
+    parameters=(F, G, PRIOR, BLEND, PATHS, replace(HORIZON, default=200), SEED, FOLLOW),
     run=run,
     check=check_pair,
     examples={

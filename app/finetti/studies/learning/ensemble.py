@@ -17,18 +17,31 @@ from finetti.maths.lattice_law import LogOddsLaw
 from finetti.maths.pair import Pair
 from finetti.maths.seeds import generator
 from finetti.maths.walks import Blend, Chunk, Steps, blocks_of, chunks, steps_of
+from finetti.maths.walks_bins import Bins
 from finetti.maths.walks_density import Fan
-from finetti.maths.walks_sample import SamplePaths, sample_paths
-from finetti.maths.walks_tally import Bins, Moments, Tally, tally
+from finetti.maths.walks_sample import MOST_SAMPLE_PATHS, SamplePaths, sample_paths
+from finetti.maths.walks_tally import Moments, Tally, tally
 from finetti.studies.common import HORIZON, MIX, NATURE, PATHS, PRIOR, SEED, F, G, pair_of
-from finetti.studies.parameters import Parameter
+from finetti.studies.parameters import Count, Parameter
 from finetti.studies.settings import Settings
 from finetti.studies.study import Workers
 
 ENSEMBLE_PARAMETERS: tuple[Parameter[Any], ...] = (F, G, PRIOR, NATURE, MIX, PATHS, HORIZON, SEED)
+FOLLOW = Count(
+    "follow",
+    "Path followed",
+    default=1,
+    low=1,
+    high=MOST_SAMPLE_PATHS,
+    most=lambda settings: (settings[PATHS], "there are no more paths"),
+    place="figure",
+    help="Which of the paths drawn as lines is followed. Click a path to follow it.",
+)
 Truth = Literal["f", "g", "mix"]
 # What one job found, by the index of the crowd: a tally of more paths, or the exact bands.
 _News = dict[int, Tally | Floats]
+# How far the log odds are shown each side of the median, in the bins' scale: 3.3 standard deviations of a Normal law.
+_REACH = 1.3
 _PILOT_STREAM = (2**31, 1)
 # Up to these sizes the whole takes so little time that a partial result would only flicker.
 _QUICK_DRAWS, _QUICK_HORIZON = 1_000_000, 120
@@ -88,13 +101,14 @@ class Ensemble:
     def dates(self) -> Floats:
         return np.arange(-1.0, self.horizon)
 
-    def share_below(self, crowd: Crowd, log_odds: Floats, step: int) -> Floats:
-        """The share of all paths that are in `crowd` and at or below each log odds."""
+    def shares_below(self, crowd: Crowd, cuts: Floats, step: int) -> tuple[Floats, Floats]:
+        """Cuts of the log odds at or near those given, and the share of all paths in `crowd` and at or below each."""
         if step == 0:
-            return np.asarray(crowd.paths * (self.start <= log_odds) / self.paths)
+            return cuts, crowd.paths * (self.start <= cuts) / self.paths
         if crowd.tally is None or crowd.paths == crowd.sampled.sum():
-            return np.asarray((self.sample.log_odds[crowd.sampled, step, None] <= log_odds).sum(axis=0) / self.paths)
-        return crowd.tally.cdf(log_odds, step - 1) * crowd.paths / self.paths
+            return cuts, (self.sample.log_odds[crowd.sampled, step, None] <= cuts).sum(axis=0) / self.paths
+        cuts = crowd.tally.bins.snapped(cuts, step - 1)
+        return cuts, crowd.tally.cdf(cuts, step - 1) * crowd.paths / self.paths
 
 
 # The last finished ensemble, so that another view of it, or a new threshold, does not simulate it again.
@@ -120,7 +134,7 @@ class _Simulation:
         self.workers, self.pair, self.prior = workers, pair_of(settings), settings[PRIOR]
         self.paths, self.horizon, self.seed = settings[PATHS], settings[HORIZON], settings[SEED]
         self.start = float(logit(self.prior))
-        nature = settings[NATURE] if NATURE in settings else "mix"
+        nature = settings[NATURE] if NATURE in settings else "mix"  # noqa: SIM401
         chance = {"f": 1.0, "g": 0.0, "once": self.prior, "mix": settings[MIX]}[nature]
         self.sample = sample_paths(
             self.pair, self.prior, chance, once=nature == "once", seed=self.seed, paths=self.paths, horizon=self.horizon
@@ -139,9 +153,8 @@ class _Simulation:
         for crowd in self.crowds:
             workers.checkpoint()
             self.steps.append(steps_of(self.pair, Blend(self.pair.f, self.pair.g, crowd.chance_of_f)))
-            workers.checkpoint()
             pilot = generator(self.seed, *_PILOT_STREAM)
-            self.bins.append(Bins.fitted(self.steps[-1], pilot, self.start, self.horizon))
+            self.bins.append(Bins.fitted(self.steps[-1], pilot, self.start, self.horizon, workers.checkpoint))
 
     def run(self) -> Generator[Ensemble, None, Ensemble]:
         self._take_in(self._tally_sample())
@@ -195,7 +208,7 @@ class _Simulation:
     @cached_property
     def _log_odds_range(self) -> tuple[float, float]:
         """It is fixed before the paths come in, so that the axis keeps still."""
-        reach = [(bins.centre - bins.scale, bins.centre + bins.scale) for bins in self.bins if not self.pair.equal]
+        reach = [bins.centre + np.outer([-_REACH, _REACH], bins.scale) for bins in self.bins if not self.pair.equal]
         extremes = np.concatenate([self.sample.log_odds.ravel(), np.ravel(reach)])
         low, high = float(extremes.min()), float(extremes.max())
         margin = 0.03 * (high - low) if high - low > 1e-12 * abs(low) else 1.0

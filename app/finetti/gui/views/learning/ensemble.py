@@ -39,28 +39,39 @@ def draw_ensemble(
 
     Call what it returns on each frame, with the transport's position.
     """
-    dates, several = ensemble.dates, len(ensemble.crowds) > 1
-    for crowd in ensemble.crowds:
+    dates, crowds = ensemble.dates, ensemble.crowds
+    for crowd in crowds:
         _draw_density(plot, colour_of(crowd, theme), ensemble, crowd, as_log_odds)
     lines = heights(ensemble.sample.log_odds, as_log_odds=as_log_odds)
-    alpha = float(np.interp(len(lines), [1, 48], [0.9, 0.38]))
-    for crowd in ensemble.crowds:
-        if crowd.sampled.any():
-            plot.revealed.hairlines(dates, lines[crowd.sampled], colour_of(crowd, theme), alpha=alpha)
-    for crowd in ensemble.crowds:
+    # Many long paths would fill the plot with ink.
+    alpha = float(np.clip(19 / np.sqrt(len(lines) * max(ensemble.horizon, 50)), 0.08, 0.9))
+    for crowd in crowds:
+        colour = colour_of(crowd, theme)
+        plot.revealed.hairlines(
+            dates, lines[crowd.sampled], theme.for_text(colour) if theme.dark else colour, alpha=alpha
+        )
+
+    summaries: list[tuple[str, Floats, str]] = []
+    if averages and ensemble.paths > 1:
+        medians = [crowd.median for crowd in crowds if crowd.median is not None]
+        summaries = [("median", heights(median, as_log_odds=as_log_odds), theme.ink) for median in medians]
+        summaries.append(("mean", ensemble.mean_log_odds if as_log_odds else ensemble.mean_belief, theme.green))
+    for _, line, colour in summaries:
+        plot.revealed.line(dates, line, colour)
+    for crowd in crowds:
         if crowd.bands is not None:
-            name = f"if {crowd.truth} is true: exact" if several else "exact"
-            bands = heights(crowd.bands, as_log_odds=as_log_odds)
-            _draw_bands(plot, theme, colour_of(crowd, theme), dates, bands, name)
-    if averages:
-        for crowd in ensemble.crowds:
-            if crowd.median is not None:
-                plot.revealed.line(dates, heights(crowd.median, as_log_odds=as_log_odds), theme.ink, width=1.4)
-        plot.revealed.line(dates, ensemble.mean_log_odds if as_log_odds else ensemble.mean_belief, theme.green)
+            name = f"exact, if {crowd.truth} is true:" if len(crowds) > 1 else "exact"
+            _draw_bands(plot, colour_of(crowd, theme), dates, heights(crowd.bands, as_log_odds=as_log_odds), name)
+    if any(crowd.bands is not None and np.isnan(crowd.bands).any() for crowd in crowds):
+        plot.back.note([("The exact bands are left out where they cannot reach their accuracy.", theme.muted)], size=12)
 
     def grow(position: float) -> None:
-        plot.reveal_to = position - 1
-        plot.front.vline(position - 1, theme.muted, dash="solid")
+        plot.reveal_to = date = position - 1
+        plot.front.vline(date, theme.muted, dash="solid")
+        for name, line, colour in summaries:
+            tip = np.interp(date, dates, line)
+            plot.front.dots(date, tip, colour, size=7, outline=theme.paper, name=name)
+            plot.front.label(date, tip, name, colour, side="right", bold=True)
 
     return grow
 
@@ -87,11 +98,9 @@ def _draw_density(plot: Plot, colour: str, ensemble: Ensemble, crowd: Crowd, as_
         plot.revealed.image(opacity, (-1, ensemble.horizon - 1), span, colour)
 
 
-def _draw_bands(plot: Plot, theme: Theme, colour: str, dates: Floats, bands: Floats, name: str) -> None:
+def _draw_bands(plot: Plot, colour: str, dates: Floats, bands: Floats, name: str) -> None:
     for low, high in ((0, 4), (1, 3)):
         plot.back.band(dates, bands[low], bands[high], colour, alpha=0.1)
-    label = f"{name} median, 50% and 90% bands"
-    plot.back.line(dates, bands[2], colour, dash="dashed", label=label)
-    plot.revealed.line(dates, bands[2], colour, dash="dashed")
-    if np.isnan(bands).any():
-        plot.back.note([("The exact bands are left out where they cannot reach their accuracy.", theme.muted)], size=12)
+    for layer in (plot.back, plot.revealed):
+        layer.line(dates, bands[2], colour, dash="dashed")
+    plot.back.label(dates[-1], bands[[2, 1, 3, 0, 4], -1], f"{name} median, 50% and 90% bands", colour)

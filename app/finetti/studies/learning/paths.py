@@ -1,0 +1,248 @@
+"""Paths: how belief moves for many learners, and how long it takes them to be sure."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import expit, logit
+
+from finetti.maths.arrays import Floats
+from finetti.maths.lattice_law import LEVELS, LogOddsLaw
+from finetti.maths.lattice_passage import first_passages
+from finetti.studies.common import PAIR_EXAMPLES, check_pair
+from finetti.studies.learning.ensemble import ENSEMBLE_PARAMETERS, Crowd, Ensemble, simulate
+from finetti.studies.parameters import Choice, Real
+from finetti.studies.settings import Settings
+from finetti.studies.study import Result, Study, Table, Values, Workers
+from finetti.studies.wording import belief, counted, date_label, number, percent, probability
+
+SCALE = Choice(
+    "scale",
+    "Scale",
+    default="probability",
+    options={"probability": "Probability", "log-odds": "Log odds"},
+    place="switch",
+    redraw_only=True,
+    help="In log odds each draw adds a step, so belief is a random walk.",
+)
+THRESHOLD = Real(
+    "threshold",
+    "Sure at",
+    default=0.95,
+    low=0.501,
+    high=1 - 1e-12,
+    scale="logit",
+    slider=(0.55, 0.9999),
+    group="Threshold",
+    help="A learner is sure once it gives f, or g, at least this probability.",
+)
+# Odd, so that a belief of one half is in the middle of a bar.
+_BARS = 41
+# Past these log odds a belief reads better as log odds.
+_PAST_READING = 1000
+# Below this KL divergence the threshold's figures may take a while, so the picture goes ahead of them.
+_SLOW_TO_LEARN = 1e-3
+
+
+@dataclass(frozen=True)
+class Certainty:
+    """The first time that a learner is sure. NaN where the method cannot reach its accuracy."""
+
+    median_draws: float = math.nan
+    q90_draws: float = math.nan
+    p_f_first: float = math.nan
+    p_g_first: float = math.nan
+    # A blend makes both hypotheses wrong, and leaves this undefined.
+    p_wrong_first: float = math.nan
+
+
+@dataclass(frozen=True, eq=False)
+class Bars:
+    """The law of belief at one step. A row for each crowd holds the share of all paths in each bar."""
+
+    # On the scale shown.
+    edges: Floats
+    exact: Floats
+    simulated: Floats
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Paths(Result):
+    ensemble: Ensemble
+    # One for each crowd.
+    laws: tuple[LogOddsLaw, ...]
+    # None until it is worked out.
+    certainty: Certainty | None
+
+    @property
+    def as_log_odds(self) -> bool:
+        return self.settings[SCALE] == "log-odds"
+
+    @property
+    def sure_log_odds(self) -> float:
+        return float(logit(self.settings[THRESHOLD]))
+
+    @property
+    def steps(self) -> int:
+        return self.ensemble.horizon
+
+    def step_label(self, step: int) -> str:
+        return date_label(step)
+
+    def bars(self, step: int) -> Bars:
+        ensemble = self.ensemble
+        low, high = ensemble.log_odds_range if self.as_log_odds else (0, 1)
+        edges = np.linspace(low, high, _BARS + 1)
+        exact, simulated = np.empty((2, len(self.laws), _BARS + 1))
+        for row, (crowd, law) in enumerate(zip(ensemble.crowds, self.laws, strict=True)):
+            # Both are cut at the same places, so that an atom beside an edge falls in the same bar of each.
+            cuts, simulated[row] = ensemble.shares_below(crowd, edges if self.as_log_odds else logit(edges), step)
+            exact[row] = crowd.share * law.cdf(step, cuts)
+        return Bars(edges, np.maximum(np.diff(exact), 0), np.diff(simulated))
+
+    def values(self) -> Values:
+        ensemble, certainty = self.ensemble, self.certainty or Certainty()
+        values: Values = {
+            "final_mean_belief": ensemble.mean_belief[-1],
+            "final_standard_error": ensemble.standard_error[-1],
+            "median_draws_to_threshold": certainty.median_draws,
+            "q90_draws_to_threshold": certainty.q90_draws,
+            "p_f_first": certainty.p_f_first,
+            "p_g_first": certainty.p_g_first,
+            "p_wrong_first": certainty.p_wrong_first,
+        }
+        if len(ensemble.crowds) > 1:
+            values |= {f"paths_{crowd.truth}": crowd.paths for crowd in ensemble.crowds}
+        return values
+
+    def table(self) -> Table:
+        ensemble = self.ensemble
+        table: Table = {
+            "t": np.arange(-1, ensemble.horizon),
+            "mean_belief": ensemble.mean_belief,
+            "standard_error": ensemble.standard_error,
+            "mean_log_odds": ensemble.mean_log_odds,
+        }
+        unknown = np.full((len(LEVELS), ensemble.horizon + 1), np.nan)
+        for crowd in ensemble.crowds:
+            truth = f"_{crowd.truth}" if len(ensemble.crowds) > 1 else ""
+            median = unknown[0] if crowd.median is None else crowd.median
+            table |= {f"median_belief{truth}": expit(median), f"median_log_odds{truth}": median}
+            for level, band in zip(LEVELS, unknown if crowd.bands is None else crowd.bands, strict=True):
+                table[f"log_odds_q{round(100 * level):02}{truth}"] = band
+        return table
+
+    def sentence(self, step: int) -> str:
+        ensemble = self.ensemble
+        prior = belief(ensemble.start, 3)
+        if ensemble.pair.equal:
+            return f"f and g are the same law, so no draw is evidence and belief stays at {prior}."
+        if step == 0:
+            return f"Before any draw, every learner gives f the probability {prior}."
+        after = f"After {counted(step, 'draw')}"
+        if ensemble.paths == 1:
+            return f"{after} the learner’s belief in f is {belief(ensemble.sample.log_odds[0, step], 3)}."
+        mean = self._mean(step)
+        if len(ensemble.crowds) > 1:
+            return f"{after} {mean}. The exact mean stays at the prior, {prior}: gains under f offset losses under g."
+        return f"{after} {self._middle(ensemble.crowds[0], step)}; {mean}."
+
+    def _mean(self, step: int) -> str:
+        mean, error = self.ensemble.mean_belief[step], self.ensemble.standard_error[step]
+        doubt = min(mean, 1 - mean)
+        if doubt == 0 or (doubt < 0.01 and error > doubt / 3):
+            return f"the mean belief is so near {round(mean)} that paths too rare to simulate decide it"
+        return f"the mean belief is {_with_error(mean, error)}"
+
+    def _middle(self, crowd: Crowd, step: int) -> str:
+        assert crowd.median is not None
+        as_log_odds = self.as_log_odds or abs(crowd.median[step]) > _PAST_READING
+        what, word = ("log odds of f are", number) if as_log_odds else ("belief in f is", belief)
+        simulated = f"the median {what} {word(crowd.median[step], 3)}"
+        if crowd.bands is None or np.isnan(crowd.bands[2, step]):
+            return simulated
+        return f"{simulated} simulated and {word(crowd.bands[2, step], 3)} exactly"
+
+    def certainty_figures(self) -> list[tuple[str, str]]:
+        """The threshold's figures, each with its caption, or else the one reason that there are none."""
+        certainty, sure = self.certainty, f"{belief(self.sure_log_odds, 3)} sure"
+        if certainty is None:
+            return [("…", f"working out the draws it takes to be {sure}")]
+        if certainty.median_draws == 0:
+            return [("0 draws", f"the prior is already {sure} of {'f' if self.ensemble.start > 0 else 'g'}")]
+        if self.ensemble.pair.equal:
+            return [("never", f"no number of draws makes a learner {sure}")]
+        if not math.isfinite(certainty.q90_draws):
+            return [("out of reach", f"for these laws, the draws to be {sure} cannot be worked out accurately")]
+        return [
+            (_draws(certainty.median_draws), f"until half have been {sure}"),
+            (_draws(certainty.q90_draws), "until nine in ten have"),
+            (_chance(certainty.p_f_first), "are first that sure of f, not g")
+            if math.isnan(certainty.p_wrong_first)
+            else (_chance(certainty.p_wrong_first), "are first that sure of the wrong law"),
+        ]
+
+
+def _draws(count: float) -> str:
+    """Large counts are good to three digits."""
+    return counted(count, "draw") if count < 10_000 else f"{number(float(f'{count:.3g}'))} draws"
+
+
+def _chance(chance: float) -> str:
+    if chance < 1e-5:
+        return "under 0.001%"
+    return "over 99.9%" if chance > 0.999 else percent(chance, 3 if chance > 0.1 else 2)
+
+
+def _with_error(mean: float, error: float) -> str:
+    """To the first digit of the error: 0.9990 ± 0.0007."""
+    if not 1e-8 < error < 1:
+        return probability(mean) if error == 0 else f"{probability(mean)} ± {number(error, 1)}"
+    decimals = -math.floor(math.log10(float(f"{error:.0e}")))
+    return f"{mean:.{decimals}f} ± {error:.{decimals}f}"
+
+
+def _certainty(ensemble: Ensemble, sure: float, workers: Workers) -> Certainty:
+    crowds = ensemble.crowds
+    mixes = tuple(crowd.chance_of_f for crowd in crowds)
+    passages = first_passages(ensemble.pair, mixes, ensemble.start, -sure, sure, workers.checkpoint)
+    whole = passages[0] if len(crowds) == 1 else passages[0].blend(passages[1], crowds[0].share)
+    if not whole.accurate:
+        return Certainty()
+    wrong = sum(
+        crowd.share * {"f": passage.p_lower, "g": passage.p_upper, "mix": math.nan}[crowd.truth]
+        for crowd, passage in zip(crowds, passages, strict=True)
+    )
+    return Certainty(whole.quantile(0.5), whole.quantile(0.9), whole.p_upper, whole.p_lower, wrong)
+
+
+def run(settings: Settings, workers: Workers) -> Iterator[Paths]:
+    result = None
+    for ensemble in simulate(settings, workers):
+        if result is None:
+            laws = tuple(LogOddsLaw(ensemble.pair, crowd.chance_of_f, ensemble.start) for crowd in ensemble.crowds)
+            result = Paths(settings=settings, ensemble=ensemble, laws=laws, certainty=None)
+            if ensemble.progress < 1 or ensemble.pair.kl_fg < _SLOW_TO_LEARN:
+                yield replace(result, progress=min(ensemble.progress, 0.99))
+            result = replace(result, certainty=_certainty(ensemble, result.sure_log_odds, workers))
+        yield replace(result, ensemble=ensemble, progress=ensemble.progress)
+
+
+STUDY = Study(
+    parameters=(*ENSEMBLE_PARAMETERS, THRESHOLD, SCALE),
+    run=run,
+    check=check_pair,
+    examples=PAIR_EXAMPLES,
+    help=(
+        "Many learners start from the same prior, and each sees its own draws. A thin line is one learner’s belief "
+        "in f. The shading shows where all of them are, and the bars on the right count them at the current date.\n\n"
+        "The pale bands and the dashed median are not simulated. They are the exact quantiles of belief: half of all "
+        "learners lie in the inner band and nine in ten in the outer one. The simulation should agree with them, "
+        "ever more closely as you add paths. The ± after the mean is its standard error.\n\n"
+        "Switch to log odds to see why belief settles. There each draw adds log f(w)/g(w), so a path is a random "
+        "walk. It drifts up when f is true and down when g is.\n\n"
+        "Drag a dotted line to say how sure is sure enough. The figures under the plot are exact, and count all the "
+        "draws it takes, even past the edge of the plot."
+    ),
+)

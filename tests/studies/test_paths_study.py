@@ -1,0 +1,159 @@
+import math
+import tracemalloc
+
+import numpy as np
+import pytest
+from scipy import stats
+from scipy.special import expit, logit
+
+from finetti.engine.workers import Cancelled, ThreadWorkers
+from finetti.studies.learning import ensemble
+from finetti.studies.learning.paths import STUDY
+from helpers import compute
+
+# Each draw moves the log odds by ±log 2: a gambler's ruin.
+RUIN = {"f": f"bernoulli({2 / 3})", "g": f"bernoulli({1 / 3})"}
+NATURES = ["f", "g", "once", "mix"]
+
+
+@pytest.fixture(autouse=True)
+def _nothing_kept():
+    ensemble.finished.clear()
+
+
+@pytest.mark.parametrize("nature", ["once", "mix"])
+def test_the_numbers_do_not_depend_on_the_cores(nature):
+    one = compute("paths", cores=1, nature=nature, paths=150_000, horizon=5)
+    ensemble.finished.clear()
+    many = compute("paths", cores=5, nature=nature, paths=150_000, horizon=5)
+    assert one.ensemble is not many.ensemble
+    np.testing.assert_equal(one.table(), many.table())
+
+
+@pytest.mark.parametrize("paths", [1, 2, 47, 48])
+def test_a_small_ensemble_is_just_its_sample_paths(paths):
+    result = compute("paths", paths=paths, nature="mix", prior=0.2)
+    log_odds, table = result.ensemble.sample.log_odds, result.table()
+    assert len(log_odds) == paths
+    np.testing.assert_allclose(table["mean_belief"], expit(log_odds).mean(axis=0))
+    np.testing.assert_array_equal(table["median_log_odds"], np.quantile(log_odds, 0.5, axis=0, method="inverted_cdf"))
+
+
+def test_the_sample_paths_are_members_of_a_larger_ensemble():
+    few, more = (compute("paths", paths=paths, horizon=30, nature="mix").table() for paths in (48, 49))
+    newcomer = 49 * more["mean_log_odds"] - 48 * few["mean_log_odds"]
+    np.testing.assert_allclose(49 * more["mean_belief"] - 48 * few["mean_belief"], expit(newcomer), atol=1e-12)
+
+
+def test_the_simulation_matches_a_gaussian_walk():
+    paths, draws = 200_000, np.arange(41)
+    table = compute("paths", f="normal(0,1)", g="normal(0.5,1)", prior=1e-9, paths=paths, horizon=40).table()
+    centre, error = logit(1e-9) + draws / 8, 0.5 * np.sqrt(draws / paths)
+    assert np.all(np.abs(table["mean_log_odds"] - centre) <= 4 * error)
+    assert np.all(np.abs(table["median_log_odds"] - centre) <= 4 * 1.26 * error)
+    np.testing.assert_allclose(table["log_odds_q95"], centre + 0.5 * np.sqrt(draws) * stats.norm.ppf(0.95), rtol=1e-3)
+    # So far from 1, belief is a lognormal variable.
+    assert np.all(np.abs(table["mean_belief"] - 1e-9 * np.exp(draws / 4))[:12] <= 4 * table["standard_error"][:12])
+
+
+def test_picked_once_each_truth_has_its_own_paths_and_bands():
+    result = compute("paths", nature="once", prior=0.3, paths=50_000)
+    table, values = result.table(), result.values()
+    assert values["paths_f"] + values["paths_g"] == 50_000
+    assert stats.binomtest(values["paths_f"], 50_000, 0.3).pvalue > 1e-3
+    assert np.all(np.abs(table["mean_belief"] - 0.3) <= 4 * table["standard_error"])
+    for truth in "fg":
+        alone = compute("paths", nature=truth, prior=0.3).table()["log_odds_q50"]
+        np.testing.assert_array_equal(table[f"log_odds_q50_{truth}"], alone)
+        np.testing.assert_allclose(table[f"median_log_odds_{truth}"], alone, atol=0.4)
+
+
+@pytest.mark.parametrize("nature", NATURES)
+@pytest.mark.parametrize("scale", ["probability", "log-odds"])
+@pytest.mark.parametrize("laws", [{}, RUIN, {"f": "poisson(3)", "g": "poisson(4)"}], ids=["beta", "ruin", "poisson"])
+def test_the_simulated_bars_match_the_exact_ones(laws, scale, nature):
+    result = compute("paths", **laws, nature=nature, scale=scale, paths=40_000, horizon=20)
+    for step in range(21):
+        bars = result.bars(step)
+        assert bars.exact.sum() == pytest.approx(1, abs=0.01)
+        assert np.all(np.abs(bars.simulated - bars.exact) < 5 * np.sqrt(bars.exact / 40_000) + 1e-3)
+
+
+@pytest.mark.parametrize(
+    "chosen",
+    [
+        {"f": "gamma(0.034,0.032)", "g": "gamma(0.018,3756)"},
+        {"f": "normal(0,92)", "g": "normal(0,0.002)", "nature": "mix", "mix": 0.9},
+        {"f": "normal(34,0.3)", "g": "normal(-23,237)", "nature": "mix", "mix": 0.9},
+        {"f": "poisson(50000)", "g": "poisson(0.005)", "nature": "mix", "mix": 0.02},
+    ],
+    ids=str,
+)
+def test_a_tight_cluster_in_a_wide_law_is_resolved(chosen):
+    result = compute("paths", **chosen, paths=20_000, horizon=3)
+    for step in (1, 2, 3):
+        bars, law = result.bars(step), result.laws[0]
+        exact = np.diff(law.cdf(step, logit(bars.edges)))
+        assert np.all(np.abs(bars.simulated - exact) < 5 * np.sqrt(np.abs(exact) / 20_000) + 1e-3)
+        low, high = law.quantile(step, [0.48, 0.52])
+        assert low - 1e-3 * abs(low) <= result.table()["median_log_odds"][step] <= high + 1e-3 * abs(high)
+
+
+@pytest.mark.parametrize("nature", ["f", "g", "once"])
+def test_the_threshold_figures_solve_the_gamblers_ruin(nature):
+    values = compute("paths", **RUIN, nature=nature, threshold=0.79).values()
+    # Two net steps make odds of 4 to 1. Each two draws end it with probability 5/9, wrongly one time in five.
+    assert values["p_wrong_first"] == pytest.approx(1 / 5)
+    assert (values["median_draws_to_threshold"], values["q90_draws_to_threshold"]) == (2, 6)
+
+
+def test_a_blend_has_no_wrong_side():
+    values = compute("paths", **RUIN, nature="mix", threshold=0.79).values()
+    assert math.isnan(values["p_wrong_first"])
+    assert values["p_f_first"] == pytest.approx(0.5)
+
+
+def test_a_new_threshold_keeps_the_ensemble():
+    assert compute("paths", threshold=0.9).ensemble is compute("paths", threshold=0.99).ensemble
+
+
+@pytest.mark.parametrize("nature", NATURES)
+@pytest.mark.parametrize(
+    "chosen",
+    [
+        {"g": "beta(1,1)"},
+        {"prior": 1e-12, "horizon": 1},
+        {"prior": 1 - 1e-12, "paths": 1},
+        {"f": "beta(0.01,100000)", "g": "beta(100000,0.01)"},
+        {"f": "normal(0,1e9)", "g": "normal(0,1e-6)"},
+        {"f": "bernoulli(1e-9)", "g": "bernoulli(2e-9)"},
+    ],
+    ids=str,
+)
+def test_extreme_settings_give_numbers_and_plain_words(chosen, nature):
+    result = compute("paths", **{"horizon": 10} | chosen, nature=nature)
+    assert np.all((result.table()["mean_belief"] >= 0) & (result.table()["mean_belief"] <= 1))
+    for text in [*map(result.sentence, range(result.steps + 1)), *map(" ".join, result.certainty_figures())]:
+        assert "undefined" not in text
+        assert "nan" not in text
+        assert len(text) <= 200
+
+
+def test_partial_results_grow_and_a_cancelled_run_is_not_kept():
+    counts = []
+    with ThreadWorkers(lambda: len(counts) >= 6, partial_every=0) as workers, pytest.raises(Cancelled):
+        counts.extend(each.ensemble.paths for each in STUDY.run(STUDY.settings({"paths": 10**8}), workers))
+    assert counts == sorted(counts)
+    assert counts[0] < counts[-1] < 10**6
+    assert not ensemble.finished
+
+
+def test_memory_is_flat_in_the_number_of_paths():
+    def peak(paths):
+        tracemalloc.start()
+        compute("paths", cores=1, paths=paths, horizon=10)
+        most = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return most
+
+    assert peak(100_000) * 1.5 > peak(3_000_000)
