@@ -44,8 +44,8 @@ class Cutter:
     pair: Pair
     # Steps longer than this are all alike to the problem in hand.
     reach: float
-    # Whether the draw itself matters too, as an offer does.
-    by_draw: bool = False
+    # For a choice that turns on the draw itself: about what share of f's and of g's draws lie above the turn.
+    upper_shares: tuple[float, ...] = ()
 
     def cells(self, count: int) -> Cells:
         """`count` cells, or every atom if there are not many more."""
@@ -87,11 +87,11 @@ class Cutter:
         """A cell errs by about mass × span², and the total is least when cells share out its cube root."""
         pair = self.pair
         mass = masses(pair.f, u) + masses(pair.g, u)
-        spans = [np.abs(np.diff(np.arcsinh(pair.log_ratio(u).clip(-self.reach, self.reach))))]
-        if self.by_draw:
-            spans.append(np.diff(pair.f.to_draw(u)))
-        shares = [np.cbrt(mass * span**2) for span in spans]
-        need = 0.02 * mass + sum(share / (share.sum() + 1e-300) for share in shares)
+        span = np.diff(np.arcsinh(pair.log_ratio(u).clip(-self.reach, self.reach)))
+        need = np.cbrt(mass * span**2)
+        need = need / (need.sum() + 1e-300) + 0.02 * mass
+        for law, share in zip((pair.f, pair.g), self.upper_shares, strict=False):
+            need += np.abs(np.diff(share / (share + law.sf(u))))
         return np.asarray(need / need.sum())
 
 

@@ -1,4 +1,4 @@
-"""First passage for a discrete pair, atom by atom: after n draws the log odds are n·creep + spacing × a whole number."""
+"""First passage for a discrete pair, atom by atom: after n draws the log odds are spacing × (n·creep + an integer)."""
 
 import math
 from fractions import Fraction

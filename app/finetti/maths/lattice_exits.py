@@ -71,7 +71,7 @@ class Passage:
 
 @dataclass(frozen=True, eq=False)
 class Chain:
-    """A walk on a mesh that may stop at either side. Each array has a row for each node, and a last one for the start."""
+    """A walk on a mesh that may stop at either side. Arrays have a row for each node, then one for the start."""
 
     # The operator for one more draw, counting only the draws that do not stop.
     onward: Floats

@@ -160,5 +160,7 @@ class LogOddsLaw:
             if step.whole:
                 todo = todo[(high[todo] - low[todo] > 1) & (proved[todo] | (high[todo] - low[todo] > slack))]
             else:
-                todo = todo[stride[todo] > slack]
+                # On a spike of density, a short stride alone proves nothing.
+                near = (stride[todo] <= slack) & (np.abs(excess) < 0.01 * np.minimum(level[todo], 1 - level[todo]))
+                todo = todo[~near & (high[todo] - low[todo] > slack)]
         return (np.round((low + high) / 2) if step.whole else x), proved & (high - low <= 1)

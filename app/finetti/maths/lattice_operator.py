@@ -9,10 +9,17 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.special import expit
 
 from finetti.maths.arrays import Floats, Integers
 from finetti.maths.lattice_cells import Cells
+from finetti.maths.lattice_sums import Checkpoint
+from finetti.maths.laws.law import floats
 
+# Each is half as fine again as the last.
+MESH_SIZES = (32, 48, 72, 108, 162, 243, 364, 546)
+_MOST_POLICIES = 60
+_ROUNDING = 1e-14
 _CROWDING = np.geomspace(0.05, 1e14, 160)
 
 
@@ -65,6 +72,12 @@ class OneMoreDraw:
         self.landings = self.origins[:, None] + cells.log_ratio
         self._interval, self._weights = mesh.locate(self.landings)
 
+    @cached_property
+    def forecast(self) -> Floats:
+        """The chance of each landing, in the eyes of a learner at its origin."""
+        origins = self.origins[:, None]
+        return floats(expit(origins) * self.cells.under_f + expit(-origins) * self.cells.under_g)
+
     def after(self, values: Floats) -> Floats:
         """v at each landing, from its values on the mesh."""
         return _evaluate(values, self.mesh.bending @ values, self._interval, self._weights)
@@ -79,6 +92,32 @@ class OneMoreDraw:
         left[:, 1:] += right[:, :-1]
         bend_left[:, 1:] += bend_right[:, :-1]
         return np.asarray(left + bend_left @ self.mesh.bending, float)
+
+    def best(
+        self, chances: Floats, reward: float, outside: Floats, guess: Floats, slack: float, checkpoint: Checkpoint
+    ) -> tuple[Floats, bool]:
+        """Solve v = reward + Σ chances × max(outside, v after the draw), by policy iteration from `guess`.
+
+        Also says whether the equation holds to within `slack`.
+        """
+        values = guess
+        for _ in range(_MOST_POLICIES):
+            checkpoint()
+            after = self.after(values)
+            residual = reward + np.einsum("ij,ij->i", chances, np.maximum(after, outside)) - values
+            if np.all(np.abs(residual) <= slack + _ROUNDING * np.abs(values)):
+                return values, True
+            onward = self.matrix(chances * (after > outside))
+            values = values + np.linalg.solve(np.eye(values.size) - onward, residual)
+        return values, False
+
+
+def settled(answers: list[Floats], allowed: Floats | float) -> bool:
+    """Whether the last of ever finer answers is within `allowed`. Two can agree by chance, so it takes three."""
+    if len(answers) < 3:
+        return False
+    coarse, middle, fine = answers[-3:]
+    return bool(np.all((np.abs(fine - middle) <= allowed / 2) & (np.abs(middle - coarse) <= 2 * allowed)))
 
 
 def _evaluate(values: Floats, bends: Floats, interval: Integers, weights: tuple[Floats, ...]) -> Floats:

@@ -10,7 +10,7 @@ from finetti.maths.arrays import Floats
 from finetti.maths.lattice_cells import Cutter
 from finetti.maths.lattice_counts import CountWalk
 from finetti.maths.lattice_exits import Chain, Passage
-from finetti.maths.lattice_operator import Mesh, OneMoreDraw
+from finetti.maths.lattice_operator import MESH_SIZES, Mesh, OneMoreDraw, settled
 from finetti.maths.lattice_step import TIE
 from finetti.maths.lattice_sums import Checkpoint, keep_going
 from finetti.maths.pair import Pair
@@ -18,8 +18,7 @@ from finetti.maths.pair import Pair
 __all__ = ["Passage", "first_passage", "first_passages"]
 
 ACCURACY = 1e-3
-MESH_SIZES = (48, 72, 108, 162, 243, 364, 546)
-CELLS_A_NODE = 4
+_CELLS_A_NODE = 4
 # Up to the first amount of work, following the counts is quick. Past the second it takes too long.
 _QUICK_COUNT, _LONGEST_COUNT = 3e3, 4e5
 
@@ -44,16 +43,8 @@ def first_passages(
     return [corridor.passage(mix) for mix in mixes]
 
 
-def settled(answers: list[Floats], allowed: Floats) -> bool:
-    """Whether the last of ever finer answers is within `allowed`. Two can agree by chance, so it takes three."""
-    if len(answers) < 3:
-        return False
-    coarse, middle, fine = answers[-3:]
-    return bool(np.all((np.abs(fine - middle) <= allowed / 2) & (np.abs(middle - coarse) <= 2 * allowed)))
-
-
 def _allowed(summary: Floats, mix: float) -> Floats:
-    """0.1% of each number. A rare side may be off by 0.00005, but under f or g alone never by more than 1% of itself."""
+    """0.1% of each number. A rare side may be off by 0.00005, but under f or g alone by 1% of itself at most."""
     rare = np.minimum(5e-5, summary / 100 + 1e-300) if mix in (0, 1) else 5e-5
     return np.maximum(ACCURACY * summary, rare)
 
@@ -72,7 +63,7 @@ class _Level:
     def summary(self, mix: float) -> Floats:
         summary = self.chain(mix).summary()
         if mix in (0, 1):
-            # The wrong side may be very rare. P_f(lower) = E_g[exp(x) at the stop; lower], which is smooth in the start.
+            # The wrong side may be very rare, but P_f(lower) = E_g[exp(x) at the stop; lower] keeps its digits.
             side, sign = (0, 1) if mix else (1, -1)
             summary[side] = self.chain(1 - mix).total(np.exp(sign * self.origins) * self.exits[side, :, side])
             summary[1 - side] = 1 - summary[side]
@@ -106,7 +97,7 @@ class _Corridor:
         return level.chain(mix).passage(summary, self._checkpoint, accurate=accurate)
 
     def _finer_levels(self) -> Iterator[_Level]:
-        for size in MESH_SIZES:
+        for size in MESH_SIZES[1:]:
             self._checkpoint()
             if size not in self._levels:
                 self._levels[size] = self._level(size)
@@ -128,7 +119,7 @@ class _Corridor:
     def _level(self, size: int) -> _Level:
         pair = self._pair
         mesh = Mesh.graded(self._lower, self._upper, size, self._bends)
-        draw = OneMoreDraw(mesh, self._cutter.cells(CELLS_A_NODE * size), np.append(mesh.nodes, 0))
+        draw = OneMoreDraw(mesh, self._cutter.cells(_CELLS_A_NODE * size), np.append(mesh.nodes, 0))
         level_set = pair.level_set(np.array([[self._lower], [self._upper]]) - draw.origins)
         onward, exits = [], []
         for law, chances in ((pair.f, draw.cells.under_f), (pair.g, draw.cells.under_g)):
