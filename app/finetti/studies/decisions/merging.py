@@ -140,10 +140,11 @@ class Merging(Result):
             return "Ann and Bob have the same prior and see the same flips, so they never disagree."
         if self.bob is None:
             return (
-                f"{when} they differ by {gap} on the next flip, but always by 1 on the whole future: Bob is certain "
-                f"that the share of heads tends to exactly {probability(self.settings[POINT])}, and Ann that it does not."
+                f"{when} they differ by {gap} on the next flip, but always by 1 on the whole future: Bob is sure "
+                f"that the share of heads tends to exactly {probability(self.settings[POINT])}, and Ann that it won’t."
             )
-        gaps = f"{when} they differ by {gap} on the next flip, and by {_distance_text(self.distance[step])} on the whole future."
+        distance = _distance_text(self.distance[step])
+        gaps = f"{when} they differ by {gap} on the next flip, and by {distance} on the whole future."
         ceiling = self.bob.ceiling
         if ceiling < bias:
             return (
@@ -156,7 +157,9 @@ class Merging(Result):
 
 
 def _distance_text(distance: float) -> str:
-    return number(distance) if distance >= LEAST_DISTANCE else f"less than {number(LEAST_DISTANCE)}"
+    if distance > 1 - LEAST_DISTANCE:
+        return "almost 1"
+    return probability(distance) if distance >= LEAST_DISTANCE else f"less than {number(LEAST_DISTANCE)}"
 
 
 def run(settings: Settings, workers: Workers) -> Iterator[Merging]:

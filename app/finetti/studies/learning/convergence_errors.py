@@ -75,7 +75,7 @@ class MeanErrors(Convergence):
             return f"{opening} {OUT_OF_REACH}."
         weighted = exponential(under_f + math.log(prior))
         if prior == 0.5:
-            return f"{opening} {error_text(under_f)} under either truth, since the prior is even. An uneven one parts the two."
+            return f"{opening} {error_text(under_f)} under either truth. An uneven prior would part the two curves."
         return (
             f"{opening} {error_text(under_f)} under f and {error_text(under_g)} under g: always "
             f"{number((1 - prior) / prior)} to 1, the prior odds on g. Weighted by the prior, both are {weighted}."

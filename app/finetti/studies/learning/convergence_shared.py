@@ -64,8 +64,15 @@ class Convergence(Result):
         """The first, partial result."""
         pair = pair or pair_of(settings)
         under_f, under_g = log_mean_errors(pair, start_of(settings), settings[DRAWS], workers.checkpoint)
-        shared = {"pair": pair, "jensen_shannon": jensen_shannon(pair), "log_error_f": under_f, "log_error_g": under_g}
-        return cls(settings=settings, progress=0.0, **(shared | story))
+        return cls(
+            settings=settings,
+            progress=0.0,
+            pair=pair,
+            jensen_shannon=jensen_shannon(pair),
+            log_error_f=under_f,
+            log_error_g=under_g,
+            **story,
+        )
 
     @property
     def steps(self) -> int:

@@ -12,7 +12,8 @@ from finetti.maths.arrays import Floats
 from finetti.maths.lattice_law import LogOddsLaw
 from finetti.maths.seeds import generator
 from finetti.maths.walks import steps_of
-from finetti.maths.walks_tally import Bins, Tally, tally
+from finetti.maths.walks_bins import Bins
+from finetti.maths.walks_tally import Tally, tally
 from finetti.studies.common import SEED, pair_of
 from finetti.studies.learning.convergence_shared import (
     DRAWS,
@@ -118,7 +119,8 @@ def run(settings: Settings, workers: Workers) -> Iterator[TypicalPath]:
 
     pilot = generator(settings[SEED], _PILOT_STREAM)
     runs = [
-        (law, partial(tally, bins=Bins.fitted(steps_of(pair, law), pilot, start, horizon))) for law in (pair.f, pair.g)
+        (law, partial(tally, bins=Bins.fitted(steps_of(pair, law), pilot, start, horizon, workers.checkpoint)))
+        for law in (pair.f, pair.g)
     ]
     for tallies, progress in simulate(result, workers, runs, start):
         yield replace(result, medians=tuple(map(Median.with_tally, medians, tallies)), progress=progress)

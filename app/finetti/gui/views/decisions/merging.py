@@ -1,8 +1,9 @@
 import math
+from functools import partial
 
 import numpy as np
 
-from finetti.gui.plot import STEP, Axis, Figure, Plot
+from finetti.gui.plot import STEP, Axis, Changes, Figure, Plot
 from finetti.gui.theme import Theme
 from finetti.gui.view import Animation, View
 from finetti.maths.arrays import Floats
@@ -22,6 +23,7 @@ def draw(figure: Figure, result: Merging) -> Animation:
     for plot in (forecasts, gaps):
         plot.click = lambda x, _: {STEP: min(max(round(math.exp(x)), 1), result.steps)}
     gap = result.gap
+    figure.hint = "Drag an upright line among the posteriors, or click a number of flips."
 
     def animate(position: float) -> None:
         step = min(math.ceil(position), result.reached)
@@ -51,7 +53,7 @@ def _draw_forecasts(plot: Plot, theme: Theme, result: Merging, flips: Floats) ->
         ("Ann", theme.green, result.forecast_ann),
         ("Bob", theme.violet, result.forecast_bob),
     ):
-        plot.back.line(flips, forecast[1:], colour, width=1, alpha=0.3, label=name, label_at=0.05)
+        plot.back.line(flips, forecast[1:], colour, width=1, alpha=0.4, label=name, label_at=0.05)
         plot.revealed.line(flips, forecast[1:], colour)
 
 
@@ -61,25 +63,30 @@ def _draw_gaps(plot: Plot, theme: Theme, result: Merging, flips: Floats) -> None
     usual = max(min(float(np.median(gap[gap.size // 2 :])), 0.1) / 4, _LEAST_GAP)
     plot.axes("How much they disagree", _flip_axis(result), Axis.log("total variation distance", math.log(usual), 0.4))
     for name, colour, curve in (("on the whole future", theme.ink, distance), ("on the next flip", theme.muted, gap)):
-        plot.back.line(flips, _logs(curve), colour, width=1, alpha=0.3, label=name if curve.any() else "")
+        plot.back.line(flips, _logs(curve), colour, width=1, alpha=0.4, label=name if curve.any() else "")
         plot.revealed.line(flips, _logs(curve), colour)
     if result.bob == result.ann:
         plot.back.note([("Not at all: both distances are 0.", theme.ink)])
 
 
 def _draw_posterior_axes(plot: Plot, theme: Theme, result: Merging) -> None:
-    settings = result.settings
+    settings, movable = result.settings, [BIAS]
     plot.axes("Posteriors", Axis("bias θ", 0, 1), Axis("density", 0, 1.25, lambda *_: []))
     plot.back.vline(settings[BIAS], theme.muted, label="truth")
-    plot.draggable(lambda x, _: {BIAS.name: min(max(round(x, 2), 0.01), 0.99)}, x=settings[BIAS])
     if result.bob is None:
         plot.back.arrows(settings[POINT], 0, settings[POINT], 1.1, theme.violet, width=2.5, head=9)
         plot.back.label(settings[POINT], 1.08, "Bob", theme.violet, bold=True)
-        plot.draggable(lambda x, _: {POINT.name: min(max(round(x, 2), 0.01), 0.99)}, x=settings[POINT])
+        movable.insert(0, POINT)
     elif result.bob.ceiling < 1:
         plot.back.boxes(result.bob.ceiling, 0, 1, math.inf, theme.muted, alpha=0.1)
         plot.back.label(1, 0.5, "Bob rules\nthis out", theme.muted, side="left")
-        plot.draggable(lambda x, _: {CEILING.name: min(max(round(x, 2), 0.01), 0.99)}, x=result.bob.ceiling)
+        movable.insert(0, CEILING)
+    for parameter in movable:
+        plot.draggable(partial(_moved, parameter.name), x=settings[parameter])
+
+
+def _moved(name: str, x: float, _: float) -> Changes:
+    return {name: round(x, 2)}
 
 
 def _draw_posteriors(plot: Plot, theme: Theme, result: Merging, step: int) -> None:
@@ -99,9 +106,12 @@ def _draw_posteriors(plot: Plot, theme: Theme, result: Merging, step: int) -> No
         plot.front.label(shoulder, level, name, colour, side=f"above {side}", bold=True)
     heads = result.heads[step]
     plot.front.note([(f"{counted(heads, 'head')}, {counted(step - heads, 'tail')}", theme.muted)])
-    plot.readout = lambda x, _: "\n".join(
-        [f"bias θ: {number(x)}", *(f"{name}’s density: {number(np.interp(x, *curve))}" for name, _, *curve in curves)]
-    )
+
+    def readout(x: float, _: float) -> str:
+        lines = [f"{name}’s density: {number(np.interp(x, biases, density))}" for name, _, biases, density in curves]
+        return "\n".join([f"bias θ: {number(x)}", *lines])
+
+    plot.readout = readout
 
 
 VIEW = View(draw, pace=20, unit="flips")
