@@ -1,9 +1,12 @@
 import pytest
+from PySide6.QtGui import QImage, QPainter
 
+from finetti.engine.workers import ThreadWorkers
 from finetti.gui.theme import DARK
 from finetti.gui.view import Drawing
 from finetti.studies.common import PRIOR
 from finetti.studies.decisions.merging import BIAS, CEILING, POINT
+from finetti.studies.learning.convergence import STUDY
 from helpers import compute
 
 EXTREMES = [
@@ -61,3 +64,17 @@ def test_extreme_settings_keep_their_curves_in_sight(qapp, view, chosen):
         for plot in drawing.figure.plots:
             frame, series = plot.frame, plot.back.series + plot.front.series
             assert not series or any(frame.shows(frame.px(each.x), frame.py(each.y)).any() for each in series)
+
+
+@pytest.mark.parametrize("story", ["errors", "typical", "rare"])
+def test_a_result_is_drawn_before_its_simulation_arrives(qapp, story):
+    with ThreadWorkers() as workers:
+        first = next(STUDY.run(STUDY.settings({"story": story, "paths": 100_000}), workers))
+    drawing = Drawing("convergence", first, DARK, (1000, 540), {})
+    drawing.move_to(20)
+    image = QImage(1000, 540, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        drawing.figure.paint(painter)
+    main = drawing.figure.plots[0]
+    assert main.back.series
+    assert not main.revealed.series
