@@ -111,16 +111,16 @@ def run(settings: Settings, workers: Workers) -> Iterator[WrongModel]:
 
 
 STUDY = Study(
-    parameters=(F, G, PRIOR, BLEND, PATHS, replace(HORIZON, default=200), SEED, FOLLOW),
+    parameters=(F, G, PRIOR, BLEND, PATHS, replace(HORIZON, default=400), SEED, FOLLOW),
     run=run,
     check=check_pair,
     examples={
         title: {"f": "beta(1,1)", "g": "beta(3,1.2)", "prior": 0.5, "mix": mix, "paths": 1000, "horizon": horizon}
         for title, mix, horizon in (
-            ("Half and half: sure of f", 0.5, 200),
+            ("Half and half: sure of f", 0.5, 400),
             ("Mostly g, yet sure of f", 0.4, 500),
             ("Near the tipping point", 0.3116, 1000),
-            ("Below it: sure of g", 0.2, 200),
+            ("Below it: sure of g", 0.2, 400),
         )
     },
     help=(

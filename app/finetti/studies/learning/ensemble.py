@@ -44,7 +44,7 @@ _News = dict[int, Tally | Floats]
 _REACH = 1.3
 _PILOT_STREAM = (2**31, 1)
 # Up to these sizes the whole takes so little time that a partial result would only flicker.
-_QUICK_DRAWS, _QUICK_HORIZON = 1_000_000, 120
+_QUICK_DRAWS, _QUICK_HORIZON = 1_000_000, 500
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -6,7 +6,7 @@ from scipy.special import expit
 from finetti.gui.plot import Axis, Changes, Figure, Plot
 from finetti.gui.theme import Theme
 from finetti.gui.view import Animation, View
-from finetti.gui.views.learning.ensemble import belief_axis, date_axis, draw_ensemble, sample_path_at
+from finetti.gui.views.learning.ensemble import belief_axis, date_axis, draw_ensemble, let_user_follow
 from finetti.studies.decisions.wrong_model import BLEND, WrongModel
 from finetti.studies.learning.ensemble import FOLLOW
 from finetti.studies.wording import number, probability
@@ -15,17 +15,18 @@ from finetti.studies.wording import number, probability
 def draw(figure: Figure, result: WrongModel) -> Animation:
     theme, ensemble, posterior = figure.theme, result.ensemble, result.posterior
     drift, paths, now, history = figure.layout("drift paths", "now history", widths=(1, 1.5))
-    blends, dates = Axis("blend: the chance that a draw is from f", 0, 1), date_axis(ensemble.horizon)
-    figure.hint = "Drag the blend across its tipping point. Click a path to follow it."
+    blends, dates = Axis("blend, P(f): the chance that a draw is from f", 0, 1), date_axis(ensemble.horizon)
+    figure.hint = "Drag the blend across its tipping point. Click a path, or press ↑ or ↓, to follow it."
 
     _draw_drift(drift, theme, result, blends)
     paths.axes("Learners who allow only f or g", dates, belief_axis(ensemble))
     grow = draw_ensemble(paths, theme, ensemble)
     paths.revealed.line(ensemble.dates, expit(result.followed), theme.ink, width=1.8)
+    let_user_follow(figure, paths, ensemble, result.settings[FOLLOW])
 
-    now.axes("Belief about the blend at this date", blends, Axis("density", 0, 1.08 * posterior.peak))
+    now.axes("A flat-prior learner, at this date", blends, Axis("density", 0, 1.08 * posterior.peak))
     now.back.vline(result.mix, theme.violet, width=2, dash="solid", label="true blend")
-    history.axes("A learner who allows every blend, on the bold path’s draws", dates, Axis("blend", 0, 1))
+    history.axes("The flat-prior learner, on the bold path’s draws", dates, Axis("blend", 0, 1))
     history.revealed.band(ensemble.dates, posterior.low, posterior.high, theme.green, alpha=0.2)
     history.revealed.line(ensemble.dates, posterior.mean, theme.green)
     history.back.hline(result.mix, theme.violet, width=2, dash="solid", label="true blend")
@@ -34,12 +35,6 @@ def draw(figure: Figure, result: WrongModel) -> Animation:
         plot.draggable(lambda x, _: _blend_at(x), x=result.mix)
         plot.click = lambda x, _: _blend_at(x)
     history.draggable(lambda _, y: _blend_at(y), y=result.mix)
-
-    def follow(x: float, y: float) -> Changes | None:
-        index = sample_path_at(paths, ensemble, x, y)
-        return None if index is None else {FOLLOW.name: index + 1}
-
-    paths.click = follow
 
     def animate(position: float) -> None:
         grow(position)
@@ -53,7 +48,7 @@ def draw(figure: Figure, result: WrongModel) -> Animation:
 
 
 def _blend_at(value: float) -> Changes:
-    return {BLEND.name: round(min(max(value, 0), 1), 3)}
+    return {BLEND.name: value}
 
 
 def _draw_drift(plot: Plot, theme: Theme, result: WrongModel, blends: Axis) -> None:
@@ -76,4 +71,4 @@ def _draw_drift(plot: Plot, theme: Theme, result: WrongModel, blends: Axis) -> N
         plot.back.label(tipping, 0, f"tips at {probability(tipping, 4)}", theme.ink)
 
 
-VIEW = View(draw, glides=True, pace=12)
+VIEW = View(draw, glides=True, pace=20)

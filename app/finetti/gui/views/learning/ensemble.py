@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
 
-from finetti.gui.plot import Axis, Plot
+from finetti.gui.plot import Axis, Changes, Figure, Plot
 from finetti.gui.theme import Theme
 from finetti.maths.arrays import Floats
-from finetti.studies.learning.ensemble import Crowd, Ensemble
+from finetti.studies.learning.ensemble import FOLLOW, Crowd, Ensemble
 
 _NEAR_A_PATH = 8
 
@@ -61,7 +61,9 @@ def draw_ensemble(
     for crowd in crowds:
         if crowd.bands is not None:
             name = f"exact, if {crowd.truth} is true:" if len(crowds) > 1 else "exact"
-            _draw_bands(plot, colour_of(crowd, theme), dates, heights(crowd.bands, as_log_odds=as_log_odds), name)
+            _draw_bands(
+                plot, theme, colour_of(crowd, theme), dates, heights(crowd.bands, as_log_odds=as_log_odds), name
+            )
     if any(crowd.bands is not None and np.isnan(crowd.bands).any() for crowd in crowds):
         plot.back.note([("The exact bands are left out where they cannot reach their accuracy.", theme.muted)], size=12)
 
@@ -74,6 +76,19 @@ def draw_ensemble(
             plot.front.label(date, tip, name, colour, side="right", bold=True)
 
     return grow
+
+
+def let_user_follow(figure: Figure, plot: Plot, ensemble: Ensemble, followed: int) -> None:
+    """A click on a sample path follows it, and Up and Down go through them. `followed` counts from 1."""
+
+    def click(x: float, y: float) -> Changes | None:
+        index = sample_path_at(plot, ensemble, x, y)
+        return None if index is None else {FOLLOW.name: index + 1}
+
+    count = len(ensemble.sample.draws)
+    plot.click = click
+    figure.keys["Down"] = lambda: {FOLLOW.name: followed % count + 1}
+    figure.keys["Up"] = lambda: {FOLLOW.name: (followed - 2) % count + 1}
 
 
 def sample_path_at(plot: Plot, ensemble: Ensemble, x: float, y: float, *, as_log_odds: bool = False) -> int | None:
@@ -98,9 +113,9 @@ def _draw_density(plot: Plot, colour: str, ensemble: Ensemble, crowd: Crowd, as_
         plot.revealed.image(opacity, (-1, ensemble.horizon - 1), span, colour)
 
 
-def _draw_bands(plot: Plot, colour: str, dates: Floats, bands: Floats, name: str) -> None:
+def _draw_bands(plot: Plot, theme: Theme, colour: str, dates: Floats, bands: Floats, name: str) -> None:
     for low, high in ((0, 4), (1, 3)):
-        plot.back.band(dates, bands[low], bands[high], colour, alpha=0.1)
+        plot.back.band(dates, bands[low], bands[high], colour, alpha=0.16 if theme.dark else 0.11)
     for layer in (plot.back, plot.revealed):
         layer.line(dates, bands[2], colour, dash="dashed")
     plot.back.label(dates[-1], bands[[2, 1, 3, 0, 4], -1], f"{name} median, 50% and 90% bands", colour)

@@ -23,7 +23,7 @@ def draw(figure: Figure, result: Paths) -> Animation:
     height = belief_axis(ensemble, as_log_odds=result.as_log_odds)
     paths.axes(counted(ensemble.paths, "learner"), date_axis(ensemble.horizon), height)
     # A root scale keeps thin tails in sight, and makes the noise of every bar about the same length.
-    law.axes("At this date", Axis("share of learners", 0, 1, fixed_ticks(_SHARE_TICKS)), height)
+    law.axes("At this date", Axis("share, on a root scale", 0, 1, fixed_ticks(_SHARE_TICKS)), height)
     _draw_threshold(paths, theme, result)
     grow = draw_ensemble(paths, theme, ensemble, as_log_odds=result.as_log_odds, averages=True)
     _draw_figures(figures, theme, result.certainty_figures())
