@@ -22,7 +22,9 @@ _Marks = Callable[[int], None]
 
 
 def draw(figure: Figure, result: Convergence) -> Animation:
-    main, side, apart = figure.layout("main side", "main apart", widths=(2, 1), heights=(2, 1))
+    main, side, apart = figure.layout(
+        "main side", "main apart", widths=(2, 1), heights=(max(figure.height - 300, 280), 140)
+    )
     marks = _draw_story(result, figure.theme, main, side)
     _draw_divergences(apart, figure.theme, result)
     main.click = lambda x, _: {STEP: min(max(round(x) + 1, 0), result.steps)}
@@ -160,7 +162,7 @@ def _draw_divergences(plot: Plot, theme: Theme, result: Convergence) -> None:
         ("Jensen–Shannon", result.jensen_shannon, theme.muted),
     )
     width, height = plot.canvas("How far apart, in nats")
-    pitch, longest = min(height / len(rows), 34), max(pair.kl_fg, pair.kl_gf) or 1.0
+    pitch, longest = height / len(rows), max(pair.kl_fg, pair.kl_gf) or 1.0
     for index, (name, value, colour) in enumerate(rows):
         y = pitch * (index + 0.4)
         plot.back.label(0, y, name, colour, side="right", fixed=True)
