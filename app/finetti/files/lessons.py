@@ -1,0 +1,16 @@
+"""The built-in lessons, which are ordinary scene files, by their titles in the menu."""
+
+from pathlib import Path
+
+from finetti.locations import resource
+
+LESSONS: dict[str, Path] = {
+    title: resource(f"lessons/{name}.finetti")
+    for title, name in (
+        ("Course: learning and exchangeability", "course"),
+        ("Decisions", "decisions"),
+        ("Problems: covariance and the two-ball urn", "problems-covariance"),
+        ("Problems: rates of convergence", "problems-rates"),
+        ("Problems: Pólya’s urn", "problems-polya"),
+    )
+}

@@ -1,0 +1,156 @@
+"""A widget for each kind of block in the notes."""
+
+import math
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QLineEdit, QPushButton, QSizePolicy, QVBoxLayout, QWidget
+
+from finetti.files.answers import Answer, answer_in, answer_text, mark
+from finetti.files.notation import Block, Line, Source
+from finetti.gui.notes.passage import Filling, Passage
+from finetti.studies.study import Result
+
+_VERDICTS = {
+    "right": "✓ Right.",
+    "close": "Close. Give three significant digits.",
+    "wrong": "✗ Not for these numbers. Try again.",
+    "unreadable": "Type a number, such as 0.25 or 1/4.",
+}
+
+
+class PassageWidget(QWidget):
+    def __init__(self, lines: Sequence[Line]) -> None:
+        super().__init__()
+        self._lines, self._filling, self._colour = lines, Filling(), ""
+        self._by_width: dict[int, Passage] = {}
+        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
+
+    def fill(self, filling: Filling, colour: str) -> None:
+        self._filling, self._colour, self._by_width = filling, colour, {}
+        words = (
+            "".join(filling.live.get(span.text, "") if span.kind == "live" else span.text for span in line)
+            for line in self._lines
+        )
+        self.setAccessibleName("\n".join(words))
+        self.updateGeometry()
+        self.update()
+
+    def _passage(self, width: int) -> Passage:
+        if width not in self._by_width:
+            # The layout asks about the widths with and without a scroll bar.
+            self._by_width = dict(list(self._by_width.items())[-2:])
+            self._by_width[width] = Passage(self._lines, self._filling, self._colour, width)
+        return self._by_width[width]
+
+    def heightForWidth(self, width: int) -> int:
+        return math.ceil(self._passage(width).height)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, 0)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self._passage(self.width()).paint_visible(painter, event.rect().top(), event.rect().bottom() + 1)
+
+
+class BlockWidget(QFrame):
+    """Plain text, or with a title something to try."""
+
+    def __init__(self, block: Block) -> None:
+        super().__init__(objectName=block.kind)
+        self.passage = PassageWidget(block.lines)
+        self.column = QVBoxLayout(self)
+        self.column.setContentsMargins(*((10, 8, 10, 8) if block.kind in ("try", "question") else (0, 0, 0, 0)))
+        self.column.setSpacing(4)
+        if block.kind in ("try", "question"):
+            self.column.addWidget(QLabel(block.title, objectName="heading"))
+        self.column.addWidget(self.passage)
+
+
+class Fold(BlockWidget):
+    def __init__(self, block: Block) -> None:
+        super().__init__(block)
+        self._title = block.title
+        self.button = QPushButton(objectName="opener", checkable=True, accessibleName=block.title)
+        self.button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.button.toggled.connect(self._open)
+        self.column.insertWidget(0, self.button)
+        self._open(False)
+
+    def _open(self, opened: bool) -> None:
+        self.button.setText(f"{'▼' if opened else '▶'}  {self._title}")
+        self.passage.setVisible(opened)
+
+
+class Question(BlockWidget):
+    """Once an answer is entered it is marked again for each new result."""
+
+    def __init__(self, block: Block, source: Source) -> None:
+        super().__init__(block)
+        self._source, self._entered, self._telling = source, "", False
+        self._result: Result | None = None
+        self.field = QLineEdit(placeholderText="Your answer", accessibleName="Your answer", maxLength=80)
+        self.check, self.tell = QPushButton("Check"), QPushButton("Show", accessibleName="Show the answer")
+        self.verdict = QLabel(objectName="verdict", wordWrap=True, textFormat=Qt.TextFormat.PlainText, visible=False)
+        row = QHBoxLayout()
+        row.addWidget(self.field, stretch=1)
+        for button in (self.check, self.tell):
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            row.addWidget(button)
+        self.column.addSpacing(2)
+        self.column.addLayout(row)
+        self.column.addWidget(self.verdict)
+        self.field.returnPressed.connect(self._enter)
+        self.field.textEdited.connect(self._withdraw)
+        self.check.clicked.connect(self._enter)
+        self.tell.clicked.connect(self._tell)
+
+    def mark_against(self, result: Result | None) -> None:
+        """An answer that was shown is put away when the numbers change, so that the student can try again."""
+        self._telling &= self._result is None
+        self._result = result
+        self._say()
+
+    def _enter(self) -> None:
+        self._entered, self._telling = self.field.text().strip() or "?", False
+        self._say()
+
+    def _withdraw(self) -> None:
+        self._entered = ""
+        self._say()
+
+    def _tell(self) -> None:
+        self._telling = True
+        self._say()
+
+    def _say(self) -> None:
+        asked = self._telling or bool(self._entered)
+        self.verdict.setVisible(asked)
+        if not asked:
+            return
+        if self._result is None:
+            text, outcome = "Waiting for the model…", ""
+        else:
+            text, outcome = self._verdict_on(answer_in(self._result, self._source))
+        self.verdict.setText(text)
+        if outcome != self.verdict.property("outcome"):
+            self.verdict.setProperty("outcome", outcome)
+            self.verdict.style().polish(self.verdict)
+
+    def _verdict_on(self, answer: Answer | None) -> tuple[str, str]:
+        if answer is None:
+            return "This picture has no answer to that. Undo to get back to the question’s own.", ""
+        if self._telling:
+            return f"The model gives {answer_text(answer)}.", ""
+        outcome = mark(self._entered, answer)
+        return _VERDICTS[outcome], outcome
+
+
+def block_widget(block: Block) -> BlockWidget:
+    if block.source:
+        return Question(block, block.source)
+    return Fold(block) if block.kind == "fold" else BlockWidget(block)

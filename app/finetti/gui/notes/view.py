@@ -1,0 +1,113 @@
+"""The notes on screen."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
+
+from finetti.engine.runner import Runner
+from finetti.files.answers import live_text
+from finetti.files.notation import Span, read_notes, spans_in
+from finetti.gui.notes.blocks import BlockWidget, Question, block_widget
+from finetti.gui.notes.formulas import Formulas, typeset_all
+from finetti.gui.notes.passage import Filling
+from finetti.gui.theme import LIGHT, Theme
+from finetti.studies.study import Result, Workers
+
+_POLL_MS = 8
+_STYLE = """
+#try, #question {{ background: {0.paper}; border: 1px solid {0.border}; border-radius: 7px; }}
+#opener {{ background: none; border-color: transparent; text-align: left; padding: 2px; color: {0.muted}; }}
+#opener:hover, #opener:checked {{ color: {0.ink}; }}
+#opener:focus {{ border-color: {0.ink}; }}
+#verdict[outcome="right"] {{ color: {0.green}; font-weight: 600; }}
+#verdict[outcome="wrong"] {{ color: {0.alert}; }}
+"""
+
+
+def _typeset(spans: list[Span], workers: Workers) -> Iterator[Formulas]:
+    yield typeset_all(spans, workers.checkpoint)
+
+
+class NotesView(QScrollArea):
+    def __init__(self) -> None:
+        super().__init__(widgetResizable=True, accessibleName="Notes")
+        self.blocks: list[BlockWidget] = []
+        self._notes, self._theme = "", LIGHT
+        self._result: Result | None = None
+        self._names: set[str] = set()
+        self._filling = Filling()
+        self._typesetter: Runner[Formulas] = Runner()
+        self._poll = QTimer(self, interval=_POLL_MS, singleShot=True)
+        self._poll.timeout.connect(self._collect)
+        self.destroyed.connect(partial(_close, self._typesetter))
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setStyleSheet(_STYLE.format(self._theme))
+
+    @property
+    def typesetting(self) -> bool:
+        return self._poll.isActive()
+
+    def display(self, notes: str, result: Result | None, theme: Theme) -> None:
+        """`result` is None while the current settings have no finished result."""
+        rewritten, restyled = notes != self._notes, theme != self._theme
+        if not (rewritten or restyled or result is not self._result):
+            return
+        if restyled:
+            self._theme = theme
+            self.setStyleSheet(_STYLE.format(theme))
+        if rewritten:
+            self._rebuild(notes)
+        if rewritten or result is not self._result:
+            self._result = result
+            for block in self.blocks:
+                if isinstance(block, Question):
+                    block.mark_against(result)
+        # Until the next result the words keep their last numbers, or a dragged slider would make them jump about.
+        live = self._filling.live
+        if result is not None:
+            live = {name: text for name in self._names if (text := live_text(name, result)) is not None}
+        if rewritten or restyled or live != self._filling.live:
+            self._fill(Filling(self._filling.formulas, live))
+
+    def _rebuild(self, notes: str) -> None:
+        blocks = read_notes(notes)
+        spans = spans_in(blocks)
+        self._notes, self._names = notes, {span.text for span in spans if span.kind == "live"}
+        self._filling = Filling(self._filling.formulas, dict.fromkeys(self._names, "…"))
+        self.blocks = [block_widget(block) for block in blocks]
+        page = QWidget()
+        column = QVBoxLayout(page)
+        column.setContentsMargins(0, 0, 6, 8)
+        column.setSpacing(8)
+        for block in self.blocks:
+            column.addWidget(block)
+        column.addStretch(1)
+        self.setWidget(page)
+        page.setAutoFillBackground(False)
+        if any(span.kind in ("formula", "display") for span in spans):
+            self._typesetter.submit(partial(_typeset, spans))
+            self._poll.start()
+        else:
+            self._typesetter.cancel()
+            self._poll.stop()
+
+    def _collect(self) -> None:
+        latest = self._typesetter.latest
+        if latest.generation != self._typesetter.generation or not latest.finished:
+            self._poll.start()
+        elif latest.error:
+            raise latest.error
+        else:
+            self._fill(Filling(latest.outcome or {}, self._filling.live))
+
+    def _fill(self, filling: Filling) -> None:
+        self._filling = filling
+        for block in self.blocks:
+            block.passage.fill(filling, self._theme.ink)
+
+
+def _close(typesetter: Runner[Formulas], *_: object) -> None:
+    typesetter.close()
