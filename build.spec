@@ -21,6 +21,7 @@ VERSION = tomllib.loads((TOP / "pyproject.toml").read_text(encoding="utf-8"))["p
 LINUX, WINDOWS, MACOS = (sys.platform == name for name in ("linux", "win32", "darwin"))
 # PyInstaller turns it into .ico or .icns. Linux takes the icon from the desktop entry.
 ICON = None if LINUX else str(TOP / "bundle/finetti.png")
+LICENCES = "finetti/resources/licences"
 
 analysis = Analysis(
     ["bundle/launcher.py"],
@@ -37,9 +38,10 @@ analysis = Analysis(
 )
 binaries, datas = contents.prune(analysis.binaries, analysis.datas)
 texts = licences.gather([*binaries, *analysis.pure, *analysis.scripts], WORK / "licences")
-datas += [(f"finetti/resources/licences/{text.name}", str(text), "DATA") for text in texts]
+datas += [(f"{LICENCES}/{text.name}", str(text), "DATA") for text in texts]
+datas.append((f"{LICENCES}/Inter.txt", str(TOP / "resources/fonts/OFL.txt"), "DATA"))
 if LINUX:
-    binaries = contents.stripped(binaries, WORK / "stripped")
+    binaries = contents.stripped(contents.without_twins(binaries), WORK / "stripped")
 
 modules = PYZ(analysis.pure)
 # A windowed program on Windows has no standard output, so scripts get a twin with a console.
@@ -88,6 +90,9 @@ if MACOS:
             ],
         },
     )
+elif WINDOWS:
+    shutil.copy(TOP / "bundle/windows/install.cmd", folder.name)
+    shutil.copytree(Path(folder.name, "_internal", LICENCES), Path(folder.name, "licences"))
 else:
-    shutil.copy(TOP / ("bundle/windows/install.cmd" if WINDOWS else "bundle/linux/install.sh"), folder.name)
-    shutil.copytree(Path(folder.name, "_internal/finetti/resources/licences"), Path(folder.name, "licences"))
+    shutil.copy(TOP / "bundle/linux/install.sh", folder.name)
+    Path(folder.name, "licences").symlink_to(Path("_internal", LICENCES))

@@ -1,5 +1,6 @@
 """Packs the built executable for download, and reports both sizes."""
 
+import lzma
 import platform
 import shutil
 import subprocess
@@ -9,6 +10,8 @@ from pathlib import Path
 
 DIST = Path(__file__).parents[1] / "dist"
 BUILT = DIST / ("Finetti.app" if sys.platform == "darwin" else "finetti")
+# The first makes machine code repeat more. The dictionary spans both copies of OpenBLAS.
+XZ_FILTERS = [{"id": lzma.FILTER_X86}, {"id": lzma.FILTER_LZMA2, "preset": 6, "dict_size": 128 << 20}]
 
 
 def pack() -> Path:
@@ -19,7 +22,7 @@ def pack() -> Path:
         # Python's zip would lose the bundle's links, and with them its signature.
         subprocess.run(["ditto", "-c", "-k", "--keepParent", BUILT, f"{name}.zip"], check=True)
         return Path(f"{name}.zip")
-    with tarfile.open(f"{name}.tar.xz", "w:xz", preset=9) as archive:
+    with lzma.open(f"{name}.tar.xz", "wb", filters=XZ_FILTERS) as file, tarfile.open(fileobj=file, mode="w") as archive:
         archive.add(BUILT, BUILT.name, filter=lambda member: member.replace(uid=0, gid=0, uname="", gname=""))
     return Path(f"{name}.tar.xz")
 

@@ -1,5 +1,7 @@
 """What the executable leaves out, and the few libraries that it must add."""
 
+import filecmp
+import os
 import shutil
 import subprocess
 import sys
@@ -22,6 +24,7 @@ UNUSED_MODULES = [
     *("hypothesis", "matplotlib", "mpmath", "mypy", "pytest", "setuptools"),
     # Finetti uses no network and no terminal. readline is under the GPL, too.
     *("_curses", "_hashlib", "_ssl", "readline", "sqlite3", "ssl", "tkinter"),
+    "pydoc_data",
 ]
 
 QT_PLUGINS = (
@@ -44,6 +47,8 @@ def wanted(entry: Entry) -> bool:
     path = PurePath(entry[0])
     if path.parts[0] == "PySide6" and "plugins" in path.parts:
         return path.stem.removeprefix("lib") in QT_PLUGINS
+    if path.parts[:3] in (("pyqtgraph", "icons", "peegee"), ("pyqtgraph", "colors", "maps")):
+        return False
     # Finetti speaks English, and draws in software with no OpenGL.
     return "translations" not in path.parts and path.name != "opengl32sw.dll"
 
@@ -77,6 +82,18 @@ def _unit(name: str) -> str:
     """A library's name. All the files of a macOS framework share one."""
     path = PurePath(name)
     return next((PurePath(part).stem for part in path.parts if part.endswith(".framework")), path.name).lower()
+
+
+def without_twins(binaries: Iterable[Entry]) -> list[Entry]:
+    """NumPy and SciPy each carry the same Fortran libraries. The second copy becomes a link."""
+    first_named: dict[str, Entry] = {}
+    result = []
+    for entry in binaries:
+        path = PurePath(entry[0])
+        first = first_named.setdefault(path.name, entry)
+        twin = first != entry and filecmp.cmp(first[1], entry[1], shallow=False)
+        result.append((entry[0], os.path.relpath(first[0], path.parent), "SYMLINK") if twin else entry)
+    return result
 
 
 def stripped(binaries: Iterable[Entry], folder: Path) -> list[Entry]:

@@ -4,11 +4,10 @@ import math
 from collections.abc import Callable, Iterator
 
 from PySide6.QtCore import QCoreApplication, Qt, QTimer
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLabel, QMessageBox, QProgressBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLabel, QProgressBar, QVBoxLayout, QWidget
 
 from finetti.engine.runner import Runner
 from finetti.gui.export.jobs import Job
-from finetti.studies.parameters import BadInput
 from finetti.studies.study import Workers
 
 _POLL_MS = 30
@@ -64,16 +63,7 @@ class BackgroundExport(QDialog):
         self._runner.close()
         self.hide()
         self.deleteLater()
-        if isinstance(latest.error, BadInput):
-            show_refusal(self.parentWidget(), latest.error)
-        elif latest.error:
+        if latest.error:
             raise latest.error
-        elif latest.outcome == _WRITTEN:
+        if latest.outcome == _WRITTEN:
             self._on_done()
-
-
-def show_refusal(parent: QWidget | None, error: BadInput) -> None:
-    box = QMessageBox(QMessageBox.Icon.Warning, "Nothing was exported", str(error), parent=parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    box.open()

@@ -1,7 +1,6 @@
 """Export for the command line, where there is no window and perhaps no display."""
 
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 
 from finetti.engine.workers import finish
@@ -25,10 +24,8 @@ def export_handout(path: Path, scenes: Sequence[Scene], title: str) -> None:
     finish(handout_job(path, scenes, title))
 
 
-@cache
-def start_qt() -> object:
-    """Fonts need an application object, which the cache keeps alive."""
+def start_qt() -> None:
     require_drawing()
-    from PySide6.QtWidgets import QApplication
+    from finetti.gui.application import application
 
-    return QApplication.instance() or QApplication(["finetti", "-platform", "offscreen"])
+    application(offscreen=True)

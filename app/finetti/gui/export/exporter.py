@@ -9,13 +9,12 @@ from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from finetti.files.scene import Scene
-from finetti.gui.export.background import BackgroundExport, show_refusal
+from finetti.gui.export.background import BackgroundExport
 from finetti.gui.export.dialog import ExportDialog
 from finetti.gui.export.formats import PDF, PNG, Format, Options
 from finetti.gui.export.handout import handout_job
 from finetti.gui.export.jobs import Job, final_result, view_job
 from finetti.gui.export.picture import Picture
-from finetti.studies.parameters import BadInput
 from finetti.studies.study import Result, Workers
 
 _CLIPBOARD_SIZE = (1920, 1200)
@@ -76,9 +75,5 @@ class Exporter(QObject):
 
     def _start(self, path: Path, job_for: Callable[[Path], Job]) -> None:
         self._folder = path.parent
-        try:
-            job = job_for(path)
-        except BadInput as error:
-            show_refusal(self._window, error)
-            return
+        job = job_for(path)
         BackgroundExport(self._window, f"Writing {path.name}…", job, lambda: self.done.emit(f"Exported {path}."))

@@ -8,7 +8,7 @@ from finetti.files.scene import Scene
 from finetti.gui.export.jobs import Job, final_result
 from finetti.gui.export.pdf import Pages, pdf_pages
 from finetti.gui.export.picture import shown_step
-from finetti.gui.export.text import plain_block, sentence_block
+from finetti.gui.export.text import plain_block
 from finetti.gui.theme import LIGHT
 from finetti.studies.catalogue import CATALOGUE
 from finetti.studies.parameters import BadInput
@@ -43,8 +43,8 @@ def handout_job(path: Path, scenes: Sequence[Scene], title: str) -> Job:
 def _write_scene(pages: Pages, number: int, scene: Scene, result: Result) -> None:
     step = shown_step(scene, result)
     pages.text(plain_block(f"{number}. {scene.heading}", LIGHT.ink, pages.width, 20, bold=True), gap=12)
-    pages.figure(scene, result, gap=6)
-    pages.text(sentence_block(result.sentence(step), LIGHT, pages.width), gap=6)
+    pages.figure(scene, result, gap=0)
+    pages.sentence(result.sentence(step), gap=2)
     pages.text(plain_block(_recipe(scene, result, step), LIGHT.muted, pages.width, 10), gap=22)
     if scene.notes:
         pages.text(plain_block(scene.notes, LIGHT.ink, pages.width, 14))

@@ -4,19 +4,21 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
 
-from PySide6.QtCore import QBuffer, QIODevice, QLocale, QMarginsF, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QIODevice, QLocale, QMarginsF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
 
 from finetti.files.scene import Scene
 from finetti.gui.export.formats import Options, Size
 from finetti.gui.export.picture import Picture
 from finetti.gui.export.text import TextBlock
+from finetti.gui.sentence import paint_sentence
 from finetti.gui.theme import LIGHT, font, tint
 from finetti.studies.study import Result
 
 _A4, _LETTER = (794, 1123), (816, 1056)
 _MARGIN = 56
 _FOOTER = 24
+_SENTENCE_HEIGHT = 46
 
 
 @contextmanager
@@ -77,6 +79,13 @@ class Pages:
             end = max(end, line_end)
         block.paint(self.painter, self.left, self.top, (start, end))
         self.top += end - start + gap
+
+    def sentence(self, text: str, gap: float = 10) -> None:
+        """A view's sentence, styled as in the window."""
+        if self.room < _SENTENCE_HEIGHT:
+            self.new_page()
+        paint_sentence(self.painter, text, QRectF(self.left, self.top, self.width, _SENTENCE_HEIGHT), LIGHT, 13)
+        self.top += _SENTENCE_HEIGHT + gap
 
     def figure(self, scene: Scene, result: Result, height: int | None = None, gap: float = 10) -> None:
         """Across the page. Its labels keep their size whatever the height."""

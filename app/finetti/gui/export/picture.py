@@ -1,16 +1,15 @@
 """A scene's figure without the window, laid out for print and painted onto any device."""
 
 import math
-from collections.abc import Iterable
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from finetti.files.scene import Scene
 from finetti.gui.export.formats import Options, Size
-from finetti.gui.export.text import TextBlock, sentence_block
 from finetti.gui.plot.backdrop import Backdrop
 from finetti.gui.plot.figure import Figure
+from finetti.gui.sentence import paint_sentence
 from finetti.gui.theme import DARK, LIGHT, tint
 from finetti.gui.view import Drawing
 from finetti.studies.study import Result
@@ -18,8 +17,9 @@ from finetti.studies.study import Result
 # A figure is laid out in about this much room and then scaled, so that more pixels make it sharper and not its
 # text smaller. Across a page of 190 mm, labels come out at 8 points.
 _ROOM = (880, 550)
+_CAPTION_HEIGHT = 46
 _CAPTION_MARGIN = 16
-_CAPTION_SIZE = 14
+_CAPTION_SIZE = 15
 
 
 def shown_step(scene: Scene, result: Result) -> int:
@@ -27,22 +27,18 @@ def shown_step(scene: Scene, result: Result) -> int:
 
 
 class Picture:
-    def __init__(
-        self, scene: Scene, result: Result, size: Size, options: Options, also_at: Iterable[float] = ()
-    ) -> None:
-        """`also_at` are the positions that it will be moved to, whose captions need room too."""
+    def __init__(self, scene: Scene, result: Result, size: Size, options: Options) -> None:
         self.size = size
         self.scale = min(size[0] / _ROOM[0], size[1] / _ROOM[1]) * options.text_scale
         self.theme = DARK if options.dark else LIGHT
         self.heading = scene.heading
         self.step = shown_step(scene, result)
-        self._result, self._captioned = result, options.caption
-        self._width, height = size[0] / self.scale, size[1] / self.scale
-        if self._captioned:
-            steps = {self.step, *map(math.ceil, also_at)}
-            tallest = max(self._caption(step).height for step in steps) + _CAPTION_MARGIN / 2
-            height -= math.ceil(tallest * self.scale) / self.scale
-        self._drawing = Drawing(scene.view, result, self.theme, (self._width, height), scene.zoom)
+        self._result = result
+        # In whole pixels, or the figure's edge would show as a seam.
+        caption = round(_CAPTION_HEIGHT * self.scale) if options.caption else 0
+        width, height = size[0] / self.scale, (size[1] - caption) / self.scale
+        self._caption = QRectF(_CAPTION_MARGIN, height, width - 2 * _CAPTION_MARGIN, caption / self.scale)
+        self._drawing = Drawing(scene.view, result, self.theme, (width, height), scene.zoom)
         self.figure = self._drawing.figure
         self._drawing.move_to(self.step)
 
@@ -61,8 +57,8 @@ class Picture:
         painter.fillRect(page, tint(self.theme.paper))
         painter.scale(self.scale, self.scale)
         (figure or self.figure).paint(painter)
-        if self._captioned:
-            self._caption(self.step).paint(painter, _CAPTION_MARGIN, self.figure.height)
+        if not self._caption.isEmpty():
+            paint_sentence(painter, self.sentence, self._caption, self.theme, _CAPTION_SIZE)
         painter.restore()
 
     def image(self, backdrop: Backdrop | None = None) -> QImage:
@@ -70,6 +66,3 @@ class Picture:
         with QPainter(image) as painter:
             self.paint(painter, backdrop)
         return image
-
-    def _caption(self, step: int) -> TextBlock:
-        return sentence_block(self._result.sentence(step), self.theme, self._width - 2 * _CAPTION_MARGIN, _CAPTION_SIZE)

@@ -1,11 +1,24 @@
-"""Wrapped text for captions and pages."""
+"""Wrapped text that can be broken over pages."""
 
+import math
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QAbstractTextDocumentLayout, QPainter, QPalette, QTextDocument
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter, QTextDocument, QTextLine
 
-from finetti.gui.theme import Theme, font, tint
+from finetti.gui.theme import font, tint
+
+
+@dataclass(frozen=True)
+class _Line:
+    line: QTextLine
+    # Of its paragraph.
+    origin: QPointF
+
+    @property
+    def bottom(self) -> float:
+        return self.origin.y() + self.line.rect().bottom()
 
 
 class TextBlock:
@@ -15,28 +28,27 @@ class TextBlock:
         document.setTextWidth(width)
         self._document, self._colour = document, colour
         self.height = document.size().height()
+        self._lines = list(self._laid_out())
 
-    def line_ends(self) -> Iterator[float]:
-        """The heights at which a page may break."""
+    def _laid_out(self) -> Iterator[_Line]:
         block = self._document.begin()
         while block.isValid():
-            top = self._document.documentLayout().blockBoundingRect(block).top()
             layout = block.layout()
             for index in range(layout.lineCount()):
-                yield top + layout.lineAt(index).rect().bottom()
+                yield _Line(layout.lineAt(index), layout.position())
             block = block.next()
 
+    def line_ends(self) -> list[float]:
+        """The heights at which a page may break."""
+        return [line.bottom for line in self._lines]
+
     def paint(self, painter: QPainter, left: float, top: float, part: tuple[float, float] | None = None) -> None:
-        """All of it, or the lines between two of its heights, from (left, top) down."""
-        start, end = part or (0, self.height)
-        context = QAbstractTextDocumentLayout.PaintContext()
-        context.palette.setColor(QPalette.ColorRole.Text, tint(self._colour))
-        # Lines that touch the clip are drawn whole, so it stops just short of the neighbours.
-        context.clip = QRectF(0, start + 2, self._document.textWidth(), end - start - 4)
-        painter.save()
-        painter.translate(left, top - start)
-        self._document.documentLayout().draw(painter, context)
-        painter.restore()
+        """All of it, or the lines between two of its `line_ends`, from (left, top) down."""
+        start, end = part or (0, math.inf)
+        painter.setPen(tint(self._colour))
+        for line in self._lines:
+            if start < line.bottom <= end:
+                line.line.draw(painter, line.origin + QPointF(left, top - start))
 
 
 def plain_block(text: str, colour: str, width: float, size: int = 13, bold: bool = False) -> TextBlock:
@@ -44,7 +56,3 @@ def plain_block(text: str, colour: str, width: float, size: int = 13, bold: bool
     document.setDefaultFont(font(size, bold))
     document.setPlainText(text)
     return TextBlock(document, width, colour)
-
-
-def sentence_block(sentence: str, theme: Theme, width: float, size: int = 13) -> TextBlock:
-    return plain_block(sentence, theme.ink, width, size)

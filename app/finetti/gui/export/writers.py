@@ -21,16 +21,13 @@ _PRINTED_INCHES = 7.5
 def write_picture(chosen: Format, scene: Scene, result: Result, options: Options, file: BinaryIO) -> Iterator[float]:
     size = options.size or chosen.size
     assert size
-    if chosen is GIF:
-        if not result.steps:
-            raise BadInput("This view does not move, so it has no GIF. Export it as .png, .svg or .pdf.")
-        frames = timeline(view_named(scene.view), result.steps)
-        picture = Picture(scene, result, size, options, also_at=(position for position, _ in frames))
-        yield from write_gif(picture, frames, file)
-        return
+    if chosen is GIF and not result.steps:
+        raise BadInput("This view does not move, so it has no GIF. Export it as .png, .svg or .pdf.")
     picture = Picture(scene, result, size, options)
-    yield 0.3
-    if chosen is SVG:
+    yield 0
+    if chosen is GIF:
+        yield from write_gif(picture, timeline(view_named(scene.view), result.steps), file)
+    elif chosen is SVG:
         write_svg(picture, file)
     elif chosen is PDF:
         with pdf_painter(file, size, scene.heading) as (painter, _):

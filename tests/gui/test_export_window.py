@@ -1,0 +1,112 @@
+"""Export as the window's actions run it."""
+
+import threading
+
+import pytest
+from PIL import Image
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QFileDialog, QProgressBar, QWidget
+
+from finetti.files.atomic import replacing
+from finetti.files.scene import Scene
+from finetti.gui.export.background import BackgroundExport
+from finetti.gui.export.dialog import ExportDialog
+from finetti.gui.export.exporter import Exporter
+from finetti.gui.export.formats import CSV, GIF, PNG, Options
+from finetti.studies.parameters import BadInput
+from helpers import compute
+
+CHOSEN = {"paths": 30, "horizon": 6}
+PATHS = Scene("paths", CHOSEN, title="Rates: how fast?")
+PATIENCE = 20_000
+
+
+@pytest.fixture
+def window(qtbot):
+    widget = QWidget()
+    qtbot.addWidget(widget)
+    widget.show()
+    return widget
+
+
+def gone(qtbot, window):
+    qtbot.waitUntil(lambda: window.findChild(BackgroundExport) is None, timeout=PATIENCE)
+
+
+def save_in(window, folder):
+    dialog = window.findChild(QFileDialog)
+    dialog.setDirectory(str(folder))
+    dialog.accept()
+
+
+def endless_job(path):
+    def job(_):
+        with replacing(path):
+            while True:
+                yield 0.25
+
+    return job
+
+
+def test_a_view_goes_from_the_dialog_to_a_file(qtbot, window, tmp_path):
+    exporter = Exporter(window)
+    exporter.export_view(PATHS, compute("paths", **CHOSEN))
+    dialog = window.findChild(ExportDialog)
+    dialog.size_box.setCurrentText("")
+    qtbot.keyClicks(dialog.size_box, "640x480")
+    assert dialog.preview.pixmap().width() / dialog.preview.pixmap().height() == pytest.approx(4 / 3, abs=0.01)
+    qtbot.mouseClick(dialog.export_button, Qt.MouseButton.LeftButton)
+    with qtbot.waitSignal(exporter.done, timeout=PATIENCE):
+        save_in(window, tmp_path)
+    with Image.open(tmp_path / "Rates how fast.png") as image:
+        assert image.size == (640, 480)
+
+
+def test_a_bad_size_says_what_is_allowed_and_each_format_has_its_own(window):
+    dialog = ExportDialog(window, PATHS, compute("paths", **CHOSEN), PNG, Options())
+    dialog.size_box.setCurrentText("90000 x 10")
+    assert not dialog.export_button.isEnabled()
+    assert "from 200 to 8,000" in dialog.note.text()
+    dialog.format_box.setCurrentText(GIF.title)
+    assert dialog.export_button.isEnabled()
+    assert dialog.options.size == GIF.size
+    dialog.format_box.setCurrentText(CSV.title)
+    assert not dialog.size_box.isEnabled()
+    assert "mean_belief" in dialog.preview.text()
+
+
+def test_the_figure_reaches_the_clipboard_with_no_result_at_hand(qtbot, window):
+    exporter = Exporter(window)
+    with qtbot.waitSignal(exporter.done, timeout=PATIENCE):
+        exporter.copy_figure(PATHS, None)
+    assert QApplication.clipboard().image().width() == 1920
+    QApplication.clipboard().clear()
+
+
+def test_a_long_export_shows_progress_and_cancel_leaves_nothing(qtbot, window, tmp_path):
+    finished = []
+    export = BackgroundExport(window, "Writing", endless_job(tmp_path / "long.gif"), lambda: finished.append(True))
+    qtbot.waitUntil(lambda: export.isVisible() and export.findChild(QProgressBar).value() == 25, timeout=PATIENCE)
+    qtbot.keyClick(export, Qt.Key.Key_Escape)
+    gone(qtbot, window)
+    assert not finished
+    assert not list(tmp_path.iterdir())
+
+
+def test_losing_the_window_stops_the_export(qtbot, tmp_path):
+    threads = threading.active_count()
+    window = QWidget()
+    BackgroundExport(window, "Writing", endless_job(tmp_path / "long.gif"), print)
+    qtbot.waitUntil(lambda: any(tmp_path.iterdir()))
+    window.deleteLater()
+    qtbot.waitUntil(lambda: threading.active_count() <= threads)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_file_that_cannot_be_written_is_reported_on_the_windows_thread(qtbot, window, tmp_path):
+    with qtbot.captureExceptions() as caught:
+        BackgroundExport(window, "Writing", endless_job(tmp_path / "absent" / "long.gif"), print)
+        gone(qtbot, window)
+    ((kind, error, _),) = caught
+    assert kind is BadInput
+    assert "long.gif: its folder does not exist" in str(error)
