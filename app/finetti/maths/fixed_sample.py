@@ -40,7 +40,7 @@ def best_fixed_sample(pair: Pair, stakes: Stakes, start: float, checkpoint: Chec
         wrong = at_stake_f * under_f.cdf(sizes, cut, error) + at_stake_g * (1 - under_g.cdf(sizes, cut, error))
         return np.asarray(stakes.cost * sizes + wrong)
 
-    most = min(at_stake_f, at_stake_g) / stakes.cost
+    most = float(min(at_stake_f, at_stake_g)) / stakes.cost
     if rate := pair.chernoff:
         # The chance of a wrong choice is at most exp(−n × rate).
         most = min(most, 1 + (1 + max(0, math.log(at_stake * rate / stakes.cost))) / rate)

@@ -1,4 +1,4 @@
-"""A worker's reservation wage: R(π) = (1 − δ)·benefit + δ·E[max{offer, R(π′)}]. Offers are Beta draws, so the top is 1."""
+"""A worker's reservation wage: R(π) = (1 − δ)·benefit + δ·E[max{offer, R(π′)}]. Offers are Beta draws, up to 1."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

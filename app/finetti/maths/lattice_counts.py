@@ -34,7 +34,8 @@ class CountWalk:
         parts = [(*law.atoms(1e-40), chance) for law, chance in sources(pair, mix)]
         steps = whole + np.concatenate([atoms.sign * values for values, _, _ in parts]).astype(np.int64)
         self._least = int(steps.min())
-        self._masses = np.bincount(steps - self._least, np.concatenate([chance * mass for _, mass, chance in parts]))
+        masses = np.concatenate([chance * mass for _, mass, chance in parts])
+        self._masses = np.asarray(np.bincount(steps - self._least, masses), float)
         self._powers: dict[int, list[Floats]] = {}
 
         z, states = self._creep + self._least + np.arange(self._masses.size), self._upper - self._lower

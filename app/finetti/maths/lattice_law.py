@@ -93,6 +93,7 @@ class LogOddsLaw:
             miss = np.abs(self._between(first, before, last, after, middle) - found)
             miss += self._spacing * self._step.tooth_gap * np.exp(first * self._step.tooth_decay)
             nearest = np.where(before * after > 0, np.minimum(np.abs(before), np.abs(after)), 0)
+            nearest = np.minimum(nearest, self._width(floats(first)))
             smooth = miss <= 4 * _AIM * np.maximum(self._unit(floats(first)), nearest)
             for r, *stops in zip(row[smooth], first[smooth], middle[smooth], last[smooth], strict=True):
                 for low, high in (stops[:2], stops[1:]):
@@ -115,6 +116,10 @@ class LogOddsLaw:
     def _unit(self, draws: Floats) -> Floats:
         """The log odds below which accuracy is absolute: 1, or less where the whole law is narrower."""
         return np.minimum(1, self._spacing * self._step.sd * np.sqrt(draws))
+
+    def _width(self, draws: Floats) -> Floats:
+        """A narrow law far from even odds is drawn close up, so accuracy is relative to this at the most."""
+        return 20 * self._step.sd * np.sqrt(draws) + 1e-2 * abs(self._step.mean) * draws
 
     def _quantile(self, draws: Floats, level: Floats) -> Floats:
         level = level - _LEVEL_TIE * self._step.whole
@@ -146,7 +151,7 @@ class LogOddsLaw:
             if not todo.size:
                 break
             here = np.clip(np.floor(x[todo]) + 0.5, low[todo] + 1, high[todo] - 1) if step.whole else x[todo]
-            slack = _AIM * np.maximum(unit[todo], np.abs(here - zero[todo]))
+            slack = _AIM * np.maximum(unit[todo], np.minimum(np.abs(here - zero[todo]), self._width(draws[todo])))
             found = self._sums.at(draws[todo], here, level=level[todo], shift=0 if step.whole else slack)
             excess = found.cdf - level[todo]
             proved[todo] &= np.abs(excess) > found.error

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from finetti.maths.arrays import Floats
+from finetti.maths.arrays import Flags, Floats
 from finetti.maths.lattice_cells import Cutter
 from finetti.maths.lattice_counts import CountWalk
 from finetti.maths.lattice_exits import Chain, Passage
@@ -15,12 +15,29 @@ from finetti.maths.lattice_step import TIE
 from finetti.maths.lattice_sums import Checkpoint, keep_going
 from finetti.maths.pair import Pair
 
-__all__ = ["Passage", "first_passage", "first_passages"]
+__all__ = ["Corridor", "Passage", "first_passage", "first_passages"]
 
 ACCURACY = 1e-3
 _CELLS_A_NODE = 4
 # Up to the first amount of work, following the counts is quick. Past the second it takes too long.
 _QUICK_COUNT, _LONGEST_COUNT = 3e3, 4e5
+
+
+@dataclass(frozen=True)
+class Corridor:
+    start: float
+    lower: float
+    upper: float
+
+    @property
+    def inner(self) -> tuple[float, float]:
+        """The thresholds, drawn in by a rounding error so that an atom on one of them stops."""
+        slack = TIE * max(1, abs(self.lower), abs(self.upper))
+        return self.lower + slack, self.upper - slack
+
+    def holds(self, log_odds: Floats | float) -> Flags:
+        lower, upper = self.inner
+        return np.asarray((lower < log_odds) & (log_odds < upper))
 
 
 def first_passage(
@@ -34,13 +51,13 @@ def first_passages(
     pair: Pair, mixes: tuple[float, ...], start: float, lower: float, upper: float, checkpoint: Checkpoint = keep_going
 ) -> list[Passage]:
     """`first_passage` for several mixes, which share most of the work."""
-    slack = TIE * max(1, abs(lower), abs(upper))
-    if not lower + slack < start < upper - slack:
-        return [Passage.at_once(upper=start >= upper - slack) for _ in mixes]
+    lower, upper = Corridor(start, lower, upper).inner
+    if not lower < start < upper:
+        return [Passage.at_once(upper=start >= upper) for _ in mixes]
     if pair.equal:
         return [Passage.never() for _ in mixes]
-    corridor = _Corridor(pair, lower - start + slack, upper - start - slack, checkpoint)
-    return [corridor.passage(mix) for mix in mixes]
+    solver = _Solver(pair, lower - start, upper - start, checkpoint)
+    return [solver.passage(mix) for mix in mixes]
 
 
 def _allowed(summary: Floats, mix: float) -> Floats:
@@ -70,7 +87,7 @@ class _Level:
         return summary
 
 
-class _Corridor:
+class _Solver:
     """A walk from 0, between `lower` and `upper`."""
 
     def __init__(self, pair: Pair, lower: float, upper: float, checkpoint: Checkpoint) -> None:
@@ -101,6 +118,7 @@ class _Corridor:
             self._checkpoint()
             if size not in self._levels:
                 self._levels[size] = self._level(size)
+                self._checkpoint()
             yield self._levels[size]
 
     @cached_property
@@ -119,7 +137,10 @@ class _Corridor:
     def _level(self, size: int) -> _Level:
         pair = self._pair
         mesh = Mesh.graded(self._lower, self._upper, size, self._bends)
-        draw = OneMoreDraw(mesh, self._cutter.cells(_CELLS_A_NODE * size), np.append(mesh.nodes, 0))
+        cells = self._cutter.cells(_CELLS_A_NODE * size)
+        self._checkpoint()
+        draw = OneMoreDraw(mesh, cells, np.append(mesh.nodes, 0))
+        self._checkpoint()
         level_set = pair.level_set(np.array([[self._lower], [self._upper]]) - draw.origins)
         onward, exits = [], []
         for law, chances in ((pair.f, draw.cells.under_f), (pair.g, draw.cells.under_g)):

@@ -110,7 +110,7 @@ class Sums:
         self.terms_summed += terms * x.size
         keys, row = np.unique(np.where(from_above, -1 - circle, circle), return_inverse=True)
         length = self._circles[np.where(keys < 0, -1 - keys, keys), None]
-        s = (_DAMPING + 2j * np.pi * np.arange(terms)) / length
+        s = np.asarray((_DAMPING + 2j * np.pi * np.arange(terms)) / length, complex)
         waves = self._spectrum(keys, s)[row] * draws[:, None]
         waves += s[row] * np.where(from_above, -x, x)[:, None]
         # Subnormal numbers are slow.

@@ -1,0 +1,95 @@
+import math
+
+import numpy as np
+from scipy.special import expit
+
+from finetti.gui.plot import Axis, Figure, Plot
+from finetti.gui.theme import Theme
+from finetti.gui.view import Animation, View
+from finetti.gui.views.decisions.stopping import move_prior
+from finetti.gui.views.decisions.waiting import draw_waits, say, wait_axis
+from finetti.studies.common import PRIOR
+from finetti.studies.decisions.job_search import BENEFIT, TOP_WAGE, JobSearch
+from finetti.studies.wording import number
+
+_SPELLS = "The length of a spell, exactly"
+
+
+def draw(figure: Figure, result: JobSearch) -> Animation | None:
+    theme, settings = figure.theme, result.settings
+    if not result.wages.size:
+        words = "An offer is the top wage times a draw between 0 and 1,\nso this view needs f and g to be Beta laws."
+        say(figure.layout("offers")[0], theme, "Job search", words)
+        figure.button("Use the default Beta pair", lambda: {"f": None, "g": None}, "B")
+        return None
+    offers, close_up, spells = figure.layout("offers wage", "offers spells", widths=(1.25, 1))
+    figure.hint = "Drag the prior along the reservation wage."
+    _draw_regions(offers, theme, result)
+    _draw_close_up(close_up, theme, result)
+    for plot in (offers, close_up):
+        plot.draggable(move_prior, x=settings[PRIOR])
+    if result.waits is None:
+        say(spells, theme, _SPELLS, "Working…" if result.progress < 1 else "The method cannot reach its accuracy here.")
+    elif settings[BENEFIT] >= settings[TOP_WAGE]:
+        say(spells, theme, _SPELLS, "The worker never accepts.")
+    else:
+        along = wait_axis("offers until one is accepted", result.waits)
+        draw_waits(spells, theme, _SPELLS, result.waits, along, never="over a billion")
+    return (lambda position: _draw_worker(offers, close_up, theme, result, position)) if result.spells else None
+
+
+def _draw_regions(plot: Plot, theme: Theme, result: JobSearch) -> None:
+    beliefs, wages, top = result.beliefs, result.wages, max(result.settings[TOP_WAGE], 1.05 * result.wages.max())
+    title = "Which offers to accept" + ("" if result.accurate else ": a sketch")
+    plot.axes(title, Axis("belief in f, π", 0, 1), Axis("offer", 0, top))
+    plot.back.band(beliefs, wages, top, theme.green, alpha=0.16)
+    plot.back.band(beliefs, 0, wages, theme.muted, alpha=0.07)
+    dash = "solid" if result.accurate else "dashed"
+    plot.back.line(beliefs, wages, theme.ink, width=2.5, dash=dash, label="reservation wage", label_at=0.85)
+    plot.back.hline(result.settings[BENEFIT], theme.muted, label="benefit")
+    plot.back.label(0, top, "accept", theme.green, side="below right", size=15, bold=True)
+    plot.back.label(0, 0, "reject", theme.muted, side="above right", size=15, bold=True)
+    plot.back.dots(result.settings[PRIOR], result.wage_at_prior, theme.paper, outline=theme.ink, name="at the prior")
+
+
+def _draw_close_up(plot: Plot, theme: Theme, result: JobSearch) -> None:
+    wages = result.wages
+    margin = max(0.25 * np.ptp(wages), 2e-3 * wages.max())
+    heights = Axis("wage", max(0, wages.min() - margin), wages.max() + margin)
+    plot.axes("The reservation wage, close up", Axis("belief in f, π", 0, 1), heights)
+    plot.back.line(result.beliefs, wages, theme.ink, dash="solid" if result.accurate else "dashed")
+    if not result.accurate:
+        return
+    for x, wage, words, colour in (
+        (0, wages[0], "sure of g", theme.g),
+        (1, wages[-1], "sure of f", theme.f),
+        (result.settings[PRIOR], result.wage_at_prior, "at the prior", theme.ink),
+    ):
+        plot.back.dots(x, wage, theme.paper if colour == theme.ink else colour, outline=colour, name=words)
+        plot.back.label(x, wage, f"{words}: {number(wage, 4)}", colour)
+
+
+def _draw_worker(plot: Plot, close_up: Plot, theme: Theme, result: JobSearch, position: float) -> None:
+    step = math.ceil(position)
+    worker, seen = result.moment(step)
+    hired = [spell for spell in result.spells[:worker] if spell.accepted]
+    ends = expit([spell.log_odds[-1] for spell in hired]), [spell.offers[-1] for spell in hired]
+    plot.front.dots(*ends, theme.green, size=7, alpha=0.7, name="accepted earlier")
+    if not seen:
+        return
+    spell, share = result.spells[worker], min(1, 2 * (position - step + 1))
+    beliefs, offers = expit(spell.log_odds[: seen + 1]), spell.offers[:seen]
+    # Each offer arrives at the old belief, and carries it sideways to the new one.
+    beliefs[-1] = now = beliefs[-2] + share * (beliefs[-1] - beliefs[-2])
+    plot.front.segments(beliefs[1:-1], offers[:-1], beliefs[1:-1], offers[1:], theme.muted, width=1, alpha=0.4)
+    plot.front.segments(beliefs[:-2], offers[:-1], beliefs[1:-1], offers[:-1], theme.muted, width=1, alpha=0.4)
+    plot.front.dots(beliefs[1:-1], offers[:-1], theme.muted, size=7, name="turned down")
+    taken = spell.accepted and seen == spell.offers.size and share == 1
+    colour = theme.green if taken else theme.violet
+    plot.front.segments(beliefs[-2], offers[-1], now, offers[-1], colour, width=2)
+    plot.front.dots(now, offers[-1], colour, size=13, outline=theme.paper, name="this offer")
+    plot.front.label(now, offers[-1], f"offer {seen}", colour, side="above", bold=True)
+    close_up.front.dots(now, np.interp(now, result.beliefs, result.wages), colour, size=10, outline=theme.paper)
+
+
+VIEW = View(draw, glides=True, pace=1.5, unit="offers")

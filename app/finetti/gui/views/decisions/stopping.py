@@ -1,0 +1,96 @@
+import math
+
+import numpy as np
+from scipy.special import expit
+
+from finetti.gui.plot import Axis, Changes, Figure, Plot
+from finetti.gui.theme import Theme
+from finetti.gui.view import Animation, View
+from finetti.gui.views.decisions.waiting import draw_runs, say, wait_axis
+from finetti.studies.common import PRIOR
+from finetti.studies.decisions.stopping import Stopping
+from finetti.studies.wording import counted, number
+
+_PATHS, _LAW, _FIXED = "Learners who follow the rule", "When they stop, exactly", "Against a fixed sample"
+# Past these log odds a cutoff would hug the edge of an axis of beliefs.
+_NEARLY_SURE = 4.0
+
+
+def draw(figure: Figure, result: Stopping) -> Animation | None:
+    theme, rule, runs = figure.theme, result.rule, result.runs
+    value, paths, fixed, law = figure.layout("value paths", "fixed law", widths=(1, 1.15), heights=(1.45, 1))
+    figure.hint = "Drag the prior along the loss curve."
+    _draw_value(value, theme, result)
+    _draw_fixed(fixed, theme, result)
+    if runs is None or not result.draws_at_prior or not runs.waits.accurate:
+        if runs and not result.draws_at_prior:
+            words = (
+                "No draw is worth its cost,\nso every learner chooses at once.",
+                "They all stop before the first draw.",
+            )
+        else:
+            words = ("Working…" if result.progress < 1 else "The method cannot reach its accuracy here.",) * 2
+        say(paths, theme, _PATHS, words[0])
+        say(law, theme, _LAW, words[1])
+        return None
+
+    draws = wait_axis("draws", runs.waits)
+    cutoffs = f"choose g below {result.cutoff_text(rule.lower)}", f"choose f above {result.cutoff_text(rule.upper)}"
+    if max(-rule.lower, rule.upper) > _NEARLY_SURE:
+        margin = 0.15 * (rule.upper - rule.lower)
+        paths.axes(_PATHS, draws, Axis.log("odds on f", rule.lower - margin, rule.upper + margin))
+        return draw_runs(paths, law, theme, runs, np.asarray, cutoffs)
+    low, high = expit([rule.lower, rule.upper])
+    paths.axes(_PATHS, draws, Axis("belief in f, π", max(0, 1.5 * low - 0.5 * high), min(1, 1.5 * high - 0.5 * low)))
+    return draw_runs(paths, law, theme, runs, expit, cutoffs)
+
+
+def _draw_value(plot: Plot, theme: Theme, result: Stopping) -> None:
+    rule, stakes, prior = result.rule, result.rule.stakes, result.settings[PRIOR]
+    top = min(1.15 * float(stakes.stopping_loss(stakes.indifference)), 2.6 * result.losses.max())
+    title = "The least expected loss" + ("" if rule.accurate else ": a sketch")
+    plot.axes(title, Axis("belief in f, π", 0, 1), Axis("expected loss", 0, top))
+    low, high = expit([rule.lower, rule.upper])
+    plot.back.boxes(0, -np.inf, low, np.inf, theme.g, alpha=0.1)
+    plot.back.boxes(high, -np.inf, 1, np.inf, theme.f, alpha=0.1)
+    reach_f, reach_g = min(1, top / stakes.loss_f), min(1, top / stakes.loss_g)
+    plot.back.line([0, reach_g], [0, reach_g * stakes.loss_g], theme.g, width=1.5, label="choose g now", label_at=0.75)
+    plot.back.line(
+        [1, 1 - reach_f], [0, reach_f * stakes.loss_f], theme.f, width=1.5, label="choose f now", label_at=0.75
+    )
+    plot.back.line(result.beliefs, result.losses, theme.ink, width=2.5, dash="solid" if rule.accurate else "dashed")
+    if rule.accurate and result.ever_draws:
+        if high - low > 0.2:
+            plot.back.label((low + high) / 2, 0, "draw again", theme.muted, side="above")
+        for cutoff, colour in ((rule.lower, theme.g), (rule.upper, theme.f)):
+            x, y = expit(cutoff), stakes.stopping_loss(cutoff)
+            plot.back.dots(x, y, theme.paper, outline=colour, name="cutoff")
+            plot.back.label(x, y, result.cutoff_text(cutoff), colour, bold=True)
+    plot.back.dots(prior, result.loss_at_prior, theme.ink, size=11, outline=theme.paper, name="at the prior")
+    if rule.accurate:
+        plot.back.label(prior, result.loss_at_prior, f"{number(result.loss_at_prior, 4)} at the prior", theme.ink)
+    plot.draggable(move_prior, x=prior)
+
+
+def move_prior(x: float, _: float) -> Changes:
+    return {PRIOR.name: min(max(round(x, 2), 0.01), 0.99)}
+
+
+def _draw_fixed(plot: Plot, theme: Theme, result: Stopping) -> None:
+    fixed, sequential = result.fixed, result.sequential_loss
+    if fixed is None or math.isnan(fixed.loss):
+        say(plot, theme, _FIXED, "The method cannot reach its accuracy here." if fixed else "Working…")
+        return
+    top = min(1.12 * np.nanmax(fixed.losses), 2.4 * fixed.loss)
+    plot.axes(_FIXED, Axis.whole("draws, fixed in advance", 0, fixed.sizes[-1]), Axis("expected loss", 0, top))
+    plot.back.line(fixed.sizes, fixed.losses, theme.violet)
+    plot.back.dots(fixed.draws, fixed.loss, theme.violet, size=10, outline=theme.paper, name="best fixed sample")
+    best = f"best: {number(fixed.loss, 4)} with {counted(fixed.draws, 'draw')}"
+    plot.back.label(fixed.draws, fixed.loss, best, theme.violet)
+    if not math.isnan(sequential):
+        plot.back.hline(sequential, theme.ink, width=1.5)
+        saved = f", saving {number(result.saving)}" if result.saving > 1e-3 * fixed.loss else ""
+        plot.back.label(np.inf, sequential, f"sequential: {number(sequential, 4)}{saved}", theme.ink, side="below left")
+
+
+VIEW = View(draw, glides=True, pace=3)

@@ -1,0 +1,100 @@
+"""Drawings that the three sequential decisions share."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from finetti.gui.plot import Axis, Plot
+from finetti.gui.plot.axis import Ticks, linear_ticks
+from finetti.gui.theme import Theme
+from finetti.gui.view import Animation
+from finetti.maths.arrays import Floats
+from finetti.studies.decisions.waiting import TRUTHS, Runs, Waits
+from finetti.studies.wording import number, percent
+
+_SIDE_BY_SIDE_BARS = 30
+
+
+def say(plot: Plot, theme: Theme, title: str, words: str) -> None:
+    """Words in place of a plot."""
+    plot.axes(title, Axis("", 0, 1, lambda *_: []), Axis("", 0, 1, lambda *_: []))
+    plot.readout = lambda *_: None
+    plot.back.label(0.5, 0.5, words, theme.muted, size=14, fixed=True)
+
+
+def wait_axis(label: str, waits: Waits) -> Axis:
+    return Axis.whole(label, 0, float(waits.edges[-1]) + 0.5)
+
+
+def draw_waits(plot: Plot, theme: Theme, title: str, waits: Waits, along: Axis, never: str = "never stops") -> None:
+    edges, bars = waits.edges + 0.5, waits.bars
+    width, tallest = int(waits.edges[1]), float(np.nan_to_num(bars).max()) or 1
+    plot.axes(title, along, Axis("chance" if width == 1 else f"chance per {width:,}", 0, 1.3 * tallest, _percents))
+    key = []
+    for index, (truth, colour, mean) in enumerate(zip(TRUTHS, (theme.f, theme.g), waits.means, strict=True)):
+        wait = "out of reach" if math.isnan(mean) else never if math.isinf(mean) else f"mean {number(mean)}"
+        key.append((f"under {truth}: {wait}", colour))
+        if not math.isfinite(mean):
+            continue
+        if edges.size <= _SIDE_BY_SIDE_BARS:
+            left = edges[:-1] + width * (0.1 + 0.4 * index)
+            plot.back.boxes(left, 0, left + 0.4 * width, bars[index], colour, alpha=0.85)
+        else:
+            plot.back.band(edges.repeat(2)[1:-1], 0, bars[index].repeat(2), colour, alpha=0.18)
+            plot.back.line(edges.repeat(2)[1:-1], bars[index].repeat(2), colour, width=1.5)
+    plot.back.note(key, "top right")
+
+    def readout(x: float, _: float) -> str | None:
+        bar = int(np.searchsorted(edges, x)) - 1
+        if not 0 <= bar < edges.size - 1:
+            return None
+        last = waits.edges[bar + 1]
+        lines = [f"{along.label}: {last}" if width == 1 else f"{along.label}: {last - width + 1:,} to {last:,}"]
+        chances = ((truth, row[bar]) for truth, row in zip(TRUTHS, bars, strict=True) if not np.isnan(row[bar]))
+        return "\n".join(lines + [f"under {truth}: {percent(round(chance, 4), 3)}" for truth, chance in chances])
+
+    plot.readout = readout
+
+
+def draw_runs(
+    paths: Plot, law: Plot, theme: Theme, runs: Runs, heights: Callable[[Floats], Floats], cutoffs: tuple[str, str]
+) -> Animation:
+    """Walks between their two thresholds, over the law of their length. The axes of `paths` are already set."""
+    assert paths.x
+    assert paths.y
+    floor, ceiling = paths.y.low, paths.y.high
+    draw_waits(law, theme, "When they stop, exactly", runs.waits, paths.x)
+    lower, upper = heights(np.array([runs.corridor.lower, runs.corridor.upper]))
+    for level, edge, colour, text, side in (
+        (lower, -np.inf, theme.g, cutoffs[0], "above left"),
+        (upper, np.inf, theme.f, cutoffs[1], "below left"),
+    ):
+        paths.back.boxes(-np.inf, level, np.inf, edge, colour, alpha=0.1)
+        paths.back.hline(level, colour, width=1.5)
+        paths.back.label(np.inf, level, text, colour, side=side)
+    if not runs.trails:
+        middle = (paths.x.low + paths.x.high) / 2
+        paths.back.label(middle, (lower + upper) / 2, "These paths are too long to simulate.", theme.muted, fixed=True)
+    # A long last step ends on the edge, so that its dot stays in sight.
+    drawn = [
+        (trails, heights(trails.log_odds).clip(floor, ceiling), colour)
+        for trails, colour in zip(runs.trails, (theme.f, theme.g), strict=False)
+    ]
+    for trails, y, colour in drawn:
+        paths.revealed.hairlines(trails.draws, y, colour, alpha=0.65)
+
+    def animate(position: float) -> None:
+        paths.reveal_to = now = float(np.interp(position, np.arange(runs.dates.size), runs.dates))
+        law.front.vline(now, theme.muted, dash="solid")
+        for trails, y, colour in drawn:
+            done = trails.stopped & (trails.draws[:, -1] <= now)
+            paths.front.dots(trails.draws[done, -1], y[done, -1], colour, size=8, outline=theme.paper)
+            going = [np.interp(now, x, row) for x, row in zip(trails.draws[~done], y[~done], strict=True)]
+            paths.front.dots(now, going, colour, size=4)
+
+    return animate
+
+
+def _percents(low: float, high: float, most: int) -> Ticks:
+    return [(value, percent(value, 4) if value else "0") for value, _ in linear_ticks(low, high, most) if value <= 1]

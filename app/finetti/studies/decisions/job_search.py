@@ -1,0 +1,209 @@
+"""Job search: which offers a worker accepts while learning where they come from."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import expit, logit
+
+from finetti.maths.arrays import Floats
+from finetti.maths.job_search import Search, finer_searches
+from finetti.maths.lattice_operator import MESH_SIZES
+from finetti.maths.pair import Pair
+from finetti.maths.walks_sample import sample_paths
+from finetti.studies.common import NATURE, PRIOR, SEED, F, G, check_pair, pair_of
+from finetti.studies.decisions.waiting import TRUTHS, Waits, side_by_side
+from finetti.studies.parameters import Real
+from finetti.studies.settings import Settings
+from finetti.studies.study import Result, Study, Table, Values, Workers
+from finetti.studies.wording import belief, counted, number
+
+DISCOUNT = Real(
+    "discount",
+    "Discount",
+    default=0.95,
+    low=0.01,
+    high=0.99999,
+    scale="logit",
+    slider=(0.5, 0.999),
+    group="The job market",
+    help="What a wage next period is worth now, as a share of the same wage today.",
+)
+BENEFIT = Real(
+    "benefit",
+    "Benefit",
+    default=0.6,
+    low=0,
+    high=1e9,
+    slider=(0, 2),
+    group=DISCOUNT.group,
+    help="What the worker is paid for each period out of work.",
+)
+TOP_WAGE = Real(
+    "top_wage",
+    "Top wage",
+    default=2,
+    low=1e-3,
+    high=1e9,
+    scale="log",
+    slider=(0.5, 10),
+    group=DISCOUNT.group,
+    help="Each offer is this times a draw from f or g.",
+)
+SOURCE = replace(
+    NATURE,
+    options={truth: NATURE.options[truth] for truth in TRUTHS},
+    help="Where the offers to the animated workers really come from.",
+)
+_WORKERS, _MOST_OFFERS = 12, 200
+
+
+@dataclass(frozen=True, eq=False)
+class Spell:
+    """One worker's search. Entry 0 of `log_odds` and `wages` is before any offer, and entry n is after offer n."""
+
+    offers: Floats
+    log_odds: Floats
+    wages: Floats
+    accepted: bool
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class JobSearch(Result):
+    # The reservation wage over beliefs, and at the prior. Until it is accurate it is only a sketch.
+    beliefs: Floats
+    # Empty for a family other than Beta.
+    wages: Floats
+    wage_at_prior: float = math.nan
+    accurate: bool = False
+    waits: Waits | None = None
+    # Animated one after another.
+    spells: tuple[Spell, ...] = ()
+
+    @property
+    def steps(self) -> int:
+        return max(0, sum(spell.wages.size for spell in self.spells) - 1)
+
+    def moment(self, step: int) -> tuple[int, int]:
+        """The worker on show, and how many offers that worker has seen."""
+        firsts = np.cumsum([0, *(spell.wages.size for spell in self.spells[:-1])])
+        worker = int(np.searchsorted(firsts, step, side="right")) - 1
+        return worker, step - int(firsts[worker])
+
+    def step_label(self, step: int) -> str:
+        worker, seen = self.moment(step)
+        return f"worker {worker + 1}, offer {seen}"
+
+    def values(self) -> Values:
+        values: Values = {
+            "accurate": self.accurate,
+            "wage_if_g": self.wages[0] if self.accurate else None,
+            "wage_at_prior": self.wage_at_prior if self.accurate else None,
+            "wage_if_f": self.wages[-1] if self.accurate else None,
+        }
+        for index, truth in enumerate(TRUTHS):
+            law = self.waits.laws[index] if self.waits and self.waits.laws[index].accurate else None
+            values[f"mean_spell_under_{truth}"] = law.mean if law else None
+            values[f"median_spell_under_{truth}"] = law.quantile(0.5) if law else None
+        return values
+
+    def table(self) -> Table:
+        wages = self.wages if self.accurate else np.full(self.beliefs.size, np.nan)
+        curve: Table = {"belief": self.beliefs, "reservation_wage": wages}
+        return side_by_side(curve, self.waits.columns("offers") if self.waits else {})
+
+    def sentence(self, step: int) -> str:
+        settings = self.settings
+        if not self.wages.size:
+            return (
+                "Job search needs Beta laws, because an offer is a share of the top wage, between 0 and 1. "
+                f"f and g are now {settings[F].family.title()}: change the family to Beta."
+            )
+        if not self.accurate:
+            if self.progress < 1:
+                return "Still refining the reservation wage. The picture is a sketch, and its numbers will follow."
+            return "The method cannot fix the reservation wage to 0.01% here, so the picture is only a sketch."
+        if settings[BENEFIT] >= settings[TOP_WAGE]:
+            return "The benefit is at least the top wage, so no offer is ever worth taking."
+        worker, seen = self.moment(step)
+        if not seen:
+            return f"Before any offer, the worker holds out for {number(self.wage_at_prior, 4)}. {self._ends()}"
+        spell = self.spells[worker]
+        offer, wage = spell.offers[seen - 1], spell.wages[seen]
+        digits = next((digits for digits in range(3, 6) if number(offer, digits) != number(wage, digits)), 6)
+        taken = spell.accepted and seen == spell.offers.size
+        return (
+            f"An offer of {number(offer, digits)} puts belief in f at {belief(spell.log_odds[seen])}, "
+            f"where the reservation wage is {number(wage, digits)}, so the worker "
+            + (f"accepts, after {counted(seen, 'offer')}." if taken else "turns it down.")
+        )
+
+    def _ends(self) -> str:
+        if self.settings[F] == self.settings[G]:
+            return "f and g are the same law, so belief does not matter."
+        return f"That would be {number(self.wages[-1], 4)} if sure of f, and {number(self.wages[0], 4)} if sure of g."
+
+
+def run(settings: Settings, workers: Workers) -> Iterator[JobSearch]:
+    pair, start, top = pair_of(settings), float(logit(settings[PRIOR])), settings[TOP_WAGE]
+    beliefs = np.arange(201) / 200
+    if pair.f.family != "beta":
+        yield JobSearch(settings=settings, beliefs=beliefs, wages=np.empty(0))
+        return
+
+    def snapshot(search: Search) -> JobSearch:
+        wages = top * search.wage(np.append(logit(beliefs), start))
+        return JobSearch(settings=settings, beliefs=beliefs, wages=wages[:-1], wage_at_prior=float(wages[-1]))
+
+    searches = finer_searches(pair, start, settings[DISCOUNT], settings[BENEFIT] / top, workers.checkpoint)
+    for level, search in enumerate(searches, start=1):
+        if not search.spells and workers.due():
+            yield replace(snapshot(search), progress=level / len(MESH_SIZES))
+    if not search.accurate:
+        yield snapshot(search)
+        return
+    spells = _spells(pair, search, settings) if settings[BENEFIT] < top else ()
+    yield replace(snapshot(search), accurate=True, waits=Waits.of(search.spells, 0.97), spells=spells)
+
+
+def _spells(pair: Pair, search: Search, settings: Settings) -> tuple[Spell, ...]:
+    """As many workers as fit in `_MOST_OFFERS`, and always the first."""
+    from_f, top = float(settings[SOURCE] == "f"), settings[TOP_WAGE]
+    sample = sample_paths(
+        pair, settings[PRIOR], from_f, once=True, seed=settings[SEED], paths=_WORKERS, horizon=_MOST_OFFERS
+    )
+    spells: list[Spell] = []
+    for draws, log_odds in zip(sample.draws, sample.log_odds, strict=True):
+        offers, wages = top * expit(draws), top * search.wage(log_odds)
+        enough = offers >= wages[1:]
+        seen = int(enough.argmax()) + 1 if enough.any() else _MOST_OFFERS
+        if seen + sum(spell.offers.size for spell in spells) > _MOST_OFFERS:
+            break
+        spells.append(Spell(offers[:seen], log_odds[: seen + 1], wages[: seen + 1], bool(enough.any())))
+    return tuple(spells)
+
+
+STUDY = Study(
+    parameters=(F, G, PRIOR, DISCOUNT, BENEFIT, TOP_WAGE, SOURCE, SEED),
+    run=run,
+    check=check_pair,
+    examples={
+        title: {"f": f, "g": g, "prior": 0.5, "discount": discount, "benefit": benefit, "top_wage": 2}
+        for title, f, g, discount, benefit in (
+            ("Uniform against a skewed Beta", "beta(1,1)", "beta(3,1.2)", 0.95, 0.6),
+            ("A poor market or a good one", "beta(2,5)", "beta(5,2)", 0.95, 0.6),
+            ("Same mean, more spread", "beta(1,1)", "beta(8,8)", 0.95, 0.6),
+            ("A very patient worker", "beta(1,1)", "beta(3,1.2)", 0.999, 0.6),
+        )
+    },
+    help=(
+        "Each period a worker gets one offer, the top wage times a draw from f or from g, without knowing which. "
+        "Accepting pays that wage for ever. Refusing pays the benefit, and brings another offer.\n\n"
+        "Every offer is also evidence. The worker updates belief first, then accepts if the offer reaches the "
+        "reservation wage at the new belief: the wage that is worth just as much as searching on. It is higher where "
+        "belief favours the law with the better high offers, so a run of poor offers makes the worker less choosy.\n\n"
+        "Workers take their turns one after another, and each leaves a dot at the offer accepted. The bars give the "
+        "exact law of a spell, counted in offers up to the one accepted, under each truth."
+    ),
+)

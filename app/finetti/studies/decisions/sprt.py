@@ -1,0 +1,174 @@
+"""Wald's sequential probability ratio test: its exact error rates and mean draws, beside simulated ones."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from finetti.maths.fixed_sample import matching_size
+from finetti.maths.lattice_passage import Corridor
+from finetti.maths.pair import Pair
+from finetti.maths.seeds import generator
+from finetti.maths.stopped_walks import Stops, count_stops
+from finetti.maths.walks import Chunk, chunks, steps_of
+from finetti.studies.common import PATHS, SEED, F, G, check_pair, pair_of
+from finetti.studies.decisions.waiting import SLOW_TO_LEARN, TRUTHS, Runs
+from finetti.studies.parameters import BadInput, Real
+from finetti.studies.settings import Settings
+from finetti.studies.study import Result, Study, Table, Values, Workers
+from finetti.studies.wording import counted, number, percent
+
+ALPHA = Real(
+    "alpha",
+    "α",
+    default=0.05,
+    low=1e-9,
+    high=0.99,
+    scale="log",
+    slider=(1e-4, 0.45),
+    group="Intended error rates",
+    help="The intended chance of choosing g when f holds.",
+)
+BETA = replace(ALPHA, name="beta", label="β", default=0.1, help="The intended chance of choosing f when g holds.")
+TESTS = replace(PATHS, default=10_000, help="How many tests are simulated under each truth.")
+# Under each truth. Very long tests are simulated fewer times than asked, and the view says how many.
+_DRAWS_ALLOWED, _DRAWS_ALLOWED_A_TEST = 3e8, 1000
+_FEWEST_TESTS = 30
+_QUICK_DRAWS = 1e6
+_EXACT_SHARE = 0.2
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class WaldTest(Result):
+    corridor: Corridor
+    # None until it is done.
+    runs: Runs | None = None
+    # The least fixed sample that errs no more under either truth.
+    fixed_draws: float = math.nan
+    # Under f and under g.
+    simulated: tuple[Stops, Stops] = (Stops(), Stops())
+
+    @property
+    def stops(self) -> bool:
+        return self.settings[F] != self.settings[G]
+
+    @property
+    def simulated_errors(self) -> list[tuple[float, float]]:
+        return [self.simulated[0].share(upper=False), self.simulated[1].share(upper=True)]
+
+    @property
+    def steps(self) -> int:
+        return self.runs.dates.size - 1 if self.runs and self.runs.waits.accurate and self.stops else 0
+
+    def step_label(self, step: int) -> str:
+        return self.runs.label(step) if self.runs else ""
+
+    def values(self) -> Values:
+        means, errors = (self.runs.waits.means, self.runs.errors) if self.runs else ([math.nan] * 2,) * 2
+        values: Values = {
+            "accurate": bool(self.runs and self.runs.waits.accurate),
+            "choose_g_below": math.exp(self.corridor.lower),
+            "choose_f_above": math.exp(self.corridor.upper),
+            "fixed_draws": int(self.fixed_draws) if math.isfinite(self.fixed_draws) else self.fixed_draws,
+        }
+        for index, truth in enumerate(TRUTHS):
+            stops, under = self.simulated[index], f"under_{truth}"
+            values |= {f"error_{under}": errors[index], f"draws_{under}": means[index], f"tests_{under}": stops.paths}
+            for name, (mean, error) in (("error", self.simulated_errors[index]), ("draws", stops.mean_draws)):
+                values |= {f"simulated_{name}_{under}": mean, f"simulated_{name}_{under}_standard_error": error}
+        return values
+
+    def table(self) -> Table:
+        return self.runs.waits.columns("draws") if self.runs else {}
+
+    def sentence(self, step: int) -> str:
+        if not self.stops:
+            return "f and g are the same law, so the likelihood ratio stays at 1 and the test never stops."
+        if self.runs is None:
+            return "Working out the exact error rates and the mean number of draws."
+        if not self.runs.waits.accurate:
+            return "The method cannot reach its accuracy for this f and g, so it gives no error rates or mean draws."
+        (error_f, error_g), (mean_f, mean_g) = self.runs.errors, self.runs.waits.means
+        facts = (
+            f"Under f the test errs {rate_text(error_f)} of the time and takes {number(mean_f)} draws on average; "
+            f"under g, {rate_text(error_g)} and {number(mean_g)}."
+        )
+        if math.isnan(self.fixed_draws):
+            return facts
+        return f"{facts} A fixed sample needs {counted(self.fixed_draws, 'draw')} to err as little."
+
+
+def rate_text(chance: float) -> str:
+    return percent(chance, 3 if chance >= 0.01 else 2) if chance >= 1e-15 else f"below {percent(1e-15)}"
+
+
+def check(settings: Settings) -> None:
+    check_pair(settings)
+    if (total := settings[ALPHA] + settings[BETA]) > 0.999:
+        message = f"alpha and beta must add up to at most 0.999, not {number(total, 6)}: a guess does that well."
+        raise BadInput(message, BETA.name)
+
+
+def run(settings: Settings, workers: Workers) -> Iterator[WaldTest]:
+    pair, alpha, beta = pair_of(settings), settings[ALPHA], settings[BETA]
+    corridor = Corridor(0.0, math.log(alpha / (1 - beta)), math.log((1 - alpha) / beta))
+    result = WaldTest(settings=settings, progress=0, corridor=corridor)
+    if pair.chernoff < SLOW_TO_LEARN and not pair.equal:
+        yield result
+    runs = Runs.of(pair, corridor, settings[SEED], workers)
+    result = replace(result, runs=runs, progress=_EXACT_SHARE)
+    if runs.waits.accurate and not pair.equal:
+        result = replace(result, fixed_draws=matching_size(pair, *runs.errors, workers.checkpoint))
+        if settings[TESTS] * sum(runs.waits.means) > _QUICK_DRAWS:
+            yield result
+        for progress, simulated in _simulate(pair, runs, settings, workers):
+            result = replace(result, simulated=simulated, progress=_EXACT_SHARE + (0.99 - _EXACT_SHARE) * progress)
+            if workers.due():
+                yield result
+    yield replace(result, progress=1)
+
+
+def _simulate(
+    pair: Pair, runs: Runs, settings: Settings, workers: Workers
+) -> Iterator[tuple[float, tuple[Stops, Stops]]]:
+    means, asked = runs.waits.means, settings[TESTS]
+    tests = min(asked, int(max(_DRAWS_ALLOWED, _DRAWS_ALLOWED_A_TEST * asked) / max(means)))
+    if tests < min(asked, _FEWEST_TESTS):
+        return
+    steps = [steps_of(pair, law) for law in (pair.f, pair.g)]
+
+    def job(task: tuple[int, Chunk]) -> tuple[int, Stops]:
+        truth, chunk = task
+        rng = generator(settings[SEED], chunk.index, truth)
+        return truth, count_stops(steps[truth], runs.corridor, rng, chunk.paths, means[truth], workers.checkpoint)
+
+    totals = [Stops(), Stops()]
+    tasks = ((truth, chunk) for chunk in chunks(tests, math.ceil(max(means))) for truth in (0, 1))
+    for truth, stops in workers.map(job, tasks):
+        totals[truth] += stops
+        yield (totals[0].paths + totals[1].paths) / (2 * tests), (totals[0], totals[1])
+
+
+STUDY = Study(
+    parameters=(F, G, ALPHA, BETA, TESTS, SEED),
+    run=run,
+    check=check,
+    examples={
+        title: {"f": f, "g": g, "alpha": alpha, "beta": beta}
+        for title, f, g, alpha, beta in (
+            ("Uniform against a skewed Beta", "beta(1,1)", "beta(3,1.2)", 0.05, 0.1),
+            ("Close laws: a long test", "beta(4,5)", "beta(5,4)", 0.05, 0.1),
+            ("Far apart: much overshoot", "beta(2,5)", "beta(5,2)", 0.05, 0.1),
+            ("Defects: 1% or 3%?", "bernoulli(0.01)", "bernoulli(0.03)", 0.01, 0.01),
+        )
+    },
+    help=(
+        "Wald’s test multiplies the likelihood ratios of the draws, and stops as soon as the product is at least "
+        "(1 − α)/β, choosing f, or at most α/(1 − β), choosing g. It needs no prior and no costs: only the two error "
+        "rates that you intend.\n\n"
+        "Those thresholds would give α and β exactly if a path stopped right on the line. A real path overshoots, so "
+        "the true rates differ, and are usually smaller. They are computed here, and checked by simulation.\n\n"
+        "The fixed sample is the least size at which the best test errs no more than those true rates. For counts, "
+        "that test may toss a coin on a tie. Wald’s test gets there with far fewer draws on average, although now and "
+        "then it takes longer."
+    ),
+)

@@ -1,0 +1,103 @@
+"""What the three sequential decisions share: the law of a wait under f and under g, and a few walks to animate."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from finetti.maths.arrays import Floats, Integers
+from finetti.maths.lattice_passage import Corridor, Passage, first_passages
+from finetti.maths.pair import Pair
+from finetti.maths.seeds import generator
+from finetti.maths.stopped_walks import Trails, trails
+from finetti.maths.walks import steps_of
+from finetti.studies.study import Table, Workers
+
+TRUTHS = ("f", "g")
+# Below this Chernoff entropy an answer may take a while, so partial results go ahead of it.
+SLOW_TO_LEARN = 2e-3
+_FEWEST_BARS, _MOST_BARS = 4, 60
+_DATES_A_BAR = 5
+_TRAILS = 12
+_LONGEST_TRAIL = 2_000_000
+_TRAIL_STREAM = 2**31 + 1
+
+
+@dataclass(frozen=True, eq=False)
+class Waits:
+    """The law of a number of draws, under f and then under g."""
+
+    laws: Sequence[Passage]
+    # Bar i holds the waits above edges[i] and up to edges[i + 1].
+    edges: Integers
+
+    @classmethod
+    def of(cls, laws: Sequence[Passage], level: float = 0.99) -> "Waits":
+        """With bars out to this quantile of the longer wait."""
+        longest = max((law.quantile(level) for law in laws if math.isfinite(law.mean) and law.accurate), default=0)
+        width = 1 if longest <= _MOST_BARS else _round_up(longest / _MOST_BARS)
+        return cls(laws, width * np.arange(max(_FEWEST_BARS, math.ceil(longest / width)) + 1))
+
+    @property
+    def accurate(self) -> bool:
+        return all(law.accurate for law in self.laws)
+
+    @property
+    def means(self) -> list[float]:
+        return [law.mean if law.accurate else math.nan for law in self.laws]
+
+    @property
+    def bars(self) -> list[Floats]:
+        return [np.diff(law.stopped_by(self.edges)) * (1 if law.accurate else np.nan) for law in self.laws]
+
+    def columns(self, wait: str) -> Table:
+        chances = {f"chance_under_{truth}": bars for truth, bars in zip(TRUTHS, self.bars, strict=True)}
+        return {f"{wait}_from": self.edges[:-1] + 1, f"{wait}_to": self.edges[1:], **chances}
+
+
+@dataclass(frozen=True, eq=False)
+class Runs:
+    """Sampling until the log odds leave a corridor."""
+
+    corridor: Corridor
+    waits: Waits
+    # The number of draws at each step of the transport.
+    dates: Integers
+    # Under f and under g. There are none where a walk would be too long to simulate.
+    trails: Sequence[Trails]
+
+    @classmethod
+    def of(cls, pair: Pair, corridor: Corridor, seed: int, workers: Workers) -> "Runs":
+        ends = corridor.start, corridor.lower, corridor.upper
+        waits = Waits.of(first_passages(pair, (1, 0), *ends, workers.checkpoint))
+        width, horizon = int(waits.edges[1]), int(waits.edges[-1])
+        dates = np.union1d(np.arange(0, horizon, max(1, width // _DATES_A_BAR)), horizon)
+        walks = []
+        if waits.accurate and horizon <= _LONGEST_TRAIL:
+            for index, law in enumerate((pair.f, pair.g)):
+                rng = generator(seed, _TRAIL_STREAM, index)
+                blocks = steps_of(pair, law).walk(rng, _TRAILS, horizon, corridor.start)
+                walks.append(trails(blocks, corridor, _TRAILS, dates, workers.checkpoint))
+        return cls(corridor, waits, dates, walks)
+
+    @property
+    def errors(self) -> list[float]:
+        """The chance of stopping at the wrong side, under f and under g."""
+        under_f, under_g = self.waits.laws
+        return [under_f.p_lower if under_f.accurate else math.nan, under_g.p_upper if under_g.accurate else math.nan]
+
+    def label(self, step: int) -> str:
+        return f"draw {self.dates[step]:,}"
+
+
+def side_by_side(*tables: Table) -> Table:
+    """Tables of different lengths as one, with the shorter columns left empty at the foot."""
+    columns = {name: np.asarray(column).tolist() for table in tables for name, column in table.items()}
+    length = max(map(len, columns.values()))
+    return {name: column + [None] * (length - len(column)) for name, column in columns.items()}
+
+
+def _round_up(width: float) -> int:
+    decade = 10 ** math.floor(math.log10(width))
+    return int(next(decade * factor for factor in (1, 2, 5, 10) if decade * factor >= width))
