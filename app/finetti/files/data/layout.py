@@ -4,11 +4,12 @@ import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from itertools import islice, zip_longest
+from itertools import chain, filterfalse, islice, pairwise, zip_longest
 from typing import Literal
 
 from finetti.files.data.cells import OPPOSITES, is_missing, read_number
 from finetti.files.data.dates import is_date
+from finetti.files.data.labels import label_key
 from finetti.files.data.numbers import proven_marks
 from finetti.files.data.options import Options, Question, folded, tidy
 from finetti.files.data.sources import Source
@@ -51,6 +52,23 @@ class Layout:
 
     def decimal_marks(self) -> set[str]:
         return proven_marks(["\n".join(self.cells(column)) for column in self.columns if column.kind == "number"])
+
+    def likely_column(self) -> Column:
+        """The first that could be observations, and is not just a count of the rows."""
+
+        def rises(column: Column) -> bool:
+            numbers = [number for number in map(read_number, self.cells(column)) if number is not None]
+            return all(before < after for before, after in pairwise(numbers))
+
+        numeric = [column for column in self.columns if column.kind == "number"]
+        two_valued = (each for each in self.columns if each.kind == "text" and len(self.labels(each.name)) <= 2)
+        return next(chain(filterfalse(rises, numeric), two_valued, reversed(numeric), self.columns))
+
+    def labels(self, name: str) -> list[str]:
+        """Those in the sample of a column of words, or of two numbers that may be codes."""
+        column = self.find(name, "column")
+        labels = {label_key(cell): cell for cell in reversed(self.cells(column)) if not is_missing(cell)}
+        return sorted(labels.values()) if column.kind == "text" or len(labels) == 2 else []
 
     def find(self, name: str, option: str) -> Column:
         """By its name, exactly or else in any letter case."""

@@ -29,8 +29,11 @@ _SHARE_OF_GATHERING = 0.8
 _SUMMARY = re.compile(r"((grand |sub)?totals?|sum|mean|average|median|count|summe|gesamt|totale?|totaal) ?:?")
 
 
-def read_dataset(source: Source, options: Options, progress: Progress = lambda _: None) -> Dataset:
-    layout = find_layout(source, options)
+def read_dataset(
+    source: Source, options: Options, progress: Progress = lambda _: None, layout: Layout | None = None
+) -> Dataset:
+    """A `layout` that was previewed is the one that is read."""
+    layout = layout or find_layout(source, options)
     options = replace(options, sheet=layout.sheet)
     column = layout.find(options.column, "column") if options.column else _only_column(layout)
     order = layout.find(options.order, "order") if options.order else None

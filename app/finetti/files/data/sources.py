@@ -25,6 +25,8 @@ _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[\r\n]', re.IGNORECASE)
 
 class Source(Protocol):
     name: str
+    # Whether it is bytes that stand for text.
+    encoded: bool
 
     @property
     def sheets(self) -> Sequence[str]:
@@ -72,6 +74,7 @@ class Text:
     """Pasted or typed text."""
 
     sheets = ()
+    encoded = False
 
     def __init__(self, name: str, text: str) -> None:
         self.name = name
@@ -116,6 +119,8 @@ class Text:
 
 
 class _TextFile(Text):
+    encoded = True
+
     def __init__(self, path: Path) -> None:
         self.name = path.name
         self._path = path

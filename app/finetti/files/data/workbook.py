@@ -37,6 +37,8 @@ _DECLARED_COUNT = re.compile(rb"""uniqueCount\s*=\s*["'](\d{1,30})""")
 
 
 class Workbook:
+    encoded = False
+
     def __init__(self, path: Path, *, zipped: bool) -> None:
         self.name = path.name
         self._loaded: tuple[str, CalamineSheet] | None = None

@@ -9,6 +9,7 @@ import numpy as np
 
 from finetti.locations import resource
 from finetti.maths.arrays import Floats, Integers
+from finetti.maths.rounding import recording_step
 from finetti.studies.common import F
 from finetti.studies.parameters import Parameter
 from finetti.studies.settings import Settings
@@ -29,7 +30,10 @@ class Order:
     values: Floats
     dates: bool = False
 
-    def texts(self, which: slice = slice(None)) -> list[str]:
+    def text(self, index: int) -> str:
+        return self.texts(slice(index, index + 1 or None))[0]
+
+    def texts(self, which: slice) -> list[str]:
         values = self.values[which]
         if not self.dates:
             return [write_real(value) for value in values.tolist()]
@@ -97,14 +101,19 @@ class Dataset:
     def whole(self) -> bool:
         return bool((self.values == np.floor(self.values)).all())
 
+    @cached_property
+    def step(self) -> float:
+        """What the values seem to be rounded to, or 0."""
+        return recording_step(self.values)
+
     def place(self, index: int) -> str:
         """An observation as its owner knows it: "row 29", or "row 29 (1898)" where there is an order column."""
         row = f"row {self.rows[index]:,}"
-        return f"{row} ({self.order.texts(slice(index, index + 1))[0]})" if self.order else row
+        return f"{row} ({self.order.text(index)})" if self.order else row
 
     def value_text(self, index: int) -> str:
         value = float(self.values[index])
-        return quoted(self.labels[int(value)]) if self.labels else write_real(value).replace("-", "−")
+        return quoted(self.labels[int(value)]) if self.labels else write_real(value)
 
     @property
     def title(self) -> str:
@@ -174,6 +183,13 @@ class DataParameter(Parameter[Dataset]):
     def read(self, given: object) -> Dataset:
         return given if isinstance(given, Dataset) else super().read(given)
 
+    def fitted(self, value: Dataset, earlier: Settings, *, insist: bool) -> Dataset:
+        """A bundled example gives way to a change of family. The user's own data never do."""
+        families = ("normal", "gamma", "poisson") if value.example == "nile" else ()
+        family = earlier[F].family
+        suits = family in families or value.column == _SYNTHETIC_COLUMNS[family]
+        return value if insist or suits or not value.example else _suitable_example(earlier)
+
     def text(self, value: Dataset) -> str:
         """An example's name, or else a description, which does not parse."""
         return value.example or f"{value.title}: {value.tally}"
@@ -186,3 +202,8 @@ DATA = DataParameter(
     group="Data",
     help="The observations: a file's column, pasted or typed values, or a bundled example.",
 )
+PRESETS = {
+    "Synthetic scores": {"data": "synthetic-score", "f": "beta(1,1)", "g": "beta(3,1.2)"},
+    "Synthetic pass or fail": {"data": "synthetic-passed", "f": "bernoulli(0.5)", "g": "bernoulli(0.65)"},
+    "The Nile, 1871–1970": {"data": "nile", "f": "normal(1100,130)", "g": "normal(850,130)"},
+}

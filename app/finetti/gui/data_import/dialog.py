@@ -1,0 +1,219 @@
+"""The import dialog. Reading runs in the background, and starts again at every change."""
+
+import threading
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QHBoxLayout,
+    QLabel,
+    QPlainTextEdit,
+    QProgressBar,
+    QVBoxLayout,
+    QWidget,
+)
+
+from finetti.engine.runner import Runner
+from finetti.files.data.options import Options, Question
+from finetti.files.data.sources import Source
+from finetti.gui.data_import.form import Form
+from finetti.gui.data_import.preview import Preview
+from finetti.gui.data_import.reading import Reading, read
+from finetti.maths.laws import Law
+from finetti.studies.data.dataset import DATA
+from finetti.studies.parameters import BadInput
+from finetti.studies.wording import number, quoted
+
+_SIZE = (880, 520)
+_POLL_MS = 15
+_TYPING_PAUSE_MS = 150
+# Longer text would make the field slow, so it is previewed as a file is.
+_MOST_EDITABLE = 100_000
+_FILES = "Tables (*.csv *.tsv *.tab *.txt *.dat *.xlsx *.xlsm *.xls);;All files (*)"
+# The options that an option's change makes stale.
+_DEPENDENTS: dict[str, dict[str, Any]] = {
+    "sheet": {"column": "", "order": "", "group": "", "success": "", "others": "", "header": None},
+    "separator": {"column": "", "header": None},
+    "column": {"success": "", "others": ""},
+}
+
+
+def ask_for_path(parent: QWidget) -> Path | None:
+    name, _ = QFileDialog.getOpenFileName(parent, "Open data", "", _FILES)
+    return Path(name) if name else None
+
+
+class _Editor(QPlainTextEdit):
+    """Hands on a paste that is too long to edit."""
+
+    def __init__(self, dialog: "ImportDialog") -> None:
+        super().__init__(tabChangesFocus=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
+        self.setAccessibleName("The values")
+        self.setPlaceholderText("Type or paste values:\none a line, or a list\nsuch as 0.7, 0.9, 0.4\nor yes no yes")
+        self.setFixedWidth(190)
+        self._dialog = dialog
+
+    def insertFromMimeData(self, source: Any) -> None:
+        if len(text := source.text()) > _MOST_EDITABLE:
+            self._dialog.load(text)
+        else:
+            self.insertPlainText(text)
+
+
+class ImportDialog(QDialog):
+    def __init__(self, parent: QWidget, law: Law, given: Path | str) -> None:
+        super().__init__(parent)
+        self.resize(*_SIZE)
+        self._law = law
+        self._given: Path | str | Source = given
+        self._options = Options()
+        self._runner: Runner[Reading] = Runner()
+        self._seen = self._runner.latest
+        self._reading: Reading | None = None
+        self._done = 0.0
+        # The user pressed the button while the column was still being read.
+        self._accept_when_read = False
+        self._poller = QTimer(self, interval=_POLL_MS)
+        self._pause = QTimer(self, interval=_TYPING_PAUSE_MS, singleShot=True)
+        self.editor, self.preview, self.form = _Editor(self), Preview(), Form()
+        self.status, self.problem = (QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText) for _ in range(2))
+        self.status.setAccessibleName("What was read")
+        self.problem.setAccessibleName("Why the data cannot be used yet")
+        self.problem.setObjectName("alert")
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setAccessibleName("Progress of the reading")
+        self.progress.setFixedHeight(6)
+        self.progress.hide()
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.use = buttons.addButton("Use these data", QDialogButtonBox.ButtonRole.AcceptRole)
+        self.use.setDefault(True)
+        self._lay_out(buttons)
+        buttons.accepted.connect(self._use)
+        buttons.rejected.connect(self.reject)
+        self._poller.timeout.connect(self._poll)
+        self._pause.timeout.connect(self._start)
+        self.form.changed.connect(self._choose)
+        self.preview.picked.connect(partial(self._choose, "column"))
+        self.load(given)
+        self.editor.textChanged.connect(self._typed)
+
+    def _lay_out(self, buttons: QDialogButtonBox) -> None:
+        middle, bottom, messages = QHBoxLayout(), QHBoxLayout(), QVBoxLayout()
+        middle.setSpacing(14)
+        for part in (self.editor, self.preview, self.form):
+            middle.addWidget(part)
+        for message in (self.status, self.problem, self.progress):
+            messages.addWidget(message)
+        bottom.addLayout(messages, stretch=1)
+        bottom.addSpacing(14)
+        bottom.addWidget(buttons, alignment=Qt.AlignmentFlag.AlignBottom)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(16, 16, 16, 14)
+        column.setSpacing(12)
+        column.addLayout(middle, stretch=1)
+        column.addLayout(bottom)
+
+    def load(self, given: Path | str) -> None:
+        editable = isinstance(given, str) and len(given) <= _MOST_EDITABLE
+        self.setWindowTitle(f"Data from {given.name}" if isinstance(given, Path) else "Type or paste data")
+        self.editor.setVisible(editable)
+        if editable:
+            self.editor.setPlainText(str(given))
+            self.editor.setFocus()
+        self._given, self._options = given, Options()
+        self._start()
+
+    def changes(self) -> dict[str, object]:
+        assert self._reading
+        return {DATA.name: self._reading.dataset, **self._reading.start.settings}
+
+    def done(self, result: int) -> None:
+        self._poller.stop()
+        self._pause.stop()
+        self._runner.cancel()
+        # Loading a large workbook cannot be interrupted, and the window must not wait for it.
+        closing = threading.Thread(target=self._runner.close)
+        closing.start()
+        closing.join(_POLL_MS / 1000)
+        super().done(result)
+
+    def _typed(self) -> None:
+        self._given, self._reading = self.editor.toPlainText(), None
+        self._poller.stop()
+        self._pause.start()
+
+    def _choose(self, name: str, value: Any) -> None:
+        options = self._reading.options if self._reading and self._reading.layout else self._options
+        freed: dict[str, Any] = {
+            role: "" for role in ("order", "group") if name == "column" and getattr(options, role) == value
+        }
+        self._options = replace(options, **_DEPENDENTS.get(name, {}) | freed | {name: value})
+        self._start()
+
+    def _use(self) -> None:
+        if self._reading and self._reading.dataset:
+            self.accept()
+        else:
+            self._accept_when_read = True
+
+    def _start(self) -> None:
+        self._reading, self._done = None, 0
+        if isinstance(self._given, str) and not self._given.strip():
+            self._accept_when_read = False
+            self.preview.display(None, self._options)
+            self.form.display(None, None)
+            self._say("", usable=False)
+            return
+        self._runner.submit(partial(read, self._given, self._options, self._law, partial(setattr, self, "_done")))
+        self._poller.start()
+        self._say("Reading…", usable=True)
+
+    def _poll(self) -> None:
+        latest = self._runner.latest
+        self.progress.setValue(round(100 * self._done))
+        self.progress.setVisible(0 < self._done < 0.8 and not latest.finished)
+        if latest is self._seen or latest.generation != self._runner.generation:
+            return
+        self._seen, self._reading, error = latest, latest.outcome, latest.error
+        reading = self._reading
+        question = error if isinstance(error, Question) else None
+        if reading:
+            self._given = reading.source
+        if latest.finished:
+            self._poller.stop()
+        if latest.finished or (reading and reading.layout):
+            self.preview.display(reading.layout if reading else None, reading.options if reading else self._options)
+            self.form.display(reading, question)
+        if error:
+            self._accept_when_read = False
+            self._say("", usable=False, problem=question.question if question else str(error))
+            if not isinstance(error, BadInput):
+                raise error
+            if question and not self.editor.hasFocus():
+                self.form.menus[question.option].setFocus()
+        elif reading and reading.dataset:
+            self._say(_summary(reading), usable=True)
+            if self._accept_when_read:
+                self.accept()
+
+    def _say(self, status: str, *, usable: bool, problem: str = "") -> None:
+        for label, text in ((self.status, status), (self.problem, problem)):
+            label.setText(text)
+            label.setVisible(bool(text))
+        self.use.setEnabled(usable)
+
+
+def _summary(reading: Reading) -> str:
+    dataset = reading.dataset
+    assert dataset
+    least, most = (number(end, 6) for end in dataset.extent)
+    spread = f"They run from {least} to {most}."
+    if dataset.labels:
+        spread = f"{int(dataset.values.sum()):,} of them count as {quoted(dataset.labels[1])}."
+    return " ".join(filter(None, [f"{dataset.tally}.", spread, dataset.note, reading.start.explanation]))

@@ -1,0 +1,57 @@
+"""The import dialog's background work: a preview first, then the whole column."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from finetti.files.data import pack
+from finetti.files.data.layout import Layout, find_layout
+from finetti.files.data.options import Options, Question
+from finetti.files.data.reader import read_dataset
+from finetti.files.data.sources import Source, Text, open_source
+from finetti.maths.laws import Law
+from finetti.studies.data.dataset import Dataset
+from finetti.studies.data.starting_point import Start, starting_point
+from finetti.studies.study import Workers
+
+TYPED = "entered values"
+
+
+@dataclass(frozen=True)
+class Reading:
+    """As far as the work has got."""
+
+    source: Source
+    # The user's, with the sheet and column that were picked for them.
+    options: Options
+    layout: Layout | None = None
+    dataset: Dataset | None = None
+    # What else must change before the data can be weighed.
+    start: Start = field(default_factory=Start)
+
+
+def read(
+    given: Path | str | Source, options: Options, law: Law, report: Callable[[float], None], workers: Workers
+) -> Iterator[Reading]:
+    source = open_source(given) if isinstance(given, Path) else Text(TYPED, given) if isinstance(given, str) else given
+    yield Reading(source, options)
+    try:
+        layout = find_layout(source, options)
+    except Question as question:
+        if question.option != "sheet":
+            raise
+        layout = find_layout(source, replace(options, sheet=next(iter(question.answers))))
+    names = {"", *(column.name for column in layout.columns)}
+    column, order, group = (name if name in names else "" for name in (options.column, options.order, options.group))
+    column = column or layout.likely_column().name
+    options = replace(options, sheet=layout.sheet, column=column, order=order, group=group)
+    yield Reading(source, options, layout)
+
+    def progress(done: float) -> None:
+        workers.checkpoint()
+        report(done)
+
+    dataset = read_dataset(source, options, progress, layout)
+    yield Reading(source, options, layout, dataset, starting_point(dataset, law))
+    # Cached, so that saving a scene never waits for it.
+    pack(dataset)

@@ -1,0 +1,69 @@
+"""The panel's control for the data: what is loaded, and the ways to load more."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QVBoxLayout
+
+from finetti.gui import data_import
+from finetti.gui.controls.control import Control
+from finetti.studies.common import F
+from finetti.studies.data.dataset import DATA
+from finetti.studies.parameters import Parameter
+from finetti.studies.settings import Settings
+from finetti.studies.wording import quoted
+
+
+class DataControl(Control):
+    def __init__(self, parameter: Parameter[Any]) -> None:
+        super().__init__()
+        self._chosen: dict[str, object] = {}
+        self.setToolTip(parameter.help)
+        self.description = QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+        self.description.setAccessibleName("The data in use")
+        # A long name must not widen the panel.
+        self.description.setMinimumWidth(1)
+        self.buttons: dict[str, QPushButton] = {}
+        column, row = QVBoxLayout(self), QHBoxLayout()
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(4)
+        column.addWidget(self.description)
+        column.addLayout(row)
+        actions: list[tuple[str, str, Callable[[], None]]] = [
+            ("Open…", "Open a data file", self._open),
+            ("Paste", "Paste data", self._paste),
+            ("Type…", "Type data", self._type),
+        ]
+        for text, name, action in actions:
+            self.buttons[text] = button = QPushButton(text)
+            button.setAccessibleName(name)
+            button.setMinimumWidth(1)
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            button.clicked.connect(action)
+            row.addWidget(button)
+
+    def display(self, settings: Settings) -> None:
+        dataset = settings[DATA]
+        self._chosen = {F.name: settings[F]}
+        lines = [dataset.title]
+        if dataset.order and not dataset.example:
+            lines.append(f"ordered by {quoted(dataset.order.column)}")
+        if dataset.groups:
+            lines.append(f"grouped by {quoted(dataset.groups.column)}")
+        if dataset.labels:
+            lines.append(f"{quoted(dataset.labels[1])} is a success")
+        self.description.setText(", ".join(lines))
+
+    def _open(self) -> None:
+        self._apply(data_import.import_file(self.window(), self._chosen))
+
+    def _paste(self) -> None:
+        self._apply(data_import.import_clipboard(self.window(), self._chosen))
+
+    def _type(self) -> None:
+        self._apply(data_import.import_text(self.window(), self._chosen))
+
+    def _apply(self, changes: data_import.Chosen | None) -> None:
+        if changes:
+            self.edited.emit(changes, None)

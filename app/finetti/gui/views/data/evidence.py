@@ -1,0 +1,144 @@
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import logit
+
+from finetti.gui.plot import STEP, Axis, Figure, Plot
+from finetti.gui.plot.labels import text_width
+from finetti.gui.theme import Theme
+from finetti.gui.view import Animation, View
+from finetti.gui.views.data.control import DataControl
+from finetti.gui.views.data.series import elided, nearest_index, padded, visible
+from finetti.gui.views.learning.ensemble import heights
+from finetti.maths.arrays import Floats
+from finetti.studies.common import F
+from finetti.studies.data.dataset import DATA
+from finetti.studies.data.verdict import SCALE, Evidence
+from finetti.studies.learning.paths import THRESHOLD
+
+_SIDE_WIDTH = 345
+_LONGEST_FINDING_ROW = 34
+_MOST_STEMS = 300
+
+
+def draw(figure: Figure, result: Evidence) -> Animation:
+    theme, dataset = figure.theme, result.dataset
+    side = max(_SIDE_WIDTH, 0.3 * figure.width)
+    widths = max(figure.width - side - 130, side), side
+    path, findings, pushes, fit = figure.layout("path findings", "pushes fit", widths=widths, heights=(2, 1))
+    as_log_odds = result.settings[SCALE] == "log-odds"
+
+    def level(log_odds: ArrayLike) -> Floats:
+        return heights(log_odds, as_log_odds=as_log_odds)
+
+    seen = Axis.whole("observations seen", 0, dataset.size + 0.5)
+    height = Axis("log odds of f", *padded(*result.log_odds_range)) if as_log_odds else Axis("belief in f", 0, 1)
+    path.axes(elided(f"Belief from {dataset.title}", widths[0], 14, bold=True), seen, height)
+    pushes.axes("Each observation’s push", seen, Axis("log ℓ", *padded(*result.push_range, 0.25)))
+    curves = result.cumulative
+    values = (Axis.whole if result.settings[F].discrete else Axis)("value", *curves.span)
+    fit.axes("The data against each law", values, Axis("share at or below", 0, 1))
+
+    _draw_bands(path, theme, result, level(result.bands))
+    sure = float(logit(result.settings[THRESHOLD]))
+    # Far from both thresholds they fall on one line.
+    apart = not as_log_odds or sure > 0.02 * (height.high - height.low)
+    for name, bound in (("f", sure), ("g", -sure)):
+        path.back.hline(float(level(bound)), theme.muted, dash="dotted", width=1.2)
+        if apart:
+            where = "above left" if (name == "f") == as_log_odds else "below left"
+            path.back.label(np.inf, level(bound), f"sure of {name}", theme.muted, side=where, size=12)
+    steps = visible(path, result.log_odds)
+    path.back.line(steps, level(result.log_odds[steps]), theme.muted, width=1, alpha=0.6)
+    path.revealed.line(steps, level(result.log_odds[steps]), theme.ink)
+    _draw_pushes(pushes, theme, result)
+    _draw_fit(fit, theme, result)
+    _draw_findings(findings, theme, result)
+    path.readout = lambda x, _: result.reading(min(max(round(x), 0), dataset.size))
+    path.click = pushes.click = lambda x, _: {STEP: min(max(round(x), 0), dataset.size)}
+    figure.hint = "Click to go to an observation."
+
+    def animate(position: float) -> None:
+        before, step = math.floor(position), math.ceil(position)
+        tip = np.interp(position, (before, step), level(result.log_odds[[before, step]]))
+        path.reveal_to = position
+        path.front.dots(position, tip, theme.ink, size=9, outline=theme.paper)
+        if step < dataset.size:
+            pushes.front.vline(position, theme.muted, dash="solid")
+            path.front.label(position, tip, result.reading(step), theme.ink, side="above right", size=12)
+
+    return animate
+
+
+def _draw_bands(plot: Plot, theme: Theme, result: Evidence, bands: Floats) -> None:
+    dates = result.band_dates
+    for name, colour, (low, lower, median, upper, high) in zip("fg", (theme.f, theme.g), bands, strict=True):
+        plot.back.band(dates, low, high, colour, alpha=0.12)
+        plot.back.band(dates, lower, upper, colour, alpha=0.12)
+        label = f"if {name} is true: exact median,\n50% and 90% bands" if name == "f" else "if g is true"
+        plot.back.line(dates, median, colour, width=1.5, dash="dashed", label=label)
+    if np.isnan(bands).any():
+        plot.back.note([("The exact bands are left out where they cannot reach their accuracy.", theme.muted)], size=12)
+
+
+def _draw_pushes(plot: Plot, theme: Theme, result: Evidence) -> None:
+    ratios, dataset = result.log_ratios, result.dataset
+    shown = visible(plot, ratios, first=1)
+    plot.back.hline(0, theme.border, dash="solid")
+    for colour, side in ((theme.f, ratios[shown] > 0), (theme.g, ratios[shown] < 0)):
+        x, y = shown[side] + 1, ratios[shown[side]]
+        if len(shown) > _MOST_STEMS:
+            plot.back.segments(x, 0, x, y, colour, width=1)
+        else:
+            plot.back.boxes(x - 0.35, 0, x + 0.35, y, colour, alpha=0.8)
+    for index in result.influential.tolist():
+        ratio = ratios[index]
+        plot.back.dots(index + 1, ratio, theme.f if ratio > 0 else theme.g, size=7, outline=theme.paper)
+        if index in result.influential[:3]:
+            plot.back.label(
+                index + 1,
+                ratio,
+                result.step_label(index + 1),
+                theme.ink,
+                side="above" if ratio > 0 else "below",
+                size=11,
+            )
+
+    def readout(x: float, _: float) -> str:
+        index = nearest_index(x, dataset.size)
+        return f"{dataset.place(index)}: {dataset.value_text(index)}\n{result.influence(index)}"
+
+    plot.readout = readout
+
+
+def _draw_fit(plot: Plot, theme: Theme, result: Evidence) -> None:
+    def stairs(x: Floats, shares: Floats) -> tuple[Floats, Floats]:
+        return np.concatenate([[-np.inf], x.repeat(2), [np.inf]]), np.append([0, 0], shares.repeat(2))
+
+    curves, discrete = result.cumulative, result.settings[F].discrete
+    for name, colour, shares in (("f", theme.f, curves.under_f), ("g", theme.g, curves.under_g)):
+        x, y = stairs(curves.grid, shares) if discrete else (curves.grid, shares)
+        plot.back.line(x, y, colour, label=name, label_at=0.35 if name == "f" else 0.5)
+    plot.back.line(*stairs(curves.seen, curves.shares), theme.ink, width=1.5, label="data")
+
+
+def _draw_findings(plot: Plot, theme: Theme, result: Evidence) -> None:
+    width, height = plot.canvas("Findings")
+    findings, remarks = result.findings(), result.remarks()
+    colours = {"plain": theme.ink, "f": theme.f, "g": theme.g, "alarm": theme.alert, "waiting": theme.muted}
+    pitch = min(_LONGEST_FINDING_ROW, (height - 18 * len(remarks)) / len(findings))
+    size = 13 if pitch >= 20 else 11
+    for row, (title, text, tone) in enumerate(findings):
+        middle, bold = (row + 0.5) * pitch, tone not in ("plain", "waiting")
+        if row:
+            plot.back.segments(0, row * pitch, width, row * pitch, theme.border, width=0.6)
+        plot.back.label(0, middle, title, theme.muted, side="right", size=size, fixed=True)
+        text = elided(text, width - text_width(title, size) - 20, size, bold)
+        plot.back.label(width, middle, text, colours[tone], side="left", size=size, bold=bold, fixed=True)
+    for row, remark in enumerate(remarks):
+        middle = len(findings) * pitch + 18 * row + 9
+        plot.back.label(0, middle, elided(remark, width - 10, 11), theme.muted, side="right", size=11, fixed=True)
+
+
+VIEW = View(draw, glides=True, pace=8, unit="rows", controls={DATA.name: DataControl})

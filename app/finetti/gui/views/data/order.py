@@ -1,0 +1,126 @@
+import math
+
+import numpy as np
+
+from finetti.gui.plot import Axis, Figure, Plot, fixed_ticks
+from finetti.gui.plot.axis import Ticks, whole_ticks
+from finetti.gui.theme import Theme
+from finetti.gui.view import View
+from finetti.gui.views.data.control import DataControl
+from finetti.gui.views.data.series import elided, nearest_index, padded, visible
+from finetti.studies.data.dataset import DATA, Dataset
+from finetti.studies.data.order import Histogram, Ordering
+from finetti.studies.data.order_check import TITLES, p_text
+from finetti.studies.wording import number, percent, quoted
+
+_STATISTICS = {
+    "runs": "number of runs",
+    "serial": "rank against the next",
+    "trend": "rank against place",
+    "shift": "largest rank sum",
+    "groups": "share of variation",
+}
+_TICK_LETTERS = 7
+_MOST_DOTS = 400
+_MOST_NAMED_GROUPS = 6
+
+
+def draw(figure: Figure, result: Ordering) -> None:
+    theme, names = figure.theme, list(TITLES)[: 5 if result.grouped else 4]
+    series, caption, *tests = figure.layout(
+        "series " * len(names),
+        "caption " * len(names),
+        " ".join(names),
+        heights=(figure.height, 50, 0.8 * figure.height),
+    )
+    _draw_series(series, theme, result, figure.width)
+    # Each histogram's tallest bar is 1.
+    shares = Axis("", 0, 1.45, fixed_ticks({}))
+    for plot, histogram in zip(tests, result.histograms, strict=False):
+        _draw_test(plot, theme, result, histogram, shares)
+    if result.check is None:
+        for plot in tests:
+            plot.axes(TITLES[plot.name], Axis(_STATISTICS[plot.name], 0, 1, fixed_ticks({})), shares)
+            plot.back.label(0.5, 0.5, "shuffling…", theme.muted, fixed=True)
+    width, height = caption.canvas()
+    method = f"Bars: {result.check.method}. Line: the real order. Each p is for its test alone." if result.check else ""
+    caption.back.label(width / 2, height / 2, method, theme.muted, fixed=True)
+
+
+def _draw_series(plot: Plot, theme: Theme, result: Ordering, width: float) -> None:
+    dataset, values = result.dataset, result.dataset.values
+    height = Axis("", *padded(*dataset.extent, 0.12))
+    if dataset.labels:
+        ticks = fixed_ticks({float(code): elided(label, 80) for code, label in enumerate(dataset.labels)})
+        height = Axis("", -0.25, 1.25, ticks)
+    title = elided(f"{dataset.title}: {dataset.tally}", width - 100, 14, bold=True)
+    plot.axes(title, _place_axis(dataset), height)
+    shown = visible(plot, values, first=1)
+    few = len(shown) <= _MOST_DOTS
+    plot.back.line(shown + 1, values[shown], theme.muted, width=1, alpha=0.5 if few else 1)
+    plot.readout = lambda x, _: result.reading(nearest_index(x, dataset.size))
+    if dataset.groups and result.grouped and len(dataset.groups.names) <= _MOST_NAMED_GROUPS:
+        colours = (theme.green, theme.violet, theme.ink, theme.red, "#B8860B", theme.muted)
+        for code, (name, colour) in enumerate(zip(dataset.groups.names, colours, strict=False)):
+            members = shown[dataset.groups.codes[shown] == code]
+            if few:
+                plot.back.dots(members + 1, values[members], colour, size=6)
+            if result.means is not None and len(members):
+                label = f"mean of {quoted(elided(name, 140))}"
+                plot.back.line(members[[0, -1]] + 1, result.means[code], colour, label=label, label_at=0.2 + code / 8)
+        return
+    if few:
+        plot.back.dots(shown + 1, values[shown], theme.ink, size=5)
+    check, means = result.check, result.means
+    if check and means is not None and not result.grouped and result.alarms(check.tests[3]):
+        split = check.shift_index + 1.5
+        plot.back.vline(split, theme.alert, label=f"shift after {dataset.place(check.shift_index)}")
+        for ends, mean in zip(((0.5, split), (split, dataset.size + 0.5)), means, strict=True):
+            plot.back.line(ends, mean, theme.alert)
+            places = np.interp([0.5, 0.35, 0.65, 0.2, 0.8], (0, 1), ends)
+            plot.back.label(places, mean, f"mean {number(mean, 4)}", theme.alert)
+    elif not dataset.labels and dataset.extent[0] < result.median < dataset.extent[1]:
+        plot.back.hline(result.median, theme.muted, label="median")
+
+
+def _draw_test(plot: Plot, theme: Theme, result: Ordering, histogram: Histogram, height: Axis) -> None:
+    assert result.check
+    test, edges, shares = histogram.test, histogram.edges, histogram.shares
+    span = padded(min(edges[0], test.observed), max(edges[-1], test.observed), 0.08)
+    statistic = (Axis.whole if test.name == "runs" else Axis)(_STATISTICS[test.name], *span)
+    plot.axes(TITLES[test.name], statistic, height)
+
+    def readout(x: float, _: float) -> str | None:
+        bar = int(np.searchsorted(edges, x)) - 1
+        if not 0 <= bar < len(shares):
+            return None
+        return f"{number(edges[bar])} to {number(edges[bar + 1])}: {percent(shares[bar])} of shuffles"
+
+    plot.readout = readout
+    if math.isnan(test.p):
+        plot.back.label(sum(span) / 2, 0.5, "no shuffle\nchanges it", theme.muted, fixed=True)
+        return
+    colour = theme.alert if result.alarms(test) else theme.ink
+    plot.back.boxes(edges[:-1], 0, edges[1:], shares / shares.max(), theme.muted, alpha=0.45)
+    top = 1.1
+    plot.back.line(test.observed, np.array([0, top]), colour)
+    observed = number(test.observed, 9 if test.name == "runs" else 2)
+    if test.name == "runs" and not result.grouped:
+        observed += f", z = {number(result.check.runs.z)}"
+    plot.back.label(test.observed, top, f"{observed}\n{p_text(test.p, result.check.draws)}", colour, side="above")
+
+
+def _place_axis(dataset: Dataset) -> Axis:
+    """Observations are evenly spaced, and an order column names their places."""
+    order = dataset.order
+    if order is None:
+        return Axis.whole("observations in order", 0.5, dataset.size + 0.5)
+
+    def ticks(low: float, high: float, most: int) -> Ticks:
+        room = max(2, most * _TICK_LETTERS // max(_TICK_LETTERS, len(order.text(-1))))
+        return [(place, order.text(round(place) - 1)) for place, _ in whole_ticks(low, high, room)]
+
+    return Axis(f"observations in order of {quoted(order.column)}", 0.5, dataset.size + 0.5, ticks)
+
+
+VIEW = View(draw, controls={DATA.name: DataControl})

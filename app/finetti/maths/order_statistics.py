@@ -1,0 +1,178 @@
+"""Statistics that tell a sequence from its shuffles. All use ranks, so that no outlier can carry them."""
+
+import math
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from finetti.maths.arrays import Floats, Integers
+
+# The expected number of neighbouring pairs of uncommon values from which counts of them are close to Normal.
+_MANY_PAIRS = 150
+_BRIDGE_STEPS = 256
+# A walk's maximum falls short of Brownian motion's by this many steps' standard deviations: −ζ(½)/√(2π).
+_OVERSHOOT = 0.5826
+
+
+class Runs(NamedTuple):
+    """Wald and Wolfowitz's count, with its mean and standard deviation over all shuffles."""
+
+    found: int
+    mean: float
+    sd: float
+
+    @property
+    def z(self) -> float:
+        return (self.found - self.mean) / self.sd if self.sd else math.nan
+
+
+def runs_of(values: Floats) -> Runs:
+    """Two-valued data are used as they are. Others are split at the median, and values equal to it are dropped."""
+    low, high = values.min(), values.max()
+    if ((values == low) | (values == high)).all():
+        above = values == high
+    else:
+        median = np.median(values)
+        above = (values > median)[values != median]
+    n, ones = len(above), int(above.sum())
+    pairs = 2 * ones * (n - ones)
+    variance = pairs * (pairs - n) / (n * n * (n - 1)) if pairs else 0
+    return Runs(1 + int(np.count_nonzero(above[1:] != above[:-1])), 1 + pairs / n, math.sqrt(variance))
+
+
+class Ranked:
+    """Values as centred mid-ranks between −1 and 1. Groups are ranked apart, and laid end to end."""
+
+    def __init__(self, values: Floats, codes: Integers | None = None) -> None:
+        self.size = n = len(values)
+        # Where each place's value stands in `values`.
+        self.arrangement: Integers | None = None
+        self.sizes: Integers = np.array([n])
+        if codes is not None:
+            self.arrangement, self.sizes = by_group(codes)
+        laid = values if self.arrangement is None else values[self.arrangement]
+        self.ranks, cuts = np.empty(n), []
+        self._commonest = 0
+        for start, end in pairwise([0, *np.cumsum(self.sizes)]):
+            self.ranks[start:end], cut, commonest = _ranks(laid[start:end])
+            cuts.append(cut)
+            self._commonest += commonest
+        self._cut = np.repeat(cuts, self.sizes) if len(cuts) > 1 else cuts[0]
+        self._above, self._below = int((self.ranks > self._cut).sum()), int((self.ranks < self._cut).sum())
+        # With no variation every statistic is 0, whatever it is divided by.
+        self._squares = float(np.square(self.ranks).sum()) or 1.0
+        self._place_squares = float((self.sizes * (self.sizes**2.0 - 1)).sum() / 12) or 1.0
+
+    def shuffled(self, rng: np.random.Generator, count: int) -> Floats:
+        """A row for each shuffle. Values stay within their groups."""
+        rows = np.empty((count, self.size))
+        sizes, repeats = np.unique(self.sizes, return_counts=True)
+        for size, (start, end) in zip(sizes, pairwise([0, *np.cumsum(sizes * repeats)]), strict=True):
+            alike = rows[:, start:end].reshape(count, -1, size, copy=False)
+            rng.permuted(np.broadcast_to(self.ranks[start:end].reshape(-1, size), alike.shape), axis=2, out=alike)
+        return rows
+
+    def statistics(self, rows: Floats) -> Floats:
+        """For each row: runs, the correlation of neighbours, the correlation with place, and the largest shift.
+
+        The shift is Pettitt's: max |r₁ + … + r_t| / √Σr². The rows are overwritten.
+        """
+        above = rows > self._cut
+        if self._above + self._below < self.size:
+            above = above[rows != self._cut].reshape(len(rows), -1)
+        runs = 1 + (above[:, 1:] != above[:, :-1]).sum(axis=1, dtype=np.int32)
+        serial = np.einsum("ij,ij->i", rows[:, 1:], rows[:, :-1]) / self._squares
+        sums = np.cumsum(rows, axis=1, out=rows)
+        # Σ t·r_t = −Σ (r₁ + … + r_t), since the ranks sum to 0.
+        trend = -sums.sum(axis=1) / math.sqrt(self._squares * self._place_squares)
+        shift = np.maximum(sums.max(axis=1), -sums.min(axis=1)) / math.sqrt(self._squares)
+        return np.stack([runs, serial, trend, shift])
+
+    def shift_place(self) -> int:
+        """The index of the last value before the largest shift."""
+        place = int(np.abs(np.cumsum(self.ranks)).argmax())
+        return place if self.arrangement is None else int(self.arrangement[place])
+
+    @property
+    def has_limit(self) -> bool:
+        """Whether `limit_draws` is close to the shuffles' law. Rare successes keep it far off even in a long column."""
+        rarer = min(self._above, self._below)
+        runs_fit = rarer == 0 or rarer**2 >= _MANY_PAIRS * (self._above + self._below)
+        return len(self.sizes) == 1 and runs_fit and (self.size - self._commonest) ** 2 >= _MANY_PAIRS * self.size
+
+    def limit_draws(self, rng: np.random.Generator, count: int, runs: Runs) -> Floats:
+        """The statistics under their joint large-sample law.
+
+        Runs and serial correlation are Normal, and correlated. Trend and shift are the area and the height of one
+        Brownian bridge, independent of both.
+        """
+        n, kept = self.size, self._above + self._below
+        correlation = 0.0
+        if runs.sd:
+            share = self._above / kept
+            with_rank = (1 - share) * self.ranks[self.ranks > self._cut].sum()
+            with_rank -= share * self.ranks[self.ranks < self._cut].sum()
+            correlation = min(1.0, with_rank**2 / (math.sqrt(kept * n) * share * (1 - share) * self._squares))
+        serial, other = rng.standard_normal((2, count))
+        runs_z = -correlation * serial + math.sqrt(1 - correlation**2) * other
+        steps = rng.standard_normal((count, _BRIDGE_STEPS))
+        bridge = np.cumsum(steps - steps.mean(axis=1, keepdims=True), axis=1) / math.sqrt(_BRIDGE_STEPS)
+        return np.stack(
+            [
+                runs.mean + runs.sd * runs_z,
+                serial / math.sqrt(n) - 1 / n,
+                -bridge.mean(axis=1) * math.sqrt(12 / n),
+                np.abs(bridge).max(axis=1) + _OVERSHOOT / math.sqrt(_BRIDGE_STEPS),
+            ]
+        )
+
+
+class Between:
+    """How far groups are from sharing one law: the share of the ranks' variation that lies between them.
+
+    It is averaged over the first three Legendre polynomials of the rank, which see level, spread and skew, with the
+    Anderson–Darling weights 1/2, 1/6 and 1/12.
+    """
+
+    def __init__(self, values: Floats, codes: Integers) -> None:
+        arrangement, self._sizes = by_group(codes)
+        self.ranks = _ranks(values)[0][arrangement]
+        self._starts = np.cumsum(self._sizes) - self._sizes
+        scores = self._scores(self.ranks)
+        self._means = [score.mean() for score in scores]
+        variances = np.array([score.var() for score in scores])
+        weights = np.array([1 / 2, 1 / 6, 1 / 12]) * (variances > 1e-20)
+        self._weights = weights / (weights.sum() or 1) / (len(values) * np.maximum(variances, 1e-20))
+
+    def shuffled(self, rng: np.random.Generator, count: int) -> Floats:
+        return rng.permuted(np.tile(self.ranks, (count, 1)), axis=1)
+
+    def statistics(self, rows: Floats) -> Floats:
+        shares = np.zeros((1, len(rows)))
+        for score, mean, weight in zip(self._scores(rows), self._means, self._weights, strict=True):
+            excess = np.add.reduceat(score, self._starts, axis=1) - mean * self._sizes
+            shares += weight * (excess**2 / self._sizes).sum(axis=1)
+        return shares
+
+    @staticmethod
+    def _scores(ranks: Floats) -> tuple[Floats, Floats, Floats]:
+        squares = ranks * ranks
+        return ranks, squares, ranks * (squares - 0.6)
+
+
+def by_group(codes: Integers) -> tuple[Integers, Integers]:
+    """Indices that lay the groups end to end, smallest first and each in its own order, and the groups' sizes."""
+    sizes = np.bincount(codes)
+    rising = np.argsort(sizes, kind="stable")
+    return np.argsort(np.argsort(rising).astype(np.uint16)[codes], kind="stable"), sizes[rising]
+
+
+def _ranks(values: Floats) -> tuple[Floats, float, int]:
+    """Centred mid-ranks, the rank at which `runs_of` splits them, and the size of the largest tie."""
+    n = len(values)
+    _, level, counts = np.unique(values, return_inverse=True, return_counts=True)
+    ends = np.cumsum(counts)
+    ranks = (2 * ends - counts - n) / n
+    middle = ranks if len(counts) == 2 else ranks[np.searchsorted(ends, [(n - 1) // 2, n // 2], side="right")]
+    return ranks[level], float(middle.mean()), int(counts.max())

@@ -1,0 +1,117 @@
+"""Evidence: which of f and g a column of real observations supports, since when, and whether to believe it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import expit, logit
+
+from finetti.maths.arrays import Floats
+from finetti.maths.evidence import crossings, most_influential
+from finetti.maths.goodness_of_fit import fit_p_value
+from finetti.maths.lattice_law import LEVELS, LogOddsLaw
+from finetti.maths.lattice_passage import first_passages
+from finetti.maths.laws import Law
+from finetti.maths.pair import Pair
+from finetti.maths.seeds import generator
+from finetti.studies.common import PRIOR, SEED, F, G, pair_of
+from finetti.studies.data.dataset import DATA, PRESETS
+from finetti.studies.data.order_check import CHECK_PARAMETERS, SHUFFLES, check_order
+from finetti.studies.data.verdict import SCALE, Cumulative, Evidence, Wait
+from finetti.studies.data.weighing import ROUNDING, at_ends, check_data, log_ratios
+from finetti.studies.learning.paths import THRESHOLD
+from finetti.studies.settings import Settings
+from finetti.studies.study import Study, Workers
+
+_INFLUENTIAL = 5
+_BAND_DATES = 60
+_CURVE_POINTS = 300
+# The streams of random numbers below these are the order check's.
+_FIT_STREAMS = (2, 3)
+
+
+def run(settings: Settings, workers: Workers) -> Iterator[Evidence]:
+    dataset, pair, seed = settings[DATA], pair_of(settings), settings[SEED]
+    start, threshold = float(logit(settings[PRIOR])), float(logit(settings[THRESHOLD]))
+    ratios = log_ratios(settings, pair, workers)
+    log_odds = np.cumsum(np.append(start, ratios))
+    rising = np.sort(dataset.values)
+    workers.checkpoint()
+    dates = _band_dates(dataset.size)
+    laws = [LogOddsLaw(pair, mix, start, workers.checkpoint) for mix in (1, 0)]
+    bands = np.stack(list(workers.map(lambda law: law.quantile(dates, np.array(LEVELS)[:, None]), laws)))
+    in_view = np.concatenate([bands.ravel(), [log_odds.min(), log_odds.max(), -threshold, threshold]])
+    result = Evidence(
+        settings=settings,
+        progress=0,
+        log_ratios=ratios,
+        log_odds=log_odds,
+        log_bayes_factor=float(ratios.sum()),
+        crossings=crossings(log_odds, threshold),
+        influential=most_influential(ratios, _INFLUENTIAL),
+        at_ends=int(at_ends(dataset, pair.f).sum()),
+        band_dates=dates,
+        bands=bands,
+        log_odds_range=(float(np.nanmin(in_view)), float(np.nanmax(in_view))),
+        push_range=(float(ratios.min(initial=0)), float(ratios.max(initial=0))),
+        cumulative=_cumulative(rising, pair),
+    )
+    yield result
+
+    def fit(law_and_stream: tuple[Law, int]) -> float:
+        law, stream = law_and_stream
+        return fit_p_value(rising, law, dataset.step, generator(seed, stream))
+
+    fit_f, fit_g = workers.map(fit, zip((pair.f, pair.g), _FIT_STREAMS, strict=True))
+    fitted = replace(result, fit_p=(fit_f, fit_g), wait=_wait(pair, float(log_odds[-1]), threshold, workers))
+    order = yield from check_order(
+        dataset, settings[SHUFFLES], seed, workers, lambda done: replace(fitted, progress=0.1 + 0.9 * done)
+    )
+    yield replace(fitted, order=order, progress=1)
+
+
+def _band_dates(size: int) -> Floats:
+    """Every date of a short column. A long one gets dates that are dense early, where the bands bend."""
+    if size <= 2 * _BAND_DATES:
+        return np.arange(size + 1.0)
+    return np.union1d(np.linspace(0, size, _BAND_DATES).round(), np.geomspace(1, size, _BAND_DATES).round())
+
+
+def _wait(pair: Pair, log_odds: float, threshold: float, workers: Workers) -> Wait:
+    """Under the learner's own forecast: f is true with the probability that it now has."""
+    under_f, under_g = first_passages(pair, (1, 0), log_odds, -threshold, threshold, workers.checkpoint)
+    passage = under_f.blend(under_g, float(expit(log_odds)))
+    return Wait(passage.quantile(0.5), passage.quantile(0.9)) if passage.accurate else Wait(np.nan, np.nan)
+
+
+def _cumulative(rising: Floats, pair: Pair) -> Cumulative:
+    n, f = len(rising), pair.f
+    seen = np.unique(rising[np.linspace(0, n - 1, min(n, _CURVE_POINTS)).round().astype(int)])
+    bulk = np.concatenate([law.to_draw(law.quantile(np.linspace(0.005, 0.995, 34))) for law in (f, pair.g)])
+    # A far outlier would squeeze everything else into a line.
+    low, high = min(bulk.min(), rising[n // 200]), max(bulk.max(), rising[-1 - n // 200])
+    grid = np.union1d(np.linspace(low, high, _CURVE_POINTS), bulk)
+    grid = np.unique(grid.round()) if f.discrete else grid
+    under_f, under_g = (law.cdf(law.to_coordinate(grid)) for law in (f, pair.g))
+    span = (low - 0.5, high + 0.5) if f.discrete else (low, high)
+    return Cumulative(span, seen, np.searchsorted(rising, seen, side="right") / n, grid, under_f, under_g)
+
+
+STUDY = Study(
+    parameters=(F, G, DATA, ROUNDING, PRIOR, THRESHOLD, *CHECK_PARAMETERS, SCALE),
+    run=run,
+    check=check_data,
+    examples=PRESETS,
+    help=(
+        "Each observation multiplies the odds of f against g by its likelihood ratio. The product over all of them is "
+        "the Bayes factor. The path shows belief after each one, against the exact bands in which it would run if f, "
+        "or g, were true. Below it is each observation's own push, with the most influential rows marked.\n\n"
+        "Bayes's rule only compares the two hypotheses that it is given. If neither is true it still grows certain of "
+        "the nearer one, so two checks stand beside the verdict. The fit check compares the data's distribution with "
+        "each law. The order check, which the Order view shows in full, asks whether the rows could have come in any "
+        "order. A path that leaves both bands is a warning of the same kind.\n\n"
+        "A value exactly at an end of the support, such as a score of 0 or 1, would make belief certain. It is read "
+        "as rounded instead: it counts by how often f and g give a value that rounds to it.\n\n"
+        "To bring your own data, open or drop a CSV, text or Excel file, paste from a spreadsheet, or type values."
+    ),
+)

@@ -1,0 +1,171 @@
+"""The permutation tests that both data views report."""
+
+import math
+from collections.abc import Callable, Generator
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+import numpy as np
+
+from finetti.maths.arrays import Floats
+from finetti.maths.monte_carlo_tests import p_values, sidak
+from finetti.maths.order_statistics import Between, Ranked, Runs, runs_of
+from finetti.maths.seeds import generator
+from finetti.studies.common import SEED
+from finetti.studies.data.dataset import Dataset
+from finetti.studies.parameters import Count, Real
+from finetti.studies.study import Workers
+from finetti.studies.wording import counted, number
+
+Partial = TypeVar("Partial")
+
+FALSE_ALARMS = Real(
+    "false_alarms",
+    "False alarms",
+    default=0.05,
+    low=0.01,
+    high=0.2,
+    group="Checks",
+    redraw_only=True,
+    help="The most often that a check may raise an alarm on data that have nothing wrong with them.",
+)
+SHUFFLES = Count(
+    "shuffles",
+    "Shuffles",
+    default=10_000,
+    low=200,
+    high=1_000_000,
+    scale="log",
+    slider=(200, 100_000),
+    group=FALSE_ALARMS.group,
+    help="How many random orders the real one is compared with. A long column gets fewer, or the large-sample law.",
+)
+CHECK_PARAMETERS = (FALSE_ALARMS, SHUFFLES, replace(SEED, group=FALSE_ALARMS.group))
+
+TITLES = {
+    "runs": "Runs",
+    "serial": "Serial correlation",
+    "trend": "Trend",
+    "shift": "Shift in level",
+    "groups": "Between groups",
+}
+_TWO_SIDED = (True, True, True, False)
+# Values shuffled in all: a second or two of work.
+_BUDGET = 100_000_000
+_QUICK = 2_000_000
+_CHUNK = 1 << 17
+_LIMIT_FROM = 50_000
+_LIMIT_DRAWS = 10_000
+# Below this, no order at all is rare enough to raise an alarm.
+FEWEST_TO_TEST = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Test:
+    name: str
+    observed: float
+    shuffled: Floats
+    # For this test alone. NaN where no shuffle changes the statistic.
+    p: float
+
+
+@dataclass(frozen=True, eq=False)
+class OrderCheck:
+    tests: tuple[Test, ...]
+    runs: Runs
+    # The index of the last observation before the largest shift.
+    shift_index: int
+    large_sample: bool
+    fewer_than_asked: bool
+    # Each allows for every test that was run. NaN where there are no groups.
+    order_p: float
+    groups_p: float
+
+    @property
+    def draws(self) -> int:
+        return len(self.tests[0].shuffled)
+
+    @property
+    def p(self) -> float:
+        return float(np.fmin(self.order_p, self.groups_p))
+
+    @property
+    def method(self) -> str:
+        if self.large_sample:
+            return "the large-sample law, as the column is long"
+        return counted(self.draws, "shuffle") + (", fewer as the column is long" if self.fewer_than_asked else "")
+
+
+def p_text(p: float, draws: int) -> str:
+    """A p-value from `draws` simulations, with no digits that they cannot support."""
+    if math.isnan(p):
+        return "no test"
+    if 0.99 < p < 1:
+        return "p > 0.99"
+    finest = 10.0 ** math.ceil(math.log10(9.9 / (draws + 1)))
+    return f"p < {number(finest)}" if p < finest <= 0.01 else f"p = {number(p, 2)}"
+
+
+# The last check, since moving f, g or the prior does not change it.
+finished: dict[tuple[str, int, int], OrderCheck] = {}
+
+
+def check_order(
+    dataset: Dataset, shuffles: int, seed: int, workers: Workers, partial: Callable[[float], Partial]
+) -> Generator[Partial, None, OrderCheck]:
+    """Yields `partial` of the fraction done, at the start of a long check and whenever one is due."""
+    key = dataset.key, shuffles, seed
+    if known := finished.get(key):
+        return known
+    if dataset.size * shuffles > _QUICK:
+        yield partial(0)
+    values, groups = dataset.values, dataset.groups
+    codes = groups.codes if groups and len(groups.names) > 1 else None
+    runs = runs_of(values)
+    workers.checkpoint()
+    ranked = Ranked(values, codes)
+    workers.checkpoint()
+    count = min(shuffles, max(SHUFFLES.low, _BUDGET // dataset.size))
+    large_sample = count < shuffles and dataset.size > _LIMIT_FROM and ranked.has_limit
+    share = 1.0 if codes is None else 0.5
+    if large_sample:
+        drawn = ranked.limit_draws(generator(seed, 0), _LIMIT_DRAWS, runs)
+    else:
+        drawn = yield from _shuffle(ranked, count, (seed, 0), workers, lambda done: partial(share * done))
+    observed = ranked.statistics(ranked.ranks[None].copy())[:, 0]
+    each, order_p = p_values(observed, drawn, _TWO_SIDED)
+    tests = [_test(*parts) for parts in zip(TITLES, observed, drawn, each, strict=False)]
+    groups_p = math.nan
+    if codes is not None:
+        between = Between(values, codes)
+        drawn = yield from _shuffle(between, count, (seed, 1), workers, lambda done: partial(share + share * done))
+        observed = between.statistics(between.ranks[None])[:, 0]
+        groups_p = p_values(observed, drawn, (False,)).combined
+        tests.append(_test("groups", observed[0], drawn[0], groups_p))
+        # Shuffling within groups leaves the groups' statistic alone, so the two p-values are independent.
+        order_p, groups_p = sidak(order_p, 2), sidak(groups_p, 2)
+    check = OrderCheck(tuple(tests), runs, ranked.shift_place(), large_sample, count < shuffles, order_p, groups_p)
+    finished.clear()
+    finished[key] = check
+    return check
+
+
+def _test(name: str, observed: float, shuffled: Floats, p: float) -> Test:
+    varies = np.ptp(np.append(shuffled, observed)) > 1e-12
+    return Test(name, float(observed), shuffled, float(p) if varies else math.nan)
+
+
+def _shuffle(
+    scores: Ranked | Between, count: int, stream: tuple[int, int], workers: Workers, partial: Callable[[float], Partial]
+) -> Generator[Partial, None, Floats]:
+    at_once = max(1, _CHUNK // len(scores.ranks))
+
+    def statistics(start: int) -> Floats:
+        return scores.statistics(scores.shuffled(generator(*stream, start), min(at_once, count - start)))
+
+    parts = []
+    for part in workers.map(statistics, range(0, count, at_once)):
+        parts.append(part)
+        if workers.due():
+            yield partial((len(parts) - 1) * at_once / count)
+    return np.concatenate(parts, axis=1)
