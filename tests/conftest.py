@@ -26,13 +26,14 @@ def collect_on_this_thread():
 
 
 @pytest.fixture
-def lab(qapp, qtbot, tmp_path):
+def lab(qapp, qtbot, tmp_path, monkeypatch):
     """The real window, on temporary settings. Fails the test if closing it leaves a thread or a timer running."""
     from PySide6.QtCore import QSettings
 
     from driver import Lab
 
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
+    monkeypatch.setattr("finetti.gui.recovery.recovery_folder", lambda: tmp_path / "recovery")
     threads = set(threading.enumerate())
     opened = Lab()
     yield opened

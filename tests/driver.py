@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QApplication
 
 from finetti.files.scene import Lecture, Scene
 from finetti.gui.application import application
-from finetti.gui.theme import LIGHT
 from finetti.gui.window import Window
 
 
@@ -24,10 +23,9 @@ def wait_until(condition, seconds=60):
 
 
 class Lab:
-    def __init__(self, size=(1280, 720), theme=LIGHT):
+    def __init__(self, size=(1280, 720)):
         application()
         self.window = Window()
-        self.window.set_theme(theme)
         self.window.resize(*size)
         self.document, self.stage = self.window.document, self.window.stage
         self.window.show()
@@ -55,7 +53,7 @@ class Lab:
         return self.settle()
 
     def settle(self):
-        wait_until(lambda: not self.stage.live.running)
+        wait_until(lambda: not self.stage.live.running and not self.window.errands.pending)
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         self.window.repaint()

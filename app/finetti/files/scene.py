@@ -11,6 +11,9 @@ from finetti.studies.settings import Settings
 Zoom = tuple[float, float, float, float]
 WHOLE: Zoom = (0.0, 1.0, 0.0, 1.0)
 CLOSEST_ZOOM = 1 / 200
+MOST_SCENES = 1000
+LONGEST_TITLE = 300
+LONGEST_NOTES = 20_000
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,10 @@ class Scene:
     def with_choices(self, changes: Mapping[str, object]) -> Self:
         """None returns a setting to its default."""
         return replace(self, chosen={k: v for k, v in {**self.chosen, **changes}.items() if v is not None})
+
+    @property
+    def uses_data(self) -> bool:
+        return any(parameter.name == "data" for parameter in CATALOGUE[self.view].study.parameters)
 
     @property
     def heading(self) -> str:

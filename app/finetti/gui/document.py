@@ -16,12 +16,15 @@ class Document(QObject):
     changed = Signal()
     # Another scene or view came up, or the scene's step was changed for it: the transport starts over.
     arrived = Signal()
+    loaded = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.lecture = self._saved = Lecture()
         self.path: Path | None = None
         self.name = ""
+        # Counts the lectures loaded.
+        self.edition = 0
         self._past: list[Lecture] = []
         self._future: list[Lecture] = []
         self._gesture: object = None
@@ -29,6 +32,10 @@ class Document(QObject):
     @property
     def scene(self) -> Scene:
         return self.lecture.scene
+
+    @property
+    def title(self) -> str:
+        return self.path.stem if self.path else self.name or "Untitled"
 
     @property
     def can_undo(self) -> bool:
@@ -49,7 +56,9 @@ class Document(QObject):
         self.path, self.name = path, name
         self._saved = lecture if saved else Lecture(())
         self._past, self._future, self._gesture = [], [], None
+        self.edition += 1
         self._show(lecture, arrival=True)
+        self.loaded.emit()
 
     def mark_saved(self, lecture: Lecture, path: Path) -> None:
         self._saved, self.path = lecture, path
@@ -80,6 +89,11 @@ class Document(QObject):
             self.edit_scene(scene, gesture)
         else:
             self.changed.emit()
+
+    def reset_view(self) -> None:
+        """Every setting of the view goes back to its default. The user's data stay."""
+        names = [parameter.name for parameter in self.scene.settings() if parameter.name != "data"]
+        self.edit_scene(replace(self.scene.with_choices(dict.fromkeys(names)), zoom={}))
 
     def open_view(self, view: str) -> None:
         if view != self.scene.view:

@@ -57,8 +57,9 @@ class FigureWidget(pg.GraphicsView):  # type: ignore[misc]
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     def set_look(self, theme: Theme, scale: float) -> None:
-        self._theme, self._scale = theme, scale
-        self._redraw()
+        if (theme, scale) != (self._theme, self._scale):
+            self._theme, self._scale = theme, scale
+            self._redraw()
 
     def display(self, view: str, result: Result | None, zoom: Mapping[str, Zoom], message: str = "") -> None:
         """Draw `result`, or with none say `message`."""

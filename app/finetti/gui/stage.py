@@ -4,7 +4,7 @@ import time
 from dataclasses import replace
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
-from PySide6.QtWidgets import QFrame, QTabBar, QVBoxLayout
+from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QTabBar, QVBoxLayout
 
 from finetti.files.scene import Zoom
 from finetti.gui.clock import Clock
@@ -13,7 +13,7 @@ from finetti.gui.figure_widget import FigureWidget
 from finetti.gui.live_study import LiveStudy
 from finetti.gui.plot import STEP, Changes
 from finetti.gui.sentence import Sentence
-from finetti.gui.theme import Theme
+from finetti.gui.theme import Theme, font
 from finetti.gui.toolbar import Toolbar
 from finetti.gui.transport import TransportBar
 from finetti.gui.view import view_named
@@ -24,6 +24,7 @@ from finetti.studies.wording import percent
 
 # Work that ends sooner than this shows no progress, and does not fade the old picture.
 _PATIENCE_MS = 250
+_NEWS_MS = 4000
 # Turns of the wheel closer together than this are one step of undo.
 _ZOOM_PAUSE_SECONDS = 0.7
 
@@ -35,22 +36,26 @@ class Stage(QFrame):
         self.live, self.clock = LiveStudy(self), Clock(self)
         # While presenting, playing and scrubbing leave the lecture as it was saved.
         self.presenting = False
-        self._starting = True
+        self._starting, self._seeking_for_figure = True, False
         self._wanted_step: int | None = None
         self._said: tuple[object, int] = (None, 0)
         self._zoom_began, self._last_zoom = 0.0, 0.0
         self._patience = QTimer(self, interval=_PATIENCE_MS, singleShot=True)
+        self._news_read = QTimer(self, interval=_NEWS_MS, singleShot=True)
+        self._news_read.timeout.connect(self._show_progress)
         self._waiting = False
         self._shown: object = None
         self.tabs = QTabBar(drawBase=False, expanding=False, accessibleName="Views")
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.heading = QLabel(textFormat=Qt.TextFormat.PlainText)
+        self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.toolbar, self.figure, self.sentence = Toolbar(), FigureWidget(), Sentence()
         self.transport = TransportBar(self.clock)
-        self.column = QVBoxLayout(self)
-        self.column.setContentsMargins(0, 0, 0, 0)
-        self.column.setSpacing(0)
-        for widget in (self.tabs, self.toolbar, self.figure, self.sentence, self.transport):
-            self.column.addWidget(widget, stretch=widget is self.figure)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        for widget in (self.tabs, self.heading, self.toolbar, self.figure, self.sentence, self.transport):
+            column.addWidget(widget, stretch=widget is self.figure)
         document.arrived.connect(self._start_over)
         document.changed.connect(self._show_scene)
         self.live.updated.connect(self._show_result)
@@ -70,6 +75,22 @@ class Stage(QFrame):
         self.figure.set_look(theme, scale)
         self.sentence.set_look(theme, scale)
         self.transport.set_theme(theme)
+        self.heading.setFont(font(round(19 * scale), bold=True))
+        self.heading.setContentsMargins(round(22 * scale), round(10 * scale), 0, 0)
+        self.tabs.setVisible(not self.presenting)
+        self.toolbar.set_presenting(self.presenting)
+        self._show_heading()
+
+    def announce(self, news: str) -> None:
+        self.toolbar.report(news)
+        self._news_read.start()
+
+    def turn_tab(self, offset: int) -> None:
+        self.tabs.setCurrentIndex((self.tabs.currentIndex() + offset) % self.tabs.count())
+
+    def _show_heading(self) -> None:
+        self.heading.setText(" ".join(self._document.scene.title.split()))
+        self.heading.setVisible(self.presenting and bool(self.heading.text()))
 
     def apply(self, changes: Changes, gesture: object = None) -> None:
         """Changes made in the figure. A number dragged out of range stops at the end of it."""
@@ -81,12 +102,14 @@ class Stage(QFrame):
         try:
             self._document.choose(chosen, gesture)
         except BadInput as error:
-            self.toolbar.report(str(error))
+            self.announce(str(error))
             return
         if isinstance(step, int):
             # The result on its way may have more steps than the one in hand.
             self._wanted_step = None if self.live.current else step
+            self._seeking_for_figure = True
             self.clock.seek(step)
+            self._seeking_for_figure = False
 
     def new_draws(self) -> None:
         settings = self._document.scene.settings()
@@ -109,6 +132,10 @@ class Stage(QFrame):
         self._document.open_view(self.tabs.tabData(index))
 
     def _note_step(self, step: int | None) -> None:
+        scene = self._document.scene
+        lapsed = [name for name in view_named(scene.view).fleeting if name in scene.chosen]
+        if lapsed and not self._seeking_for_figure:
+            self._document.choose(dict.fromkeys(lapsed))
         if not self.presenting:
             self._document.note_step(step)
 
@@ -128,8 +155,9 @@ class Stage(QFrame):
                 for entry in entries:
                     self.tabs.setTabData(self.tabs.addTab(entry.title), entry.name)
             self.tabs.setCurrentIndex(entries.index(CATALOGUE[scene.view]))
+        self._show_heading()
         self.toolbar.display(settings)
-        self.transport.new_draws.setVisible(SEED in settings)
+        self.transport.new_draws.setVisible(SEED in settings and not scene.uses_data)
         self.live.request(scene.view, settings)
         self._show_result()
 

@@ -11,6 +11,9 @@ from finetti.locations import resource
 
 
 def apply_style(application: QApplication, theme: Theme) -> None:
+    if application.property("theme") == theme.paper:
+        return
+    application.setProperty("theme", theme.paper)
     role = QPalette.ColorRole
     palette = QPalette(QColor(theme.panel))
     for colour, roles in (

@@ -1,11 +1,14 @@
 """The colours and the typeface."""
 
+import threading
 from dataclasses import dataclass
 from functools import cache
 
 from PySide6.QtGui import QColor, QFont, QFontDatabase
 
 from finetti.locations import resource
+
+_this_thread = threading.local()
 
 
 @dataclass(frozen=True)
@@ -76,9 +79,16 @@ def _family() -> str:
     return QFontDatabase.applicationFontFamilies(loaded[0])[0]
 
 
-@cache
 def font(size: int = 13, bold: bool = False) -> QFont:
     """Unhinted, so that text takes the same room on a screen, a projector and a page."""
+    # A font's engine belongs to one thread, and exports paint on others.
+    fonts: dict[tuple[int, bool], QFont] = vars(_this_thread).setdefault("fonts", {})
+    if (size, bold) not in fonts:
+        fonts[size, bold] = _new_font(size, bold)
+    return fonts[size, bold]
+
+
+def _new_font(size: int, bold: bool) -> QFont:
     typeface = QFont(_family())
     typeface.setPixelSize(size)
     typeface.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)

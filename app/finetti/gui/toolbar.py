@@ -22,7 +22,7 @@ class Toolbar(QWidget):
         self.switches: dict[Choice, SwitchControl] = {}
         self.buttons: list[QPushButton] = []
         self._commands: list[Button] = []
-        self._hint = ""
+        self._hint, self._presenting = "", False
         self._switch_row, self._button_row = QHBoxLayout(), QHBoxLayout()
         self.remark = QLabel(objectName="hint", wordWrap=True, textFormat=Qt.TextFormat.PlainText)
         self.remark.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -41,6 +41,11 @@ class Toolbar(QWidget):
         self.setFixedHeight(36)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
+    def set_presenting(self, presenting: bool) -> None:
+        self._presenting = presenting
+        self._hint = "" if presenting else self._hint
+        self.remark.setText(self._hint)
+
     def display(self, settings: Settings) -> None:
         wanted = [each for each in settings if each.place == "switch" and isinstance(each, Choice)]
         if wanted != list(self.switches):
@@ -56,7 +61,8 @@ class Toolbar(QWidget):
             switch.display(settings)
 
     def offer(self, figure: Figure | None) -> None:
-        self._commands, self._hint = (figure.buttons, figure.hint) if figure else ([], "")
+        self._commands = figure.buttons if figure else []
+        self._hint = figure.hint if figure and not self._presenting else ""
         while len(self.buttons) < len(self._commands):
             button = QPushButton()
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)

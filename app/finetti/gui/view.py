@@ -29,6 +29,8 @@ class View(Generic[R]):
     unit: str = "draws"
     # False where the user takes each step by hand: the view then opens paused at step 0.
     autoplay: bool = True
+    # Settings that ask about the step on show, and lapse when the transport moves on.
+    fleeting: tuple[str, ...] = ()
     # Controls of its own, by the parameter's name.
     controls: Mapping[str, Callable[[Parameter[Any]], Control]] = field(default_factory=dict)
 

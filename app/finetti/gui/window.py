@@ -1,42 +1,104 @@
-"""The main window."""
+"""The main window: puts the parts together, and deals out keys and drops."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QCloseEvent, QKeyEvent
-from PySide6.QtWidgets import QApplication, QHBoxLayout, QMainWindow, QWidget
+from pathlib import Path
 
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QWidget
+
+from finetti.files.scene_file import SUFFIX
+from finetti.gui import help as help_dialogs
+from finetti.gui.actions import menus
 from finetti.gui.document import Document
+from finetti.gui.errands import Errands
 from finetti.gui.figure_widget import key_name
+from finetti.gui.filing import Filing
+from finetti.gui.intake import Intake
+from finetti.gui.looks import Looks
+from finetti.gui.menu_bar import MenuBar
 from finetti.gui.plot import Changes
+from finetti.gui.recovery import Recovery
+from finetti.gui.scenes_panel import ScenesPanel
+from finetti.gui.sharing import Sharing
 from finetti.gui.sidebar import Sidebar
 from finetti.gui.stage import Stage
-from finetti.gui.style import apply_style
-from finetti.gui.theme import Theme
 from finetti.studies.parameters import BadInput
+
+# In projector mode, everything is drawn as if the screen were this tall.
+_PROJECTED_HEIGHT = 720
 
 
 class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
-        self.setWindowTitle("Finetti")
-        self.document = Document(self)
+        self.looks, self.document, self.errands = Looks(self), Document(self), Errands(self)
+        self.filing = Filing(self, self.document, self.errands)
+        self.recovery = Recovery(self, self.document, self.filing, self.errands)
         self.sidebar, self.stage = Sidebar(), Stage(self.document)
+        self.intake, self.sharing = Intake(self, self.document), Sharing(self, self.document, self.stage)
+        self.scenes_open, self._may_close = False, False
+        self._state_before_projecting = self.windowState()
+        self.menus = MenuBar(self, menus(self), self.filing)
+        self.scenes = ScenesPanel(self.document, [made for action, made in self.menus.actions.items() if action.icon])
         self.setCentralWidget(QWidget())
         row = QHBoxLayout(self.centralWidget())
         row.setContentsMargins(0, 0, 0, 0)
         row.setSpacing(0)
-        row.addWidget(self.sidebar)
-        row.addWidget(self.stage, stretch=1)
-        self.menuBar().addMenu("&File")
+        for part in (self.sidebar, self.stage, self.scenes):
+            row.addWidget(part, stretch=part is self.stage)
         self.sidebar.view_picked.connect(self.document.open_view)
         self.sidebar.edited.connect(self._choose)
+        self.document.loaded.connect(self._show_scenes_if_any)
         self.document.changed.connect(self._show_document)
+        self.stage.live.updated.connect(self._show_result)
+        self.looks.changed.connect(self._arrange)
+        self.filing.saved.connect(self.stage.announce)
+        self.sharing.done.connect(self.stage.announce)
+        self.setAcceptDrops(True)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
+        self._arrange()
         self.stage.figure.setFocus()
 
-    def set_theme(self, theme: Theme) -> None:
-        application = QApplication.instance()
-        assert isinstance(application, QApplication)
-        apply_style(application, theme)
-        self.stage.set_look(theme, 1)
+    def toggle_scenes(self) -> None:
+        self.scenes_open = not self.scenes_open
+        self._arrange()
+
+    def add_scene(self) -> None:
+        self.document.edit(self.document.lecture.with_copy())
+        self.rename_scene()
+
+    def rename_scene(self) -> None:
+        if not self.scenes_open:
+            self.toggle_scenes()
+        self.scenes.rename()
+
+    def toggle_projector(self) -> None:
+        self.stage.presenting = not self.stage.presenting
+        if self.stage.presenting:
+            self._state_before_projecting = self.windowState()
+        self._arrange()
+        self.setWindowState(Qt.WindowState.WindowFullScreen if self.stage.presenting else self._state_before_projecting)
+        self.stage.figure.setFocus()
+
+    def explain_view(self) -> None:
+        help_dialogs.show_view_help(self, self.document.scene.view)
+
+    def list_keys(self) -> None:
+        help_dialogs.show_keys(self, self.menus.key_list())
+
+    def tell_about(self) -> None:
+        help_dialogs.show_about(self)
+
+    def _arrange(self) -> None:
+        presenting, theme = self.stage.presenting, self.looks.theme
+        self.menuBar().setVisible(not presenting)
+        self.sidebar.setVisible(not presenting)
+        self.scenes.setVisible(self.scenes_open and not presenting)
+        self.menus.set_theme(theme)
+        # Eighths keep the cached picture's pixels on the screen's.
+        scale = max(1.25, round(8 * 1.15 * self.height() / _PROJECTED_HEIGHT) / 8) if presenting else 1
+        self.stage.set_look(theme, scale)
+        self._show_result()
 
     def _choose(self, changes: Changes, gesture: object) -> None:
         try:
@@ -44,18 +106,58 @@ class Window(QMainWindow):
         except BadInput as error:
             self.sidebar.panel.refuse(str(error))
 
+    def _show_scenes_if_any(self) -> None:
+        self.scenes_open = len(self.document.lecture.scenes) > 1 or bool(self.document.scene.notes)
+        self._arrange()
+
     def _show_document(self) -> None:
-        self.sidebar.display(self.document.scene)
+        document = self.document
+        self.sidebar.display(document.scene)
+        named = document.path or document.name or document.modified
+        self.setWindowTitle(f"{document.title}{' •' if document.modified else ''} – Finetti" if named else "Finetti")
+        self._show_result()
+
+    def _show_result(self) -> None:
+        live = self.stage.live
+        self.menus.refresh()
+        if not self.scenes.isHidden():
+            self.scenes.show_notes(live.result if live.complete else None, self.looks.theme)
+
+    def resizeEvent(self, _: QResizeEvent) -> None:
+        if self.stage.presenting:
+            self._arrange()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        drawing, clock = self.stage.figure.drawing, self.stage.clock
-        if drawing and (command := drawing.figure.keys.get(key_name(event))):
-            self.stage.figure.perform(command())
-        elif event.key() == Qt.Key.Key_Space:
-            clock.toggle()
-        elif event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right):
-            clock.nudge(1 if event.key() == Qt.Key.Key_Right else -1)
+        key, figure = key_name(event), self.stage.figure
+        if figure.drawing and (command := figure.drawing.figure.keys.get(key)):
+            figure.perform(command())
+        elif key == "Esc" and self.stage.presenting:
+            self.toggle_projector()
+        elif key == "Esc":
+            self.sidebar.display(self.document.scene)
+            figure.setFocus()
+        elif not self.menus.press(key):
+            event.ignore()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+        event.acceptProposedAction()
+        (self.filing.open if path.suffix.lower() == SUFFIX else self.intake.open)(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.document.modified and not self._may_close:
+            event.ignore()
+            self.filing.guard(self._close_now)
+            return
         self.stage.clock.start(0)
         self.stage.live.close()
+        self.errands.close()
+        self.recovery.close()
+
+    def _close_now(self) -> None:
+        self._may_close = True
+        self.close()

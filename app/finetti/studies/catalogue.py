@@ -1,11 +1,15 @@
 """Every view, in the order that the window shows them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from difflib import get_close_matches
 from importlib import import_module
 from itertools import groupby
 from typing import cast
 
+from finetti.studies.parameters import BadInput
 from finetti.studies.study import Study
+from finetti.studies.wording import either, quoted
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,15 @@ class Entry:
     def study(self) -> Study:
         """Imported on first use, so that start-up pays for one view only."""
         return cast(Study, import_module(f"finetti.studies.{self.module}").STUDY)
+
+    def check_names(self, given: Iterable[str], also: Iterable[str] = ()) -> None:
+        """Refuse a name that is neither one of this view's settings nor in `also`."""
+        names = [*(parameter.name for parameter in self.study.parameters), *also]
+        for name in given:
+            if name not in names:
+                near = get_close_matches(name.lower(), names, n=1)
+                advice = f"Did you mean {near[0]}?" if near else f"Its settings are {either(names, 'and')}."
+                raise BadInput(f"{self.name} has no setting {quoted(name)}. {advice}")
 
 
 CATALOGUE = {

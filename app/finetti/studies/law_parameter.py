@@ -109,10 +109,14 @@ def _pattern(family: str) -> str:
 
 
 class LawParameter(Parameter[Law]):
+    @property
+    def allowed(self) -> str:
+        return either([_pattern(family) for family in FAMILY_SETTINGS])
+
     def parse(self, text: str) -> Law:
         match = re.fullmatch(r"([a-z]+)\s*\(([^()]*)\)", text.strip().lower())
         if not match or match[1] not in FAMILY_SETTINGS:
-            raise self.refusal(either([_pattern(family) for family in FAMILY_SETTINGS]), text)
+            raise self.refusal(self.allowed, text)
         family, parts = match[1], match[2].split(",")
         fields = FAMILY_SETTINGS[family].fields
         if len(parts) != len(fields):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import TYPE_CHECKING, Generic, Literal, TypeVar
 
 from finetti.studies.typed_numbers import read_count, read_real, write_real
@@ -43,6 +43,11 @@ class Parameter(ABC, Generic[T]):
     @abstractmethod
     def parse(self, text: str) -> T:
         """The value that `text` spells, or `BadInput`."""
+
+    @property
+    def allowed(self) -> str:
+        """What `parse` accepts, in words."""
+        return ""
 
     def text(self, value: T) -> str:
         """What `parse` reads back to `value`."""
@@ -86,20 +91,32 @@ class Number(Parameter[N]):
             raise BadInput(message, self.name)
         return most
 
+    def span(self, earlier: Settings) -> tuple[float, float]:
+        """What the slider covers."""
+        low, high = self.slider or (self.low, self.high)
+        ceiling = self.most(earlier) if self.most else None
+        high = min(high, ceiling[0]) if ceiling else high
+        return min(low, high), high
+
     def nearest(self, value: float, earlier: Settings) -> N:
         """The allowed value closest to any number."""
         within = min(max(value, self.low), self.high)
         return self.fitted(self.read(round(within) if isinstance(self, Count) else within), earlier, insist=False)
 
-    def _within_range(self, value: N | None, kind: str, text: str) -> N:
+    @property
+    def allowed(self) -> str:
+        kind = "a whole number" if isinstance(self, Count) else "a number"
+        return f"{kind} from {self.text(self.low)} to {self.text(self.high)}"
+
+    def _within_range(self, value: N | None, text: str) -> N:
         if value is None or not self.low <= value <= self.high:
-            raise self.refusal(f"{kind} from {self.text(self.low)} to {self.text(self.high)}", text)
+            raise self.refusal(self.allowed, text)
         return value
 
 
 class Real(Number[float]):
     def parse(self, text: str) -> float:
-        return self._within_range(read_real(text), "a number", text)
+        return self._within_range(read_real(text), text)
 
     def text(self, value: float) -> str:
         return write_real(value)
@@ -107,7 +124,7 @@ class Real(Number[float]):
 
 class Count(Number[int]):
     def parse(self, text: str) -> int:
-        return self._within_range(read_count(text), "a whole number", text)
+        return self._within_range(read_count(text), text)
 
     def text(self, value: int) -> str:
         return f"{value:,}"
@@ -118,8 +135,35 @@ class Choice(Parameter[str]):
     # Each value, with the words that its control shows.
     options: Mapping[str, str]
 
+    @property
+    def allowed(self) -> str:
+        return either(list(self.options))
+
     def parse(self, text: str) -> str:
         value = text.strip().lower()
         if value not in self.options:
-            raise self.refusal(either(list(self.options)), text)
+            raise self.refusal(self.allowed, text)
         return value
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Unset(Parameter[T | None]):
+    """Another parameter's value, or "none"."""
+
+    of: Parameter[T]
+
+    def parse(self, text: str) -> T | None:
+        return None if text.strip().lower() == "none" else self._renamed.parse(text)
+
+    def text(self, value: T | None) -> str:
+        return "none" if value is None else self.of.text(value)
+
+    def to_json(self, value: T | None) -> object:
+        return None if value is None else self.of.to_json(value)
+
+    def fitted(self, value: T | None, earlier: Settings, *, insist: bool) -> T | None:
+        return None if value is None else self._renamed.fitted(value, earlier, insist=insist)
+
+    @property
+    def _renamed(self) -> Parameter[T]:
+        return replace(self.of, name=self.name)

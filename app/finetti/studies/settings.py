@@ -32,6 +32,9 @@ class Settings:
         if parameter.name in chosen:
             with suppress(BadInput):
                 return parameter.read(chosen[parameter.name])
+        return self._default(parameter)
+
+    def _default(self, parameter: Parameter[T]) -> T:
         default = parameter.default
         return cast(T, default(self) if callable(default) else default)
 
@@ -52,6 +55,9 @@ class Settings:
         return self._parameters == other._parameters and all(
             parameter.redraw_only or self[parameter] == other[parameter] for parameter in self
         )
+
+    def at_default(self, parameter: Parameter[Any]) -> bool:
+        return bool(self[parameter] == parameter.fitted(self._default(parameter), self, insist=False))
 
     def agree_with(self, chosen: Mapping[str, object]) -> bool:
         """Whether choosing these too would change nothing."""

@@ -8,6 +8,8 @@ _LONGEST_QUOTE = 60
 
 
 def power_of_ten(exponent: int) -> str:
+    if abs(exponent) >= 10**6:
+        return f"10^({number(exponent)})"
     return "10" + str(exponent).translate(_SUPERSCRIPTS)
 
 
@@ -55,6 +57,18 @@ def belief(log_odds: float, digits: int = 2) -> str:
 def probability(value: float, digits: int = 3) -> str:
     """Like `belief`, from the probability itself."""
     return belief(math.log(value) - math.log1p(-value), digits) if 0 < value < 1 else number(value, digits)
+
+
+def estimate(value: float, error: float) -> str:
+    """To the first digit of its standard error: 0.9990 ± 0.0007."""
+    if not (value and 0 < error < math.inf):
+        return number(value) if error == 0 else f"{number(value)} ± {number(error, 1)}"
+    error = float(f"{error:.0e}")
+    decimals = -math.floor(math.log10(error))
+    if 0 <= decimals <= 6:
+        return f"{round(value, decimals) + 0.0:,.{decimals}f} ± {error:.{decimals}f}".replace("-", "−")
+    digits = math.floor(math.log10(abs(value))) + decimals + 1
+    return f"{number(value, min(max(digits, 1), 12))} ± {number(error, 1)}"
 
 
 def percent(fraction: float, digits: int = 2) -> str:

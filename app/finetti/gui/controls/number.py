@@ -6,9 +6,10 @@ from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QLineEdit, QSlider, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QSlider, QWidget
 
 from finetti.gui.controls.control import Control
+from finetti.gui.controls.text import Field
 from finetti.studies.parameters import Count, Number
 from finetti.studies.settings import Settings
 
@@ -43,7 +44,7 @@ class NumberRow(QWidget):
         self._span = self._usual
         self._value: float = parameter.low
         self._drag: object = None
-        self.label, self.slider, self.field = QLabel(parameter.label), Slider(), QLineEdit()
+        self.label, self.slider, self.field = QLabel(parameter.label), Slider(), Field()
         self.label.setMinimumWidth(42)
         self.slider.setRange(0, _NOTCHES)
         self.slider.setSingleStep(10)
@@ -63,14 +64,12 @@ class NumberRow(QWidget):
         self.slider.sliderPressed.connect(self._grab)
         self.slider.sliderReleased.connect(self._let_go)
         self.slider.actionTriggered.connect(self._slid)
-        self.field.editingFinished.connect(self._typed)
+        self.field.entered.connect(self._typed)
 
     def display(self, value: float, span: tuple[float, float] | None = None) -> None:
         """`span` replaces the slider's usual range."""
         self._value = value
-        if self.field.text() != self._parameter.text(value):
-            self.field.setText(self._parameter.text(value))
-            self.field.setCursorPosition(0)
+        self.field.display(self._parameter.text(value))
         if not self.slider.isSliderDown():
             low, high = span or self._usual
             # A typed value beyond the slider stretches it, so that touching the slider does not throw the value away.
@@ -111,10 +110,8 @@ class NumberRow(QWidget):
             value = min(max(round(value, -math.ceil(math.log10(further - value or 1) - 0.7)), low), high)
         return round(value) if isinstance(self._parameter, Count) else value
 
-    def _typed(self) -> None:
-        if self.field.isModified():
-            self.field.setModified(False)
-            self.entered.emit(self.field.text(), None)
+    def _typed(self, text: str) -> None:
+        self.entered.emit(text, None)
 
 
 class NumberControl(Control):
@@ -131,7 +128,4 @@ class NumberControl(Control):
         self.edited.emit({self._parameter.name: text}, drag)
 
     def display(self, settings: Settings) -> None:
-        parameter = self._parameter
-        low, high = parameter.slider or (parameter.low, parameter.high)
-        high = parameter.fitted(high, settings, insist=False)
-        self.row.display(settings[parameter], (min(low, high), high))
+        self.row.display(settings[self._parameter], self._parameter.span(settings))

@@ -36,10 +36,18 @@ def whole_ticks(low: float, high: float, most: int) -> Ticks:
     return _spaced_by(low, high, max(1, round_step((high - low) / most)))
 
 
+def _near_one(log: float) -> str:
+    return f"1 {'+' if log > 0 else '−'} {number(abs(log))}" if log else "1"
+
+
 def log_ticks(low: float, high: float, most: int) -> Ticks:
     """Ticks at round values, for an axis that holds natural logs."""
     first, last = low / _LOG_10, high / _LOG_10
-    if last - first < 1 and abs(first) < 300:
+    if max(abs(low), abs(high)) < 1e-5:
+        return [(log, _near_one(log)) for log, _ in linear_ticks(low, high, most)]
+    if last - first < 1e-6 * max(1, abs(first)) or (last - first < 1 and abs(first) >= 300):
+        return [(log, f"exp({text})") for log, text in linear_ticks(low, high, most)]
+    if last - first < 1:
         return [(math.log(value), text) for value, text in linear_ticks(10**first, 10**last, most) if value > 0]
     if 3 * (last - first) <= most:
         logs = [(d + math.log10(m)) * _LOG_10 for d in range(math.floor(first), math.ceil(last)) for m in (2, 5, 10)]

@@ -116,7 +116,7 @@ class Figure:
             margins.paint(painter, self.theme, page)
             self.paint_marks(painter, plot, plot.back)
             frame = plot.frame
-            room = self._rooms[plot.name] = Room(frame)
+            room = self._rooms[plot.name] = Room(frame, busy=plot.back.busy or plot.revealed.busy)
             for series in plot.back.series + plot.revealed.series:
                 px, py = frame.px(series.x), frame.py(series.y)
                 room.occupy(*(room.along(*strokes.thinned(px, py)) if series.joined else (px, py)))

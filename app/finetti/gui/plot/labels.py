@@ -78,7 +78,8 @@ class Label:
 class Room:
     """What a plot has drawn so far, so that each label can find a clear spot."""
 
-    def __init__(self, frame: Frame) -> None:
+    def __init__(self, frame: Frame, *, busy: bool) -> None:
+        self._busy = busy
         self._bounds = frame.clip
         self._ink = np.zeros((int(frame.clip.height()) // _CELL + 2, int(frame.clip.width()) // _CELL + 2), np.int32)
         self._ink_sums: np.ndarray | None = None
@@ -124,7 +125,7 @@ class Room:
             cost += 1e4 * ~(apart | (tops >= box.bottom()) | (tops + height <= box.top()))
         best = int(cost.argmin())
         self.taken.append(QRectF(lefts[best], tops[best], width, height))
-        return self.taken[-1], bool(ink[best] > 0)
+        return self.taken[-1], self._busy or bool(ink[best] > 0)
 
     def _ink_under(self, lefts: Floats, tops: Floats, width: float, height: float) -> np.ndarray:
         if self._ink_sums is None:

@@ -41,6 +41,8 @@ class Layer:
         self.marks: list[Mark] = []
         self.series: list[Series] = []
         self.labels: list[Callable[[Frame, Room], Label | None]] = []
+        # Whether it has marks that labels cannot steer round, and so need a backing to be read over.
+        self.busy = False
 
     def clear(self) -> None:
         self.marks, self.series, self.labels = [], [], []
@@ -83,6 +85,7 @@ class Layer:
 
     def hairlines(self, x: ArrayLike, rows: ArrayLike, colour: str, *, alpha: float = 0.3) -> None:
         """Many thin curves, one for each row."""
+        self.busy = True
 
         def paint(painter: QPainter, frame: Frame) -> None:
             painter.setPen(strokes.hairline(painter, tint(colour, alpha)))
@@ -216,6 +219,7 @@ class Layer:
         self, opacity: ArrayLike, x: tuple[float, float], y: tuple[float, float], colour: str, *, smooth: bool = True
     ) -> None:
         """A wash of one colour. `opacity[row, column]` is from 0 to 1, with row 0 at y[0] and column 0 at x[0]."""
+        self.busy = True
         levels = np.ascontiguousarray(np.rint(255 * np.clip(np.asarray(opacity)[::-1], 0, 1)), dtype=np.uint8)
         rows, columns = levels.shape
         indexed = QImage(levels.data, columns, rows, columns, QImage.Format.Format_Indexed8)

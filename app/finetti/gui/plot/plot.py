@@ -5,30 +5,33 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF
 
+from finetti.files.scene import WHOLE, Zoom
 from finetti.gui.plot.axis import Axis
 from finetti.gui.plot.frame import Frame
 from finetti.gui.plot.layer import Layer
-from finetti.files.scene import WHOLE, Zoom
 
 # New values of settings, by name. None returns a setting to its default.
 Changes = Mapping[str, object]
 # Among the changes, this key moves the transport to a step and pauses it there.
 STEP = "@step"
 Gesture = Callable[[float, float], Changes | None]
+# Where a handle is on one axis: a value, a function for one that moves, or None for anywhere.
+Place = float | Callable[[], float] | None
 _REACH = 10
 
 
 @dataclass(frozen=True)
 class Handle:
     drag: Gesture
-    x: float | None
-    y: float | None
+    x: Place
+    y: Place
     press: Gesture | None
     release: Gesture | None
 
     def within_reach(self, point: QPointF, frame: Frame) -> bool:
-        near_x = self.x is None or abs(float(frame.px(self.x)) - point.x()) <= _REACH
-        return near_x and (self.y is None or abs(float(frame.py(self.y)) - point.y()) <= _REACH)
+        x, y = (place() if callable(place) else place for place in (self.x, self.y))
+        near_x = x is None or abs(float(frame.px(x)) - point.x()) <= _REACH
+        return near_x and (y is None or abs(float(frame.py(y)) - point.y()) <= _REACH)
 
 
 class Plot:
@@ -69,8 +72,8 @@ class Plot:
         self,
         drag: Gesture,
         *,
-        x: float | None = None,
-        y: float | None = None,
+        x: Place = None,
+        y: Place = None,
         press: Gesture | None = None,
         release: Gesture | None = None,
     ) -> None:

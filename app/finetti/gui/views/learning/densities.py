@@ -1,0 +1,18 @@
+from finetti.gui.plot import Figure
+from finetti.gui.view import View
+from finetti.gui.views.learning.one_draw import draw_axis, draw_densities, let_user_move_draw, mark_densities, mark_draw
+from finetti.studies.learning.densities import Densities
+from finetti.studies.learning.one_draw import W
+
+
+def draw(figure: Figure, result: Densities) -> None:
+    theme, one, tried = figure.theme, result.one, result.tried()
+    (plot,) = figure.layout("densities")
+    draw_densities(plot, theme, one, draw_axis(one.ruler), "How often a draw points each way")
+    mark_draw(plot, theme, tried.place)
+    mark_densities(plot, theme, tried, labelled=not one.ruler.by_mass)
+    let_user_move_draw(figure, [plot], one.ruler, lambda: tried.place, lambda w: {W.name: w})
+    figure.hint = "Drag the line, or press Up and Down, to try another draw."
+
+
+VIEW = View(draw)

@@ -1,0 +1,59 @@
+"""Densities: how often a draw favours each law, under each law."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from finetti.studies.common import PAIR_EXAMPLES, F, G, check_pair
+from finetti.studies.learning.one_draw import NOTHING_TO_LEARN, W_SCALE, TriedDraw, W, one_draw
+from finetti.studies.settings import Settings
+from finetti.studies.study import Study, Table, Values, Workers
+from finetti.studies.wording import probability
+
+
+class Densities(TriedDraw):
+    def values(self) -> Values:
+        pair = self.one.pair
+        return {
+            "p_down_f": pair.p_down(pair.f),
+            "p_down_g": pair.p_down(pair.g),
+            "region_favours": [zone.favours for zone in self.one.zones],
+            "region_under_f": [zone.under_f for zone in self.one.zones],
+            "region_under_g": [zone.under_g for zone in self.one.zones],
+        }
+
+    def table(self) -> Table:
+        pair, grid = self.one.pair, self.one.ruler.grid
+        with np.errstate(over="ignore"):
+            return {"w": self.draws, "f": np.exp(pair.f.log_density(grid)), "g": np.exp(pair.g.log_density(grid))}
+
+    def sentence(self, step: int) -> str:
+        pair = self.one.pair
+        if pair.equal:
+            return NOTHING_TO_LEARN
+        under_f, under_g = (chance_text(pair.p_down(law)) for law in (pair.f, pair.g))
+        return f"A draw lowers belief in f with probability {under_g} when g is true, and {under_f} when f is true."
+
+
+def chance_text(chance: float) -> str:
+    """Two laws of one family make the same draws possible, so no region is certain or impossible."""
+    return "almost 0" if chance < 1e-300 else "almost 1" if chance > 1 - 1e-13 else probability(chance)
+
+
+def run(settings: Settings, _: Workers) -> Iterator[Densities]:
+    yield Densities(settings=settings, one=one_draw(settings))
+
+
+STUDY = Study(
+    parameters=(F, G, W_SCALE, W),
+    run=run,
+    check=check_pair,
+    examples=PAIR_EXAMPLES,
+    help=(
+        "The two curves are the densities of f and g, with the draw w running up the side. "
+        "Where f is the larger, a draw raises belief in f. Where g is the larger, it lowers it.\n\n"
+        "Each region shows its probability under both laws: the area under each curve. "
+        "A region that favours g is always more probable under g than under f, which is why a learner drifts toward "
+        "the truth although single draws often mislead."
+    ),
+)

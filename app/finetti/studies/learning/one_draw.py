@@ -1,0 +1,244 @@
+"""What one draw does to belief: the numbers behind Likelihood ratio, Densities, Belief field and Overview."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+from scipy.special import expit, logit
+
+from finetti.maths.arrays import Floats
+from finetti.maths.laws import Law
+from finetti.maths.pair import Pair
+from finetti.studies.common import F, G, pair_of
+from finetti.studies.learning.ruler import Ruler, mass_range, too_narrow_to_see
+from finetti.studies.parameters import Choice, Real
+from finetti.studies.settings import Settings
+from finetti.studies.study import Result
+from finetti.studies.typed_numbers import write_real
+from finetti.studies.wording import belief, exponential, number, percent
+
+NOTHING_TO_LEARN = (
+    "f and g are the same law, so every draw is as likely under one as under the other and belief never moves."
+)
+
+
+def _laws(settings: Settings) -> tuple[Law, Law]:
+    """Settings are read before the two families are checked against each other."""
+    f, g = settings[F], settings[G]
+    return f, g if g.family == f.family else f
+
+
+def _typical_draw(settings: Settings) -> float:
+    f, g = _laws(settings)
+    low, high = mass_range(f, g)
+    if f.discrete:
+        return float(f.quantile(0.25))
+    w = float(f.to_draw(f.quantile(0.25)))
+    return _possible(f, min(max(round(w, 2 - math.floor(math.log10(min(high - low, f.variance**0.5 * 4)))), low), high))
+
+
+def _possible(law: Law, w: float) -> float:
+    """A continuous law never draws an end of its support."""
+    least, most = law.support
+    return float(round(w)) if law.discrete else min(max(w, least + 1e-300), math.nextafter(most, 0))
+
+
+class DrawParameter(Real):
+    """A draw that f or g might make. One that was chosen for other laws gives way to a typical draw."""
+
+    @property
+    def allowed(self) -> str:
+        return "a number where f and g make their draws"
+
+    def span(self, earlier: Settings) -> tuple[float, float]:
+        low, high = mass_range(*_laws(earlier))
+        margin = 0 if earlier[F].discrete else 10.0 ** math.floor(math.log10(high - low) - 2)
+        if margin:
+            low, high = (float(f"{steps * margin:.14g}") for steps in (low // margin + 1, -(-high // margin) - 1))
+        return low, high
+
+    def fitted(self, value: float, earlier: Settings, *, insist: bool) -> float:
+        f, g = _laws(earlier)
+        low, high = mass_range(f, g)
+        if insist and not (low <= value <= high and (f.discrete or value not in f.support)):
+            kind = "from {} to {}" if f.discrete else "between {} and {}"
+            ends = kind.format(number(low, 7), number(high, 7))
+            raise self.refusal(f"{ends}, where f and g make their draws", write_real(value))
+        return _possible(f, value) if low <= value <= high else _typical_draw(earlier)
+
+
+W = DrawParameter(
+    "w",
+    "w",
+    default=_typical_draw,
+    low=-1e15,
+    high=1e15,
+    group="Try a draw",
+    redraw_only=True,
+    help="The draw that the marker shows. You can also drag it in the figure.",
+)
+W_SCALE = Choice(
+    "w_scale",
+    "Axis of w",
+    default=lambda settings: "mass" if too_narrow_to_see(*_laws(settings)) else "even",
+    options={"even": "Even axis", "mass": "Stretched by mass"},
+    place="switch",
+    shown_when=lambda settings: not settings[F].discrete,
+    help="Stretched, equal lengths of the axis hold equal shares of the draws, which opens up a narrow spike.",
+)
+
+
+@dataclass(frozen=True)
+class Zone:
+    """A stretch of the axis where every draw favours one law. One that lies off the axis has no length."""
+
+    low: float
+    high: float
+    favours: str
+    under_f: float
+    under_g: float
+
+
+@dataclass(frozen=True)
+class Crossing:
+    place: float
+    text: str
+    # −1 or 1 where it lies below or above the axis.
+    beyond: int
+
+
+@dataclass(frozen=True)
+class Update:
+    """One draw, and what it does to one belief."""
+
+    place: float
+    text: str
+    log_ratio: float
+    density_f: float
+    density_g: float
+    before: float
+
+    @property
+    def after(self) -> float:
+        """Log odds, like `before`."""
+        return self.before + self.log_ratio
+
+    @property
+    def comparison(self) -> str:
+        size = abs(self.log_ratio)
+        more, less = "fg" if self.log_ratio > 0 else "gf"
+        if size == 0:
+            return "as likely under f as under g"
+        if size < 0.1:
+            return f"{percent(math.expm1(size))} more likely under {more} than under {less}"
+        return f"{exponential(size, 2 if size > 0.5 else 3)} times as likely under {more} as under {less}"
+
+    def movement(self, mood: str = "") -> str:
+        """ "rises from 0.34 to 0.64", or with the mood "would", "would rise from 0.34 to 0.64"."""
+        digits = next((n for n in range(2, 7) if belief(self.before, n) != belief(self.after, n)), 0)
+        if not digits:
+            verb = "stay" if self.log_ratio == 0 else "stay almost"
+            return f"{_inflected(verb, mood)} at {belief(self.before, 3)}"
+        verb = _inflected("rise" if self.log_ratio > 0 else "fall", mood)
+        return f"{verb} from {belief(self.before, digits)} to {belief(self.after, digits)}"
+
+
+def _inflected(verb: str, mood: str) -> str:
+    first, *rest = verb.split()
+    return f"{mood} {verb}" if mood else " ".join([first + "s", *rest])
+
+
+@dataclass(frozen=True, eq=False)
+class OneDraw:
+    pair: Pair
+    ruler: Ruler
+    # Along the ruler's places. Stretched by mass, densities are per unit of that axis, so areas stay probabilities.
+    log_ratio: Floats
+    density_f: Floats
+    density_g: Floats
+    zones: tuple[Zone, ...]
+    crossings: tuple[Crossing, ...]
+    # What the horizontal axes need to show.
+    log_ratio_range: tuple[float, float] = (0, 0)
+    tallest_density: float = 0
+    # The ends of the axis where a density is infinite, as (place, "f" or "g").
+    poles: tuple[tuple[float, str], ...] = ()
+
+    def update(self, u: float, log_odds: float) -> Update:
+        log_ratio, density_f, density_g = map(float, _curves(self.pair, self.ruler, np.array(u)))
+        return Update(float(self.ruler.place(u)), self.ruler.text(u), log_ratio, density_f, density_g, log_odds)
+
+    def zone_text(self, index: int) -> str:
+        """Which draws a zone of a continuous pair holds."""
+        ends = [crossing.text for crossing in self.crossings[max(index - 1, 0) : index + 1]]
+        return f"{ends[0]} to {ends[1]}:" if len(ends) == 2 else f"{'above' if index else 'below'} {ends[0]}:"
+
+    def field(self, beliefs: Floats, places: Floats) -> tuple[Floats, Floats, Floats]:
+        """The possible draws nearest to `places` (u, then place), and Δπ for each of them (rows) and each belief."""
+        u = np.unique(self.ruler.coordinate(places))
+        log_ratio = self.pair.log_ratio(u)[:, None]
+        # Δπ = π(1 − π)(ℓ − 1) / (πℓ + 1 − π), in a form that neither cancels nor overflows.
+        shrink, toward = np.expm1(-abs(log_ratio)), np.where(log_ratio > 0, 1 - beliefs, beliefs)
+        change = -np.sign(log_ratio) * beliefs * (1 - beliefs) * shrink / (1 + toward * shrink)
+        return u, self.ruler.place(u), change
+
+
+def _curves(pair: Pair, ruler: Ruler, u: Floats) -> tuple[Floats, Floats, Floats]:
+    log_ratio = pair.log_ratio(u)
+    if ruler.by_mass:
+        return log_ratio, 2 * expit(log_ratio), 2 * expit(-log_ratio)
+    with np.errstate(over="ignore"):
+        return log_ratio, np.exp(pair.f.log_density(u)), np.exp(pair.g.log_density(u))
+
+
+def one_draw(settings: Settings) -> OneDraw:
+    return _one_draw(pair_of(settings), settings[W_SCALE] == "mass" and not settings[F].discrete)
+
+
+@lru_cache(maxsize=2)
+def _one_draw(pair: Pair, by_mass: bool) -> OneDraw:
+    ruler = Ruler(pair.f, pair.g, by_mass)
+    low, high = ruler.ends
+
+    def on_axis(u: float) -> float:
+        return min(max(float(ruler.place(u)), low), high)
+
+    zones = tuple(Zone(on_axis(r.low), on_axis(r.high), r.favours, r.under_f, r.under_g) for r in pair.regions)
+    crossings = tuple(
+        Crossing(on_axis(u), ruler.text(u), int(np.sign(float(ruler.place(u)) - on_axis(u)))) for u in pair.crossings
+    )
+    found = OneDraw(pair, ruler, *_curves(pair, ruler, ruler.grid), zones, crossings)
+    return _with_ranges(found)
+
+
+def _with_ranges(found: OneDraw) -> OneDraw:
+    pair, ruler = found.pair, found.ruler
+    low, high = ruler.ends
+    share = ruler.places if ruler.by_mass else Ruler(pair.f, pair.g, by_mass=True).place(ruler.grid)
+    usual = found.log_ratio if pair.f.discrete else found.log_ratio[(share > 0.008) & (share < 0.992)]
+    least, most = min(usual.min(), 0), max(usual.max(), 0)
+    width = most - least or 1.0
+    inner = (ruler.places > low + 0.015 * (high - low)) & (ruler.places < high - 0.015 * (high - low))
+    poles, tallest = [], 0.0
+    for name, law, density in (("f", pair.f, found.density_f), ("g", pair.g, found.density_g)):
+        ends = [] if ruler.by_mass or law.discrete else [end for end in (low, high) if end in law.support]
+        infinite = [end for end in ends if law.log_density(law.to_coordinate(end)) == math.inf]
+        poles += [(end, name) for end in infinite]
+        tallest = max(tallest, float(density[inner].max() * 1.3 if infinite else density.max()))
+    log_ratio_range = min(least - 0.06 * width, -0.25 * width), max(most + 0.06 * width, 0.25 * width)
+    return replace(found, log_ratio_range=log_ratio_range, tallest_density=tallest, poles=tuple(poles))
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class TriedDraw(Result):
+    """A still view of one draw, which the user picks."""
+
+    one: OneDraw
+
+    def tried(self, prior: float = 0.5) -> Update:
+        return self.one.update(float(self.one.pair.f.to_coordinate(self.settings[W])), float(logit(prior)))
+
+    @property
+    def draws(self) -> Floats:
+        return self.one.pair.f.to_draw(self.one.ruler.grid)

@@ -1,0 +1,54 @@
+"""Likelihood ratio: which way each draw points, and how strongly."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from finetti.studies.common import PAIR_EXAMPLES, F, G, check_pair
+from finetti.studies.learning.one_draw import NOTHING_TO_LEARN, W_SCALE, TriedDraw, W, one_draw
+from finetti.studies.settings import Settings
+from finetti.studies.study import Study, Table, Values, Workers
+from finetti.studies.wording import either
+
+
+class Ratio(TriedDraw):
+    def values(self) -> Values:
+        pair = self.one.pair
+        return {
+            "crossings": pair.f.to_draw(pair.crossings),
+            "crossing_labels": [crossing.text for crossing in self.one.crossings],
+            "log_ratio_at_w": self.tried().log_ratio,
+        }
+
+    def table(self) -> Table:
+        with np.errstate(over="ignore"):
+            return {"w": self.draws, "ratio": np.exp(self.one.log_ratio), "log_ratio": self.one.log_ratio}
+
+    def sentence(self, step: int) -> str:
+        if self.one.pair.equal:
+            return NOTHING_TO_LEARN
+        tried = self.tried()
+        said = f"The draw {tried.text} is {tried.comparison}."
+        if not self.one.crossings:
+            return said
+        where = either([crossing.text for crossing in self.one.crossings], "and")
+        return f"{said} The ratio crosses 1 at {where}, where a draw is no evidence either way."
+
+
+def run(settings: Settings, _: Workers) -> Iterator[Ratio]:
+    yield Ratio(settings=settings, one=one_draw(settings))
+
+
+STUDY = Study(
+    parameters=(F, G, W_SCALE, W),
+    run=run,
+    check=check_pair,
+    examples=PAIR_EXAMPLES,
+    help=(
+        "The likelihood ratio ℓ(w) = f(w) / g(w) says how many times as likely a draw w is under f as under g. "
+        "It is all that Bayes’s rule needs from the draw: the odds on f are multiplied by it.\n\n"
+        "Draws run up the side, and the ratio runs across on a log scale, so that 3 and 1/3 are equally far from 1. "
+        "Where the curve is right of 1 a draw favours f, and where it is left of 1 it favours g. "
+        "The dashed lines mark the draws at which it crosses."
+    ),
+)
