@@ -2,7 +2,6 @@
 
 import shutil
 import sys
-import tomllib
 from pathlib import Path
 
 from PyInstaller.building.api import COLLECT, EXE, PYZ
@@ -16,8 +15,8 @@ WORK = Path(CONF["workpath"])
 sys.path[:0] = [str(TOP), str(TOP / "app")]
 
 from bundle import contents, licences  # noqa: E402
+from finetti import __version__  # noqa: E402
 
-VERSION = tomllib.loads((TOP / "pyproject.toml").read_text(encoding="utf-8"))["project"]["version"]
 LINUX, WINDOWS, MACOS = (sys.platform == name for name in ("linux", "win32", "darwin"))
 # PyInstaller turns it into .ico or .icns. Linux takes the icon from the desktop entry.
 ICON = None if LINUX else str(TOP / "bundle/finetti.png")
@@ -66,7 +65,7 @@ if MACOS:
         folder,
         name="Finetti.app",
         icon=ICON,
-        version=VERSION,
+        version=__version__,
         bundle_identifier="org.finetti.Finetti",
         info_plist={
             "LSApplicationCategoryType": "public.app-category.education",

@@ -36,6 +36,7 @@ TASKS = {
     "benchmark": ("test", [["benchmarks"]]),
     "build": ("build", [["PyInstaller", "--noconfirm", "build.spec"], ["bundle.archive"]]),
 }
+WINDOWLESS = ("lint", "export", "handout", "settings", "--help", "--version")
 
 
 def main(arguments: list[str]) -> None:
@@ -53,12 +54,11 @@ def main(arguments: list[str]) -> None:
 
 def system_packages(task: str, arguments: list[str]) -> list[str]:
     """The Debian packages that this job needs and the machine lacks."""
-    packages = []
-    if task == "export":
-        if any(argument.startswith("--to") for argument in arguments):
-            packages += LIBRARIES["missing_packages"](LIBRARIES["FOR_DRAWING"])
-    elif task != "lint":
-        packages += LIBRARIES["missing_packages"](LIBRARIES["FOR_DRAWING"] | LIBRARIES["FOR_X11"])
+    if task not in WINDOWLESS:
+        libraries = LIBRARIES["FOR_DRAWING"] | LIBRARIES["FOR_X11"]
+    else:
+        libraries = LIBRARIES["FOR_DRAWING"] if any(argument.startswith("--to") for argument in arguments) else {}
+    packages = LIBRARIES["missing_packages"](libraries)
     version = f"python3.{sys.version_info.minor}"
     # Debian splits these off from Python.
     if not environment_exists() and not importlib.util.find_spec("ensurepip"):

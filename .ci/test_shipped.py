@@ -1,0 +1,103 @@
+"""What packaging can break: modules imported by name, data files, and Qt's plugins. See conftest.py for the command."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image, ImageColor, ImageGrab
+from pypdf import PdfReader
+
+from finetti.studies.catalogue import CATALOGUE
+
+TOP = Path(__file__).parents[1]
+F_BLUE, G_VERMILION = "#0072B2", "#D55E00"
+PATIENCE_SECONDS = 60
+LESSONS = sorted((TOP / "resources/lessons").glob("*.finetti"))
+
+
+@pytest.fixture
+def environment(tmp_path):
+    """A new user's, with nothing that points into the checkout or at the offscreen platform."""
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(("QT_", "PYTHON", "XDG_"))}
+    return kept | {"HOME": str(tmp_path)}
+
+
+@pytest.fixture
+def finetti(command, environment, tmp_path):
+    def run(*arguments):
+        no_display = {name: value for name, value in environment.items() if not name.endswith("DISPLAY")}
+        return subprocess.run(
+            [command, *arguments], cwd=tmp_path, env=no_display, capture_output=True, encoding="utf-8"
+        )
+
+    return run
+
+
+def succeeded(done):
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def shows(image, colour):
+    pixels = np.asarray(image.convert("RGB"), dtype=int)
+    return (abs(pixels - ImageColor.getrgb(colour)).max(axis=-1) < 24).sum() > 100
+
+
+@pytest.mark.parametrize("view", CATALOGUE)
+def test_every_view_draws(finetti, tmp_path, view):
+    succeeded(finetti("export", view, "--to", "view.png", "--size", "880x550"))
+    with Image.open(tmp_path / "view.png") as image:
+        assert len(image.getcolors(880 * 550)) > 50
+
+
+@pytest.mark.parametrize(
+    ("suffix", "start"),
+    [
+        (".png", b"\x89PNG"),
+        (".svg", b"<?xml"),
+        (".pdf", b"%PDF"),
+        (".gif", b"GIF89a"),
+        (".csv", b"t,"),
+        (".json", b"{"),
+    ],
+)
+def test_each_format_is_written(finetti, tmp_path, suffix, start):
+    succeeded(finetti("export", "paths", "--set", "horizon=3", "--to", f"π{suffix}"))
+    assert (tmp_path / f"π{suffix}").read_bytes().startswith(start)
+
+
+def test_the_lessons_make_handouts(finetti, tmp_path):
+    assert LESSONS
+    for lesson in LESSONS:
+        succeeded(finetti("handout", lesson, "--to", "handout.pdf"))
+        scenes = json.loads(lesson.read_text(encoding="utf-8"))["scenes"]
+        assert len(PdfReader(tmp_path / "handout.pdf").pages) >= len(scenes)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_no_display_gets_a_message_and_not_an_abort(finetti):
+    done = finetti()
+    assert done.returncode == 2
+    assert "There is no display" in done.stderr
+
+
+def test_the_real_window_opens_and_animates(command, environment, tmp_path):
+    deadline, pictures = time.monotonic() + PATIENCE_SECONDS, set()
+    with subprocess.Popen([command], cwd=tmp_path, env=environment, stderr=subprocess.PIPE, text=True) as window:
+        try:
+            while len(pictures) < 5 and window.poll() is None and time.monotonic() < deadline:
+                screen = ImageGrab.grab()
+                if shows(screen, F_BLUE) and shows(screen, G_VERMILION):
+                    pictures.add(screen.tobytes())
+            running = window.poll() is None
+        finally:
+            window.kill()
+        complaints = window.stderr.read()
+    assert running, complaints
+    assert len(pictures) == 5, complaints
+    assert "Traceback" not in complaints
