@@ -1,0 +1,118 @@
+import math
+from functools import partial
+
+import numpy as np
+
+from finetti.gui.plot import Axis, Changes, Figure, Layer, Plot
+from finetti.gui.theme import Theme
+from finetti.gui.view import Animation, View
+from finetti.maths.arrays import Floats
+from finetti.maths.finite import iid_curve, least_correlation, nearest_counts, urn_corners
+from finetti.studies.exchangeability.finite import COUNTS, LENGTHS, Finite
+from finetti.studies.wording import number
+
+_NUDGES = {"Up": (0, 0.02), "Down": (0, -0.02), "Shift+Left": (-0.01, 0), "Shift+Right": (0.01, 0)}
+_MOST_CORNERS_MARKED = 30
+
+
+def draw(figure: Figure, result: Finite) -> Animation:
+    theme = figure.theme
+    triangle, law, sources = figure.layout("triangle law", "triangle sources", widths=(1.9, 1))
+    _draw_triangle(triangle, theme, result)
+    _draw_law(law, theme, result)
+    _draw_sources(sources, theme, result)
+    x, y = float(result.two.red), float(result.two.one_of_each)
+    triangle.draggable(_law_at)
+    figure.hint = "Drag the dot, or move it with Up, Down, Shift+Left and Shift+Right."
+    for key, (across, up) in _NUDGES.items():
+        figure.keys[key] = partial(_law_at, x + across, y + up)
+
+    def animate(position: float) -> None:
+        _draw_polygon(triangle.front, theme, LENGTHS[math.ceil(position)])
+        triangle.front.dots(x, y, theme.ink, size=15, outline=theme.paper, name="your law")
+
+    return animate
+
+
+def _law_at(red: float, one_of_each: float) -> Changes:
+    return {COUNTS.name: COUNTS.text(nearest_counts(red, one_of_each))}
+
+
+def _draw_triangle(plot: Plot, theme: Theme, result: Finite) -> None:
+    plot.axes(
+        "Every exchangeable law on two draws",
+        Axis("chance that a draw is red", -0.02, 1.02),
+        Axis("chance of one red and one black", -0.07, 1.07),
+    )
+    back, reds = plot.back, np.linspace(0, 1, 201)
+    back.area([0, 0.5, 1], [0, 1, 0], theme.muted, alpha=0.07)
+    back.area(reds, iid_curve(reds), theme.green, alpha=0.16)
+    back.line([0, 0.5, 1, 0], [0, 1, 0, 0], theme.muted, width=1)
+    back.line(reds, iid_curve(reds), theme.green, width=2.5)
+    back.label(0.24, iid_curve(np.array(0.24)), "IID", theme.green, side="below right", bold=True)
+    back.label(0.5, 0.2, "mixtures of IID draws", theme.green, size=15, fixed=True)
+    back.label(0.5, 0.14, "positive correlation: they extend for ever", theme.muted, side="centre", fixed=True)
+    back.label(0.5, 0.72, "negative\ncorrelation", theme.muted, fixed=True)
+    back.label(0.5, 1.045, "always one of each", theme.muted, fixed=True)
+    back.label(-0.02, -0.045, "always two black", theme.muted, side="right", fixed=True)
+    back.label(1.02, -0.045, "always two red", theme.muted, side="left", fixed=True)
+    name = "your law" if result.draws == 2 else f"two of your {result.draws} draws"
+    back.dots(float(result.two.red), float(result.two.one_of_each), theme.ink, size=15)
+    back.label(float(result.two.red) + 0.008, float(result.two.one_of_each), name, theme.ink, side="right", bold=True)
+    length = result.extension.length
+    lines = [
+        (f"Correlation: {number(result.two.correlation)}", theme.ink),
+        (f"Bound −1/(n − 1): {number(least_correlation(result.draws))}", theme.muted),
+        (f"Extends to {result.reach}", theme.green if math.isinf(length) else theme.violet),
+    ]
+    back.note(lines, "top left", size=14)
+
+
+def _draw_polygon(layer: Layer, theme: Theme, balls: int) -> None:
+    reds, mixed = urn_corners(balls)
+    under: Floats = np.linspace(1, 0, 61)
+    layer.area(np.append(reds, under), np.append(mixed, iid_curve(under)), theme.violet, alpha=0.2)
+    layer.line(reds, mixed, theme.violet)
+    if balls <= _MOST_CORNERS_MARKED:
+        layer.dots(reds, mixed, theme.violet, size=7 if balls < 15 else 5, name=f"an urn of {balls} balls")
+    height = float(np.interp(0.74, reds, mixed))
+    layer.segments(0.74, height, 0.83, 0.62, theme.violet, width=1)
+    layer.label(0.83, 0.62, f"laws that extend\nto N = {balls} draws", theme.violet, side="above", fixed=True)
+
+
+def _draw_law(plot: Plot, theme: Theme, result: Finite) -> None:
+    draws, reds = result.draws, np.arange(result.draws + 1)
+    top = max(result.counts.max(), result.iid.max())
+    plot.axes("Your law", Axis.whole(f"reds in n = {draws} draws", -0.6, draws + 0.6), Axis("chance", 0, 1.3 * top))
+    plot.back.boxes(reds - 0.32, 0, reds + 0.32, result.counts, theme.muted, alpha=0.5)
+    plot.back.segments(reds - 0.42, result.iid, reds + 0.42, result.iid, theme.green, width=2.5)
+    plot.back.note([("IID, with the same chance of red", theme.green)], "top right")
+
+    def readout(x: float, _: float) -> str:
+        k = min(max(round(x), 0), draws)
+        return f"{k} of {draws} red\nyour law: {number(result.counts[k], 4)}\nIID: {number(result.iid[k], 4)}"
+
+    plot.readout = readout
+
+
+def _draw_sources(plot: Plot, theme: Theme, result: Finite) -> None:
+    length, sources = result.extension.length, result.sources
+    if math.isinf(length):
+        title, colour, axis, places = (
+            "One mixture of coins that gives it",
+            theme.green,
+            Axis("chance of red", 0, 1),
+            sources.fractions,
+        )
+    else:
+        title, colour, places = f"As a mixture of urns of {length:,} balls", theme.violet, sources.fractions * length
+        axis = Axis.whole("red balls in the urn", 0, length)
+    plot.axes(title, axis, Axis("weight", 0, 1.3 * sources.weights.max()))
+    plot.back.segments(places, 0, places, sources.weights, colour, width=2)
+    plot.back.dots(places, sources.weights, colour)
+    for place, weight in zip(places, sources.weights, strict=True):
+        if len(places) <= 5:
+            plot.back.label(place, weight + 0.03 * sources.weights.max(), number(weight, 2), colour, side="above")
+
+
+VIEW = View(draw, pace=2, unit="steps")

@@ -1,0 +1,99 @@
+"""μ before and after k reds in n draws."""
+
+from functools import partial
+
+import numpy as np
+
+from finetti.gui.plot import Axis, Changes, Figure, Plot, fixed_ticks
+from finetti.gui.theme import Theme
+from finetti.gui.views.exchangeability.mixing_limits import moved_point
+from finetti.maths.mixing import Mixing, Point
+from finetti.studies.exchangeability.mixing import REDS, SEEN, Learned, Shape
+from finetti.studies.exchangeability.mixing_parameter import name_of
+from finetti.studies.wording import counted, exponential, number, probability
+
+# A part lighter than this is too low in the picture to label.
+_LABELLED_WEIGHT = 0.02
+
+
+def draw_posterior(figure: Figure, result: Learned) -> None:
+    theme, seen, reds = figure.theme, result.settings[SEEN], result.settings[REDS]
+    before, after, weights, forecast = figure.layout("before after", "weights forecast", heights=(1.1, 1))
+    _draw_shape(before, theme, "Before: μ", result.before)
+    _draw_shape(after, theme, f"After {counted(reds, 'red')} in {counted(seen, 'draw')}", result.after)
+    if seen:
+        after.back.dots(reds / seen, 0, theme.red, outline=theme.paper, size=10, name="frequency seen")
+        after.back.label(reds / seen, 0, "k/n", theme.red, side="above right")
+    _draw_weights(weights, theme, result)
+    _draw_forecast(forecast, theme, result)
+    for index, part in enumerate(result.before.mixing.parts):
+        if isinstance(part, Point):
+            before.draggable(partial(_dragged, result.before.mixing, index), x=part.mean)
+    stride = max(seen // 100, 1)
+    figure.keys |= {"Up": lambda: {REDS.name: reds + stride}, "Down": lambda: {REDS.name: reds - stride}}
+    figure.hint = "Drag a point mass, or the forecast’s dot. Up and Down change the reds."
+
+
+def _dragged(mixing: Mixing, index: int, x: float, _: float) -> Changes:
+    return moved_point(mixing, index, x)
+
+
+def _colour(theme: Theme, index: int) -> str:
+    return (theme.violet, theme.green, theme.muted)[index % 3]
+
+
+def _draw_shape(plot: Plot, theme: Theme, title: str, shape: Shape) -> None:
+    """Beta laws are stacked. A point mass is an arrow, whose height is its weight on a scale of its own."""
+    mixing, thetas, stacked = shape.mixing, shape.thetas, shape.densities.cumsum(axis=0)
+    smooth_weight = sum(w for w, part in zip(mixing.weights, mixing.parts, strict=True) if not isinstance(part, Point))
+    # As the Beta laws lose weight they sink, rather than being scaled back up.
+    top = 1.25 * (shape.peak / max(smooth_weight, 1e-12) ** 0.5 if smooth_weight > 1e-6 else 1 / np.ptp(shape.span))
+    heights = Axis("density", 0, top) if smooth_weight else Axis("weight", 0, top)
+    plot.axes(title, Axis("θ, the chance of red", *shape.span), heights)
+    for index, (weight, part) in enumerate(zip(mixing.weights, mixing.parts, strict=True)):
+        colour = _colour(theme, index)
+        if isinstance(part, Point):
+            place, height, text = part.mean, 0.8 * top * weight, f"weight {number(weight, 2)}"
+            plot.back.arrows(place, 0, place, height, colour, width=2.5, head=9)
+        else:
+            plot.back.band(thetas, stacked[index] - shape.densities[index], stacked[index], colour, alpha=0.22)
+            place, text = part.mean, name_of(part)
+            height = min(float(np.interp(place, thetas, stacked[index])), 0.85 * top)
+            plot.back.line(thetas, np.where(shape.densities[index] > top / 500, stacked[index], np.nan), colour)
+        if weight > _LABELLED_WEIGHT:
+            plot.back.label(place, height, text, colour)
+
+
+def _draw_weights(plot: Plot, theme: Theme, result: Learned) -> None:
+    before, after = result.before.mixing, result.after.mixing
+    count = len(before.parts)
+    names = {-index: name_of(part) for index, part in enumerate(before.parts)}
+    plot.axes(
+        "Each part’s weight, before and after",
+        Axis("weight", 0, 1),
+        Axis("", 0.5 - count, 0.5, fixed_ticks({float(row): name for row, name in names.items()})),
+    )
+    half = min(0.3, 0.09 * count)
+    texts = [f"{number(was)} → {exponential(log)}" for was, log in zip(before.weights, result.log_weights, strict=True)]
+    for index, (was, now) in enumerate(zip(before.weights, after.weights, strict=True)):
+        colour = _colour(theme, index)
+        plot.back.boxes(0, -index, was, half - index, colour, alpha=0.25)
+        plot.back.boxes(0, -index - half, now, -index, colour, alpha=0.9)
+        plot.back.label(max(was, now), -index, texts[index], theme.ink, side="right", size=13 if count < 8 else 11)
+    plot.readout = lambda _, y: texts[min(max(round(-y), 0), count - 1)]
+
+
+def _draw_forecast(plot: Plot, theme: Theme, result: Learned) -> None:
+    seen, reds = result.settings[SEEN], result.settings[REDS]
+    plot.axes(
+        "The next forecast",
+        Axis.whole(f"reds in {counted(seen, 'draw')}", 0, max(seen, 1)),
+        Axis("chance of red", 0, 1),
+    )
+    plot.back.hline(result.before.mixing.mean, theme.muted, label="before any draw")
+    plot.back.line(result.counts, result.forecasts, theme.ink, width=1.5)
+    if seen <= 40:
+        plot.back.dots(result.counts, result.forecasts, theme.ink, size=5)
+    plot.back.dots(reds, result.next_red, theme.red, size=14, outline=theme.paper)
+    plot.back.label(reds, result.next_red + 0.03, probability(result.next_red), theme.red, side="above left", bold=True)
+    plot.draggable(lambda x, _: {REDS.name: x})

@@ -1,0 +1,170 @@
+import math
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from finetti.gui.plot import STEP, Axis, Changes, Figure, Plot
+from finetti.gui.theme import Theme
+from finetti.gui.view import Animation, View
+from finetti.gui.views.exchangeability.shuffle_tiles import Row, faces_of
+from finetti.maths.processes import Reading, Trend
+from finetti.studies.exchangeability.shuffle import ORDER, PICKED, PROCESS, SHUFFLES, Shuffle
+from finetti.studies.exchangeability.shuffle_order import Order, moved
+from finetti.studies.wording import exponential
+
+_TITLES = {
+    "iid": "IID: every draw has the same known chance",
+    "once": "Nature picks f or g once, then draws from it",
+    "urn": "Balls drawn from an urn",
+    "markov": "A chain that tends to repeat its last colour",
+    "trend": "Wₜ = tθ + εₜ, with θ unknown",
+}
+_LIFT = 7
+# The share of each step that the tiles spend moving. They rest for the remainder, to be read.
+_MOVING = 0.45
+
+
+@dataclass
+class _Hand:
+    """The order on show, and any tile held by the mouse. A drag becomes a setting when it is let go."""
+
+    order: Order
+    source: int | None = None
+    place: float = 0
+    _grip: float = 0
+
+    @property
+    def held_order(self) -> Order:
+        return self.order if self.source is None else moved(self.order, self.source, round(self.place))
+
+    def press(self, place: float) -> Changes | None:
+        self.source = round(place)
+        self.place, self._grip = self.source, place - self.source
+        return None
+
+    def drag(self, place: float) -> Changes | None:
+        self.place = min(max(place - self._grip, 0), len(self.order) - 1)
+        return None
+
+    def release(self) -> Changes:
+        order, self.source = self.held_order, None
+        return _arranged(order, round(self.place))
+
+    def pick(self, place: int) -> Changes:
+        return _arranged(self.order, place % len(self.order))
+
+    def push(self, place: int, by: int) -> Changes:
+        target = min(max(place + by, 0), len(self.order) - 1)
+        return _arranged(moved(self.order, place, target), target)
+
+
+def _arranged(order: Order, picked: int | None = None) -> Changes:
+    return {ORDER.name: ORDER.text(order), PICKED.name: picked, STEP: 0}
+
+
+def draw(figure: Figure, result: Shuffle) -> Animation:
+    theme, picked = figure.theme, result.settings[PICKED]
+    tiles, total, path, joint = figure.layout("tiles total", "path joint", widths=(3.3, 1), heights=(1, 3.1))
+    _draw_paths(path, theme, result)
+    _draw_joints(joint, theme, result)
+    total_size = total.canvas(f"Joint {result.measure}")
+    row = Row(faces_of(result, theme), theme, *tiles.canvas(_TITLES[result.settings[PROCESS]]))
+    hand = _Hand(result.order_at(0))
+    tiles.draggable(
+        lambda x, _: hand.drag(row.place_at(x)),
+        press=lambda x, _: hand.press(row.place_at(x)),
+        release=lambda *_: hand.release(),
+    )
+    _offer_commands(figure, result, hand)
+    dates = np.arange(-1, len(hand.order))
+
+    def animate(position: float) -> None:
+        step = math.ceil(position)
+        if hand.source is None:
+            hand.order = result.order_at(step)
+        order, reading = hand.held_order, result.reading(hand.held_order)
+        places, lifts, beliefs = np.argsort(order).astype(float), np.zeros(len(order)), result.beliefs(reading)
+        to_go = max(1 - (position - step + 1) / _MOVING, 0)
+        if hand.source is not None:
+            places[hand.order[hand.source]], lifts[hand.order[hand.source]] = hand.place, _LIFT
+        elif to_go:
+            eased, earlier = math.sin(math.pi / 2 * to_go) ** 2, result.order_at(step - 1)
+            travel = np.argsort(earlier) - places
+            places, lifts = places + eased * travel, -_LIFT * np.sign(travel) * math.sin(math.pi * to_go)
+            beliefs = beliefs + eased * (result.beliefs(result.reading(earlier)) - beliefs)
+        ringed = order[picked] if not step and hand.source is None else None
+        tiles.front.custom(partial(row.paint, places, lifts, ringed))
+        factors = [exponential(log, 2) for log in reading.log_factors]
+        tiles.front.custom(partial(row.paint_factors, factors))
+        tiles.readout = lambda x, _: result.about_tile(order, round(row.place_at(x)))
+        path.front.line(dates, beliefs, theme.ink, width=2.5)
+        for face, date, belief in zip((row.faces[drawn] for drawn in order), dates[1:], beliefs[1:], strict=True):
+            path.front.dots(date, belief, face.fill, size=min(10, row.pitch / 2), outline=theme.ink)
+        _draw_ending(path, theme, result, reading)
+        _draw_total(total, theme, result, reading, *total_size)
+        own = step if hand.source is None else 0
+        joint.front.dots(own, reading.log_joint, theme.ink, size=12, outline=theme.paper, name="this order")
+
+    return animate
+
+
+def _offer_commands(figure: Figure, result: Shuffle, hand: _Hand) -> None:
+    picked = result.settings[PICKED]
+    figure.button("Shuffle", lambda: _arranged(result.next_shuffle(hand.order)), "S")
+    figure.button("Sort", lambda: _arranged(result.sorted_order()), "O")
+    figure.button("As drawn", lambda: {ORDER.name: None, PICKED.name: None, STEP: 0}, "D")
+    figure.keys |= {
+        "Up": lambda: hand.pick(picked + 1),
+        "Down": lambda: hand.pick(picked - 1),
+        "Shift+Left": lambda: hand.push(picked, -1),
+        "Shift+Right": lambda: hand.push(picked, 1),
+    }
+    figure.hint = "Drag a tile. Or pick one with Up or Down, and move it with Shift+Left or Shift+Right."
+
+
+def _draw_paths(plot: Plot, theme: Theme, result: Shuffle) -> None:
+    tiles, others = len(result.draws), result.beliefs(result.shuffled)
+    low, high = (0.0, 1.0) if not isinstance(result.process, Trend) else result.slope_range
+    plot.axes(
+        "What each tile does to belief", Axis.whole("date t", -1, tiles - 0.5), Axis(result.belief_name, low, high)
+    )
+    dates = np.arange(-1, tiles)
+    plot.back.hairlines(dates, others, theme.muted, alpha=0.3)
+    plot.back.line(dates, result.beliefs(result.as_drawn), theme.green, width=1.5, dash="dashed")
+    plot.back.note(
+        [("this order", theme.ink), ("as drawn", theme.green), (f"{SHUFFLES} shuffles", theme.muted)], "bottom left"
+    )
+
+
+def _draw_ending(plot: Plot, theme: Theme, result: Shuffle, reading: Reading) -> None:
+    end = float(result.beliefs(reading)[-1])
+    if not math.isnan(end):
+        plot.front.dots(len(result.draws) - 1, end, theme.paper, size=20, alpha=0, outline=theme.ink)
+        frame = plot.frame
+        above = end < np.mean(frame.y_range)
+        beside = end + (12 if above else -12) * frame.y_per_pixel
+        text = f"ends at {result.belief_text(reading)}"
+        plot.front.label(len(result.draws) - 1, beside, text, theme.ink, side="above" if above else "below", bold=True)
+
+
+def _draw_joints(plot: Plot, theme: Theme, result: Shuffle) -> None:
+    logs, drawn = result.shuffled.log_joint, float(result.as_drawn.log_joint)
+    low, high = result.log_joint_range
+    margin = max((high - low) / 10, 1)
+    title = "The same in every order" if result.exchangeable else "It depends on the order"
+    plot.axes(title, Axis.whole("shuffle", -1, SHUFFLES + 1), Axis.log("", low - margin, high + margin))
+    plot.back.hline(drawn, theme.green, width=1.5, label="as drawn")
+    plot.back.dots(np.arange(1, SHUFFLES + 1), logs, theme.muted, size=4.5)
+    plot.click = lambda x, _: {STEP: min(max(round(x), 0), SHUFFLES)}
+
+
+def _draw_total(plot: Plot, theme: Theme, result: Shuffle, reading: Reading, width: float, height: float) -> None:
+    value, drawn = (exponential(float(each.log_joint)) for each in (reading, result.as_drawn))
+    plot.front.label(
+        width / 2, height * 0.4, value, theme.ink, size=24 if len(value) < 13 else 16, bold=True, fixed=True
+    )
+    plot.front.label(width / 2, height * 0.4 + 30, f"as drawn: {drawn}", theme.green, fixed=True)
+
+
+VIEW = View(draw, glides=True, pace=0.8, unit="shuffles", autoplay=False)

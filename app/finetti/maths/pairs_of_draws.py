@@ -1,0 +1,134 @@
+"""Two draws, W₀ and W₁, when nature picks between f and g once for both, or afresh for each."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import logit
+
+from finetti.maths.arrays import Flags, Floats
+from finetti.maths.laws import Law
+from finetti.maths.laws.law import floats
+from finetti.maths.pair import Pair
+
+
+@dataclass(frozen=True)
+class Nature:
+    pair: Pair
+    chance_of_f: float
+    once: bool
+
+    @property
+    def dependence(self) -> float:
+        """The d in h(w₀,w₁) − h(w₀)h(w₁) = d · (f − g)(w₀) · (f − g)(w₁): π(1 − π) if picked once, and else 0."""
+        return self.chance_of_f * (1 - self.chance_of_f) if self.once and not self.pair.equal else 0.0
+
+    def blend(self, under_f: ArrayLike, under_g: ArrayLike) -> Floats:
+        """Any probability or mean for one draw, from its values under f and under g."""
+        return self.chance_of_f * floats(under_f) + (1 - self.chance_of_f) * floats(under_g)
+
+    def joint(self, under_f: Floats, under_g: Floats) -> Floats:
+        """For each pair of cells, from the probabilities or densities of the cells."""
+        if self.once:
+            return self.blend(np.outer(under_f, under_f), np.outer(under_g, under_g))
+        marginal = self.blend(under_f, under_g)
+        return np.outer(marginal, marginal)
+
+    def covariance(self, gap: float) -> float:
+        """Of φ(W₀) and φ(W₁), where `gap` is E_f φ − E_g φ."""
+        return self.dependence * gap**2
+
+    def log_odds_after(self, first: ArrayLike) -> Floats:
+        """That f makes W₁, given that W₀ = `first`."""
+        evidence = self.pair.log_ratio(self.pair.f.to_coordinate(first)) if self.dependence else np.zeros_like(first)
+        return floats(logit(self.chance_of_f) + evidence)
+
+    def sample(self, rng: np.random.Generator, pairs: int) -> tuple[Floats, Flags]:
+        """The u of each draw, and whether f made it. W₀ is row 0 and W₁ row 1."""
+        from_f = np.broadcast_to(rng.random((1 if self.once else 2, pairs)) < self.chance_of_f, (2, pairs))
+        draws = np.empty((2, pairs))
+        for law, own in ((self.pair.f, from_f), (self.pair.g, ~from_f)):
+            draws[own] = law.sample(rng, int(own.sum()))
+        return draws, from_f
+
+
+def chance_above(law: Law, cut: float) -> float:
+    return float(law.sf(law.to_coordinate(cut)))
+
+
+def gap_above(pair: Pair, cut: float) -> float:
+    """P_f(W > cut) − P_g(W > cut), from whichever tail keeps its digits."""
+    (f_below, f_above), (g_below, g_above) = (law.tails(law.to_coordinate(cut)) for law in (pair.f, pair.g))
+    return float(f_above - g_above if f_above + g_above < 1 else g_below - f_below)
+
+
+def moments(values: Floats) -> Floats:
+    """x, y, xy and (xy)² for each pair (x, y). Their sums give `sample_covariance`."""
+    product = values[0] * values[1]
+    return np.array([values[0], values[1], product, product**2])
+
+
+def sample_covariance(sums: Floats, pairs: ArrayLike) -> tuple[Floats, Floats]:
+    """The estimate and its standard error, from the summed `moments` of values whose true mean is 0."""
+    count = floats(pairs)
+    x, y, product, square = sums / count
+    return (product - x * y) * count / (count - 1), np.sqrt(np.maximum(square - product**2, 0) / (count - 1))
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """Equal cells of w that hold nearly all of both laws. A discrete law's cells hold whole numbers."""
+
+    edges: Floats
+    discrete: bool
+
+    @property
+    def width(self) -> float:
+        return float(self.edges[-1] - self.edges[0]) / (len(self.edges) - 1)
+
+    @property
+    def centres(self) -> Floats:
+        return (self.edges[:-1] + self.edges[1:]) / 2
+
+    @property
+    def span(self) -> tuple[float, float]:
+        return float(self.edges[0]), float(self.edges[-1])
+
+    @property
+    def stride(self) -> float:
+        """A step that crosses the cells in about 40 moves, and that `rounded` keeps."""
+        return max(self.width * (len(self.edges) - 1) / 40, float(self.discrete))
+
+    def index(self, w: ArrayLike) -> np.ndarray:
+        return np.clip(np.searchsorted(self.edges, floats(w)) - 1, 0, len(self.edges) - 2)
+
+    def cdf(self, law: Law) -> Floats:
+        return law.cdf(law.to_coordinate(self.edges))
+
+    def density(self, law: Law) -> Floats:
+        """The mean over each cell, which is finite even where the density is not."""
+        edges = law.to_coordinate(self.edges)
+        return law.probability(edges[:-1], edges[1:]) / self.width
+
+    def rounded(self, w: float) -> float:
+        """The nearest value that is within the cells, and has no more digits than they tell apart."""
+        low, high = self.span
+        if self.discrete:
+            return float(round(min(max(w, low + 0.5), high - 0.5)))
+        digits = -math.floor(math.log10(1.7 * self.width))
+        return round(min(max(w, low + 10.0**-digits), high - 10.0**-digits), digits) + 0.0
+
+
+def cells_of(pair: Pair, most: int = 160, tail: float = 0.002) -> Cells:
+    laws = pair.f, pair.g
+    low = min(float(law.to_draw(law.quantile(tail))) for law in laws)
+    high = max(float(law.to_draw(law.upper_quantile(tail))) for law in laws)
+    least, greatest = pair.f.support
+    if pair.f.discrete:
+        low, high = max(low - 1, least), min(high + 1, greatest)
+        width = math.ceil((high - low + 1) / most)
+        return Cells(np.arange(low - 0.5, high + width, width), discrete=True)
+    margin = (high - low) / 4
+    low, high = least if low - margin <= least else low, greatest if high + margin >= greatest else high
+    return Cells(np.linspace(low, high, most + 1), discrete=False)

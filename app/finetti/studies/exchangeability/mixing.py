@@ -1,0 +1,265 @@
+"""De Finetti's μ: what the frequencies of long sequences reveal of it, and how it learns from one sequence."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy.special import logit
+
+from finetti.maths.arrays import Floats
+from finetti.maths.laws import Beta
+from finetti.maths.mixing import Mixing, Point
+from finetti.studies.common import SEED
+from finetti.studies.exchangeability.common import estimate
+from finetti.studies.exchangeability.mixing_limits import LENGTHS, Limits, simulate
+from finetti.studies.exchangeability.mixing_parameter import MixingParameter, name_of
+from finetti.studies.parameters import BadInput, Choice, Count
+from finetti.studies.settings import Settings
+from finetti.studies.study import Result, Study, Table, Values, Workers
+from finetti.studies.wording import counted, exponential, number, probability
+
+_MOST_SEEN = 1_000_000_000
+# A lighter part does not widen the axis of a posterior.
+_SPECK = 1e-3
+
+
+class Reds(Count):
+    """Gives way, too, where μ rules the count out."""
+
+    def fitted(self, value: int, earlier: Settings, *, insist: bool) -> int:
+        reds, seen, mixing = super().fitted(value, earlier, insist=insist), earlier[SEEN], earlier[MIXING]
+        if mixing.allows(seen, reds):
+            return reds
+        if insist:
+            reason = "all its weight is at θ = 0 or 1, so every draw has one colour"
+            raise BadInput(f"reds cannot be {reds:,} in {counted(seen, 'draw')} with this mixing: {reason}.", self.name)
+        return min((end for end in (0, seen) if mixing.allows(seen, end)), key=lambda end: abs(end - reds))
+
+
+def _limits_shown(settings: Settings) -> bool:
+    return settings[STORY] == "limits"
+
+
+STORY = Choice(
+    "story",
+    "Story",
+    default="limits",
+    options={"limits": "Frequencies rebuild μ", "posterior": "Learning from k reds in n draws"},
+    place="switch",
+    help="Many sequences at once, or what one sequence teaches.",
+)
+MIXING = MixingParameter(
+    "mixing",
+    "",
+    default=Mixing((0.3, 0.7), (Point(0.8), Beta(4, 7))),
+    group="Mixing law μ",
+    help="The law of θ, a sequence’s own chance of red, as weighted point masses and Beta laws.",
+)
+SEEN = Count(
+    "seen",
+    "Draws",
+    default=10,
+    low=0,
+    high=_MOST_SEEN,
+    scale="log",
+    slider=(1, 1_000_000),
+    group="Seen so far",
+    shown_when=lambda settings: not _limits_shown(settings),
+    help="n, the number of draws seen.",
+)
+REDS = Reds(
+    "reds",
+    "Reds",
+    default=lambda settings: round(0.7 * settings[SEEN]),
+    low=0,
+    high=_MOST_SEEN,
+    most=lambda settings: (settings[SEEN], f"seen is {counted(settings[SEEN], 'draw')}"),
+    group=SEEN.group,
+    shown_when=SEEN.shown_when,
+    help="k, how many of those draws were red. Their order does not matter.",
+)
+SEQUENCES = Count(
+    "sequences",
+    "Runs",
+    default=10_000,
+    low=10,
+    high=100_000_000,
+    scale="log",
+    slider=(10, 1_000_000),
+    group=SEED.group,
+    shown_when=_limits_shown,
+    help="How many sequences are simulated, each with its own θ.",
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """A mixing law as curves over the range of θ that holds its mass."""
+
+    mixing: Mixing
+    thetas: Floats
+    # A row for each part: its weight times its density, which is 0 for a point mass.
+    densities: Floats
+    span: tuple[float, float]
+
+    @property
+    def peak(self) -> float:
+        """The greatest density, short of the very ends, where it may be infinite."""
+        low, high = self.span
+        inner = abs(self.thetas - (low + high) / 2) < 0.49 * (high - low)
+        total = self.densities.sum(axis=0)
+        return float(min(total.max(), 3 * total[inner].max()))
+
+    @cached_property
+    def cdf(self) -> Floats:
+        return self.mixing.cdf(self.thetas)
+
+
+def shape_of(mixing: Mixing, *, follow_mass: bool = False) -> Shape:
+    terms = list(zip(mixing.weights, mixing.parts, strict=True))
+    reaches = [part.mean + math.sqrt(part.variance) * np.linspace(-6, 6, 97) for _, part in terms]
+    heavy = np.clip([reach for reach, (weight, _) in zip(reaches, terms, strict=True) if weight > _SPECK], 0, 1)
+    low, high, margin = heavy.min(), heavy.max(), np.ptp(heavy) / 10
+    span = (max(low - margin, 0), min(high + margin, 1)) if follow_mass and 0 < high - low < 0.3 else (0, 1)
+    thetas = np.unique([*np.linspace(*span, 801)[1:-1], *np.concatenate(reaches)])
+    thetas = thetas[(thetas > span[0]) & (thetas < span[1])]
+    densities = [
+        np.zeros(len(thetas)) if isinstance(part, Point) else weight * np.exp(part.log_density(logit(thetas)))
+        for weight, part in terms
+    ]
+    return Shape(mixing, thetas, np.array(densities), span)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Learned(Result):
+    before: Shape
+    after: Shape
+    log_weights: Floats
+    log_probability: float
+    # The forecast for each of these counts of reds, in the same number of draws.
+    counts: Floats
+    forecasts: Floats
+
+    @property
+    def next_red(self) -> float:
+        return self.after.mixing.mean
+
+    def values(self) -> Values:
+        return {
+            "mean": self.before.mixing.mean,
+            "variance": self.before.mixing.variance,
+            "log_sequence_probability": self.log_probability,
+            "sequence_probability": math.exp(self.log_probability),
+            "weights": self.after.mixing.weights,
+            "log_weights": self.log_weights,
+            "posterior": MIXING.text(self.after.mixing),
+            "next_red": self.next_red,
+        }
+
+    def table(self) -> Table:
+        return {"theta": self.after.thetas, "posterior_density": self.after.densities.sum(axis=0)}
+
+    def sentence(self, step: int) -> str:
+        seen, reds, mixing = self.settings[SEEN], self.settings[REDS], self.before.mixing
+        forecast = probability(self.next_red, 3 if seen < 10_000 else 5)
+        if not seen:
+            return f"With nothing seen, the chance of red is the mean of μ, {forecast}."
+        string = f"Any one string with {counted(reds, 'red')} in {counted(seen, 'draw')}"
+        string += f" has probability {exponential(self.log_probability)}."
+        if not mixing.variance:
+            return f"{string} μ is a single point, so the draws are IID, and the chance of red stays at {forecast}."
+        said = f"{string} After it, the chance of red is {forecast}, where it was {probability(mixing.mean)}"
+        if len(mixing.parts) == 1:
+            return f"{said}."
+        best = int(self.log_weights.argmax())
+        weight = number(self.after.mixing.weights[best])
+        return f"{said}, and the heaviest part, {name_of(mixing.parts[best])}, has weight {weight}."
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Rebuilt(Learned):
+    limits: Limits
+
+    @property
+    def steps(self) -> int:
+        return len(LENGTHS) - 1
+
+    def step_label(self, step: int) -> str:
+        return counted(LENGTHS[step], "draw")
+
+    def values(self) -> Values:
+        simulated, error = self.limits.variance(-1)
+        return super().values() | {
+            "frequency_draws": LENGTHS[-1],
+            "frequency_variance": float(self.before.mixing.frequency_variance(LENGTHS[-1])),
+            "frequency_variance_simulated": simulated,
+            "frequency_variance_se": error,
+        }
+
+    def table(self) -> Table:
+        limits = self.limits
+        return {
+            "low": limits.edges[:-1],
+            "high": limits.edges[1:],
+            "probability": limits.exact,
+            "simulated": limits.shares[-1],
+            "se": limits.share_error(-1),
+        }
+
+    def sentence(self, step: int) -> str:
+        mixing = self.before.mixing
+        spread = f"After {self.step_label(step)} the frequencies have variance {estimate(*self.limits.variance(step))}"
+        spread += f" (exactly {number(float(mixing.frequency_variance(LENGTHS[step])))})"
+        if not mixing.variance:
+            return f"μ is a single point, so the draws are IID and every sequence has one limit. {spread}, on its way to 0."
+        return f"Each sequence takes its own θ from μ, and is IID given that θ. {spread}, and μ’s is {number(mixing.variance)}."
+
+
+def run(settings: Settings, workers: Workers) -> Iterator[Learned]:
+    mixing, seen, reds = settings[MIXING], settings[SEEN], settings[REDS]
+    counts = np.unique(np.append(np.linspace(0, seen, 401).round(), reds))
+    learned = Learned(
+        settings=settings,
+        before=shape_of(mixing),
+        after=shape_of(mixing.after(seen, reds), follow_mass=True),
+        log_weights=mixing.log_weights(seen, reds),
+        log_probability=mixing.log_probability(seen, reds),
+        counts=counts,
+        forecasts=mixing.next_red(seen, counts),
+    )
+    if not _limits_shown(settings):
+        yield learned
+        return
+    for limits in simulate(mixing, settings[SEQUENCES], settings[SEED], workers):
+        yield Rebuilt(**vars(learned) | {"progress": limits.sequences / settings[SEQUENCES]}, limits=limits)
+
+
+STUDY = Study(
+    parameters=(STORY, MIXING, SEEN, REDS, SEQUENCES, replace(SEED, shown_when=_limits_shown)),
+    run=run,
+    help=(
+        "De Finetti’s theorem says that every endless exchangeable sequence of reds and blacks could have been made in "
+        "two steps: take a chance θ from some law μ, then draw IID with that chance. The draws are IID conditional on "
+        "θ, and θ is the frequency of red that the sequence settles to.\n\n"
+        "One sequence reveals only its own θ. Many sequences settle in different places, and their limits rebuild μ, "
+        "point masses and all.\n\n"
+        "Someone who does not know θ learns about it from each draw, which is why exchangeable draws need not be "
+        "independent. Only the number of reds matters. Each part of μ gains or loses weight by how well it foresaw "
+        "that number, and the next forecast is the mean of the posterior. A flat μ forecasts (k + 1)/(n + 2).\n\n"
+        "The theorem says that μ exists. It does not say which μ to choose."
+    ),
+    examples={
+        title: {"mixing": mixing}
+        for title, mixing in (
+            ("A hump and a point", "0.3*point(0.8)+0.7*beta(4,7)"),
+            ("Flat: any bias alike", "flat"),
+            ("A fair coin, or any bias", "0.5*point(0.5)+0.5*flat"),
+            ("One of two coins", "0.5*point(0.3)+0.5*point(0.7)"),
+            ("A known coin: IID", "point(0.5)"),
+            ("Pólya’s urn, 2 red and 3 black", "beta(2,3)"),
+            ("A spun coin: two humps", "0.5*beta(10,20)+0.5*beta(20,10)"),
+        )
+    },
+)

@@ -1,0 +1,286 @@
+"""Reorder a sequence. If it is exchangeable, the path of belief changes, but not its end or the joint probability."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import expit
+
+from finetti.maths.arrays import Floats, Integers
+from finetti.maths.processes import Coin, FromUrn, PickedOnce, Process, Reading, StickyChain, Trend
+from finetti.maths.seeds import generator
+from finetti.studies.common import PRIOR, SEED, F, G, check_pair, pair_of
+from finetti.studies.exchangeability.shuffle_order import Order, OrderParameter
+from finetti.studies.parameters import Choice, Count, Real
+from finetti.studies.settings import Settings
+from finetti.studies.study import Result, Study, Table, Values, Workers
+from finetti.studies.urns.common import URN_PARAMETERS, until_empty, urn_of
+from finetti.studies.wording import belief, date_label, exponential, number, probability
+
+SHUFFLES = 40
+_DRAWS, _SHUFFLES, _NEXT_SHUFFLE = range(3)
+
+
+def _only(process: str) -> Callable[[Settings], bool]:
+    return lambda settings: settings[PROCESS] == process
+
+
+PROCESS = Choice(
+    "process",
+    "Process",
+    default="urn",
+    options={"iid": "IID", "once": "Picked once", "urn": "Urn", "markov": "Sticky chain", "trend": "Trend"},
+    place="switch",
+    help="What makes the sequence. The first three are exchangeable, and the last two are not.",
+)
+CHANCE = Real(
+    "chance",
+    "P(red)",
+    default=0.5,
+    low=0.001,
+    high=0.999,
+    slider=(0.01, 0.99),
+    group="Each draw",
+    shown_when=_only("iid"),
+    help="The known chance that any draw is red.",
+)
+STAY = replace(
+    CHANCE,
+    name="stay",
+    label="P(same)",
+    default=0.8,
+    group="The next draw",
+    shown_when=_only("markov"),
+    help="The chance that a draw has the colour of the one before.",
+)
+TILES = Count(
+    "tiles",
+    "Tiles",
+    default=12,
+    low=2,
+    high=60,
+    slider=(2, 24),
+    most=lambda settings: until_empty(settings) if settings[PROCESS] == "urn" else None,
+    group="The sequence",
+    help="How many draws the sequence has.",
+)
+ORDER = OrderParameter(
+    "order",
+    "Order",
+    default=lambda settings: tuple(range(settings[TILES])),
+    length=TILES,
+    place="figure",
+    redraw_only=True,
+    help="The date at which each tile was drawn, from left to right.",
+)
+PICKED = Count(
+    "tile",
+    "Tile",
+    default=0,
+    low=0,
+    high=TILES.high - 1,
+    most=lambda settings: (settings[TILES] - 1, "the tiles’ places are counted from 0"),
+    place="figure",
+    redraw_only=True,
+    help="The place of the tile that the keys move.",
+)
+_PROCESSES: dict[str, Callable[[Settings], Process]] = {
+    "iid": lambda settings: Coin(settings[CHANCE]),
+    "once": lambda settings: PickedOnce(pair_of(settings), settings[PRIOR]),
+    "urn": lambda settings: FromUrn(urn_of(settings)),
+    "markov": lambda settings: StickyChain(settings[STAY]),
+    "trend": lambda _: Trend(),
+}
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Shuffle(Result):
+    process: Process
+    # In the order drawn.
+    draws: Floats
+    # Random orders, a row each: the transport steps through them.
+    shuffles: Integers
+    shuffled: Reading
+    as_drawn: Reading
+
+    @property
+    def coloured(self) -> bool:
+        return not isinstance(self.process, PickedOnce | Trend)
+
+    @property
+    def numbers(self) -> Floats:
+        return self.process.pair.f.to_draw(self.draws) if isinstance(self.process, PickedOnce) else self.draws
+
+    @property
+    def measure(self) -> str:
+        discrete = self.process.pair.f.discrete if isinstance(self.process, PickedOnce) else self.coloured
+        return "probability" if discrete else "density"
+
+    @property
+    def exchangeable(self) -> bool:
+        return not isinstance(self.process, StickyChain | Trend) or self.process == StickyChain(0.5)
+
+    @property
+    def belief_name(self) -> str:
+        if isinstance(self.process, PickedOnce):
+            return "belief in f"
+        return "chance that red is next" if self.coloured else "estimate of θ"
+
+    @property
+    def tile_texts(self) -> list[str]:
+        """With the digits that tell the draws apart."""
+        if self.coloured:
+            return ["red" if draw else "black" for draw in self.draws]
+        numbers = self.numbers
+        if self.measure == "probability":
+            return [number(value, 9) for value in numbers]
+        decimals = min(1 - math.floor(math.log10(np.ptp(numbers) / 2 or 1)), 15)
+        return [
+            number(round(value, decimals) or value, 15 if round(value, decimals) else 1) for value in numbers.tolist()
+        ]
+
+    @property
+    def log_joint_range(self) -> tuple[float, float]:
+        logs = np.concatenate([reading.log_joint.ravel() for reading in self._landmarks])
+        return float(logs.min()), float(logs.max())
+
+    @property
+    def slope_range(self) -> tuple[float, float]:
+        beliefs = np.concatenate([reading.beliefs.ravel() for reading in self._landmarks])
+        return float(beliefs.min()), float(beliefs.max())
+
+    @property
+    def _landmarks(self) -> list[Reading]:
+        """The orders on show, and the two sorted ones, between which most others fall."""
+        rising = self.sorted_order()
+        return [self.shuffled, self.as_drawn, *map(self.reading, (self.settings[ORDER], rising, rising[::-1]))]
+
+    @property
+    def steps(self) -> int:
+        return SHUFFLES
+
+    def step_label(self, step: int) -> str:
+        return f"shuffle {step}" if step else "your order"
+
+    def order_at(self, step: int) -> Order:
+        return tuple(self.shuffles[step - 1].tolist()) if step else self.settings[ORDER]
+
+    def reading(self, order: Order) -> Reading:
+        return self.process.read(self.draws[list(order)])
+
+    def beliefs(self, reading: Reading) -> Floats:
+        return np.asarray(expit(reading.beliefs)) if isinstance(self.process, PickedOnce) else reading.beliefs
+
+    def belief_text(self, reading: Reading, seen: int = -1) -> str:
+        value = float(reading.beliefs[seen])
+        if isinstance(self.process, PickedOnce):
+            return belief(value, 3)
+        return probability(value) if self.coloured else number(value)
+
+    def about_tile(self, order: Order, place: int) -> str:
+        reading, date = self.reading(order), order[place]
+        return (
+            f"{self.tile_texts[date]}, drawn at {date_label(date + 1)}\n"
+            f"{self.measure} given the tiles before: {exponential(reading.log_factors[place], 4)}\n"
+            f"{self.belief_name} after it: {self.belief_text(reading, place + 1)}"
+        )
+
+    def next_shuffle(self, order: Order) -> Order:
+        """A random order other than this one, which it and the seed decide."""
+        rng = generator(self.settings[SEED], _NEXT_SHUFFLE, *order)
+        while (shuffled := tuple(rng.permutation(len(order)).tolist())) == order:
+            continue
+        return shuffled
+
+    def sorted_order(self) -> Order:
+        return tuple(np.argsort(self.draws, kind="stable").tolist())
+
+    def values(self) -> Values:
+        reading = self.reading(self.settings[ORDER])
+        return {
+            "exchangeable": self.exchangeable,
+            "log_joint": float(reading.log_joint),
+            "log_joint_as_drawn": float(self.as_drawn.log_joint),
+            "log_joint_shuffled": self.shuffled.log_joint,
+            "final_belief": self.beliefs(reading)[-1],
+            "final_belief_as_drawn": self.beliefs(self.as_drawn)[-1],
+        }
+
+    def table(self) -> Table:
+        order = list(self.settings[ORDER])
+        reading = self.reading(self.settings[ORDER])
+        return {
+            "t": np.arange(len(order)),
+            "drawn_at": order,
+            "draw": self.numbers[order],
+            "log_factor": reading.log_factors,
+            "belief": self.beliefs(reading)[1:],
+        }
+
+    def sentence(self, step: int) -> str:
+        order = self.order_at(step)
+        reading, joint = self.reading(order), f"joint {self.measure}"
+        value, end = exponential(float(reading.log_joint)), self.belief_text(reading)
+        if not np.ptp(self.draws):
+            return f"Every tile is alike, so there is only one order, with {joint} {value}. Try new draws."
+        if isinstance(self.process, Coin) or self.process == StickyChain(0.5) or not np.ptp(reading.beliefs):
+            return f"Independent, and so exchangeable: no draw moves the {self.belief_name} from {end}, and every order has {joint} {value}."
+        if self.exchangeable:
+            ending = "the urn ends empty" if math.isnan(reading.beliefs[-1]) else f"the path always ends at {end}"
+            return f"Exchangeable, but not independent: draws move the {self.belief_name}, yet {ending}, and every order has {joint} {value}."
+        change = float(reading.log_joint - self.as_drawn.log_joint)
+        if abs(change) > 1e-9:
+            factor = f"{exponential(abs(change))} times {'more' if change > 0 else 'less'} likely"
+            return f"Not exchangeable: the same tiles in this order are {factor} than as drawn, with {joint} {value}, and the path ends at {end}."
+        if isinstance(self.process, StickyChain):
+            return f"Not exchangeable: this order has {joint} {value}, but an order with more or fewer changes of colour has another."
+        return f"Independent given θ, yet not exchangeable, since each date has its own law. This order has {joint} {value}: move a tile."
+
+
+def run(settings: Settings, workers: Workers) -> Iterator[Shuffle]:
+    process, tiles = _PROCESSES[settings[PROCESS]](settings), settings[TILES]
+    draws = process.draw(generator(settings[SEED], _DRAWS), tiles)
+    shuffles = generator(settings[SEED], _SHUFFLES).random((SHUFFLES, tiles)).argsort(axis=1)
+    yield Shuffle(
+        settings=settings,
+        process=process,
+        draws=draws,
+        shuffles=shuffles,
+        shuffled=process.read(draws[shuffles]),
+        as_drawn=process.read(draws),
+    )
+
+
+def _check(settings: Settings) -> None:
+    if settings[PROCESS] == "once":
+        check_pair(settings)
+
+
+STUDY = Study(
+    parameters=(
+        PROCESS,
+        CHANCE,
+        *(replace(parameter, shown_when=_only("once")) for parameter in (F, G, PRIOR)),
+        *(replace(parameter, shown_when=_only("urn")) for parameter in URN_PARAMETERS),
+        STAY,
+        TILES,
+        replace(SEED, group=TILES.group),
+        ORDER,
+        PICKED,
+    ),
+    run=run,
+    check=_check,
+    help=(
+        "A sequence is exchangeable when reordering it leaves its joint probability unchanged. Under each tile is its "
+        "probability given the tiles before it, and the joint probability is their product. Drag a tile, or shuffle "
+        "them all, and watch what changes.\n\n"
+        "Independent draws teach nothing: the path is flat, and each tile keeps its own factor. When nature picks once "
+        "between f and g, or draws from an urn, every draw changes the next forecast. The factors then change with the "
+        "order, but their product does not, and every path ends in one place. That is exchangeable and not "
+        "independent. Picked once, the draws are IID conditional on nature’s pick.\n\n"
+        "A sticky chain tends to repeat its last colour, so it cares how often the colour changes. The trend is "
+        "Wₜ = tθ + εₜ, with θ and each εₜ standard normal. It is independent given θ, but its dates have different "
+        "laws. Neither is exchangeable."
+    ),
+)
