@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from finetti.files.scene import Scene
 from finetti.gui.export.background import BackgroundExport
 from finetti.gui.export.dialog import ExportDialog
-from finetti.gui.export.formats import PDF, PNG, Format, Options
+from finetti.gui.export.formats import FORMATS, PDF, PNG, Format, Options
 from finetti.gui.export.handout import handout_job
 from finetti.gui.export.jobs import Job, final_result, view_job
 from finetti.gui.export.picture import Picture
@@ -70,10 +70,16 @@ class Exporter(QObject):
         dialog.setDefaultSuffix(chosen.suffix)
         dialog.selectFile(stem + chosen.suffix)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.fileSelected.connect(lambda path: self._start(Path(path), job_for))
+        dialog.fileSelected.connect(lambda path: self._start(_with_format(Path(path), chosen), job_for))
         dialog.open()
 
     def _start(self, path: Path, job_for: Callable[[Path], Job]) -> None:
         self._folder = path.parent
         job = job_for(path)
         BackgroundExport(self._window, f"Writing {path.name}…", job, lambda: self.done.emit(f"Exported {path}."))
+
+
+def _with_format(path: Path, chosen: Format) -> Path:
+    """The file dialog takes the end of "prior 0.3" for an extension. It has not asked about replacing the full name."""
+    full = path.with_name(path.name + chosen.suffix)
+    return path if path.suffix.lower() in (known.suffix for known in FORMATS) or full.exists() else full
