@@ -7,7 +7,6 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase, QIcon
 from PySide6.QtWidgets import (
-    QApplication,
     QDialog,
     QDialogButtonBox,
     QHBoxLayout,
@@ -20,6 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from finetti import __version__
 from finetti.locations import resource
 from finetti.studies.catalogue import CATALOGUE
 
@@ -65,14 +65,14 @@ def show_keys(parent: QWidget, rows: Sequence[tuple[str, str]]) -> QDialog:
 def show_about(parent: QWidget) -> QDialog:
     mark = QLabel()
     mark.setPixmap(QIcon(str(resource("icons/finetti.svg"))).pixmap(56))
-    title = f"Finetti {QApplication.applicationVersion()}"
-    name = QLabel(f"<h2 style='margin: 0'>{title}</h2>Bayesian learning and exchangeability, live")
+    name = QLabel(f"<h2 style='margin: 0'>Finetti {__version__}</h2>Bayesian learning and exchangeability, live")
     heading = QWidget()
     row = QHBoxLayout(heading)
     row.setSpacing(14)
     row.addWidget(mark)
     row.addWidget(name, stretch=1)
-    tabs = QTabWidget(documentMode=True, accessibleName="About Finetti")
+    tabs = QTabWidget(documentMode=True)
+    tabs.tabBar().setAccessibleName("About Finetti")
     tabs.tabBar().setDrawBase(False)
     tabs.addTab(_page("".join(_section(*credit) for credit in _CREDITS)), "Credits")
     tabs.addTab(_Licences(), "Licences")
@@ -84,10 +84,12 @@ class _Licences(QWidget):
         super().__init__()
         self._files: dict[str, Path] = {path.stem: path for path in resource("licences").glob("*.txt")}
         self._files["Inter"] = resource("fonts/OFL.txt")
-        names = QListWidget(accessibleName="Licences")
+        names = QListWidget()
+        names.setAccessibleName("Licences")
         names.addItems(sorted(self._files, key=str.casefold))
         names.setFixedWidth(160)
-        self._text = QPlainTextEdit(readOnly=True, accessibleName="Text of the licence")
+        self._text = QPlainTextEdit(readOnly=True)
+        self._text.setAccessibleName("Text of the licence")
         fixed = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
         fixed.setPixelSize(11)
         self._text.document().setDefaultFont(fixed)
@@ -112,7 +114,8 @@ def _table(rows: Iterable[tuple[str, str]]) -> str:
 
 
 def _page(html: str) -> QTextBrowser:
-    page = QTextBrowser(accessibleName="Help")
+    page = QTextBrowser()
+    page.setAccessibleName("Help")
     page.setFrameShape(QTextBrowser.Shape.NoFrame)
     page.document().setDocumentMargin(16)
     page.document().setDefaultStyleSheet(

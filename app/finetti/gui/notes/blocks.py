@@ -61,13 +61,16 @@ class BlockWidget(QFrame):
     """Plain text, or with a title something to try."""
 
     def __init__(self, block: Block) -> None:
-        super().__init__(objectName=block.kind)
+        super().__init__()
+        self.setObjectName(block.kind)
         self.passage = PassageWidget(block.lines)
         self.column = QVBoxLayout(self)
         self.column.setContentsMargins(*((10, 8, 10, 8) if block.kind in ("try", "question") else (0, 0, 0, 0)))
         self.column.setSpacing(4)
         if block.kind in ("try", "question"):
-            self.column.addWidget(QLabel(block.title, objectName="heading"))
+            heading = QLabel(block.title)
+            heading.setObjectName("heading")
+            self.column.addWidget(heading)
         self.column.addWidget(self.passage)
 
 
@@ -75,7 +78,10 @@ class Fold(BlockWidget):
     def __init__(self, block: Block) -> None:
         super().__init__(block)
         self._title = block.title
-        self.button = QPushButton(objectName="opener", checkable=True, accessibleName=block.title)
+        self.button = QPushButton()
+        self.button.setObjectName("opener")
+        self.button.setAccessibleName(block.title)
+        self.button.setCheckable(True)
         self.button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.button.toggled.connect(self._open)
         self.column.insertWidget(0, self.button)
@@ -93,9 +99,13 @@ class Question(BlockWidget):
         super().__init__(block)
         self._source, self._entered, self._telling = source, "", False
         self._result: Result | None = None
-        self.field = QLineEdit(placeholderText="Your answer", accessibleName="Your answer", maxLength=80)
-        self.check, self.tell = QPushButton("Check"), QPushButton("Show", accessibleName="Show the answer")
-        self.verdict = QLabel(objectName="verdict", wordWrap=True, textFormat=Qt.TextFormat.PlainText, visible=False)
+        self.field = QLineEdit(placeholderText="Your answer", maxLength=80)
+        self.field.setAccessibleName("Your answer")
+        self.check, self.tell = QPushButton("Check"), QPushButton("Show")
+        self.tell.setAccessibleName("Show the answer")
+        self.verdict = QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+        self.verdict.setObjectName("verdict")
+        self.verdict.hide()
         row = QHBoxLayout()
         row.addWidget(self.field, stretch=1)
         for button in (self.check, self.tell):

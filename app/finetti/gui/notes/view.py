@@ -32,7 +32,8 @@ def _typeset(spans: list[Span], workers: Workers) -> Iterator[Formulas]:
 
 class NotesView(QScrollArea):
     def __init__(self) -> None:
-        super().__init__(widgetResizable=True, accessibleName="Notes")
+        super().__init__(widgetResizable=True)
+        self.setAccessibleName("Notes")
         self.blocks: list[BlockWidget] = []
         self._notes, self._theme = "", LIGHT
         self._result: Result | None = None
