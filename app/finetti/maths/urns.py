@@ -32,12 +32,20 @@ class Urn:
         """Of any two draws, counting red as 1: rbc / ((r + b)² (r + b + c))."""
         return Fraction(self.red * self.black * self.add, self.balls**2 * (self.balls + self.add))
 
+    def fraction_sd(self, draws: ArrayLike) -> Floats:
+        """Of the fraction of red in n draws: √(rb (r + b + cn) / ((r + b)² (r + b + c) n))."""
+        n = np.asarray(draws, dtype=float)
+        growth = (self.balls + self.add * n) / max(self.balls + self.add, 1)
+        return np.asarray(np.sqrt(self.red * self.black * growth / n) / self.balls)
+
     def after(self, seen: int, reds: int) -> "Urn":
         """The urn once `seen` draws have given `reds` reds."""
         return Urn(self.red + self.add * reds, self.black + self.add * (seen - reds), self.add)
 
     def possible_reds(self, seen: int) -> range:
-        return range(max(0, seen - self.black), min(seen, self.red) + 1) if self.add < 0 else range(seen + 1)
+        """A colour runs out where balls stay out, and one that is gone never comes back."""
+        most_red, most_black = (stock if self.add < 0 or stock == 0 else seen for stock in (self.red, self.black))
+        return range(max(0, seen - most_black), min(seen, most_red) + 1)
 
     def next_red(self, seen: ArrayLike, reds: ArrayLike) -> Floats:
         """(r + ck) / (r + b + cn). NaN for a count that cannot occur, or an empty urn."""
@@ -51,6 +59,19 @@ class Urn:
             return Fraction(0)
         ways = self._rising(self.red, reds) * self._rising(self.black, seen - reds)
         return Fraction(ways, self._rising(self.balls, seen))
+
+    def log_string_probability(self, seen: int, reds: int) -> float:
+        """For a count that can occur, in a string of any length."""
+        starts = (self.red, reds), (self.black, seen - reds), (self.balls, seen)
+        red, black, balls = (np.log(start + self.add * np.arange(terms)).sum() for start, terms in starts)
+        return float(red + black - balls)
+
+    def factors(self, colours: str) -> list[tuple[int, int]]:
+        """For each draw of a string such as "RBR", the balls of its colour and all the balls, just before it."""
+        earlier = [self.after(seen, colours[:seen].count("R")) for seen in range(len(colours))]
+        return [
+            (urn.red if colour == "R" else urn.black, urn.balls) for urn, colour in zip(earlier, colours, strict=True)
+        ]
 
     def count_law(self, draws: int) -> Floats:
         """P(k reds in `draws` draws) for k = 0 … draws, from the ratios of neighbouring terms."""

@@ -1,11 +1,14 @@
 """The parameters and words that every view of an urn shares."""
 
+from fractions import Fraction
+
 from finetti.maths.urns import Urn
 from finetti.studies.parameters import Count
 from finetti.studies.settings import Settings
-from finetti.studies.wording import counted
+from finetti.studies.wording import counted, number, probability
 
 _MOST_BALLS = 1_000_000
+_LONGEST_DENOMINATOR = 10**6
 
 
 def urn_of(settings: Settings) -> Urn:
@@ -80,3 +83,18 @@ URN_EXAMPLES = {
         ("Without replacement", 20, 30, -1),
     )
 }
+
+
+def limit_name(urn: Urn) -> str:
+    """Beta(r/c, b/c), for an urn that gains balls."""
+    return f"Beta({number(urn.red / urn.add, 4)}, {number(urn.black / urn.add, 4)})"
+
+
+def fraction_text(value: Fraction) -> str:
+    """In lowest terms, unless those are too long to read."""
+    return str(value) if value.denominator < _LONGEST_DENOMINATOR else probability(float(value), 4)
+
+
+def share_text(part: int, whole: int) -> str:
+    """Balls as they are counted, not in lowest terms: 6/15."""
+    return f"{part:,}/{whole:,}"

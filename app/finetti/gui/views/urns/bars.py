@@ -1,0 +1,33 @@
+"""Bars of simulated urns under the outline of their exact law."""
+
+import numpy as np
+
+from finetti.gui.plot import Layer
+from finetti.maths.arrays import Floats
+from finetti.maths.urn_fit import Groups, ratio, share_error
+from finetti.studies.wording import estimate, probability
+
+
+def outline(edges: Floats, heights: Floats) -> tuple[Floats, Floats]:
+    """The stepped line over some bars, from the floor and back to it."""
+    return np.repeat(edges, 2), np.concatenate([[0], np.repeat(heights, 2), [0]])
+
+
+def draw_bars(layer: Layer, edges: Floats, heights: Floats, colour: str, alpha: float) -> None:
+    layer.boxes(edges[:-1], 0, edges[1:], heights, colour, alpha=alpha, gap=1.5)
+
+
+def group_reading(groups: Groups, count: float, of: str) -> str | None:
+    """What hovering says of the group that holds a count of reds."""
+    index = int(np.searchsorted(groups.edges, count, side="right")) - 1
+    if not 0 <= index < len(groups.chance):
+        return None
+    first, last, urns = groups.edges[index], groups.edges[index + 1] - 1, int(groups.urns.sum())
+    lines = [
+        f"{first:,}{f' to {last:,}' if last > first else ''} red {of}",
+        f"exact: {probability(groups.chance[index])}",
+    ]
+    if urns:
+        share, error = ratio(groups.urns, urns)[index], share_error(groups.chance, urns)[index]
+        lines.append(f"simulated: {estimate(share, error)}")
+    return "\n".join(lines)

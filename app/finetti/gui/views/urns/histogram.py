@@ -1,0 +1,133 @@
+import math
+
+import numpy as np
+
+from finetti.gui.plot import STEP, Axis, Figure, Plot, fixed_ticks
+from finetti.gui.theme import Theme
+from finetti.gui.view import Animation, View
+from finetti.gui.views.urns.bars import draw_bars, group_reading, outline
+from finetti.maths.arrays import Floats
+from finetti.maths.urn_fit import ratio
+from finetti.studies.urns.common import limit_name
+from finetti.studies.urns.histogram import Histogram, Snapshot
+from finetti.studies.wording import counted, number, probability
+
+_RESIDUAL_REACH = 4
+_MOST_NAMED_BARS = 12
+
+
+def draw(figure: Figure, result: Histogram) -> Animation:
+    theme = figure.theme
+    bars, distance, residuals = figure.layout("bars distance", "residuals distance", widths=(2, 1), heights=(3, 1))
+    fractions = Axis("fraction of an urn’s draws that were red", *result.window)
+    top = _draw_bar_axes(bars, theme, result, fractions)
+    _draw_residual_axes(residuals, theme, fractions)
+    _draw_distances(distance, theme, result)
+    log_draws = np.log([snapshot.draws for snapshot in result.snapshots])
+    distance.click = lambda x, _: {STEP: int(np.argmin(abs(log_draws - x)))}
+    figure.hint = "Hover over a bar for its exact chance. Click a number of draws on the right to go there."
+
+    def animate(position: float) -> None:
+        now = result.snapshots[math.ceil(position)]
+        _draw_bars(bars, theme, now, top)
+        _draw_residuals(residuals, theme, now)
+        _mark_distance(distance, theme, now)
+
+    return animate
+
+
+def _densities(now: Snapshot) -> tuple[Floats, Floats, Floats]:
+    """The bars' edges, and their exact and simulated heights."""
+    edges = now.bars.edges / (now.draws + 1)
+    return edges, now.bars.chance / np.diff(edges), np.nan_to_num(ratio(now.bars.urns, now.urns)) / np.diff(edges)
+
+
+def _draw_bar_axes(plot: Plot, theme: Theme, result: Histogram, fractions: Axis) -> float:
+    peaks = [np.max(_densities(snapshot)[1:]) for snapshot in result.landmarks]
+    # The last bar of an emptied urn may run off the top, or it would flatten all before it.
+    top = 1.22 * min(max(peaks), 4 * max(peaks[:-1] or peaks))
+    urn = result.urn
+    plot.axes("Where the urns stand", fractions, Axis("density", 0, top))
+    if result.limit is None:
+        start = urn.red / urn.balls
+        plot.back.vline(
+            start, theme.green, width=1.5, label=f"every urn’s {'end' if urn.add else 'limit'}, {probability(start)}"
+        )
+        return top
+    shares, density = result.limit
+    plot.back.line(shares, density, theme.green, width=2.5, label=f"the limit, {limit_name(urn)}", label_at=0.68)
+    return top
+
+
+def _draw_bars(plot: Plot, theme: Theme, now: Snapshot, top: float) -> None:
+    edges, exact, simulated = _densities(now)
+    draw_bars(plot.front, edges, simulated, theme.red, 0.4)
+    plot.front.line(*outline(edges, exact), theme.ink, width=1.3)
+    key = [(f"bars: {counted(now.urns, 'simulated urn')}", theme.red)] if now.urns else []
+    corner = "top right" if 2 * now.exact.urn.red <= now.exact.urn.balls else "top left"
+    plot.front.note([*key, (f"steps: exact, after {counted(now.draws, 'draw')}", theme.ink)], corner)
+    centres = (edges[:-1] + edges[1:]) / 2
+    if now.draws <= _MOST_NAMED_BARS and np.diff(edges)[0] > 34 * plot.frame.x_per_pixel:
+        for centre, reds in zip(centres, now.bars.edges, strict=False):
+            plot.front.label(centre, 0, f"{reds}/{now.draws}", theme.ink, side="above", size=12, fixed=True)
+    if exact.max() > top:
+        plot.front.label(centres[exact.argmax()], 0.7 * top, f"↑ {number(exact.max())}", theme.ink, side="right")
+    plot.readout = lambda x, _: group_reading(now.bars, x * (now.draws + 1), f"of {now.draws:,}")
+
+
+def _draw_residual_axes(plot: Plot, theme: Theme, fractions: Axis) -> None:
+    axis = Axis("errors", -_RESIDUAL_REACH, _RESIDUAL_REACH, fixed_ticks({-2: "−2", 0: "0", 2: "2"}))
+    plot.axes("Simulated less exact, in standard errors", fractions, axis)
+    plot.back.boxes(-math.inf, -2, math.inf, 2, theme.muted, alpha=0.12)
+    plot.back.hline(0, theme.muted, dash="solid", width=0.8)
+
+
+def _draw_residuals(plot: Plot, theme: Theme, now: Snapshot) -> None:
+    if now.test is None:
+        reason = "only one count can occur" if np.count_nonzero(now.exact.law) == 1 else "too few urns to fill two bars"
+        plot.front.note([(f"No test: {reason}", theme.muted)], "top right")
+        return
+    test = now.test
+    edges = test.groups.edges / (now.draws + 1)
+    centres = (edges[:-1] + edges[1:]) / 2
+    plot.front.segments(centres, 0, centres, test.residuals, theme.red, width=3)
+    verdict = (
+        f"χ² = {number(test.statistic)} on {counted(test.degrees, 'degree')} of freedom, p = {number(test.p_value, 2)}"
+    )
+    plot.front.note([(verdict, theme.ink)], "top right")
+    plot.readout = lambda x, _: group_reading(test.groups, x * (now.draws + 1), f"of {now.draws:,}")
+
+
+def _heights(now: Snapshot) -> tuple[float, float]:
+    """The exact and simulated values that the right-hand plot follows."""
+    return (now.exact.ks_distance, now.ks_distance) if now.exact.urn.add > 0 else (now.exact.sd, now.sd)
+
+
+def _draw_distances(plot: Plot, theme: Theme, result: Histogram) -> None:
+    marks = result.landmarks
+    draws = np.log([snapshot.draws for snapshot in marks])
+    exact, simulated = np.array([_heights(snapshot) for snapshot in marks]).T
+    across = Axis.log("draws", 0, max(draws[-1], math.log(2)))
+    if result.urn.add > 0:
+        exact, simulated = np.log(exact), np.log(simulated)
+        low = min(np.nanmin([exact, simulated]), math.log(0.2)) - 0.3
+        plot.axes("Distance to the limit", across, Axis.log("Kolmogorov–Smirnov distance", low, 0))
+        plot.back.line(draws, exact, theme.ink, width=1.5)
+    else:
+        plot.axes("The urns draw together", across, Axis("standard deviation of the fraction", 0, 1.2 * exact.max()))
+        every = result.snapshots
+        plot.back.line(np.log([each.draws for each in every]), [each.exact.sd for each in every], theme.ink, width=1.5)
+    plot.back.dots(draws, simulated, theme.red, size=6, alpha=0.55, name="simulated")
+
+
+def _mark_distance(plot: Plot, theme: Theme, now: Snapshot) -> None:
+    exact, simulated = _heights(now)
+    x, (exact_y, simulated_y) = math.log(now.draws), np.log(_heights(now)) if now.exact.urn.add > 0 else _heights(now)
+    plot.front.vline(x, theme.muted, dash="solid", width=0.8)
+    plot.front.dots(x, exact_y, theme.ink, size=9, outline=theme.paper)
+    plot.front.dots(x, simulated_y, theme.red, size=9, outline=theme.paper)
+    key = [(f"simulated: {number(simulated, 2)}", theme.red)] if now.urns else []
+    plot.front.note([*key, (f"exact law: {number(exact, 2)}", theme.ink)], "top right")
+
+
+VIEW = View(draw, pace=10, unit="steps")

@@ -1,0 +1,129 @@
+import math
+from functools import partial
+
+import numpy as np
+
+from finetti.gui.plot import STEP, Axis, Changes, Figure, Plot, fixed_ticks
+from finetti.gui.theme import Theme
+from finetti.gui.view import Animation, View
+from finetti.gui.views.urns.film import BACK, Film
+from finetti.gui.views.urns.jar import Jar
+from finetti.maths.arrays import Floats
+from finetti.studies.urns.colours import COLOUR_NAMES
+from finetti.studies.urns.common import limit_name
+from finetti.studies.urns.urn import DRAWS, FOLLOWED, PICKS, TRACE, UrnHistory
+from finetti.studies.wording import probability
+
+_REACH = 8
+
+
+def draw(figure: Figure, result: UrnHistory) -> Animation:
+    theme, urn, trace = figure.theme, result.urn, result.settings[TRACE]
+    if urn.add > 0:
+        canvas, traces, limit = figure.layout("jar traces limit", widths=(1, 1.55, 0.5))
+    else:
+        (canvas, traces), limit = figure.layout("jar traces", widths=(1, 2.05)), None
+    curves = {index: result.fractions(reds, trace) for index, reds in result.histories.items()}
+    own = curves[result.settings[FOLLOWED]]
+    height_axis = _draw_traces(traces, theme, result, curves)
+    if limit:
+        _draw_limit_axes(limit, theme, result, height_axis)
+    width, height = canvas.canvas()
+    film = Film(result, theme, Jar.within(8, 66, width - 16, height - 66 - 78))
+    film.jar.draw_glass(canvas.back, theme)
+    step = 0
+
+    def choose(colour: str | None) -> Changes | None:
+        before = result.after(step)
+        if colour is None or (before.red if colour == "R" else before.black) == 0:
+            return None
+        longer = {DRAWS.name: step + 1} if step == result.steps else {}
+        return {**longer, PICKS.name: PICKS.text(result.picks_with(step, colour)), STEP: step + 1}
+
+    def follow_or_seek(x: float, y: float) -> Changes:
+        draw = round(x)
+        gaps = {index: abs(curve[draw] - y) for index, curve in curves.items() if not math.isnan(curve[draw])}
+        if draw <= step and gaps and min(gaps.values()) < _REACH * traces.frame.y_per_pixel:
+            nearest = min(gaps, key=gaps.__getitem__)
+            if curves[nearest] is not own:
+                return _followed(nearest)
+        return {STEP: draw}
+
+    for letter, name in COLOUR_NAMES.items():
+        figure.button(f"Draw {name}", partial(choose, letter), letter)
+    figure.button("Undo choices", lambda: {PICKS.name: None}, "C", enabled=bool(result.chosen))
+    for key, move in (("Up", 1), ("Down", -1)):
+        figure.keys[key] = partial(_followed, (result.settings[FOLLOWED] - 1 + move) % FOLLOWED.high + 1)
+    figure.hint = "Click a ball to draw it (R, B), or a faint line to follow that urn (↑, ↓)."
+    canvas.click = lambda x, y: choose(film.colour_at(step, x, y))
+    traces.click = follow_or_seek
+
+    def animate(position: float) -> None:
+        nonlocal step
+        step = math.ceil(position)
+        film.draw(canvas.front, position)
+        # The traces move as the balls drop back.
+        landed = max(0, (position - step + 1 - BACK) / (1 - BACK))
+        traces.reveal_to = now = step if landed >= 1 else step - 1 + landed
+        share = own[step] if now == step else own[step - 1] + landed * (own[step] - own[step - 1])
+        if not math.isnan(share):
+            traces.front.dots(now, share, theme.red, size=11, outline=theme.paper)
+            words = f"this urn: {probability(own[math.floor(now)], 2)}"
+            traces.front.label(now, share, words, theme.red, side="above right", bold=True)
+        if limit:
+            _draw_limit(limit, theme, result, math.floor(now))
+
+    return animate
+
+
+def _followed(index: int) -> Changes:
+    return {FOLLOWED.name: index, PICKS.name: None}
+
+
+def _draw_traces(plot: Plot, theme: Theme, result: UrnHistory, curves: dict[int, Floats]) -> Axis:
+    urn, in_urn = result.urn, result.settings[TRACE] == "balls"
+    own, draws, start = curves[result.settings[FOLLOWED]], np.arange(result.steps + 1), urn.red / urn.balls
+    rows = np.array(list(curves.values()))
+    low, high = min(np.nanmin(rows), start), max(np.nanmax(rows), start)
+    # A large urn hardly moves, so the axis closes in on what movement there is.
+    spread = high - low
+    span = (max(0, low - spread / 2), min(1, high + spread / 2)) if 0 < spread < 0.15 else (0, 1)
+    axis = Axis("fraction of the urn’s balls that are red" if in_urn else "fraction of the draws that were red", *span)
+    story = "Each urn settles somewhere else" if urn.add > 0 else "Every urn settles in the same place"
+    if urn.add < 0:
+        story = "Each urn ends with one colour" if in_urn else "Every urn ends in the same place"
+    plot.axes(story, Axis.whole("draws", 0, result.steps), axis)
+    plot.back.hline(start, theme.muted, label=f"at the start, {probability(start)}")
+    plot.revealed.hairlines(draws, rows, theme.muted, alpha=0.5)
+    plot.revealed.line(draws, own, theme.red, width=2.5)
+    chosen = [draw for draw, colour in result.chosen.items() if result.colour(draw) == colour]
+    plot.revealed.dots(chosen, own[chosen], theme.paper, size=8, outline=theme.violet, name="you chose this draw")
+    return axis
+
+
+def _draw_limit_axes(plot: Plot, theme: Theme, result: UrnHistory, axis: Axis) -> None:
+    plot.axes("Where it will settle", Axis("exact density", 0, 1.08, fixed_ticks({})), axis)
+    if profile := result.limit(0):
+        shares, density = profile
+        label = f"at the start:\n{limit_name(result.urn)}"
+        plot.back.line(
+            0.6 * _scaled(density), shares, theme.muted, width=1.2, dash="dashed", label=label, label_at=0.97
+        )
+
+
+def _draw_limit(plot: Plot, theme: Theme, result: UrnHistory, step: int) -> None:
+    if profile := result.limit(step):
+        shares, density = profile
+        # The curve grows toward the full width as it narrows, but never past it.
+        widths = _scaled(density) * (1 - 0.4 * math.sqrt(result.urn.balls / result.after(step).balls))
+        plot.front.area([0, *widths, 0], [shares[0], *shares, shares[-1]], theme.red, alpha=0.18)
+        plot.front.line(widths, shares, theme.red)
+        plot.readout = lambda *_: f"Given the draws so far:\n{limit_name(result.after(step))}"
+
+
+def _scaled(density: Floats) -> Floats:
+    """The spike at an end of a U-shaped law runs off the plot."""
+    return np.asarray(density / max(density[3:-3].max(), density.max() / 30))
+
+
+VIEW = View(draw, glides=True, pace=4)

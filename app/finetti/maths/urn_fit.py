@@ -1,0 +1,105 @@
+"""Counts of reds in many urns, set against their exact law and its Beta limit."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from finetti.maths.arrays import Floats, Integers
+
+# The χ² law needs a few expected urns in every group.
+_LEAST_EXPECTED = 10
+_PROFILE_POINTS = 320
+
+
+def limit_cdf(shapes: tuple[float, float], draws: int) -> Floats:
+    """The Beta limit's P(θ ≤ k/n), for k = 0 … n."""
+    return np.asarray(special.betainc(*shapes, np.arange(draws + 1) / draws))
+
+
+def ks_distance(law: Floats, limit: Floats) -> float:
+    """The largest gap between a stepped distribution function and a continuous one: just before or after a step."""
+    gap = np.cumsum(law) - limit
+    return float(max(gap.max(), (law - gap).max()))
+
+
+def beta_profile(a: float, b: float) -> tuple[Floats, Floats]:
+    """Points across a Beta law's bulk, and its mean density around each, which is finite even at an end."""
+    mean, sd = a / (a + b), math.sqrt(a * b / (a + b + 1)) / (a + b)
+    edges = np.linspace(max(0, mean - 8 * sd), min(1, mean + 8 * sd), _PROFILE_POINTS + 1)
+    return (edges[:-1] + edges[1:]) / 2, np.diff(special.betainc(a, b, edges)) / np.diff(edges)
+
+
+def bulk(law: Floats, tail: float = 1e-4) -> tuple[int, int]:
+    """The first count, and one past the last, that leave out at most `tail` on each side."""
+    first, last = np.searchsorted(np.cumsum(law), [tail, 1 - tail])
+    return int(first), int(last) + 1
+
+
+@dataclass(frozen=True)
+class Groups:
+    """Runs of neighbouring counts: group i holds the counts from `edges[i]` up to, but without, `edges[i + 1]`."""
+
+    edges: Integers
+    chance: Floats
+    urns: Integers
+
+    @classmethod
+    def even(cls, law: Floats, urns: Integers, about: int) -> "Groups":
+        """Of one width, with `about` that many across the law's bulk, and reaching as far as any urn."""
+        first, stop = bulk(law)
+        width = math.ceil((stop - first) / about)
+        reached = np.flatnonzero((law > 1e-9) | (urns > 0))
+        stop = int(reached[-1]) + 1
+        starts = np.arange(reached[0] - reached[0] % width, stop, width)
+        return cls(np.append(starts, stop), np.add.reduceat(law, starts), np.add.reduceat(urns, starts))
+
+    def pooled(self) -> "Groups":
+        """Neighbours merged until each group expects enough urns."""
+        total, starts, expected = int(self.urns.sum()), [0], 0.0
+        for index, chance in enumerate(self.chance.tolist()):
+            if expected >= _LEAST_EXPECTED:
+                starts.append(index)
+                expected = 0
+            expected += total * chance
+        if expected < _LEAST_EXPECTED and len(starts) > 1:
+            starts.pop()
+        return Groups(
+            self.edges[[*starts, -1]], np.add.reduceat(self.chance, starts), np.add.reduceat(self.urns, starts)
+        )
+
+
+@dataclass(frozen=True)
+class ChiSquare:
+    """Pearson's test of the simulated urns against the exact law."""
+
+    groups: Groups
+    statistic: float
+    degrees: int
+    p_value: float
+    # Each group's simulated share less its exact chance, in standard errors.
+    residuals: Floats
+
+
+def chi_square(groups: Groups) -> ChiSquare | None:
+    """None where the urns are too few, or the count too certain, to fill two groups."""
+    groups = groups.pooled()
+    degrees = len(groups.chance) - 1
+    if degrees == 0:
+        return None
+    expected = groups.urns.sum() * groups.chance
+    deviations = (groups.urns - expected) / np.sqrt(expected)
+    statistic = float(np.sum(deviations**2))
+    p_value = float(special.chdtrc(degrees, statistic))
+    return ChiSquare(groups, statistic, degrees, p_value, deviations / np.sqrt(1 - groups.chance))
+
+
+def share_error(chance: Floats, trials: Integers | int) -> Floats:
+    """The standard error of a simulated share: √(p(1 − p)/n). NaN with no trials."""
+    return np.asarray(np.sqrt(ratio(chance * (1 - chance), trials)))
+
+
+def ratio(part: Floats | Integers, whole: Integers | int) -> Floats:
+    """NaN where `whole` is 0."""
+    return np.where(np.greater(whole, 0), part / np.maximum(whole, 1), np.nan)

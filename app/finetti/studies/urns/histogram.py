@@ -1,0 +1,224 @@
+"""The fraction of red draws across many urns, against its exact law and its limit."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from finetti.maths.arrays import Floats, Integers
+from finetti.maths.urn_fit import (
+    ChiSquare,
+    Groups,
+    beta_profile,
+    bulk,
+    chi_square,
+    ks_distance,
+    limit_cdf,
+    ratio,
+    share_error,
+)
+from finetti.maths.urns import Urn
+from finetti.studies.common import SEED
+from finetti.studies.law_parameter import spell
+from finetti.studies.settings import Settings
+from finetti.studies.study import Result, Study, Table, Values, Workers
+from finetti.studies.urns.common import DRAWS, URN_EXAMPLES, URN_PARAMETERS, URNS, limit_name, urn_of
+from finetti.studies.urns.simulation import tallies
+from finetti.studies.wording import counted, number, probability
+
+# The transport stops at every draw at first, and then whenever the draws have grown by this share.
+_GROWTH = 0.06
+_LANDMARKS = np.outer(10 ** np.arange(6), [1, 2, 5]).ravel()
+# The exact laws of shorter runs take too little time to be worth working out ahead of the frame that shows them.
+_QUICK_DRAWS = 4000
+_MOST_BARS = 80
+
+
+@dataclass(frozen=True, eq=False)
+class Exact:
+    """The laws after one number of draws."""
+
+    urn: Urn
+    draws: int
+
+    @cached_property
+    def law(self) -> Floats:
+        return self.urn.count_law(self.draws)
+
+    @cached_property
+    def limit(self) -> Floats | None:
+        return limit_cdf(shapes, self.draws) if (shapes := self.urn.limit_shapes) else None
+
+    @cached_property
+    def ks_distance(self) -> float:
+        return math.nan if self.limit is None else ks_distance(self.law, self.limit)
+
+    @property
+    def sd(self) -> float:
+        return float(self.urn.fraction_sd(self.draws))
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """The simulated urns after one number of draws. Count k has the cell from k/(n + 1), which holds k/n."""
+
+    exact: Exact
+    # How many of the urns have drawn 0, 1, … reds.
+    counts: Integers
+    urns: int
+
+    @property
+    def draws(self) -> int:
+        return self.exact.draws
+
+    @property
+    def fractions(self) -> Floats:
+        return np.arange(self.draws + 1) / self.draws
+
+    @cached_property
+    def shares(self) -> Floats:
+        return ratio(self.counts, self.urns)
+
+    @cached_property
+    def bars(self) -> Groups:
+        return Groups.even(self.exact.law, self.counts, min(round(12 + 2 * self.urns ** (1 / 3)), _MOST_BARS))
+
+    @cached_property
+    def test(self) -> ChiSquare | None:
+        return chi_square(self.bars)
+
+    @cached_property
+    def ks_distance(self) -> float:
+        return math.nan if self.exact.limit is None else ks_distance(self.shares, self.exact.limit)
+
+    @cached_property
+    def mean(self) -> float:
+        return float(np.sum(self.shares * self.fractions))
+
+    @cached_property
+    def sd(self) -> float:
+        return math.sqrt(np.sum(self.shares * (self.fractions - self.mean) ** 2))
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Histogram(Result):
+    urn: Urn
+    snapshots: tuple[Snapshot, ...]
+    # The limit's density, where there is one.
+    limit: tuple[Floats, Floats] | None
+
+    @property
+    def steps(self) -> int:
+        return len(self.snapshots) - 1
+
+    def step_label(self, step: int) -> str:
+        return f"draw {self.snapshots[step].draws:,}"
+
+    @property
+    def landmarks(self) -> list[Snapshot]:
+        """After 1, 2, 5, 10, … draws, and at the end."""
+        return [each for each in self.snapshots[:-1] if each.draws in _LANDMARKS] + [self.snapshots[-1]]
+
+    @property
+    def window(self) -> tuple[float, float]:
+        """All of 0 to 1, unless the later laws would be a mere spike there."""
+        later = [each.exact for each in self.landmarks[-2:]]
+        ends = np.array([np.array(bulk(exact.law)) / (exact.draws + 1) for exact in later])
+        low, high = ends.min(), ends.max()
+        return (0, 1) if high - low > 0.08 else (max(0, 1.5 * low - 0.5 * high), min(1, 1.5 * high - 0.5 * low))
+
+    def values(self) -> Values:
+        last, shapes = self.snapshots[-1], self.urn.limit_shapes
+        return {
+            "limit": shapes and spell("beta", shapes),
+            "ks_distance": last.ks_distance,
+            "exact_ks_distance": last.exact.ks_distance,
+            "chi_square": last.test and last.test.statistic,
+            "degrees_of_freedom": last.test and last.test.degrees,
+            "p_value": last.test and last.test.p_value,
+            "mean": last.mean,
+            "mean_standard_error": last.exact.sd / math.sqrt(last.urns) if last.urns else None,
+            "exact_mean": self.urn.red / self.urn.balls,
+            "sd": last.sd,
+            "exact_sd": last.exact.sd,
+        }
+
+    def table(self) -> Table:
+        last = self.snapshots[-1]
+        return {
+            "reds": np.arange(last.draws + 1),
+            "fraction": last.fractions,
+            "exact": last.exact.law,
+            "simulated": last.shares,
+            "standard_error": share_error(last.exact.law, last.urns),
+            "limit_cdf": np.full(last.draws + 1, np.nan) if last.exact.limit is None else last.exact.limit,
+        }
+
+    def sentence(self, step: int) -> str:
+        now, urn = self.snapshots[step], self.urn
+        if now.urns == 0:
+            return f"This is the exact law after {counted(now.draws, 'draw')}. The first urns are on their way."
+        start, sd = probability(urn.red / urn.balls), number(now.exact.sd, 2)
+        if urn.add > 0:
+            story = (
+                f"the fraction of red is {number(now.ks_distance, 2)} from its limit, {limit_name(urn)}, in KS distance"
+            )
+        elif urn.add == 0:
+            story = f"the fraction of red is closing in on {start} in every urn, with a standard deviation of {sd}"
+        elif now.draws < urn.balls:
+            story = f"the fraction of red has a standard deviation of {sd}, and must end at {start} as the urns empty"
+        else:
+            return f"After {now.draws:,} draws every urn is empty, and has given exactly {counted(urn.red, 'red')}."
+        return f"After {counted(now.draws, 'draw')} from {counted(now.urns, 'urn')}, {story}. {_verdict(now.test)}"
+
+
+def _verdict(test: ChiSquare | None) -> str:
+    if test is None:
+        return "The urns are too few to test against the exact law."
+    p_value = f"p = {number(test.p_value, 2)}"
+    if test.p_value >= 0.01:
+        return f"The simulation fits the exact law ({p_value})."
+    return f"The simulation strays from the exact law ({p_value}), as 1 run in {number(1 / test.p_value, 1)} will."
+
+
+def _stops(draws: int) -> Integers:
+    stops = [1]
+    for landmark in [*_LANDMARKS[(_LANDMARKS > 1) & (draws > _LANDMARKS)].tolist(), draws]:
+        count = math.ceil(math.log(landmark / stops[-1]) / _GROWTH)
+        stops += [round(stops[-1] * (landmark / stops[-1]) ** (index / count)) for index in range(1, count + 1)]
+    return np.unique(stops)
+
+
+def run(settings: Settings, workers: Workers) -> Iterator[Histogram]:
+    urn, stops = urn_of(settings), _stops(settings[DRAWS])
+    laws = [Exact(urn, draws) for draws in stops.tolist()]
+    limit = beta_profile(*urn.limit_shapes) if urn.limit_shapes else None
+
+    def tally(reds: Iterator[Integers]) -> list[Integers]:
+        return [np.bincount(each, minlength=exact.draws + 1) for each, exact in zip(reds, laws, strict=True)]
+
+    for done, counts in tallies(settings, workers, stops, tally):
+        for exact in laws:
+            if exact.draws > _QUICK_DRAWS and (done or exact is laws[-1]):
+                workers.checkpoint()
+                _ = exact.law, exact.ks_distance
+        snapshots = tuple(Snapshot(exact, each, done) for exact, each in zip(laws, counts, strict=True))
+        yield Histogram(settings=settings, progress=done / settings[URNS], urn=urn, snapshots=snapshots, limit=limit)
+
+
+STUDY = Study(
+    parameters=(*URN_PARAMETERS, DRAWS, URNS, SEED),
+    run=run,
+    examples=URN_EXAMPLES,
+    help="Many urns start alike, and each is drawn ball by ball. The bars show what fraction of each urn’s draws has "
+    "been red. The stepped line is the exact law after that many draws, found by counting.\n\n"
+    "Where balls are added, each urn settles, but every urn somewhere else: the places follow a Beta law. That law is "
+    "de Finetti’s mixing measure, and given its place, an urn’s draws are independent. The simulation is never told "
+    "of it. With replacement all the urns settle in one place, and without replacement they run out.\n\n"
+    "The Kolmogorov–Smirnov (KS) distance is the largest gap between two distribution functions. The exact law’s "
+    "distance to the limit falls to 0. The simulated one follows it down to a floor of noise, near 1/√urns.\n\n"
+    "The χ² test sets the bars against the exact law, pooled so that each expects at least ten urns. A right "
+    "simulation gives any p from 0 to 1 alike, and keeps about 19 bars in 20 within two standard errors.",
+)
