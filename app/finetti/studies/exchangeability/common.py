@@ -26,9 +26,16 @@ def round_lengths(longest: int) -> Integers:
     return np.unique(np.append(lengths[lengths < longest], longest))
 
 
-def estimate(value: float, error: float) -> str:
-    """To the first digit of the standard error: 0.0115 ± 0.0005."""
-    if not value or not error:
-        return f"{number(value)} ± {number(error, 1)}"
-    digits = math.floor(math.log10(abs(value))) - math.floor(math.log10(error)) + 1
-    return f"{number(value, min(max(digits, 1), 6))} ± {number(error, 1)}"
+def with_share(shares: tuple[float, ...], index: int, share: float) -> tuple[float, ...]:
+    """The others divide what is left of 1, in their present proportions."""
+    others = scaled_to(1 - share, shares[:index] + shares[index + 1 :])
+    return (*others[:index], share, *others[index:])
+
+
+def scaled_to(total: float, weights: tuple[float, ...]) -> tuple[float, ...]:
+    """To three digits, with the largest taking up the rounding."""
+    weights = weights if any(weights) else (1,) * len(weights)
+    shares = [float(f"{total * weight / sum(weights):.3g}") for weight in weights]
+    largest = shares.index(max(shares))
+    shares[largest] = round(shares[largest] + total - sum(shares), 12)
+    return tuple(shares)

@@ -54,7 +54,7 @@ COUNTS = Counts(
     "",
     default=(0.2, 0.6, 0.2),
     group="Chances of 0, 1, … n reds",
-    help=f"The law of the number of reds in n draws, for n from 2 to {MOST_DRAWS}. Orders of one count share it equally.",
+    help=f"The law of the number of reds in n draws, for n from 2 to {MOST_DRAWS}. Their order does not matter.",
 )
 
 
@@ -123,10 +123,12 @@ class Finite(Result):
         if length == LONGEST_SOUGHT:
             return f"{start} extends to {self.reach}, but not for ever: it is no mixture of IID draws."
         start += " extends no further" if length == self.draws else f" extends to {self.reach} and no further"
+        start += ", so it is no mixture of IID draws."
         if self.draws > 2:
-            return f"{start}, so it is no mixture of IID draws. The dot shows only two of its draws."
-        side = "inside" if LENGTHS[step] <= length else "outside"
-        return f"{start}, so it is {side} the polygon for N = {LENGTHS[step]}, and is no mixture of IID draws."
+            return f"{start} The dot shows only two of its draws."
+        return (
+            f"{start} It is {'inside' if LENGTHS[step] <= length else 'outside'} the polygon for N = {LENGTHS[step]}."
+        )
 
 
 def run(settings: Settings, workers: Workers) -> Iterator[Finite]:
@@ -146,8 +148,8 @@ STUDY = Study(
         "it is a mixture of urns of N balls, drawn without replacement. Those urns are the corners of the polygon, "
         "which shrinks onto the mixtures of IID draws as N grows. This is de Finetti’s theorem, and shows why it "
         "needs a sequence with no end.\n\n"
-        f"Drag the dot, or type a law for up to {MOST_DRAWS} draws. A law within 10⁻⁹ of a boundary counts as inside, "
-        f"and the search for the longest extension stops at {LONGEST_SOUGHT:,} draws."
+        f"Drag the dot or a bar, or type a law for up to {MOST_DRAWS} draws. A law within 10⁻⁹ of a boundary counts "
+        f"as inside, and the search for the longest extension stops at {LONGEST_SOUGHT:,} draws."
     ),
     examples={
         title: {"counts": counts}

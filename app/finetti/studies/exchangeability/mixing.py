@@ -12,13 +12,12 @@ from finetti.maths.arrays import Floats
 from finetti.maths.laws import Beta
 from finetti.maths.mixing import Mixing, Point
 from finetti.studies.common import SEED
-from finetti.studies.exchangeability.common import estimate
 from finetti.studies.exchangeability.mixing_limits import LENGTHS, Limits, simulate
 from finetti.studies.exchangeability.mixing_parameter import MixingParameter, name_of
 from finetti.studies.parameters import BadInput, Choice, Count
 from finetti.studies.settings import Settings
 from finetti.studies.study import Result, Study, Table, Values, Workers
-from finetti.studies.wording import counted, exponential, number, probability
+from finetti.studies.wording import belief, counted, estimate, exponential, number, probability
 
 _MOST_SEEN = 1_000_000_000
 # A lighter part does not widen the axis of a posterior.
@@ -146,6 +145,11 @@ class Learned(Result):
     def next_red(self) -> float:
         return self.after.mixing.mean
 
+    def weight_text(self, index: int) -> str:
+        """A part's weight after the draws, never rounded to 0 or 1."""
+        others = np.logaddexp.reduce(np.delete(self.log_weights, index))
+        return belief(float(self.log_weights[index] - others), 3)
+
     def values(self) -> Values:
         return {
             "mean": self.before.mixing.mean,
@@ -174,8 +178,7 @@ class Learned(Result):
         if len(mixing.parts) == 1:
             return f"{said}."
         best = int(self.log_weights.argmax())
-        weight = number(self.after.mixing.weights[best])
-        return f"{said}, and the heaviest part, {name_of(mixing.parts[best])}, has weight {weight}."
+        return f"{said}, and the heaviest part, {name_of(mixing.parts[best])}, has weight {self.weight_text(best)}."
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -213,8 +216,9 @@ class Rebuilt(Learned):
         spread = f"After {self.step_label(step)} the frequencies have variance {estimate(*self.limits.variance(step))}"
         spread += f" (exactly {number(float(mixing.frequency_variance(LENGTHS[step])))})"
         if not mixing.variance:
-            return f"μ is a single point, so the draws are IID and every sequence has one limit. {spread}, on its way to 0."
-        return f"Each sequence takes its own θ from μ, and is IID given that θ. {spread}, and μ’s is {number(mixing.variance)}."
+            return f"μ is a single point, so the draws are IID and all share one limit. {spread}, on its way to 0."
+        spread += f", and μ’s is {number(mixing.variance)}"
+        return f"Each sequence takes its own θ from μ, and is IID conditional on that θ. {spread}."
 
 
 def run(settings: Settings, workers: Workers) -> Iterator[Learned]:
@@ -233,7 +237,7 @@ def run(settings: Settings, workers: Workers) -> Iterator[Learned]:
         yield learned
         return
     for limits in simulate(mixing, settings[SEQUENCES], settings[SEED], workers):
-        yield Rebuilt(**vars(learned) | {"progress": limits.sequences / settings[SEQUENCES]}, limits=limits)
+        yield replace(Rebuilt(**vars(learned), limits=limits), progress=limits.sequences / settings[SEQUENCES])
 
 
 STUDY = Study(

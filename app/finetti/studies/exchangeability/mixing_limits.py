@@ -55,7 +55,7 @@ def _edges(mixing: Mixing) -> Floats:
     for part in mixing.parts:
         if isinstance(part, Point):
             inner = inner[abs(inner - part.mean) > _CLEARANCE]
-    return np.concatenate([[0], inner, [1]])
+    return np.array([0, *inner, 1], dtype=float)
 
 
 def simulate(mixing: Mixing, sequences: int, seed: int, workers: Workers) -> Iterator[Limits]:

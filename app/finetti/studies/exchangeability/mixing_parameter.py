@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from finetti.maths.laws import Beta
 from finetti.maths.mixing import Mixing, Part, Point
-from finetti.studies.exchangeability.common import check_total
+from finetti.studies.exchangeability.common import check_total, scaled_to, with_share
 from finetti.studies.law_parameter import FAMILY_SETTINGS, spell
 from finetti.studies.parameters import BadInput, Parameter, Real
 from finetti.studies.typed_numbers import write_real
@@ -75,16 +75,14 @@ def with_number(mixing: Mixing, index: int, field: int, value: float) -> Mixing:
 
 
 def with_weight(mixing: Mixing, index: int, weight: float) -> Mixing:
-    """The other parts share what is left, in their present proportions."""
     if len(mixing.parts) == 1:
         return mixing
-    others = _sharing(1 - weight, mixing.weights[:index] + mixing.weights[index + 1 :])
-    return replace(mixing, weights=(*others[:index], weight, *others[index:]))
+    return replace(mixing, weights=with_share(mixing.weights, index, weight))
 
 
 def with_part(mixing: Mixing, kind: str) -> Mixing:
     """One more part, with an even share of the weight, as far from the others as it can be."""
-    places = [tenth / 10 for tenth in (5, 2, 8, 3, 7, 4, 6, 1, 9)]
+    places = [tenth / 10 for tenth in (5, 2, 8, 3, 7, 4, 6)]
     mean = max(places, key=lambda place: round(min(abs(place - part.mean) for part in mixing.parts), 2))
     part = _part(kind, [mean] if kind == "point" else [round(20 * mean), round(20 * (1 - mean))])
     count = len(mixing.parts)
@@ -92,14 +90,5 @@ def with_part(mixing: Mixing, kind: str) -> Mixing:
 
 
 def without_part(mixing: Mixing, index: int) -> Mixing:
-    weights = _sharing(1, mixing.weights[:index] + mixing.weights[index + 1 :])
+    weights = scaled_to(1, mixing.weights[:index] + mixing.weights[index + 1 :])
     return Mixing(weights, mixing.parts[:index] + mixing.parts[index + 1 :])
-
-
-def _sharing(total: float, weights: tuple[float, ...]) -> tuple[float, ...]:
-    """To three digits, with the largest taking up the rounding."""
-    weights = weights if any(weights) else (1,) * len(weights)
-    shares = [float(f"{total * weight / sum(weights):.3g}") for weight in weights]
-    largest = shares.index(max(shares))
-    shares[largest] = round(shares[largest] + total - sum(shares), 12)
-    return tuple(shares)

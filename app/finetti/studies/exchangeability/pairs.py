@@ -9,7 +9,6 @@ from scipy.special import expit
 from finetti.maths.arrays import Floats
 from finetti.maths.pairs_of_draws import Cells, Nature, chance_above, gap_above
 from finetti.studies.common import PAIR_EXAMPLES, SEED, check_pair
-from finetti.studies.exchangeability.common import estimate
 from finetti.studies.exchangeability.pairs_settings import CUT, FIRST, PAIRS, PARAMETERS, STORY, cells_for, nature_of
 from finetti.studies.exchangeability.pairs_simulation import (
     RUN_LENGTHS,
@@ -21,7 +20,7 @@ from finetti.studies.exchangeability.pairs_simulation import (
 )
 from finetti.studies.settings import Settings
 from finetti.studies.study import Result, Study, Table, Values, Workers
-from finetti.studies.wording import belief, counted, number, probability
+from finetti.studies.wording import belief, counted, estimate, number, probability
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -53,7 +52,7 @@ class Pairs(Result):
     @property
     def difference(self) -> Floats:
         gap = self.densities[0] - self.densities[1]
-        return self.nature.dependence * np.outer(gap, gap)
+        return np.asarray(self.nature.dependence * np.outer(gap, gap))
 
     @property
     def ceiling(self) -> float:
@@ -131,10 +130,14 @@ class Pairs(Result):
             return self._about_covariances()
         first, mean = self.draw_text(self.settings[FIRST]), self.draw_text(self.mean)
         if not self.nature.dependence:
-            return f"{self._why_independent}, so the draws are independent: seeing w₀ = {first} leaves the forecast of W₁ where it was, with mean {mean}."
+            unmoved = f"seeing w₀ = {first} leaves the forecast of W₁ where it was, with mean {mean}"
+            return f"{self._why_independent}, so the draws are independent: {unmoved}."
         moved = f"from {probability(self.nature.chance_of_f)} to {belief(self.log_odds, 3)}"
         after = self.draw_text(float(self.mean_after(self.settings[FIRST])))
-        return f"Seeing w₀ = {first} moves belief in f {moved}, and the mean of W₁ from {mean} to {after}. The draws are IID only conditional on nature’s pick."
+        return (
+            f"Seeing w₀ = {first} moves belief in f {moved}, and the mean of W₁ from {mean} to {after}. "
+            "The draws are IID only conditional on nature’s pick."
+        )
 
     @property
     def _why_independent(self) -> str:
@@ -147,7 +150,8 @@ class Pairs(Result):
     def _about_covariances(self) -> str:
         plain, indicator = map(estimate, self.simulated.estimates[:, -1], self.simulated.errors[:, -1])
         if not self.nature.dependence:
-            return f"{self._why_independent}, so every covariance is 0. Simulation gives {plain} for the draws, and {indicator} for the indicator."
+            simulated = f"Simulation gives {plain} for the draws, and {indicator} for the indicator."
+            return f"{self._why_independent}, so every covariance is 0. {simulated}"
         return (
             f"Sharing one pick gives the draws covariance {number(self.exact[0])} (simulated: {plain}), and their "
             f"indicators {number(self.exact[1])} ({indicator}). It is never negative."
@@ -158,7 +162,8 @@ class Pairs(Result):
         if not self.nature.dependence:
             return f"{self._why_independent}, so all {RUNS} runs head for one distribution. {gap} it at the widest gap."
         picks = int(runs.from_f.sum())
-        return f"Each run comes to show the law that nature picked for it: F for {picks} of these, G for {RUNS - picks}. {gap} its limit at the widest gap."
+        split = f"F for {picks} of these, G for {RUNS - picks}"
+        return f"Each run comes to show the law that nature picked for it: {split}. {gap} its limit at the widest gap."
 
 
 def run(settings: Settings, workers: Workers) -> Iterator[Pairs]:

@@ -80,13 +80,13 @@ FIRST = Draw(
     shown_when=lambda settings: settings[STORY] == "joint",
     help="The value of the first draw, from which the second is forecast.",
 )
-CUT = replace(
-    FIRST,
-    name="cut",
-    label="c",
+CUT = Draw(
+    "cut",
+    "c",
     default=_widest_gap,
+    low=FIRST.low,
+    high=FIRST.high,
     group="Threshold",
-    redraw_only=False,
     shown_when=lambda settings: settings[STORY] != "joint",
     help="The indicator is 1 for a draw above this, and 0 otherwise.",
 )

@@ -14,6 +14,7 @@ from finetti.studies.study import Workers
 
 RUN_LENGTHS = round_lengths(2000)
 RUNS = 30
+_STREAM = 1
 _CHUNK = 10_000
 _SCATTERED = 1200
 _FEWEST_PAIRS = 30
@@ -38,16 +39,16 @@ def covariances(nature: Nature, cut: float, pairs: int, seed: int, workers: Work
 
     def job(first: int) -> tuple[Floats, Floats, Floats, Flags]:
         size = min(_CHUNK, pairs - first)
-        coordinates, from_f = nature.sample(generator(seed, first // _CHUNK), size)
+        coordinates, from_f = nature.sample(generator(seed, _STREAM, first // _CHUNK), size)
         draws, above = f.to_draw(coordinates), coordinates > f.to_coordinate(cut)
         sums = np.stack([moments(draws - mean), moments(above - share)], axis=1).cumsum(axis=-1)
         within = counts[(counts > first) & (counts <= first + size)]
         return sums[..., within - first - 1], sums[..., -1:], draws[:, :_SCATTERED], from_f[:, :_SCATTERED]
 
     total, sums = np.zeros((4, 2, 1)), np.zeros((4, 2, 0))
-    for index, (within, whole, *dots) in enumerate(workers.map(job, range(0, pairs, _CHUNK))):
+    for index, (within, whole, draws, by_f) in enumerate(workers.map(job, range(0, pairs, _CHUNK))):
         if not index:
-            scatter, from_f = dots
+            scatter, from_f = draws, by_f
         sums, total = np.concatenate([sums, total + within], axis=-1), total + whole
         reached = counts[: sums.shape[-1]]
         if len(reached) == len(counts) or workers.due():

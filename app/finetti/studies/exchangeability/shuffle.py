@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import expit
@@ -10,81 +10,18 @@ from scipy.special import expit
 from finetti.maths.arrays import Floats, Integers
 from finetti.maths.processes import Coin, FromUrn, PickedOnce, Process, Reading, StickyChain, Trend
 from finetti.maths.seeds import generator
-from finetti.studies.common import PRIOR, SEED, F, G, check_pair, pair_of
-from finetti.studies.exchangeability.shuffle_order import Order, OrderParameter
-from finetti.studies.parameters import Choice, Count, Real
+from finetti.studies.common import PRIOR, SEED, check_pair, pair_of
+from finetti.studies.exchangeability.shuffle_settings import CHANCE, ORDER, PARAMETERS, PROCESS, STAY, TILES, Order
 from finetti.studies.settings import Settings
 from finetti.studies.study import Result, Study, Table, Values, Workers
-from finetti.studies.urns.common import URN_PARAMETERS, until_empty, urn_of
-from finetti.studies.wording import belief, date_label, exponential, number, probability
+from finetti.studies.urns.common import urn_of
+from finetti.studies.wording import belief, counted, date_label, exponential, number, probability
 
-SHUFFLES = 40
-_DRAWS, _SHUFFLES, _NEXT_SHUFFLE = range(3)
-
-
-def _only(process: str) -> Callable[[Settings], bool]:
-    return lambda settings: settings[PROCESS] == process
+SHUFFLES = 24
+# Random streams. On this one the default sequences have a good mix of colours.
+_DRAWS, _SHUFFLES, _NEXT_SHUFFLE = 4, 5, 6
 
 
-PROCESS = Choice(
-    "process",
-    "Process",
-    default="urn",
-    options={"iid": "IID", "once": "Picked once", "urn": "Urn", "markov": "Sticky chain", "trend": "Trend"},
-    place="switch",
-    help="What makes the sequence. The first three are exchangeable, and the last two are not.",
-)
-CHANCE = Real(
-    "chance",
-    "P(red)",
-    default=0.5,
-    low=0.001,
-    high=0.999,
-    slider=(0.01, 0.99),
-    group="Each draw",
-    shown_when=_only("iid"),
-    help="The known chance that any draw is red.",
-)
-STAY = replace(
-    CHANCE,
-    name="stay",
-    label="P(same)",
-    default=0.8,
-    group="The next draw",
-    shown_when=_only("markov"),
-    help="The chance that a draw has the colour of the one before.",
-)
-TILES = Count(
-    "tiles",
-    "Tiles",
-    default=12,
-    low=2,
-    high=60,
-    slider=(2, 24),
-    most=lambda settings: until_empty(settings) if settings[PROCESS] == "urn" else None,
-    group="The sequence",
-    help="How many draws the sequence has.",
-)
-ORDER = OrderParameter(
-    "order",
-    "Order",
-    default=lambda settings: tuple(range(settings[TILES])),
-    length=TILES,
-    place="figure",
-    redraw_only=True,
-    help="The date at which each tile was drawn, from left to right.",
-)
-PICKED = Count(
-    "tile",
-    "Tile",
-    default=0,
-    low=0,
-    high=TILES.high - 1,
-    most=lambda settings: (settings[TILES] - 1, "the tiles’ places are counted from 0"),
-    place="figure",
-    redraw_only=True,
-    help="The place of the tile that the keys move.",
-)
 _PROCESSES: dict[str, Callable[[Settings], Process]] = {
     "iid": lambda settings: Coin(settings[CHANCE]),
     "once": lambda settings: PickedOnce(pair_of(settings), settings[PRIOR]),
@@ -119,7 +56,9 @@ class Shuffle(Result):
 
     @property
     def exchangeable(self) -> bool:
-        return not isinstance(self.process, StickyChain | Trend) or self.process == StickyChain(0.5)
+        if isinstance(self.process, StickyChain):
+            return self.process.stay == 0.5 or len(self.draws) == 2
+        return not isinstance(self.process, Trend)
 
     @property
     def belief_name(self) -> str:
@@ -148,7 +87,8 @@ class Shuffle(Result):
     @property
     def slope_range(self) -> tuple[float, float]:
         beliefs = np.concatenate([reading.beliefs.ravel() for reading in self._landmarks])
-        return float(beliefs.min()), float(beliefs.max())
+        margin = np.ptp(beliefs) / 25
+        return float(beliefs.min() - margin), float(beliefs.max() + margin)
 
     @property
     def _landmarks(self) -> list[Reading]:
@@ -220,22 +160,33 @@ class Shuffle(Result):
 
     def sentence(self, step: int) -> str:
         order = self.order_at(step)
-        reading, joint = self.reading(order), f"joint {self.measure}"
-        value, end = exponential(float(reading.log_joint)), self.belief_text(reading)
+        reading = self.reading(order)
+        joint, end = f"joint {self.measure} {exponential(float(reading.log_joint))}", self.belief_text(reading)
         if not np.ptp(self.draws):
-            return f"Every tile is alike, so there is only one order, with {joint} {value}. Try new draws."
-        if isinstance(self.process, Coin) or self.process == StickyChain(0.5) or not np.ptp(reading.beliefs):
-            return f"Independent, and so exchangeable: no draw moves the {self.belief_name} from {end}, and every order has {joint} {value}."
+            return f"Every tile is alike, so there is only one order, with {joint}. Try new draws."
+        if not np.ptp(reading.beliefs) and self.exchangeable:
+            return f"Independent, and so exchangeable: belief never moves from {end}, and every order has {joint}."
+        if isinstance(self.process, StickyChain) and self.exchangeable:
+            return f"Both orders of two tiles have {joint}. It takes a third to show that a chain is not exchangeable."
         if self.exchangeable:
-            ending = "the urn ends empty" if math.isnan(reading.beliefs[-1]) else f"the path always ends at {end}"
-            return f"Exchangeable, but not independent: draws move the {self.belief_name}, yet {ending}, and every order has {joint} {value}."
+            ending = "" if math.isnan(reading.beliefs[-1]) else f"ends at {end} and "
+            return f"Exchangeable, not independent: belief moves, but every order {ending}has {joint}. {self._given}"
         change = float(reading.log_joint - self.as_drawn.log_joint)
         if abs(change) > 1e-9:
             factor = f"{exponential(abs(change))} times {'more' if change > 0 else 'less'} likely"
-            return f"Not exchangeable: the same tiles in this order are {factor} than as drawn, with {joint} {value}, and the path ends at {end}."
+            return f"Not exchangeable: in this order the same tiles are {factor} than as drawn, with {joint}."
         if isinstance(self.process, StickyChain):
-            return f"Not exchangeable: this order has {joint} {value}, but an order with more or fewer changes of colour has another."
-        return f"Independent given θ, yet not exchangeable, since each date has its own law. This order has {joint} {value}: move a tile."
+            changes = counted(abs(np.diff(self.draws[list(order)])).sum(), "change")
+            return f"Not exchangeable: this order has {joint}, but only orders with {changes} of colour share it."
+        return f"Independent given θ, yet not exchangeable, since each date has its own law. This order has {joint}."
+
+    @property
+    def _given(self) -> str:
+        if not isinstance(self.process, FromUrn):
+            return "The draws are IID conditional on nature’s pick."
+        if self.process.urn.add < 0:
+            return "With no balls going back, this is no mixture of IID draws."
+        return "The draws are IID conditional on the urn’s limiting share of red."
 
 
 def run(settings: Settings, workers: Workers) -> Iterator[Shuffle]:
@@ -258,17 +209,7 @@ def _check(settings: Settings) -> None:
 
 
 STUDY = Study(
-    parameters=(
-        PROCESS,
-        CHANCE,
-        *(replace(parameter, shown_when=_only("once")) for parameter in (F, G, PRIOR)),
-        *(replace(parameter, shown_when=_only("urn")) for parameter in URN_PARAMETERS),
-        STAY,
-        TILES,
-        replace(SEED, group=TILES.group),
-        ORDER,
-        PICKED,
-    ),
+    parameters=PARAMETERS,
     run=run,
     check=_check,
     help=(

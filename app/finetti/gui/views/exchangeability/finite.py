@@ -6,8 +6,8 @@ import numpy as np
 from finetti.gui.plot import Axis, Changes, Figure, Layer, Plot
 from finetti.gui.theme import Theme
 from finetti.gui.view import Animation, View
-from finetti.maths.arrays import Floats
 from finetti.maths.finite import iid_curve, least_correlation, nearest_counts, urn_corners
+from finetti.studies.exchangeability.common import with_share
 from finetti.studies.exchangeability.finite import COUNTS, LENGTHS, Finite
 from finetti.studies.wording import number
 
@@ -22,20 +22,27 @@ def draw(figure: Figure, result: Finite) -> Animation:
     _draw_law(law, theme, result)
     _draw_sources(sources, theme, result)
     x, y = float(result.two.red), float(result.two.one_of_each)
+    name = "your law" if result.draws == 2 else f"two of your {result.draws} draws"
     triangle.draggable(_law_at)
-    figure.hint = "Drag the dot, or move it with Up, Down, Shift+Left and Shift+Right."
+    figure.hint = "Drag the dot or a bar. Keys: ↑ ↓ and Shift+← → move the dot."
     for key, (across, up) in _NUDGES.items():
         figure.keys[key] = partial(_law_at, x + across, y + up)
 
     def animate(position: float) -> None:
         _draw_polygon(triangle.front, theme, LENGTHS[math.ceil(position)])
-        triangle.front.dots(x, y, theme.ink, size=15, outline=theme.paper, name="your law")
+        triangle.front.dots(x, y, theme.ink, size=15, outline=theme.paper, name=name)
+        beside = x + 7 * triangle.frame.x_per_pixel * (1 if x < 0.8 else -1)
+        triangle.front.label(beside, y, name, theme.ink, side="right" if x < 0.8 else "left", bold=True)
 
     return animate
 
 
 def _law_at(red: float, one_of_each: float) -> Changes:
     return {COUNTS.name: COUNTS.text(nearest_counts(red, one_of_each))}
+
+
+def _bar_at(counts: tuple[float, ...], reds: int, _: float, chance: float) -> Changes:
+    return {COUNTS.name: COUNTS.text(with_share(counts, reds, min(max(round(chance, 2), 0), 1)))}
 
 
 def _draw_triangle(plot: Plot, theme: Theme, result: Finite) -> None:
@@ -52,13 +59,10 @@ def _draw_triangle(plot: Plot, theme: Theme, result: Finite) -> None:
     back.label(0.24, iid_curve(np.array(0.24)), "IID", theme.green, side="below right", bold=True)
     back.label(0.5, 0.2, "mixtures of IID draws", theme.green, size=15, fixed=True)
     back.label(0.5, 0.14, "positive correlation: they extend for ever", theme.muted, side="centre", fixed=True)
-    back.label(0.5, 0.72, "negative\ncorrelation", theme.muted, fixed=True)
+    back.label(0.5, 0.76, "negative\ncorrelation", theme.muted, fixed=True)
     back.label(0.5, 1.045, "always one of each", theme.muted, fixed=True)
     back.label(-0.02, -0.045, "always two black", theme.muted, side="right", fixed=True)
     back.label(1.02, -0.045, "always two red", theme.muted, side="left", fixed=True)
-    name = "your law" if result.draws == 2 else f"two of your {result.draws} draws"
-    back.dots(float(result.two.red), float(result.two.one_of_each), theme.ink, size=15)
-    back.label(float(result.two.red) + 0.008, float(result.two.one_of_each), name, theme.ink, side="right", bold=True)
     length = result.extension.length
     lines = [
         (f"Correlation: {number(result.two.correlation)}", theme.ink),
@@ -70,7 +74,7 @@ def _draw_triangle(plot: Plot, theme: Theme, result: Finite) -> None:
 
 def _draw_polygon(layer: Layer, theme: Theme, balls: int) -> None:
     reds, mixed = urn_corners(balls)
-    under: Floats = np.linspace(1, 0, 61)
+    under = np.linspace(1, 0, 61)
     layer.area(np.append(reds, under), np.append(mixed, iid_curve(under)), theme.violet, alpha=0.2)
     layer.line(reds, mixed, theme.violet)
     if balls <= _MOST_CORNERS_MARKED:
@@ -93,6 +97,9 @@ def _draw_law(plot: Plot, theme: Theme, result: Finite) -> None:
         return f"{k} of {draws} red\nyour law: {number(result.counts[k], 4)}\nIID: {number(result.iid[k], 4)}"
 
     plot.readout = readout
+    for k in range(draws + 1):
+        plot.draggable(partial(_bar_at, result.settings[COUNTS], k), x=k)
+    plot.click = lambda x, y: _bar_at(result.settings[COUNTS], min(max(round(x), 0), draws), x, y)
 
 
 def _draw_sources(plot: Plot, theme: Theme, result: Finite) -> None:

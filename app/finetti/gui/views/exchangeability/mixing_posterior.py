@@ -1,5 +1,6 @@
 """μ before and after k reds in n draws."""
 
+import math
 from functools import partial
 
 import numpy as np
@@ -10,7 +11,7 @@ from finetti.gui.views.exchangeability.mixing_limits import moved_point
 from finetti.maths.mixing import Mixing, Point
 from finetti.studies.exchangeability.mixing import REDS, SEEN, Learned, Shape
 from finetti.studies.exchangeability.mixing_parameter import name_of
-from finetti.studies.wording import counted, exponential, number, probability
+from finetti.studies.wording import counted, number, probability
 
 # A part lighter than this is too low in the picture to label.
 _LABELLED_WEIGHT = 0.02
@@ -31,7 +32,7 @@ def draw_posterior(figure: Figure, result: Learned) -> None:
             before.draggable(partial(_dragged, result.before.mixing, index), x=part.mean)
     stride = max(seen // 100, 1)
     figure.keys |= {"Up": lambda: {REDS.name: reds + stride}, "Down": lambda: {REDS.name: reds - stride}}
-    figure.hint = "Drag a point mass, or the forecast’s dot. Up and Down change the reds."
+    figure.hint = "Drag a point mass, or the forecast’s dot. Keys: ↑ ↓ change the reds."
 
 
 def _dragged(mixing: Mixing, index: int, x: float, _: float) -> Changes:
@@ -47,21 +48,23 @@ def _draw_shape(plot: Plot, theme: Theme, title: str, shape: Shape) -> None:
     mixing, thetas, stacked = shape.mixing, shape.thetas, shape.densities.cumsum(axis=0)
     smooth_weight = sum(w for w, part in zip(mixing.weights, mixing.parts, strict=True) if not isinstance(part, Point))
     # As the Beta laws lose weight they sink, rather than being scaled back up.
-    top = 1.25 * (shape.peak / max(smooth_weight, 1e-12) ** 0.5 if smooth_weight > 1e-6 else 1 / np.ptp(shape.span))
-    heights = Axis("density", 0, top) if smooth_weight else Axis("weight", 0, top)
+    visible = smooth_weight > 1e-4 and shape.peak > 0
+    top = 1.25 * (shape.peak / math.sqrt(smooth_weight) if visible else 1)
+    heights = Axis("density" if visible else "weight", 0, top)
     plot.axes(title, Axis("θ, the chance of red", *shape.span), heights)
     for index, (weight, part) in enumerate(zip(mixing.weights, mixing.parts, strict=True)):
-        colour = _colour(theme, index)
-        if isinstance(part, Point):
-            place, height, text = part.mean, 0.8 * top * weight, f"weight {number(weight, 2)}"
-            plot.back.arrows(place, 0, place, height, colour, width=2.5, head=9)
-        else:
+        colour, labelled = _colour(theme, index), weight > _LABELLED_WEIGHT
+        if isinstance(part, Point) and labelled:
+            plot.back.arrows(part.mean, 0, part.mean, 0.8 * top * weight, colour, width=2.5, head=9)
+            plot.back.label(part.mean, top * (0.8 * weight + 0.025), f"weight {probability(weight, 2)}", colour)
+        elif isinstance(part, Point):
+            plot.back.segments(part.mean, 0, part.mean, 0.8 * top * weight, colour, width=2.5)
+        elif visible:
             plot.back.band(thetas, stacked[index] - shape.densities[index], stacked[index], colour, alpha=0.22)
-            place, text = part.mean, name_of(part)
-            height = min(float(np.interp(place, thetas, stacked[index])), 0.85 * top)
             plot.back.line(thetas, np.where(shape.densities[index] > top / 500, stacked[index], np.nan), colour)
-        if weight > _LABELLED_WEIGHT:
-            plot.back.label(place, height, text, colour)
+            height = min(float(np.interp(part.mean, thetas, stacked[index])), 0.85 * top)
+            if labelled:
+                plot.back.label(part.mean, height, name_of(part), colour)
 
 
 def _draw_weights(plot: Plot, theme: Theme, result: Learned) -> None:
@@ -70,11 +73,11 @@ def _draw_weights(plot: Plot, theme: Theme, result: Learned) -> None:
     names = {-index: name_of(part) for index, part in enumerate(before.parts)}
     plot.axes(
         "Each part’s weight, before and after",
-        Axis("weight", 0, 1),
+        Axis("weight", 0, 1.45, fixed_ticks({0: "0", 0.5: "0.5", 1: "1"})),
         Axis("", 0.5 - count, 0.5, fixed_ticks({float(row): name for row, name in names.items()})),
     )
     half = min(0.3, 0.09 * count)
-    texts = [f"{number(was)} → {exponential(log)}" for was, log in zip(before.weights, result.log_weights, strict=True)]
+    texts = [f"{number(was)} → {result.weight_text(index)}" for index, was in enumerate(before.weights)]
     for index, (was, now) in enumerate(zip(before.weights, after.weights, strict=True)):
         colour = _colour(theme, index)
         plot.back.boxes(0, -index, was, half - index, colour, alpha=0.25)

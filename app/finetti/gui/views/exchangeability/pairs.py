@@ -59,7 +59,7 @@ def draw(figure: Figure, result: Pairs) -> Animation | None:
         "Up": lambda: {handled.name: cells.rounded(value + stride)},
         "Down": lambda: {handled.name: cells.rounded(value - stride)},
     }
-    figure.hint = f"Drag {'w₀' if joint else 'the threshold c'}, or move it with Up and Down."
+    figure.hint = f"Drag {'w₀' if joint else 'the threshold c'}, or move it with ↑ and ↓."
     if result.runs:
         return draw_runs(figure, result, result.runs)
     (draw_joint if joint else draw_covariance)(figure, result)

@@ -13,6 +13,7 @@ from finetti.studies.wording import number
 # With this few values, each cell has room for its number, and each value for a dot.
 _MOST_NUMBERED = 3
 _MOST_DOTTED = 50
+_BANDS = 10
 
 
 def draw_axis(label: str, cells: Cells) -> Axis:
@@ -26,26 +27,34 @@ def draw_joint(figure: Figure, result: Pairs) -> None:
     joint, product, difference = result.joint, result.product, result.difference
     titles = "Their joint law", "minus the product of its marginals", "leaves their dependence"
     for plot, title, values in zip(maps, titles, (joint, product, difference), strict=True):
-        plot.axes(title, draw_axis(across.label, cells), up)
+        plot.axes(title, across, up)
         _draw_numbers(plot, theme, result, values)
     darkest = min(max(joint.max(), product.max()), result.ceiling**2)
     for plot, values in ((maps[0], joint), (maps[1], product)):
         _wash(plot.back, cells, values / darkest, theme.ink)
     _draw_difference(maps[2], theme, result, difference)
-    _draw_mean(mean, theme, result, across)
+    _draw_mean(mean, theme, result)
     _draw_forecast(forecast, theme, result)
     first = float(np.clip(result.settings[FIRST], *cells.span))
     for plot in (*maps, mean):
         plot.draggable(lambda x, _: {FIRST.name: cells.rounded(x)})
-        if not cells.discrete or len(cells.centres) > _MOST_NUMBERED:
+    for plot in maps:
+        if len(cells.centres) > _MOST_NUMBERED:
             plot.back.vline(first, theme.paper, width=3.5, dash="solid")
             plot.back.vline(first, theme.ink, width=1.5, dash="solid")
-        plot.back.dots(first, -np.inf if plot is mean else cells.span[0], theme.ink, size=11, outline=theme.paper)
+        plot.back.dots(first, cells.span[0], theme.ink, size=10, outline=theme.paper)
 
 
 def _wash(layer: Layer, cells: Cells, strength: Floats, colour: str) -> None:
-    opacity = 0.8 * np.clip(strength, 0, 1) ** 0.8
-    layer.image(opacity, cells.span, cells.span, colour, smooth=not cells.discrete)
+    """A density is shown in bands, like a contour map, since the eye compares shapes better than shades."""
+    strength = np.clip(strength, 0, 1) ** 0.8
+    if not cells.discrete:
+        bands = _BANDS * strength
+        # Each band's edge is softened over one cell, or it would be jagged.
+        slope = np.hypot(*np.gradient(bands)) + 1e-9
+        strength = (np.floor(bands) + np.clip((bands % 1 - 0.5) / np.minimum(slope, 1) + 0.5, 0, 1)) / _BANDS
+    darkest = 0.75 if len(strength) > _MOST_NUMBERED else 0.4
+    layer.image(darkest * strength, cells.span, cells.span, colour, smooth=not cells.discrete)
 
 
 def _draw_numbers(plot: Plot, theme: Theme, result: Pairs, values: Floats) -> None:
@@ -54,12 +63,12 @@ def _draw_numbers(plot: Plot, theme: Theme, result: Pairs, values: Floats) -> No
     def readout(x: float, y: float) -> str:
         column, row = cells.index([x, y])
         first, second = (result.draw_text(cells.rounded(w)) for w in (x, y))
-        return f"w₀: {first}\nw₁: {second}\n{measure}: {number(values[row, column])}"
+        return f"w₀: {first}\nw₁: {second}\n{measure}: {number(float(values[row, column]))}"
 
     plot.readout = readout
     if len(values) <= _MOST_NUMBERED:
         for (row, column), value in np.ndenumerate(values):
-            plot.back.label(cells.centres[column], cells.centres[row], number(value), theme.ink, side="centre", size=15)
+            plot.back.label(cells.centres[column], cells.centres[row], number(value), theme.ink, size=15, fixed=True)
 
 
 def _draw_difference(plot: Plot, theme: Theme, result: Pairs, difference: Floats) -> None:
@@ -74,14 +83,16 @@ def _draw_difference(plot: Plot, theme: Theme, result: Pairs, difference: Floats
     if len(difference) > _MOST_NUMBERED:
         for text, index in (("more often", difference.argmax()), ("less often", difference.argmin())):
             row, column = np.unravel_index(index, difference.shape)
-            plot.back.label(cells.centres[column], cells.centres[row], text, theme.ink, side="centre")
+            inset = len(difference) // 5
+            x, y = cells.centres[np.clip([column, row], inset, len(difference) - 1 - inset)]
+            plot.back.label(x, y, text, theme.ink, side="centre")
 
 
-def _draw_mean(plot: Plot, theme: Theme, result: Pairs, across: Axis) -> None:
+def _draw_mean(plot: Plot, theme: Theme, result: Pairs) -> None:
     pair, cells = result.nature.pair, result.cells
     low, high = sorted((pair.f.mean, pair.g.mean))
     margin = (high - low) / 4 or cells.stride
-    plot.axes("The forecast’s mean", across, Axis("mean of W₁", low - margin, high + margin))
+    plot.axes("The forecast’s mean", draw_axis("first draw w₀", cells), Axis("mean of W₁", low - margin, high + margin))
     for name, law, colour in (("f", pair.f, theme.f), ("g", pair.g, theme.g)):
         plot.back.hline(law.mean, colour, label=f"under {name}")
     firsts = np.round(cells.centres) if cells.discrete else cells.centres
@@ -91,35 +102,47 @@ def _draw_mean(plot: Plot, theme: Theme, result: Pairs, across: Axis) -> None:
 
 
 def _draw_forecast(plot: Plot, theme: Theme, result: Pairs) -> None:
-    cells, (f, g) = result.cells, result.densities
+    cells = result.cells
     given = f"given w₀ = {result.draw_text(result.settings[FIRST])}"
     title = "The forecast of W₁ " + ("moves with w₀" if result.nature.dependence else "stays put")
-    top = 1.15 * min(result.densities.max(), result.ceiling)
-    plot.axes(title, draw_axis("second draw w₁", cells), Axis("probability" if cells.discrete else "density", 0, top))
-    back, centres, dotted = plot.back, cells.centres, cells.discrete and len(cells.centres) <= _MOST_DOTTED
-    if dotted:
-        back.boxes(centres - 0.3, 0, centres + 0.3, result.forecast, theme.ink, alpha=0.25)
-        back.segments(centres - 0.4, result.marginal, centres + 0.4, result.marginal, theme.muted, width=2)
-        back.dots(centres - 0.12, f, theme.f, size=6, name="f")
-        back.dots(centres + 0.12, g, theme.g, size=6, name="g")
-        back.note(
-            [(f"bars: {given}", theme.ink), ("lines: before", theme.muted), ("f", theme.f), ("g", theme.g)], "top right"
-        )
-        return
-    back.band(centres, 0, result.forecast, theme.ink, alpha=0.1)
-    back.line(
-        centres,
-        f,
-        theme.f,
-        width=1.2,
-        label="f",
-        label_at=float(np.median(np.flatnonzero(f >= 0.9 * f.max()))) / len(f),
-    )
-    back.line(centres, g, theme.g, width=1.2, label="g", label_at=g.argmax() / len(g))
-    moves = bool(result.nature.dependence)
-    back.line(
-        centres, result.marginal, theme.muted, width=1.5, dash="dashed", label="before" if moves else "", label_at=0.8
-    )
-    back.line(
-        centres, result.forecast, theme.ink, width=2.5, label=given if moves else f"before, and {given}", label_at=0.25
-    )
+    barred = cells.discrete and len(cells.centres) <= _MOST_DOTTED
+    top = (1.5 if barred else 1.15) * min(result.densities.max(), result.ceiling)
+    heights = Axis("probability" if cells.discrete else "density", 0, top)
+    plot.axes(title, draw_axis("second draw w₁", cells), heights)
+    if barred:
+        _draw_bars(plot.back, theme, result, given)
+    else:
+        _draw_curves(plot.back, theme, result, given, top)
+
+
+def _draw_bars(layer: Layer, theme: Theme, result: Pairs, given: str) -> None:
+    centres, (f, g) = result.cells.centres, result.densities
+    layer.boxes(centres - 0.3, 0, centres + 0.3, result.forecast, theme.ink, alpha=0.25)
+    layer.segments(centres - 0.4, result.marginal, centres + 0.4, result.marginal, theme.muted, width=2)
+    layer.note([(f"bars: {given}", theme.ink), ("lines: before", theme.muted)], "top right")
+    for name, colour, masses, places in (("f", theme.f, f, centres - 0.12), ("g", theme.g, g, centres + 0.12)):
+        layer.dots(places, masses, colour, size=6, name=name)
+        layer.label(places[masses.argmax()], masses.max(), name, colour)
+
+
+def _draw_curves(layer: Layer, theme: Theme, result: Pairs, given: str, top: float) -> None:
+    centres, (f, g) = result.cells.centres, result.densities
+    layer.band(centres, 0, result.forecast, theme.ink, alpha=0.1)
+    layer.line(centres, f, theme.f, width=1.2)
+    layer.line(centres, g, theme.g, width=1.2)
+    layer.line(centres, result.marginal, theme.muted, width=1.5, dash="dashed")
+    layer.line(centres, result.forecast, theme.ink, width=2.5)
+
+    def name(text: str, colour: str, curve: Floats, preference: Floats) -> None:
+        places = np.argsort(-preference)[: len(centres) // 3 : 2]
+        layer.label(centres[places], np.minimum(curve[places], top), text, colour)
+
+    # The curves all cross where f = g, so the labels start from where they are furthest apart.
+    gap = np.minimum(f, top) - np.minimum(g, top)
+    if result.nature.dependence:
+        name(given, theme.ink, result.forecast, gap if result.log_odds > 0 else -gap)
+        name("before", theme.muted, result.marginal, -gap if result.log_odds > 0 else gap)
+    else:
+        name(f"before, and {given}", theme.ink, result.forecast, abs(gap))
+    name("f", theme.f, f, gap)
+    name("g", theme.g, g, -gap)

@@ -10,11 +10,10 @@ from finetti.gui.view import Animation
 from finetti.gui.views.exchangeability.pairs_joint import draw_axis
 from finetti.maths.arrays import Floats
 from finetti.maths.seeds import generator
-from finetti.studies.exchangeability.common import estimate
 from finetti.studies.exchangeability.pairs import Pairs
 from finetti.studies.exchangeability.pairs_settings import CUT, PAIRS
 from finetti.studies.exchangeability.pairs_simulation import RUN_LENGTHS, Runs
-from finetti.studies.wording import number
+from finetti.studies.wording import estimate, number
 
 _LOG_LENGTHS = np.log(RUN_LENGTHS)
 
@@ -41,7 +40,7 @@ def _draw_scatter(plot: Plot, theme: Theme, result: Pairs) -> None:
         ("one from each", theme.muted, by_first != by_second),
     )
     for name, colour, own in kinds:
-        plot.back.dots(*draws[:, own], colour, size=4.5, alpha=0.6, name=name)
+        plot.back.dots(draws[0, own], draws[1, own], colour, size=4.5, alpha=0.6, name=name)
     plot.back.note([(name, colour) for name, colour, own in kinds if own.any()])
     line = _cut_line(result)
     plot.back.vline(line, theme.ink, label="c")
@@ -95,8 +94,8 @@ def draw_runs(figure: Figure, result: Pairs, runs: Runs) -> Animation:
         limits.append(
             ("their blend", "the blend", theme.ink, nature.blend(*result.cdfs), float(nature.blend(*result.above)))
         )
-    for name, under, colour, cdf, above in limits:
-        cdfs.back.line(*_curve(result, cdf), colour, width=3, label=name, label_at=0.45)
+    for _, under, colour, cdf, above in limits:
+        cdfs.back.line(*_curve(result, cdf), colour, width=3)
         shares.back.hline(above, colour, width=1.5, label=f"{under}: {number(above)}")
     cdfs.back.vline(line, theme.muted, label="c")
     shift = 0.5 if cells.discrete else 0
@@ -109,8 +108,20 @@ def draw_runs(figure: Figure, result: Pairs, runs: Runs) -> Animation:
         for colour, own in groups:
             cdfs.front.hairlines(*_curve(result, runs.cdfs[step, own]), colour, alpha=0.5)
             shares.front.dots(_LOG_LENGTHS[step], runs.above[own, RUN_LENGTHS[step] - 1], colour, size=5)
+        _name_limits(cdfs, result, [(name, colour, cdf) for name, _, colour, cdf, _ in limits])
 
     return animate
+
+
+def _name_limits(plot: Plot, result: Pairs, limits: list[tuple[str, str, Floats]]) -> None:
+    """Where F and G are furthest apart, on the outer side of each, clear of the runs around them."""
+    gaps = result.cdfs[0] - result.cdfs[1]
+    edge = int(abs(gaps).argmax()) if gaps.any() else len(gaps) // 2
+    outward = 1 if gaps[edge] >= 0 else -1
+    for (name, colour, cdf), away in zip(limits, (outward, -outward, 0), strict=False):
+        side = {1: "above left", -1: "below right", 0: "centre"}[away]
+        height = min(max(cdf[edge] + 0.04 * away, 0), 1)
+        plot.front.label(result.cells.edges[edge], height, name, colour, side=side, size=16 if away else 13, bold=True)
 
 
 def _curve(result: Pairs, cdf: Floats) -> tuple[Floats, Floats]:

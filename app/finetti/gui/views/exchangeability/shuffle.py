@@ -9,8 +9,8 @@ from finetti.gui.theme import Theme
 from finetti.gui.view import Animation, View
 from finetti.gui.views.exchangeability.shuffle_tiles import Row, faces_of
 from finetti.maths.processes import Reading, Trend
-from finetti.studies.exchangeability.shuffle import ORDER, PICKED, PROCESS, SHUFFLES, Shuffle
-from finetti.studies.exchangeability.shuffle_order import Order, moved
+from finetti.studies.exchangeability.shuffle import SHUFFLES, Shuffle
+from finetti.studies.exchangeability.shuffle_settings import ORDER, PICKED, PROCESS, Order, moved
 from finetti.studies.wording import exponential
 
 _TITLES = {
@@ -22,7 +22,7 @@ _TITLES = {
 }
 _LIFT = 7
 # The share of each step that the tiles spend moving. They rest for the remainder, to be read.
-_MOVING = 0.45
+_MOVING = 0.55
 
 
 @dataclass
@@ -120,21 +120,21 @@ def _offer_commands(figure: Figure, result: Shuffle, hand: _Hand) -> None:
         "Shift+Left": lambda: hand.push(picked, -1),
         "Shift+Right": lambda: hand.push(picked, 1),
     }
-    figure.hint = "Drag a tile. Or pick one with Up or Down, and move it with Shift+Left or Shift+Right."
+    figure.hint = "Drag a tile. Keys: ↑ ↓ pick, Shift+← → move."
 
 
 def _draw_paths(plot: Plot, theme: Theme, result: Shuffle) -> None:
     tiles, others = len(result.draws), result.beliefs(result.shuffled)
-    low, high = (0.0, 1.0) if not isinstance(result.process, Trend) else result.slope_range
+    low, high = result.slope_range if isinstance(result.process, Trend) else (-0.03, 1.03)
     plot.axes(
         "What each tile does to belief", Axis.whole("date t", -1, tiles - 0.5), Axis(result.belief_name, low, high)
     )
     dates = np.arange(-1, tiles)
     plot.back.hairlines(dates, others, theme.muted, alpha=0.3)
-    plot.back.line(dates, result.beliefs(result.as_drawn), theme.green, width=1.5, dash="dashed")
-    plot.back.note(
-        [("this order", theme.ink), ("as drawn", theme.green), (f"{SHUFFLES} shuffles", theme.muted)], "bottom left"
-    )
+    plot.back.line(dates, result.beliefs(result.as_drawn), theme.green, width=7, alpha=0.3)
+    names = [("this order", theme.ink), ("as drawn", theme.green), (f"{SHUFFLES} shuffles", theme.muted)]
+    ends_high = np.nanmax(others[:, -2:]) - high > low - np.nanmin(others[:, -2:])
+    plot.back.note(names, "bottom right" if ends_high else "top right")
 
 
 def _draw_ending(plot: Plot, theme: Theme, result: Shuffle, reading: Reading) -> None:
@@ -151,7 +151,7 @@ def _draw_ending(plot: Plot, theme: Theme, result: Shuffle, reading: Reading) ->
 def _draw_joints(plot: Plot, theme: Theme, result: Shuffle) -> None:
     logs, drawn = result.shuffled.log_joint, float(result.as_drawn.log_joint)
     low, high = result.log_joint_range
-    margin = max((high - low) / 10, 1)
+    margin = max((high - low) / 10, 2.5)
     title = "The same in every order" if result.exchangeable else "It depends on the order"
     plot.axes(title, Axis.whole("shuffle", -1, SHUFFLES + 1), Axis.log("", low - margin, high + margin))
     plot.back.hline(drawn, theme.green, width=1.5, label="as drawn")
@@ -167,4 +167,4 @@ def _draw_total(plot: Plot, theme: Theme, result: Shuffle, reading: Reading, wid
     plot.front.label(width / 2, height * 0.4 + 30, f"as drawn: {drawn}", theme.green, fixed=True)
 
 
-VIEW = View(draw, glides=True, pace=0.8, unit="shuffles", autoplay=False)
+VIEW = View(draw, glides=True, pace=1, unit="shuffles", autoplay=False)

@@ -1,0 +1,205 @@
+import json
+import math
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from finetti.files.report import report_json
+from finetti.studies.catalogue import CATALOGUE
+from finetti.studies.exchangeability import mixing_parameter as edits
+from finetti.studies.exchangeability.finite import COUNTS
+from finetti.studies.exchangeability.mixing import MIXING
+from finetti.studies.parameters import BadInput
+from helpers import compute
+
+PAIRS = [
+    ("beta(1,1)", "beta(3,1.2)", stats.beta(1, 1), stats.beta(3, 1.2)),
+    ("normal(1000,1)", "normal(1000.5,2)", stats.norm(1000, 1), stats.norm(1000.5, 2)),
+    ("gamma(2,1)", "gamma(3,2)", stats.gamma(2), stats.gamma(3, scale=0.5)),
+    ("bernoulli(0.3)", "bernoulli(0.8)", stats.bernoulli(0.3), stats.bernoulli(0.8)),
+    ("poisson(3)", "poisson(5)", stats.poisson(3), stats.poisson(5)),
+]
+by_family = pytest.mark.parametrize(("f", "g", "f_law", "g_law"), PAIRS, ids=[pair[0] for pair in PAIRS])
+
+
+@pytest.mark.parametrize(
+    ("view", "chosen", "words"),
+    [
+        ("finite", {"counts": "0.5,0.6,0.2"}, "sum to 1.3"),
+        ("finite", {"counts": "0.333,0.333,0.333"}, "1/3"),
+        ("finite", {"counts": "0.5,0.5"}, "3 to 11"),
+        ("finite", {"counts": "1" + ",0" * 11}, "3 to 11"),
+        ("finite", {"counts": "1.2,-0.2,0"}, "from 0 to 1"),
+        ("finite", {"counts": "nan,1,0"}, "from 0 to 1"),
+        ("mixing", {"mixing": "0.5*point(0.5)+0.6*flat"}, "sum to 1.1"),
+        ("mixing", {"mixing": "point(1.5)"}, "from 0 to 1"),
+        ("mixing", {"mixing": "beta(0,1)"}, "from 0.01"),
+        ("mixing", {"mixing": "normal(0,1)"}, "weight*point"),
+        ("mixing", {"mixing": ""}, "weight*point"),
+        ("mixing", {"mixing": "+".join(["1/13*flat"] * 13)}, "at most 12"),
+        ("mixing", {"seen": 5, "reds": 6}, "at most 5"),
+        ("mixing", {"mixing": "point(0)", "reds": 1}, "one colour"),
+        ("shuffle", {"add": -1, "tiles": 6}, "holds 5 balls"),
+        ("shuffle", {"tiles": 3, "order": "0,1,1"}, "each once"),
+        ("shuffle", {"tiles": 3, "order": "1,0"}, "3 tiles"),
+        ("shuffle", {"process": "once", "g": "poisson(2)"}, "one family"),
+        ("pairs", {"w0": 1}, "below 1"),
+        ("pairs", {"f": "poisson(2)", "cut": 1.5}, "whole number"),
+        ("pairs", {"g": "poisson(2)"}, "one family"),
+    ],
+)
+def test_an_impossible_request_is_told_why(view, chosen, words):
+    with pytest.raises(BadInput) as refusal:
+        CATALOGUE[view].study.settings(chosen)
+    assert words in str(refusal.value)
+    assert refusal.value.setting in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("view", "chosen", "fitted"),
+    [
+        ("mixing", {"mixing": "point(0)", "reds": 3}, {"reds": 0}),
+        ("shuffle", {"add": -1, "order": "5,4,3,2,1,0"}, {"tiles": 5, "order": "4,3,2,1,0"}),
+        ("shuffle", {"tiles": 4, "order": "1,0"}, {"order": "1,0,2,3"}),
+        ("pairs", {"f": "poisson(3)", "w0": 0.25}, {"w0": 2}),
+    ],
+)
+def test_a_choice_left_over_gives_way(view, chosen, fitted):
+    assert CATALOGUE[view].study.settings(chosen, insist=()).to_json().items() >= fitted.items()
+
+
+@pytest.mark.parametrize(
+    ("view", "chosen"), [("pairs", {"pairs": 45_000, "story": "long-runs"}), ("mixing", {"sequences": 6000})]
+)
+def test_the_core_count_does_not_matter(view, chosen):
+    assert report_json(view, compute(view, 1, **chosen)) == report_json(view, compute(view, 3, **chosen))
+
+
+@pytest.mark.parametrize("process", ["iid", "once", "urn", "markov", "trend"])
+def test_only_an_exchangeable_process_keeps_its_joint_probability(process):
+    drawn = compute("shuffle", process=process)
+    result = compute("shuffle", process=process, order="11,0,10,1,9,2,8,3,7,4,6,5")
+    values, exchangeable = result.values(), process in ("iid", "once", "urn")
+    assert values["exchangeable"] == exchangeable
+    assert (np.ptp(values["log_joint_shuffled"]) < 1e-12) == exchangeable
+    assert (values["log_joint"] == pytest.approx(values["log_joint_as_drawn"])) == exchangeable
+    assert result.sentence(0).startswith("Not exchangeable") != exchangeable
+    if exchangeable:
+        assert values["final_belief"] == pytest.approx(drawn.values()["final_belief"])
+        assert np.allclose(result.table()["belief"], drawn.table()["belief"]) == (process == "iid")
+
+
+@pytest.mark.parametrize(
+    ("chosen", "words"),
+    [
+        ({"add": 0}, "Independent, and so exchangeable"),
+        ({"add": -1}, "no mixture of IID"),
+        ({"process": "markov", "stay": 0.5}, "Independent, and so exchangeable"),
+        ({"process": "markov", "stay": 0.001, "tiles": 2}, "takes a third"),
+        ({"process": "once", "g": "beta(1,1)"}, "Independent, and so exchangeable"),
+        ({"process": "iid", "chance": 0.999}, "Every tile is alike"),
+    ],
+)
+def test_shuffle_reads_special_cases_rightly(chosen, words):
+    assert words in compute("shuffle", **chosen).sentence(0)
+
+
+@by_family
+@pytest.mark.parametrize("nature", ["once", "mix", "g"])
+def test_covariances_by_formula_and_by_simulation(f, g, f_law, g_law, nature):
+    result = compute("pairs", f=f, g=g, prior=0.3, nature=nature)
+    values, cut, weight = result.values(), result.settings.to_json()["cut"], 0.21 * (nature == "once")
+    for name, gap in (
+        ("covariance", f_law.mean() - g_law.mean()),
+        ("indicator_covariance", f_law.sf(cut) - g_law.sf(cut)),
+    ):
+        assert values[name] == pytest.approx(weight * gap**2, rel=1e-10)
+        assert abs(values[f"{name}_simulated"] - values[name]) < 4 * values[f"{name}_se"]
+
+
+def test_the_covariances_standard_error_is_honest():
+    runs = [compute("pairs", pairs=1000, seed=seed).values() for seed in range(150)]
+    scores = [(run["covariance_simulated"] - run["covariance"]) / run["covariance_se"] for run in runs]
+    assert stats.kstest(scores, "norm").pvalue > 0.001
+
+
+@by_family
+def test_the_forecast_moves_under_once_and_stays_put_under_mix(f, g, f_law, g_law):
+    once, mix = (compute("pairs", f=f, g=g, prior=0.3, mix=0.3, nature=nature) for nature in ("once", "mix"))
+    first, cells = once.settings.to_json()["w0"], once.cells
+    by_f, by_g = ((law.pmf if cells.discrete else law.pdf)(first) for law in (f_law, g_law))
+    belief = 0.3 * by_f / (0.3 * by_f + 0.7 * by_g)
+    in_f, in_g = (np.diff(law.cdf(cells.edges)) / cells.width for law in (f_law, g_law))
+    assert once.forecast == pytest.approx(belief * in_f + (1 - belief) * in_g)
+    assert once.values()["mean_after_w0"] == pytest.approx(belief * f_law.mean() + (1 - belief) * g_law.mean())
+    assert once.joint == pytest.approx(0.3 * np.outer(in_f, in_f) + 0.7 * np.outer(in_g, in_g))
+    assert once.difference == pytest.approx(once.joint - once.product)
+    assert mix.forecast == pytest.approx(0.3 * in_f + 0.7 * in_g)
+    assert mix.joint == pytest.approx(once.product)
+    assert not mix.difference.any()
+
+
+@by_family
+def test_long_runs_split_under_once_and_not_under_mix(f, g, f_law, g_law):
+    for nature, kinds in (("once", {0, 2}), ("mix", {1})):
+        table = compute("pairs", f=f, g=g, nature=nature, story="long-runs").table()
+        limits = [share * f_law.cdf(table["w"]) + (1 - share) * g_law.cdf(table["w"]) for share in (0, 0.5, 1)]
+        gaps = np.array([abs(limits - run).max(axis=1) for name, run in table.items() if name.startswith("run")])
+        assert set(gaps.argmin(axis=1)) == kinds
+        assert gaps.min(axis=1).max() < 0.05
+
+
+def test_limiting_frequencies_rebuild_mu_with_its_point_masses():
+    result = compute("mixing", mixing="0.2*point(0.25)+0.1*point(1)+0.7*beta(1.5,1)")
+    table, values = result.table(), result.values()
+    cdf = 0.7 * stats.beta.cdf(table["high"], 1.5, 1) + 0.2 * (table["high"] >= 0.25) + 0.1 * (table["high"] == 1)
+    assert table["probability"].cumsum() == pytest.approx(cdf)
+    assert stats.chisquare(10_000 * table["simulated"], 10_000 * table["probability"]).pvalue > 0.001
+    gap = values["frequency_variance_simulated"] - values["frequency_variance"]
+    assert abs(gap) < 4 * values["frequency_variance_se"]
+
+
+def test_the_posteriors_axis_follows_its_mass():
+    after = compute("mixing", story="posterior", mixing="flat", seen=10**6, reds=300_000).after
+    assert 0.29 < after.span[0] < after.span[1] < 0.31
+    assert np.trapezoid(after.densities.sum(axis=0), after.thetas) == pytest.approx(1, abs=1e-4)
+
+
+def test_mu_is_read_as_people_write_it():
+    mixing = MIXING.parse(" 1/4 * Point( 0.5 ) + 25% * flat+5e-1*beta(1e+1, 2)")
+    assert MIXING.text(mixing) == "0.25*point(0.5)+0.25*beta(1,1)+0.5*beta(10,2)"
+
+
+def test_any_run_of_edits_leaves_a_mu_that_reads_back():
+    rng, mixing = np.random.default_rng(1), MIXING.parse("flat")
+    for _ in range(600):
+        index, edit = int(rng.integers(len(mixing.parts))), rng.integers(4)
+        if edit == 0 and len(mixing.parts) < edits.MOST_PARTS:
+            mixing = edits.with_part(mixing, rng.choice(["point", "beta"]))
+        elif edit == 1 and len(mixing.parts) > 1:
+            mixing = edits.without_part(mixing, index)
+        else:
+            mixing = edits.with_weight(mixing, index, float(rng.choice([0, 1, 1e-7, 1 - 1e-13, rng.random()])))
+        assert MIXING.parse(MIXING.text(mixing)) == mixing
+
+
+def test_counts_keep_their_fractions():
+    assert COUNTS.text(COUNTS.parse("1/3,1/6, 50%")) == "1/3, 1/6, 0.5"
+
+
+def test_past_the_cap_the_answer_is_at_least():
+    result = compute("finite", counts="0.24999,0.50002,0.24999")
+    assert result.values()["longest_extension"] == "at least 10000"
+    assert "at least 10,000 draws" in result.sentence(0)
+
+
+def test_one_red_ball_and_one_black_is_a_preset_at_the_bound():
+    values = compute("finite", **CATALOGUE["finite"].study.examples["One red ball and one black"]).values()
+    assert (values["covariance"], values["correlation"], values["correlation_bound"]) == (-0.25, -1, -1)
+
+
+def test_a_certain_colour_has_no_correlation():
+    result = compute("finite", counts="0,0,1")
+    assert json.loads(report_json("finite", result))["values"]["correlation"] is None
+    assert result.values()["longest_extension"] == math.inf
