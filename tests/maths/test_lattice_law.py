@@ -155,6 +155,13 @@ def test_interpolated_dates_match_computed_ones(pair):
     assert_quantiles(law.bands(20_000)[:, DATES], law.quantile(DATES, LEVEL))
 
 
+def test_a_narrow_law_far_from_even_odds_keeps_its_shape():
+    pair, start = Pair(Beta(428.233902, 0.0304055353), Beta(428.268376, 0.0304055149)), STARTS[1]
+    near_even, far = (LogOddsLaw(pair, 0.001, origin).bands(300) - origin for origin in (0, start))
+    assert np.all(np.diff(far[:, 1:], axis=0) > 0)
+    assert far == pytest.approx(near_even, abs=1e-6)
+
+
 def test_the_distribution_function():
     edges = np.array([-np.inf, *np.linspace(-30, 60, 46), np.inf])
     table = LogOddsLaw(Pair(Beta(1, 1), Beta(2, 1)), 1, 0.5).cdf(np.arange(51)[:, None], edges)

@@ -15,9 +15,9 @@ from finetti.maths.stopping import Stakes
 _MOST_DRAWS = 1e13
 _SIZES_AT_ONCE = 160
 # Below this an error rate is lost in the rounding of a distribution function.
-_RAREST_ERROR = 1e-8
+_RAREST_ERROR = 1e-12
 # A test that stops at once matches itself, whatever the rounding.
-_SLACK = 1e-4
+_SLACK = 1e-5
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,27 +36,31 @@ def best_fixed_sample(pair: Pair, stakes: Stakes, start: float, checkpoint: Chec
     at_stake_f, at_stake_g = expit(start) * stakes.loss_g, expit(-start) * stakes.loss_f
     at_stake, cut = at_stake_f + at_stake_g, stakes.indifference
 
-    def losses(sizes: Floats, error: float) -> Floats:
-        wrong = at_stake_f * under_f.cdf(sizes, cut, error) + at_stake_g * (1 - under_g.cdf(sizes, cut, error))
+    def losses(sizes: Floats, scale: float) -> Floats:
+        """To about five digits of `scale`."""
+        error_f, error_g = (1e-5 * min(1, scale / stake) for stake in (at_stake_f, at_stake_g))
+        wrong = at_stake_f * under_f.cdf(sizes, cut, error_f) + at_stake_g * (1 - under_g.cdf(sizes, cut, error_g))
         return np.asarray(stakes.cost * sizes + wrong)
 
     most = float(min(at_stake_f, at_stake_g)) / stakes.cost
-    if rate := pair.chernoff:
+    if stakes.cost >= stakes.dearest_draw(pair):
+        most = 0
+    elif rate := pair.chernoff:
         # The chance of a wrong choice is at most exp(−n × rate).
         most = min(most, 1 + (1 + max(0, math.log(at_stake * rate / stakes.cost))) / rate)
     sizes = _spread(0, min(most, _MOST_DRAWS))
-    found = losses(sizes, 1e-5)
-    error = min(1e-5, 1e-5 * np.nanmin(found) / at_stake)
+    found = losses(sizes, at_stake)
+    least = float(np.nanmin(found))
     while True:
         best = int(np.nanargmin(found)) if np.isfinite(found).any() else 0
         low, high = sizes[max(best - 4, 0)], sizes[min(best + 4, sizes.size - 1)]
         sizes = _spread(low, high)
-        found = losses(sizes, error)
+        found = losses(sizes, least)
         if sizes.size > high - low:
             break
     best = int(np.argmin(found))
     shown = np.unique(np.linspace(0, max(10, 3 * sizes[best]), 91).round())
-    return FixedSample(shown, losses(shown, 1e-5), sizes[best] + 0 * found[best], found[best])
+    return FixedSample(shown, losses(shown, 10 * least), sizes[best] + 0 * found[best], found[best])
 
 
 def matching_size(pair: Pair, error_f: float, error_g: float, checkpoint: Checkpoint = keep_going) -> float:
@@ -66,6 +70,7 @@ def matching_size(pair: Pair, error_f: float, error_g: float, checkpoint: Checkp
     """
     if error_f < error_g:
         pair, error_f, error_g = Pair(pair.g, pair.f), error_g, error_f
+    error_f, error_g = error_f * (1 + _SLACK), error_g * (1 + _SLACK)
     under_f, under_g = (LogOddsLaw(pair, mix, 0, checkpoint) for mix in (1, 0))
 
     def least_error_g(sizes: Floats) -> Floats:
@@ -84,7 +89,7 @@ def matching_size(pair: Pair, error_f: float, error_g: float, checkpoint: Checkp
     while high - low > 1:
         sizes = _spread(low + 1, high - 1, 12)
         errors = least_error_g(sizes)
-        met = errors <= error_g * (1 + _SLACK)
+        met = errors <= error_g
         first = int(np.argmax(np.append(met, True)))
         if first and np.isnan(errors[first - 1]):
             return math.nan

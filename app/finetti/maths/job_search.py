@@ -24,6 +24,8 @@ WAGE_ACCURACY, SPELL_ACCURACY = 1e-4, 1e-3
 RAREST_ACCEPTANCE = 1e-9
 _CERTAIN = 45.0
 _CELLS_A_NODE = 6
+# With so many cells, the finest mesh would be slow to cancel.
+SEARCH_MESHES = MESH_SIZES[:-1]
 _CHECKED = np.linspace(-7, 7, 29)
 
 
@@ -63,10 +65,11 @@ def finer_searches(
     search: Search | None = None
     answers: list[Floats] = []
     means: tuple[list[Floats], list[Floats]] = [], []
-    for size in MESH_SIZES:
+    for size in SEARCH_MESHES:
         mesh = Mesh.graded(-_CERTAIN, _CERTAIN, size, [(0, 2), (0, 2), (0, 2), (start, 2)])
         cells = cutter.cells(_CELLS_A_NODE * size)
         draw = OneMoreDraw(mesh, cells)
+        checkpoint()
         guess = search.wage(mesh.nodes) if search else expit(mesh.nodes) * known[0] + expit(-mesh.nodes) * known[1]
         offer_f, offer_g = (_mean_offers(law, cells) for law in laws)
         offers = offer_g + expit(draw.landings) * (offer_f - offer_g)
@@ -75,6 +78,7 @@ def finer_searches(
         answers.append(np.log(np.maximum(mesh.spline(wages, np.append(_CHECKED, start)), 1e-300)))
         search = Search(mesh, wages, solved and settled(answers, WAGE_ACCURACY))
 
+        checkpoint()
         from_start = OneMoreDraw(mesh, cells, np.append(mesh.nodes, start))
         after = from_start.after(wages)
         chains = {}
@@ -84,11 +88,11 @@ def finer_searches(
                 chains[side] = _spell_chain(from_start, chances, offer - after)
                 means[side].append(chains[side].summary())
         timed = {side: settled(means[side], SPELL_ACCURACY * np.maximum(means[side][-1], 1)) for side in chains}
-        if (search.accurate and all(timed.values())) or size == MESH_SIZES[-1]:
+        if (search.accurate and all(timed.values())) or size == SEARCH_MESHES[-1]:
             spells = tuple(
                 chains[side].passage(means[side][-1], checkpoint, accurate=search.accurate and timed[side])
                 if side in chains
-                else Passage.never()
+                else Passage.never(accurate=benefit >= 1)
                 for side in (0, 1)
             )
             yield Search(mesh, wages, search.accurate, spells)

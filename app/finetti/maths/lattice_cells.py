@@ -48,9 +48,9 @@ class Cutter:
     upper_shares: tuple[float, ...] = ()
 
     def cells(self, count: int) -> Cells:
-        """`count` cells, or every atom if there are not many more."""
+        """`count` cells, or every atom if there are no more than that."""
         f, g = self.pair.f, self.pair.g
-        if f.discrete and (values := np.union1d(f.atoms(_RAREST_ATOM)[0], g.atoms(_RAREST_ATOM)[0])).size <= 4 * count:
+        if f.discrete and (values := np.union1d(f.atoms(_RAREST_ATOM)[0], g.atoms(_RAREST_ATOM)[0])).size <= count:
             edges = np.concatenate([[-np.inf], values[:-1] + 0.5, [np.inf]])
             steps = self.pair.log_ratio(values).clip(-_LONGEST_STEP, _LONGEST_STEP)
             return Cells(edges, steps, masses(f, edges), masses(g, edges))
@@ -66,7 +66,7 @@ class Cutter:
     def step_size(self) -> float:
         """The root mean square of Z, were it cut off at ±1: the width of the layer next to a threshold."""
         cells = self.cells(32)
-        return float(np.sqrt(cells.chances(0.5) @ np.minimum(cells.log_ratio**2, 1))) + 1e-12
+        return float(np.sqrt(cells.chances(0.5) @ np.minimum(cells.log_ratio**2, 1))) + 1e-8
 
     @cached_property
     def _survey(self) -> tuple[Floats, Floats]:

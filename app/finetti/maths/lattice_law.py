@@ -8,7 +8,7 @@ from scipy.special import ndtri
 
 from finetti.maths.arrays import Flags, Floats, Integers
 from finetti.maths.lattice_step import TIE, Atoms, continuous_step, whole_step
-from finetti.maths.lattice_sums import Checkpoint, Sums, keep_going
+from finetti.maths.lattice_sums import LEAST_ERROR, Checkpoint, Sums, keep_going
 from finetti.maths.laws.law import floats
 from finetti.maths.pair import Pair
 
@@ -16,8 +16,8 @@ LEVELS = (0.05, 0.25, 0.5, 0.75, 0.95)
 # Of a quantile, relative or absolute.
 ACCURACY = 1e-3
 _AIM = 5e-5
-# An atom whose cumulative probability is this close to a level has reached it.
-_LEVEL_TIE = 2e-9
+# An atom whose cumulative probability falls short of a level by this share has reached it.
+_LEVEL_TIE = 1e-8
 _MOST_STEPS = 80
 _DATES_AT_ONCE = 250
 # Some seconds' work. Only a blend of two very narrow laws, over thousands of dates, asks for more.
@@ -40,7 +40,7 @@ class LogOddsLaw:
         self._sums = Sums(self._step, checkpoint)
 
     def cdf(self, draws: ArrayLike, log_odds: ArrayLike, error: float = 1e-5) -> Floats:
-        """P(log odds after `draws` draws ≤ `log_odds`), to within about `error`. The two broadcast."""
+        """P(log odds after `draws` draws ≤ `log_odds`), to about `error` or four digits. The two broadcast."""
         draws, log_odds = np.broadcast_arrays(floats(draws), floats(log_odds))
         chance = floats(log_odds >= self._start).copy()
         moved = (draws > 0) & np.isfinite(log_odds) & (not self._still)
@@ -50,7 +50,8 @@ class LogOddsLaw:
             if self._step.whole:
                 x = np.floor(x + TIE * (np.abs(x) + 1 / self._spacing)) + 0.5
             found = self._sums.at(n, x, error=error)
-            chance[moved] = np.where(found.error <= max(10 * error, _LEVEL_TIE), found.cdf.clip(0, 1), np.nan)
+            allowed = np.maximum(10 * max(error, LEAST_ERROR), 2e-4 * np.minimum(found.cdf, 1 - found.cdf))
+            chance[moved] = np.where(found.error <= allowed, found.cdf.clip(0, 1), np.nan)
         return chance
 
     def quantile(self, draws: ArrayLike, level: ArrayLike) -> Floats:
@@ -122,7 +123,7 @@ class LogOddsLaw:
         return 20 * self._step.sd * np.sqrt(draws) + 1e-2 * abs(self._step.mean) * draws
 
     def _quantile(self, draws: Floats, level: Floats) -> Floats:
-        level = level - _LEVEL_TIE * self._step.whole
+        level = level * (1 - _LEVEL_TIE * self._step.whole)
         x, proved = self._search(draws, level)
         log_odds = self._origin(draws) + self._spacing * x
         doubted = np.flatnonzero(~proved)

@@ -107,6 +107,7 @@ class OneMoreDraw:
             residual = reward + np.einsum("ij,ij->i", chances, np.maximum(after, outside)) - values
             if np.all(np.abs(residual) <= slack + _ROUNDING * np.abs(values)):
                 return values, True
+            checkpoint()
             onward = self.matrix(chances * (after > outside))
             values = values + np.linalg.solve(np.eye(values.size) - onward, residual)
         return values, False

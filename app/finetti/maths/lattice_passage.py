@@ -19,6 +19,8 @@ __all__ = ["Corridor", "Passage", "first_passage", "first_passages"]
 
 ACCURACY = 1e-3
 _CELLS_A_NODE = 4
+# The square of a smaller step is lost in rounding.
+_LEAST_STEP = 1e-7
 # Up to the first amount of work, following the counts is quick. Past the second it takes too long.
 _QUICK_COUNT, _LONGEST_COUNT = 3e3, 4e5
 
@@ -106,6 +108,8 @@ class _Solver:
         return walk.passage(self._checkpoint) if walk.rough_work <= _LONGEST_COUNT else Passage.never(accurate=False)
 
     def _on_mesh(self, mix: float) -> Passage:
+        if self._cutter.step_size < _LEAST_STEP:
+            return Passage.never(accurate=False)
         answers = []
         for level in self._finer_levels():
             answers.append(summary := level.summary(mix))

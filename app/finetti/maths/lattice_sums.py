@@ -18,10 +18,12 @@ from finetti.maths.arrays import Floats, Integers
 Complexes = NDArray[np.complex128]
 Checkpoint = Callable[[], None]
 
-# θW. Keeping n K(−2θ) + 2θx below _MOST_GROWTH, Chernoff's bound puts what wraps round below _WRAPPED.
+# θW. With Chernoff's bound B(θ) = exp(n K(−θ) + θx), what wraps round is at most (1 + B(2θ)) exp(−θW). Each point keeps
+# B(2θ) within exp(_MOST_GROWTH) of min(B(θ), 1), so that even a far tail has digits.
 _DAMPING = 36.0
 _MOST_GROWTH = 14.0
 _WRAPPED = float(np.exp(_MOST_GROWTH - _DAMPING))
+LEAST_ERROR = 1e-15
 # Beyond this θx, rounding would show in the phases.
 _MOST_PHASE = 1e6
 _TERM_COUNTS = (64, 128, 512, 2048, 8192, 32768)
@@ -66,7 +68,9 @@ class Sums:
         self._circles = 2.0 ** np.arange(np.ceil(np.log2(longest)), np.floor(np.log2(shortest)) - 1, -1)
         self._rates = _DAMPING / self._circles
         with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
-            growth = step.cumulant(np.outer([-2, 2], self._rates).astype(np.complex128)).real
+            growth = step.cumulant(
+                np.outer([-1, 1], np.append(self._rates, 2 * self._rates[-1])).astype(np.complex128)
+            ).real
         self._growth = np.where(np.isfinite(growth), growth, np.inf)
         self._spectra: dict[tuple[int, int], Complexes] = {}
 
@@ -82,7 +86,7 @@ class Sums:
         below, above = self._shortest_circle(draws, x, 0), self._shortest_circle(draws, -x, 1)
         from_above = (above > below) | ((above == below) & (x > draws * self.step.mean))
         circle = np.where(from_above, above, below)
-        found = np.empty((3, x.size))
+        found = np.empty((4, x.size))
         open_points = np.arange(x.size)
         for terms in _TERM_COUNTS:
             rows = _TERMS_AT_ONCE // terms
@@ -90,23 +94,25 @@ class Sums:
                 self._checkpoint()
                 part = open_points[first : first + rows]
                 found[:, part] = self._series(draws[part], x[part], circle[part], from_above[part], terms)
-            cdf, density, doubt = found[:, open_points]
+            cdf, density, doubt, floor = found[:, open_points]
             allowed = np.fmax(np.abs(cdf - level[open_points]) / 4, np.maximum(error, density * shift[open_points]))
             blur = 16 * self._circles[circle[open_points]] / terms
-            open_points = open_points[(doubt > np.maximum(allowed, 2 * _WRAPPED)) & (blur > shift[open_points])]
-        return Estimate(*found)
+            open_points = open_points[(doubt > np.maximum(allowed, floor)) & (blur > shift[open_points])]
+        return Estimate(found[0], found[1], found[2] + found[3])
 
     def _shortest_circle(self, draws: Floats, x: Floats, side: int) -> Integers:
-        """By bisection: the growth is convex in θ and starts from 0."""
+        """By bisection, since log B is convex in θ and starts from 0."""
         good = np.zeros(x.size, np.int64)
         bad = np.searchsorted(self._rates, _MOST_PHASE / np.maximum(np.abs(x), 1e-290)).clip(1)
         for _ in range(self._rates.size.bit_length()):
             middle = (good + bad) // 2
-            fits = draws * self._growth[side, middle] + 2 * self._rates[middle] * x <= _MOST_GROWTH
+            single, double = (draws * self._growth[side, middle + k] + 2**k * self._rates[middle] * x for k in (0, 1))
+            fits = double <= _MOST_GROWTH + np.minimum(single, 0)
             good, bad = np.where(fits, middle, good), np.where(fits, bad, middle)
         return good
 
     def _series(self, draws: Floats, x: Floats, circle: Integers, from_above: NDArray[np.bool_], terms: int) -> Floats:
+        """The distribution function, the density, the error that more terms would mend, and the rest of it."""
         self.terms_summed += terms * x.size
         keys, row = np.unique(np.where(from_above, -1 - circle, circle), return_inverse=True)
         length = self._circles[np.where(keys < 0, -1 - keys, keys), None]
@@ -128,8 +134,9 @@ class Sums:
             np.einsum("ij,ij->i", waves, factor[row]) for factor in (integral * kept, weight * kept, integral * doubted)
         )
         unseen_teeth = 4 * length[row, 0] > terms * self.step.tooth_gap
-        error = np.abs(doubt) + _WRAPPED + np.where(unseen_teeth, self.step.tooth_height(draws), 0)
-        return np.array([np.where(from_above, 1 - tail.real, tail.real), density.real, error])
+        doubt = np.abs(doubt) + np.where(unseen_teeth, self.step.tooth_height(draws), 0)
+        floor = LEAST_ERROR + _WRAPPED * np.minimum(waves[:, 0].real, 1)
+        return np.array([np.where(from_above, 1 - tail.real, tail.real), density.real, doubt, floor])
 
     def _spectrum(self, keys: Integers, s: Complexes) -> Complexes:
         names = [(int(key), s.shape[1]) for key in keys]

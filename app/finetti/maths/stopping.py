@@ -89,26 +89,31 @@ def finer_rules(pair: Pair, stakes: Stakes, start: float, checkpoint: Checkpoint
         gains, solved = draw.best(
             draw.forecast, -stakes.cost, -stakes.stopping_loss(draw.landings), -guess, 1e-4 * stakes.cost, checkpoint
         )
-        lower, upper = _cutoffs(mesh, -gains, stakes)
+        lower, upper = _cutoffs(mesh, -gains, stakes, cutter.step_size)
         # The next mesh spends little on beliefs at which stopping is plainly best.
         moved = max(abs(lower - rule.lower), abs(upper - rule.upper))
         margin = moved + min(0.1, upper - lower + width)
         rule = Rule(stakes, lower, upper, (mesh, draw.cells, -gains), accurate=False)
         losses = rule.loss([start, middle])
         answers.append(np.array([rule.lower / 2, rule.upper / 2, *np.log(np.maximum(losses, 1e-300))]))
-        if solved and settled(answers, ACCURACY):
+        # The length of a search turns on the cutoffs' distance apart, however near they are.
+        near = min(1, 2 * (upper - lower) + 10 * cutter.step_size)
+        if solved and settled(answers, ACCURACY * np.array([near, near, 1, 1])):
             yield replace(rule, accurate=True)
             return
         yield rule
 
 
-def _cutoffs(mesh: Mesh, drawing_loss: Floats, stakes: Stakes) -> tuple[float, float]:
+def _cutoffs(mesh: Mesh, drawing_loss: Floats, stakes: Stakes, step: float) -> tuple[float, float]:
     """Going out from indifference each way, where drawing first loses more than stopping."""
     nodes, middle = mesh.nodes, stakes.indifference
+    # Where the mesh is coarser than a step, an error in the spline's slope passes for a slight gain from drawing.
+    gaps = np.gradient(nodes)
+    noise = step * np.clip(gaps - 2 * step, 0, 1)
     cutoffs = []
     for x in (np.append(middle, nodes[nodes < middle][::-1]), np.append(middle, nodes[nodes > middle])):
         for _ in range(2):
-            excess = mesh.spline(drawing_loss, x) - stakes.stopping_loss(x)
+            excess = mesh.spline(drawing_loss, x) - stakes.stopping_loss(x) * (1 - np.interp(x, nodes, noise))
             past = max(1, int(np.argmax(np.append(excess[:-1], 0) >= 0)))
             ends = x[past - 1 : past + 1]
             x = ends[0] + _BETWEEN_NODES * (ends[1] - ends[0])

@@ -8,8 +8,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from finetti.maths.arrays import Floats
-from finetti.maths.job_search import Search, finer_searches
-from finetti.maths.lattice_operator import MESH_SIZES
+from finetti.maths.job_search import SEARCH_MESHES, Search, finer_searches
 from finetti.maths.pair import Pair
 from finetti.maths.walks_sample import sample_paths
 from finetti.studies.common import NATURE, PRIOR, SEED, F, G, check_pair, pair_of
@@ -159,7 +158,7 @@ def run(settings: Settings, workers: Workers) -> Iterator[JobSearch]:
     searches = finer_searches(pair, start, settings[DISCOUNT], settings[BENEFIT] / top, workers.checkpoint)
     for level, search in enumerate(searches, start=1):
         if not search.spells and workers.due():
-            yield replace(snapshot(search), progress=level / len(MESH_SIZES))
+            yield replace(snapshot(search), progress=level / len(SEARCH_MESHES))
     if not search.accurate:
         yield snapshot(search)
         return

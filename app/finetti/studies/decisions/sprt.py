@@ -17,18 +17,16 @@ from finetti.studies.settings import Settings
 from finetti.studies.study import Result, Study, Table, Values, Workers
 from finetti.studies.wording import counted, number, percent
 
-ALPHA = Real(
-    "alpha",
-    "α",
-    default=0.05,
-    low=1e-9,
-    high=0.99,
-    scale="log",
-    slider=(1e-4, 0.45),
-    group="Intended error rates",
-    help="The intended chance of choosing g when f holds.",
-)
-BETA = replace(ALPHA, name="beta", label="β", default=0.1, help="The intended chance of choosing f when g holds.")
+
+def _error_rate(name: str, label: str, default: float, help: str) -> Real:
+    group = "Intended error rates"
+    return Real(
+        name, label, default=default, low=1e-9, high=0.99, scale="log", slider=(1e-4, 0.45), group=group, help=help
+    )
+
+
+ALPHA = _error_rate("alpha", "α", 0.05, "The intended chance of choosing g when f holds.")
+BETA = _error_rate("beta", "β", 0.1, "The intended chance of choosing f when g holds.")
 TESTS = replace(PATHS, default=10_000, help="How many tests are simulated under each truth.")
 # Under each truth. Very long tests are simulated fewer times than asked, and the view says how many.
 _DRAWS_ALLOWED, _DRAWS_ALLOWED_A_TEST = 3e8, 1000
@@ -117,7 +115,8 @@ def run(settings: Settings, workers: Workers) -> Iterator[WaldTest]:
     runs = Runs.of(pair, corridor, settings[SEED], workers)
     result = replace(result, runs=runs, progress=_EXACT_SHARE)
     if runs.waits.accurate and not pair.equal:
-        result = replace(result, fixed_draws=matching_size(pair, *runs.errors, workers.checkpoint))
+        error_f, error_g = runs.errors
+        result = replace(result, fixed_draws=matching_size(pair, error_f, error_g, workers.checkpoint))
         if settings[TESTS] * sum(runs.waits.means) > _QUICK_DRAWS:
             yield result
         for progress, simulated in _simulate(pair, runs, settings, workers):

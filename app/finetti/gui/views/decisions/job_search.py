@@ -4,6 +4,7 @@ import numpy as np
 from scipy.special import expit
 
 from finetti.gui.plot import Axis, Figure, Plot
+from finetti.gui.plot.strokes import Dash
 from finetti.gui.theme import Theme
 from finetti.gui.view import Animation, View
 from finetti.gui.views.decisions.stopping import move_prior
@@ -33,8 +34,7 @@ def draw(figure: Figure, result: JobSearch) -> Animation | None:
     elif settings[BENEFIT] >= settings[TOP_WAGE]:
         say(spells, theme, _SPELLS, "The worker never accepts.")
     else:
-        along = wait_axis("offers until one is accepted", result.waits)
-        draw_waits(spells, theme, _SPELLS, result.waits, along, never="over a billion")
+        draw_waits(spells, theme, _SPELLS, result.waits, wait_axis("offers until one is accepted", result.waits))
     return (lambda position: _draw_worker(offers, close_up, theme, result, position)) if result.spells else None
 
 
@@ -44,7 +44,7 @@ def _draw_regions(plot: Plot, theme: Theme, result: JobSearch) -> None:
     plot.axes(title, Axis("belief in f, π", 0, 1), Axis("offer", 0, top))
     plot.back.band(beliefs, wages, top, theme.green, alpha=0.16)
     plot.back.band(beliefs, 0, wages, theme.muted, alpha=0.07)
-    dash = "solid" if result.accurate else "dashed"
+    dash: Dash = "solid" if result.accurate else "dashed"
     plot.back.line(beliefs, wages, theme.ink, width=2.5, dash=dash, label="reservation wage", label_at=0.85)
     plot.back.hline(result.settings[BENEFIT], theme.muted, label="benefit")
     plot.back.label(0, top, "accept", theme.green, side="below right", size=15, bold=True)

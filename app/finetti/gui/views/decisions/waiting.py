@@ -27,13 +27,13 @@ def wait_axis(label: str, waits: Waits) -> Axis:
     return Axis.whole(label, 0, float(waits.edges[-1]) + 0.5)
 
 
-def draw_waits(plot: Plot, theme: Theme, title: str, waits: Waits, along: Axis, never: str = "never stops") -> None:
+def draw_waits(plot: Plot, theme: Theme, title: str, waits: Waits, along: Axis) -> None:
     edges, bars = waits.edges + 0.5, waits.bars
     width, tallest = int(waits.edges[1]), float(np.nan_to_num(bars).max()) or 1
     plot.axes(title, along, Axis("chance" if width == 1 else f"chance per {width:,}", 0, 1.3 * tallest, _percents))
     key = []
     for index, (truth, colour, mean) in enumerate(zip(TRUTHS, (theme.f, theme.g), waits.means, strict=True)):
-        wait = "out of reach" if math.isnan(mean) else never if math.isinf(mean) else f"mean {number(mean)}"
+        wait = f"mean {number(mean)}" if math.isfinite(mean) else "too long to compute"
         key.append((f"under {truth}: {wait}", colour))
         if not math.isfinite(mean):
             continue

@@ -1,0 +1,28 @@
+import pytest
+
+from finetti.gui.plot.hover import reading
+from finetti.studies.common import PRIOR
+
+
+@pytest.mark.parametrize(("view", "plot", "height"), [("stopping", "value", 12), ("job-search", "offers", 1.6)])
+def test_dragging_sets_the_prior(lab, view, plot, height):
+    lab.open(view, step=0)
+    assert lab.drag(plot, (0.5, height), (0.3, height)).settings[PRIOR] == 0.3
+
+
+def test_dragging_the_prior_past_a_cutoff_ends_the_sampling(lab):
+    lab.open("stopping", step=0)
+    lab.drag("value", (0.5, 12), (0.97, 12))
+    assert "Choose f at once" in lab.sentence
+
+
+def test_hovering_reads_the_chance_of_stopping(lab):
+    lab.open("sprt", step=0, f="bernoulli(0.75)", g="bernoulli(0.25)", alpha=0.1, beta=0.1)
+    law = lab.plot("law")
+    assert reading(law, law.frame.point(2, 0.1))[0] == "draws: 2\nunder f: 62.5%\nunder g: 62.5%"
+
+
+def test_job_search_offers_a_way_back_to_beta_laws(lab):
+    lab.open("job-search", f="poisson(3)", g="poisson(4)")
+    assert "needs Beta laws" in lab.sentence
+    assert lab.press("B").values()["wage_at_prior"] == pytest.approx(1.60543, rel=1e-4)

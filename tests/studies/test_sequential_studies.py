@@ -1,0 +1,128 @@
+import math
+
+import numpy as np
+import pytest
+from scipy.special import expit
+
+from finetti.engine.workers import Cancelled, ThreadWorkers
+from finetti.studies.catalogue import CATALOGUE
+from finetti.studies.parameters import BadInput
+from helpers import compute
+
+EQUAL = {"f": "beta(3,1.2)", "g": "beta(3,1.2)"}
+NEARLY_EQUAL = {"f": "beta(3,1.2)", "g": "beta(3.01,1.2)"}
+SLOW = {"stopping": NEARLY_EQUAL | {"cost": 1e-4}, "job-search": {"discount": 0.999}, "sprt": {"g": "beta(1.05,1)"}}
+HEADLINES = {"stopping": "sequential_loss", "job-search": "wage_at_prior", "sprt": "error_under_f"}
+
+
+def every_result(view, unwanted=lambda: False, **chosen):
+    study = CATALOGUE[view].study
+    with ThreadWorkers(unwanted, partial_every=0) as workers:
+        return list(study.run(study.settings(chosen), workers))
+
+
+def test_the_default_rule_and_its_saving():
+    result = compute("stopping")
+    values = result.values()
+    assert "12.27, against 18.47" in result.sentence(0)
+    spent = 1.25 * values["mean_draws"] + 50 * (values["error_under_f"] + values["error_under_g"])
+    assert spent == pytest.approx(values["sequential_loss"], rel=1e-3)
+    assert values["saving"] == pytest.approx(18.4719 - 12.2676, abs=1e-3)
+
+
+@pytest.mark.parametrize(("chosen", "loss"), [(EQUAL, 50), ({"cost": 20}, 50), ({"prior": 1e-9}, 1e-7)])
+def test_it_says_when_no_draw_is_worth_its_cost(chosen, loss):
+    result = compute("stopping", **chosen)
+    assert "no draw is worth its cost" in result.sentence(0).lower()
+    values = result.values()
+    assert (values["mean_draws"], values["fixed_draws"], result.steps) == (0, 0, 0)
+    assert [values["sequential_loss"], values["fixed_loss"]] == pytest.approx([loss, loss])
+
+
+@pytest.mark.parametrize("chosen", [{}, {"f": "normal(0,1)", "g": "normal(0.05,1)", "cost": 0.002}])
+def test_paths_run_until_they_first_cross_a_cutoff(chosen):
+    result = compute("stopping", **chosen)
+    corridor = result.runs.corridor
+    for trails in result.runs.trails:
+        assert trails.stopped.sum() >= 10
+        before_the_stop = trails.draws < trails.draws[:, -1:]
+        assert corridor.holds(trails.log_odds[before_the_stop]).all()
+        assert (corridor.holds(trails.log_odds[:, -1]) == ~trails.stopped).all()
+
+
+@pytest.mark.parametrize("view", SLOW)
+def test_a_slow_case_shows_progress_and_no_unconverged_number(view):
+    *partials, final = every_result(view, **SLOW[view])
+    progress = [result.progress for result in partials]
+    assert len(progress) >= 2
+    assert progress == sorted(progress)
+    assert progress[-1] < final.progress == 1
+    assert final.values()["accurate"]
+    assert not partials[0].values()["accurate"]
+    headline = partials[0].values()[HEADLINES[view]]
+    assert headline is None or math.isnan(headline)
+
+
+@pytest.mark.parametrize("view", SLOW)
+def test_a_slow_case_can_be_cancelled(view):
+    answers = iter([False] * 5)
+    with pytest.raises(Cancelled):
+        every_result(view, lambda: next(answers, True), **SLOW[view])
+
+
+def test_what_is_out_of_reach_is_said_in_place_of_the_numbers():
+    result = compute("sprt", f="beta(1,1)", g="beta(1.000000001,1)")
+    assert "cannot reach its accuracy" in result.sentence(0)
+    assert math.isnan(result.values()["draws_under_f"])
+
+
+@pytest.mark.parametrize(
+    "chosen",
+    [
+        {},
+        {"f": "gamma(2,1)", "g": "gamma(3,2)"},
+        {"f": "poisson(3)", "g": "poisson(4)"},
+        # Both thresholds lie exactly on atoms.
+        {"f": "bernoulli(0.75)", "g": "bernoulli(0.25)", "alpha": 0.1, "beta": 0.1},
+    ],
+)
+def test_simulated_tests_agree_with_the_exact_ones(chosen):
+    values = compute("sprt", paths=100_000, **chosen).values()
+    for name in ("error_under_f", "error_under_g", "draws_under_f", "draws_under_g"):
+        assert abs(values[f"simulated_{name}"] - values[name]) < 4 * values[f"simulated_{name}_standard_error"]
+    assert values["fixed_draws"] > max(values["draws_under_f"], values["draws_under_g"])
+
+
+def test_simulated_tests_do_not_depend_on_the_cores():
+    assert compute("sprt", cores=1, paths=70_000).values() == compute("sprt", cores=3, paths=70_000).values()
+
+
+def test_a_test_of_equal_laws_never_stops():
+    result = compute("sprt", **EQUAL)
+    assert "never stops" in result.sentence(0)
+    assert result.values()["draws_under_f"] == math.inf
+
+
+def test_error_rates_that_a_guess_would_meet_are_refused():
+    with pytest.raises(BadInput, match="alpha and beta"):
+        compute("sprt", alpha=0.6, beta=0.5)
+
+
+def test_workers_accept_the_first_offer_that_reaches_the_wage_at_their_new_belief():
+    result = compute("job-search", nature="g", discount=0.99)
+    assert len(result.spells) == 12
+    for spell in result.spells:
+        enough = spell.offers >= np.interp(expit(spell.log_odds[1:]), result.beliefs, result.wages)
+        assert enough.tolist() == [False] * (spell.offers.size - 1) + [True]
+    assert "accepts" in result.sentence(result.steps)
+
+
+def test_a_benefit_above_the_top_wage_is_never_given_up():
+    values = compute("job-search", benefit=3).values()
+    assert (values["wage_at_prior"], values["mean_spell_under_f"]) == (pytest.approx(3), math.inf)
+
+
+def test_job_search_explains_itself_to_other_families():
+    result = compute("job-search", f="normal(0,1)", g="normal(1,1)")
+    assert "needs Beta laws" in result.sentence(0)
+    assert result.values()["wage_at_prior"] is None
