@@ -9,11 +9,8 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 @pytest.fixture(scope="session")
 def qapp():
-    from PySide6.QtCore import QSettings
-
     from finetti.gui.application import application
 
-    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     return application()
 
 
@@ -26,14 +23,17 @@ def collect_on_this_thread():
 
 
 @pytest.fixture
-def lab(qapp, qtbot, tmp_path, monkeypatch):
-    """The real window, on temporary settings. Fails the test if closing it leaves a thread or a timer running."""
-    from PySide6.QtCore import QSettings
+def scratch_settings(qapp, tmp_path_factory):
+    from driver import use_scratch_settings
 
+    use_scratch_settings(tmp_path_factory.mktemp("user"))
+
+
+@pytest.fixture
+def lab(scratch_settings, qtbot):
+    """The real window. Fails the test if closing it leaves a thread or a timer running."""
     from driver import Lab
 
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
-    monkeypatch.setattr("finetti.gui.recovery.recovery_folder", lambda: tmp_path / "recovery")
     threads = set(threading.enumerate())
     opened = Lab()
     yield opened

@@ -1,15 +1,27 @@
 """Drives the real window, for tests, benchmarks and screenshots."""
 
+import html
+import re
 import time
 
-from PySide6.QtCore import QEvent, QEventLoop, QPoint, Qt, QTimer
-from PySide6.QtGui import QKeySequence
+from PySide6.QtCore import QBuffer, QEvent, QEventLoop, QPoint, QSettings, Qt, QTimer
+from PySide6.QtGui import QKeySequence, QPainter
+from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from finetti.files.scene import Lecture, Scene
+from finetti.gui import recovery
 from finetti.gui.application import application
 from finetti.gui.window import Window
+
+
+def use_scratch_settings(folder):
+    """Keeps recent files, the theme and recovery copies away from the real ones."""
+    application()
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder / "settings"))
+    recovery.recovery_folder = lambda: folder / "recovery"
 
 
 def wait_until(condition, seconds=60):
@@ -20,6 +32,16 @@ def wait_until(condition, seconds=60):
         assert time.monotonic() < deadline, "timed out"
         QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
     heartbeat.stop()
+
+
+def words_on_screen(lab):
+    """The sentence, and all the text that the figure paints."""
+    svg, buffer = QSvgGenerator(), QBuffer()
+    svg.setOutputDevice(buffer)
+    with QPainter(svg) as painter:
+        lab.figure.paint(painter)
+    texts = re.findall(r"<text[^>]*>([^<]*)</text>", bytes(buffer.data().data()).decode())
+    return "\n".join([lab.sentence, *map(html.unescape, texts)])
 
 
 class Lab:
@@ -53,7 +75,8 @@ class Lab:
         return self.settle()
 
     def settle(self):
-        wait_until(lambda: not self.stage.live.running and not self.window.errands.pending)
+        clock = self.stage.clock
+        wait_until(lambda: not (self.stage.live.running or self.window.errands.pending or clock.moving > clock.playing))
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         self.window.repaint()

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 from finetti.files.lessons import LESSONS
 from finetti.files.scene import MOST_SCENES
 from finetti.studies.catalogue import SECTIONS
-from finetti.studies.common import SEED
 
 if TYPE_CHECKING:
     from finetti.gui.window import Window
@@ -108,7 +107,7 @@ def menus(window: Window) -> Menus:
             Action("F&aster", lambda: clock.set_speed(clock.speed + 1), ("]",), animated),
             Action("S&lower", lambda: clock.set_speed(clock.speed - 1), ("[",), animated),
             None,
-            Action("&New draws", stage.new_draws, ("N",), lambda: SEED in document.scene.settings()),
+            Action("&New draws", stage.new_draws, ("N",), lambda: stage.has_draws),
             Action("S&top the work", stage.live.cancel, ("Ctrl+.",), lambda: stage.live.running),
         ],
         "&Scenes": [

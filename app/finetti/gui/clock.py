@@ -2,14 +2,16 @@
 
 import math
 import time
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from finetti.gui.plot.axis import round_step
+from finetti.gui.view import View
 
 SPEEDS = (0.25, 0.5, 1, 2, 5, 10)
 _FRAME_MS = 16
-_LONGEST_PLAY_SECONDS = 25
+_LONGEST_GLIDE_SECONDS = 0.45
 # After a stall the animation carries on from where it was, and does not leap.
 _LONGEST_TICK_SECONDS = 0.1
 
@@ -26,7 +28,8 @@ class Clock(QObject):
         self.position = 0.0
         self.steps = 0
         self.speed = SPEEDS.index(1)
-        self._pace = 4.0
+        self.playing = False
+        self._view: View[Any] = View(lambda *_: None)
         self._last_tick = 0.0
         self._timer = QTimer(self, interval=_FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
@@ -36,19 +39,20 @@ class Clock(QObject):
         return math.ceil(self.position)
 
     @property
-    def playing(self) -> bool:
+    def moving(self) -> bool:
+        """Playing, or gliding through a single step."""
         return self._timer.isActive()
 
     def rate(self, speed: int) -> float:
         """Steps a second."""
-        hurried = self.steps > self._pace * _LONGEST_PLAY_SECONDS
-        return SPEEDS[speed] * (round_step(self.steps / _LONGEST_PLAY_SECONDS) if hurried else self._pace)
+        pace, needed = self._view.pace, self.steps / self._view.longest
+        return SPEEDS[speed] * (round_step(needed) if needed > pace else pace)
 
-    def fit(self, steps: int, pace: float) -> None:
+    def fit(self, steps: int, view: View[Any]) -> None:
         """Take on a new result. A transport resting at the end stays at the end."""
-        if (steps, pace) != (self.steps, self._pace):
+        if (steps, view) != (self.steps, self._view):
             at_end = not self.playing and self.position == self.steps > 0
-            self.steps, self._pace = steps, pace
+            self.steps, self._view = steps, view
             self.position = float(steps if at_end else min(self.position, steps))
             self.changed.emit()
 
@@ -73,7 +77,15 @@ class Clock(QObject):
             self.rested.emit(self.step)
 
     def nudge(self, steps: int) -> None:
-        self.seek(self.step + steps)
+        self.go_to(self.step + steps)
+
+    def go_to(self, step: int) -> None:
+        """Like `seek`, but a view that glides is seen to take a single step forward."""
+        gliding = self._view.glides and step == self.step + 1 <= self.steps
+        self.seek(step)
+        if gliding:
+            self._move(step - 1 + 1e-6)
+            self._start_ticking()
 
     def set_speed(self, speed: int) -> None:
         self.speed = min(max(speed, 0), len(SPEEDS) - 1)
@@ -87,14 +99,24 @@ class Clock(QObject):
 
     def _tick(self) -> None:
         before, self._last_tick = self._last_tick, time.monotonic()
-        self.advance(min(self._last_tick - before, _LONGEST_TICK_SECONDS))
+        seconds = min(self._last_tick - before, _LONGEST_TICK_SECONDS)
+        if self.playing:
+            self.advance(seconds)
+            return
+        self._move(min(self.position + seconds / min(1.5 / self._view.pace, _LONGEST_GLIDE_SECONDS), self.step))
+        if self.position == self.step:
+            self._timer.stop()
 
     def _move(self, position: float) -> None:
         self.position = float(min(max(position, 0), self.steps))
         self.moved.emit()
 
     def _set_playing(self, playing: bool) -> None:
+        (self._start_ticking if playing else self._timer.stop)()
         if playing != self.playing:
-            self._last_tick = time.monotonic()
-            (self._timer.start if playing else self._timer.stop)()
+            self.playing = playing
             self.changed.emit()
+
+    def _start_ticking(self) -> None:
+        self._last_tick = time.monotonic()
+        self._timer.start()

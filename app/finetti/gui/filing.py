@@ -75,8 +75,8 @@ class Filing(QObject):
         box.setStandardButtons(button.Save | button.Discard | button.Cancel)
         box.setDefaultButton(button.Save)
         box.button(button.Discard).setText("&Don’t save")
-        answers = {button.Save: partial(self.save, after_saving or then), button.Discard: then}
-        box.finished.connect(lambda answer: answers.get(button(answer), lambda: None)())
+        answers: dict[int, Then] = {button.Save: partial(self.save, after_saving or then), button.Discard: then}
+        box.finished.connect(lambda answer: answers.get(answer, lambda: None)())
         box.open()
 
     def _write(self, then: Then | None, path: Path) -> None:

@@ -38,6 +38,11 @@ class LiveStudy(QObject):
         return self._poll.isActive()
 
     @property
+    def at_rest(self) -> bool:
+        """Whether the workers have stopped, which is a moment after they are cancelled."""
+        return self._runner.latest.finished and self._runner.latest.generation == self._runner.generation
+
+    @property
     def complete(self) -> bool:
         return self.current and not self.running and self.result is not None and self.result.progress >= 1
 

@@ -13,6 +13,7 @@ from finetti.gui.controls.law import LawControl
 from finetti.gui.controls.number import NumberControl
 from finetti.gui.controls.text import TextControl
 from finetti.gui.view import view_named
+from finetti.gui.widgets import configured
 from finetti.studies.catalogue import CATALOGUE
 from finetti.studies.law_parameter import LawParameter
 from finetti.studies.parameters import Choice, Number, Parameter
@@ -39,8 +40,8 @@ class Panel(QWidget):
         self.controls: dict[str, Control] = {}
         self._groups: list[tuple[QWidget, list[Parameter[Any]]]] = []
         self._editing: Control | None = None
-        self.message = QLabel(
-            self, objectName="alert", wordWrap=True, textFormat=Qt.TextFormat.PlainText, visible=False
+        self.message = configured(
+            QLabel(self, wordWrap=True, textFormat=Qt.TextFormat.PlainText), objectName="alert", visible=False
         )
         self.message.setAccessibleName("Why the entry was refused")
         self._column = QVBoxLayout(self)
@@ -62,7 +63,7 @@ class Panel(QWidget):
         heading = QWidget()
         row = QHBoxLayout(heading)
         row.setContentsMargins(0, 6, 0, 0)
-        label = QLabel(title, objectName="heading")
+        label = configured(QLabel(title), objectName="heading")
         label.setProperty("law", parameters[0].name)
         row.addWidget(label)
         self._column.addWidget(heading)
@@ -80,7 +81,7 @@ class Panel(QWidget):
     def display(self, settings: Settings) -> None:
         self.message.hide()
         for heading, parameters in self._groups:
-            shown = [parameter.shown_when is None or parameter.shown_when(settings) for parameter in parameters]
+            shown = [settings.shows(parameter) for parameter in parameters]
             heading.setVisible(any(shown))
             for parameter, visible in zip(parameters, shown, strict=True):
                 self.controls[parameter.name].setVisible(visible)

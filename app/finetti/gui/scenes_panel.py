@@ -21,6 +21,7 @@ from finetti.gui.controls.text import Field, is_undo_or_redo
 from finetti.gui.document import Document
 from finetti.gui.notes import NotesView
 from finetti.gui.theme import Theme
+from finetti.gui.widgets import configured
 from finetti.studies.parameters import BadInput
 from finetti.studies.study import Result
 
@@ -42,27 +43,30 @@ class NotesEditor(QPlainTextEdit):
 
 class ScenesPanel(QFrame):
     def __init__(self, document: Document, actions: list[QAction]) -> None:
-        super().__init__(objectName="side")
+        super().__init__()
+        self.setObjectName("side")
         self._document = document
         self._headings: list[str] = []
         self.setFixedWidth(300)
         top = QHBoxLayout()
         top.setSpacing(0)
-        top.addWidget(QLabel("Scenes", objectName="heading"), stretch=1)
+        top.addWidget(configured(QLabel("Scenes"), objectName="heading"), stretch=1)
         for action in actions:
-            button = QToolButton(accessibleName=action.text().replace("&", ""))
+            button = configured(QToolButton(), accessibleName=action.text().replace("&", ""))
             button.setDefaultAction(action)
             top.addWidget(button)
-        self.scenes = QListWidget(accessibleName="Scenes")
+        self.scenes = configured(QListWidget(), accessibleName="Scenes")
         self.scenes.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
         self.scenes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.title = Field()
         self.title.setAccessibleName("Title of this scene")
         self.title.setPlaceholderText("Title")
         self.title.setMaxLength(LONGEST_TITLE)
-        self.edit_notes = QPushButton("Edit notes", checkable=True)
+        self.edit_notes = configured(QPushButton("Edit notes"), checkable=True)
         self.edit_notes.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.editor = NotesEditor(accessibleName="Notes", tabChangesFocus=True, undoRedoEnabled=False, visible=False)
+        self.editor = configured(
+            NotesEditor(tabChangesFocus=True, undoRedoEnabled=False), accessibleName="Notes", visible=False
+        )
         self.editor.setPlaceholderText(_NOTATION)
         self.notes = NotesView()
         naming = QHBoxLayout()

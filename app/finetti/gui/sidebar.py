@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QButtonGroup, QFrame, QPushButton, QScrollArea, QV
 
 from finetti.files.scene import Scene
 from finetti.gui.panel import Panel
+from finetti.gui.widgets import configured
 from finetti.studies.catalogue import CATALOGUE, SECTIONS
 
 
@@ -13,7 +14,8 @@ class Sidebar(QFrame):
     edited = Signal(object, object)
 
     def __init__(self) -> None:
-        super().__init__(objectName="side")
+        super().__init__()
+        self.setObjectName("side")
         self.panel: Panel
         self._view = ""
         # Each section reopens on the tab that it was left on.
@@ -24,7 +26,7 @@ class Sidebar(QFrame):
         top.setContentsMargins(10, 6, 10, 8)
         top.setSpacing(0)
         for index, section in enumerate(SECTIONS):
-            button = QPushButton(section, objectName="section", checkable=True)
+            button = configured(QPushButton(section), objectName="section", checkable=True)
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             self.sections.addButton(button, index)
             top.addWidget(button)

@@ -17,6 +17,7 @@ from finetti.gui.theme import Theme, font
 from finetti.gui.toolbar import Toolbar
 from finetti.gui.transport import TransportBar
 from finetti.gui.view import view_named
+from finetti.gui.widgets import configured
 from finetti.studies.catalogue import CATALOGUE, SECTIONS
 from finetti.studies.common import SEED
 from finetti.studies.parameters import BadInput, Number
@@ -31,7 +32,8 @@ _ZOOM_PAUSE_SECONDS = 0.7
 
 class Stage(QFrame):
     def __init__(self, document: Document) -> None:
-        super().__init__(objectName="stage")
+        super().__init__()
+        self.setObjectName("stage")
         self._document = document
         self.live, self.clock = LiveStudy(self), Clock(self)
         # While presenting, playing and scrubbing leave the lecture as it was saved.
@@ -45,7 +47,7 @@ class Stage(QFrame):
         self._news_read.timeout.connect(self._show_progress)
         self._waiting = False
         self._shown: object = None
-        self.tabs = QTabBar(drawBase=False, expanding=False, accessibleName="Views")
+        self.tabs = configured(QTabBar(drawBase=False, expanding=False), accessibleName="Views")
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.heading = QLabel(textFormat=Qt.TextFormat.PlainText)
         self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -108,15 +110,23 @@ class Stage(QFrame):
             # The result on its way may have more steps than the one in hand.
             self._wanted_step = None if self.live.current else step
             self._seeking_for_figure = True
-            self.clock.seek(step)
+            if self.live.current:
+                self.clock.go_to(step)
+            else:
+                self.clock.seek(self.clock.step)
             self._seeking_for_figure = False
 
+    @property
+    def has_draws(self) -> bool:
+        """Whether the picture rests on simulated draws."""
+        scene = self._document.scene
+        settings = scene.settings()
+        return not scene.uses_data and any(each.name == SEED.name and settings.shows(each) for each in settings)
+
     def new_draws(self) -> None:
-        settings = self._document.scene.settings()
-        if SEED in settings:
-            self._note_step(None)
-            self._start_over()
-            self._document.choose({SEED.name: (settings[SEED] + 1) % (SEED.high + 1)})
+        self._note_step(None)
+        self._start_over()
+        self._document.choose({SEED.name: (self._document.scene.settings()[SEED] + 1) % (SEED.high + 1)})
 
     def zoom(self, zoom: dict[str, Zoom]) -> None:
         now = time.monotonic()
@@ -157,7 +167,7 @@ class Stage(QFrame):
             self.tabs.setCurrentIndex(entries.index(CATALOGUE[scene.view]))
         self._show_heading()
         self.toolbar.display(settings)
-        self.transport.new_draws.setVisible(SEED in settings and not scene.uses_data)
+        self.transport.new_draws.setVisible(self.has_draws)
         self.live.request(scene.view, settings)
         self._show_result()
 
@@ -165,12 +175,12 @@ class Stage(QFrame):
         live, scene = self.live, self._document.scene
         view = view_named(live.view)
         if live.result is None:
-            self.clock.fit(0, view.pace)
+            self.clock.fit(0, view)
             self.clock.start(0)
             self._starting = True
         elif live.result is not self._said[0] or self._starting:
             with QSignalBlocker(self.clock):
-                self.clock.fit(live.result.steps, view.pace)
+                self.clock.fit(live.result.steps, view)
             self.transport.describe(live.result.step_label, view.unit)
         self.figure.display(live.view, live.result, scene.zoom, live.problem)
         if live.current and live.result is not None:
@@ -179,7 +189,7 @@ class Stage(QFrame):
             if starting:
                 self.clock.start(0 if scene.step is None and not view.autoplay else scene.step)
             if wanted is not None:
-                self.clock.seek(wanted)
+                self.clock.go_to(wanted)
         self._show_position()
         self._show_progress()
 

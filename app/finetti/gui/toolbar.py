@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QProgressBar, QPushButton, QS
 from finetti.gui.controls.choice import SwitchControl
 from finetti.gui.plot import Figure
 from finetti.gui.plot.figure import Button
+from finetti.gui.widgets import configured
 from finetti.studies.parameters import Choice
 from finetti.studies.settings import Settings
 
@@ -24,12 +25,12 @@ class Toolbar(QWidget):
         self._commands: list[Button] = []
         self._hint, self._presenting = "", False
         self._switch_row, self._button_row = QHBoxLayout(), QHBoxLayout()
-        self.remark = QLabel(objectName="hint", wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+        self.remark = configured(QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText), objectName="hint")
         self.remark.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.remark.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.progress = QProgressBar(textVisible=False, accessibleName="Progress", visible=False)
+        self.progress = configured(QProgressBar(textVisible=False), accessibleName="Progress", visible=False)
         self.progress.setFixedSize(110, 6)
-        self.stop = QPushButton(visible=False)
+        self.stop = configured(QPushButton(), visible=False)
         self.stop.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         row = QHBoxLayout(self)
         row.setContentsMargins(16, 5, 16, 0)
@@ -57,7 +58,7 @@ class Toolbar(QWidget):
                 switch.edited.connect(self.edited)
                 self._switch_row.addWidget(switch)
         for parameter, switch in self.switches.items():
-            switch.setVisible(parameter.shown_when is None or parameter.shown_when(settings))
+            switch.setVisible(settings.shows(parameter))
             switch.display(settings)
 
     def offer(self, figure: Figure | None) -> None:

@@ -11,6 +11,7 @@ from finetti.gui.controls.number import Slider
 from finetti.gui.icons import icon
 from finetti.gui.plot.labels import text_width
 from finetti.gui.theme import LIGHT, Theme
+from finetti.gui.widgets import configured
 from finetti.studies.wording import number
 
 
@@ -31,7 +32,9 @@ class TransportBar(QWidget):
             ("forward", "Step forward (Right)", lambda: clock.nudge(1)),
             ("end", "To the end (End)", lambda: clock.seek(clock.steps)),
         ):
-            button = self.buttons[name] = QToolButton(toolTip=text, accessibleName=text.partition(" (")[0])
+            button = self.buttons[name] = configured(
+                QToolButton(), toolTip=text, accessibleName=text.partition(" (")[0]
+            )
             button.setAutoRepeat(name in ("back", "forward"))
             button.clicked.connect(command)
             moving.addWidget(button)
@@ -47,7 +50,7 @@ class TransportBar(QWidget):
         moving.addSpacing(10)
         moving.addWidget(self.date)
         moving.addWidget(self.speeds)
-        self.new_draws = QPushButton("New draws", toolTip="Move on to the next seed (N)")
+        self.new_draws = configured(QPushButton("New draws"), toolTip="Move on to the next seed (N)")
         self.new_draws.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         row = QHBoxLayout(self)
         row.setContentsMargins(14, 0, 14, 8)

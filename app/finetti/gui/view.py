@@ -24,8 +24,9 @@ class View(Generic[R]):
     draw: Callable[[Figure, R], Animation | None]
     # Whether the animation takes positions between steps. The step then under way is `math.ceil(position)`.
     glides: bool = False
-    # Steps a second at normal speed. A long run goes faster than this.
+    # Steps a second at normal speed. A run that would then last more than `longest` seconds goes faster.
     pace: float = 4
+    longest: float = 25
     unit: str = "draws"
     # False where the user takes each step by hand: the view then opens paused at step 0.
     autoplay: bool = True

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QMainWindow, QPlainTextEdit, QWidget
 
 from finetti.files.scene_file import SUFFIX
 from finetti.gui import help as help_dialogs
@@ -40,8 +40,8 @@ class Window(QMainWindow):
         self._state_before_projecting = self.windowState()
         self.menus = MenuBar(self, menus(self), self.filing)
         self.scenes = ScenesPanel(self.document, [made for action, made in self.menus.actions.items() if action.icon])
-        self.setCentralWidget(QWidget())
-        row = QHBoxLayout(self.centralWidget())
+        self.setCentralWidget(parts := QWidget())
+        row = QHBoxLayout(parts)
         row.setContentsMargins(0, 0, 0, 0)
         row.setSpacing(0)
         for part in (self.sidebar, self.stage, self.scenes):
@@ -129,7 +129,9 @@ class Window(QMainWindow):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, figure = key_name(event), self.stage.figure
-        if figure.drawing and (command := figure.drawing.figure.keys.get(key)):
+        if key != "Esc" and isinstance(self.focusWidget(), QLineEdit | QPlainTextEdit):
+            event.ignore()
+        elif figure.drawing and (command := figure.drawing.figure.keys.get(key)):
             figure.perform(command())
         elif key == "Esc" and self.stage.presenting:
             self.toggle_projector()

@@ -121,6 +121,9 @@ class Real(Number[float]):
     def text(self, value: float) -> str:
         return write_real(value)
 
+    def to_json(self, value: float) -> object:
+        return float(value)
+
 
 class Count(Number[int]):
     def parse(self, text: str) -> int:

@@ -36,7 +36,7 @@ class Settings:
 
     def _default(self, parameter: Parameter[T]) -> T:
         default = parameter.default
-        return cast(T, default(self) if callable(default) else default)
+        return default(self) if callable(default) else default
 
     def __getitem__(self, parameter: Parameter[T]) -> T:
         return cast(T, self._values[parameter.name])
@@ -55,6 +55,9 @@ class Settings:
         return self._parameters == other._parameters and all(
             parameter.redraw_only or self[parameter] == other[parameter] for parameter in self
         )
+
+    def shows(self, parameter: Parameter[Any]) -> bool:
+        return parameter.shown_when is None or parameter.shown_when(self)
 
     def at_default(self, parameter: Parameter[Any]) -> bool:
         return bool(self[parameter] == parameter.fitted(self._default(parameter), self, insist=False))

@@ -23,7 +23,7 @@ def read_real(text: str) -> float | None:
     text = _tidy(text)
     if text.count("/") == 1:
         top, bottom = (read_real(part) for part in text.split("/"))
-        return top / bottom if top is not None and bottom else None
+        return top / bottom if top is not None and bottom and math.isfinite(top / bottom) else None
     if text.endswith("%") and text.count("%") == 1:
         percent = read_real(text[:-1])
         return None if percent is None else float(f"{percent / 100:.15g}")

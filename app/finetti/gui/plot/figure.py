@@ -17,6 +17,7 @@ from finetti.gui.theme import Theme, tint
 
 Command = Callable[[], Changes | None]
 _BORDER = 8
+_ROW_GAP = 6
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,9 @@ class Figure:
             )
             for cell in cells
         ]
-        rows = _tracks(self.height, self._heights, [cell.rows for cell in cells], [m.vertical() for m in self._margins])
+        rows = _tracks(
+            self.height, self._heights, [cell.rows for cell in cells], [m.vertical() for m in self._margins], _ROW_GAP
+        )
         sides = [margins.horizontal(bottom - top) for margins, (top, bottom) in zip(self._margins, rows, strict=True)]
         columns = _tracks(self.width, self._widths, [cell.columns for cell in cells], sides)
         for cell, (left, right), (top, bottom) in zip(cells, columns, rows, strict=True):
@@ -165,17 +168,21 @@ def _clipped(painter: QPainter, rect: QRectF) -> Iterator[None]:
 
 
 def _tracks(
-    length: float, weights: Sequence[float], spans: Sequence[range], margins: Sequence[tuple[float, float]]
+    length: float,
+    weights: Sequence[float],
+    spans: Sequence[range],
+    margins: Sequence[tuple[float, float]],
+    gap: float = 0,
 ) -> list[tuple[float, float]]:
     """Each span's start and end, where the tracks share by weight whatever their margins leave."""
     before, after = [0.0] * len(weights), [0.0] * len(weights)
     for span, (leading, trailing) in zip(spans, margins, strict=True):
         before[span[0]], after[span[-1]] = max(before[span[0]], leading), max(after[span[-1]], trailing)
-    free = length - 2 * _BORDER - sum(before) - sum(after)
+    free = length - 2 * _BORDER - sum(before) - sum(after) - gap * (len(weights) - 1)
     starts, ends, position = [], [], float(_BORDER)
     for weight, leading, trailing in zip(weights, before, after, strict=True):
         # Half pixels keep one-pixel lines along the edges sharp.
         starts.append(int(position + leading) + 0.5)
         ends.append(starts[-1] + max(10, int(free * weight / sum(weights))))
-        position = ends[-1] + trailing
+        position = ends[-1] + trailing + gap
     return [(starts[span[0]], ends[span[-1]]) for span in spans]

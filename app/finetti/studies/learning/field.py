@@ -42,6 +42,7 @@ STUDY = Study(
         "Each arrow starts at a belief π and a draw w, and points the way that the draw moves the belief: "
         "Δπ = π(1 − π)(ℓ − 1) / (πℓ + 1 − π), where ℓ is the draw’s likelihood ratio.\n\n"
         "The draw alone sets the direction. The belief sets how far: a learner who is nearly sure hardly moves. "
-        "The small arrows share one scale, chosen so that they do not touch. The large arrow is one update at its true length."
+        "The small arrows share one scale, chosen so that they do not touch. "
+        "The large arrow is one update at its true length."
     ),
 )

@@ -73,7 +73,7 @@ class Ruler:
     def place(self, u: ArrayLike) -> Floats:
         return (self.f.cdf(u) + self.g.cdf(u)) / 2 if self.by_mass else self.f.to_draw(u)
 
-    def coordinate(self, place: ArrayLike) -> Floats:
+    def coordinate(self, place: float | Floats) -> Floats:
         """The u of the possible draw nearest to a place."""
         if self.by_mass:
             return np.asarray(np.interp(place, self.places, self.grid))

@@ -1,0 +1,132 @@
+"""Every view, story and family, at the default size and ten times that, at scale 1 and 2.
+
+`python -m benchmarks.bench_views VIEW` prints one view's cases one by one.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from finetti.files.scene import Lecture, Scene
+from finetti.studies.catalogue import CATALOGUE
+from finetti.studies.data.dataset import DATA, Dataset
+from finetti.studies.law_parameter import FAMILY_SETTINGS
+from finetti.studies.parameters import BadInput, Count
+
+COLUMNS = {
+    "first": "first picture",
+    "slider": "slider to picture",
+    "finished": "slider to finished",
+    "frame": "frame, 95%",
+    "export": "PNG export",
+    "memory": "peak MB",
+}
+
+
+def variants(view):
+    """Each story with the default pair, and each other family that the view takes."""
+    study = CATALOGUE[view].study
+    switches = [each for each in study.parameters if each.place == "switch"]
+    candidates = [{}, *({switch.name: option} for switch in switches for option in list(switch.options)[1:])]
+    if any(each.name == "g" for each in study.parameters):
+        candidates += [{"f": form.pair[0]} for family, form in FAMILY_SETTINGS.items() if family != "beta"]
+    for chosen in candidates:
+        try:
+            study.settings(chosen)
+        except BadInput:
+            continue
+        yield chosen
+
+
+def enlarged(view, chosen):
+    """Ten times the data, or else ten times the first size on a log slider: paths, urns or draws."""
+    settings = Scene(view, chosen).settings()
+    if DATA in settings:
+        values = np.random.default_rng(1).choice(settings[DATA].values, 10 * settings[DATA].size)
+        return chosen | {"data": Dataset(source="sample", column="w", values=values, rows=np.arange(len(values)) + 1)}
+    shown = [each for each in settings if isinstance(each, Count) and settings.shows(each)]
+    sizes = sorted((each for each in shown if each.scale == "log"), key=lambda each: -settings[each])
+    return chosen | {each.name: each.nearest(10 * settings[each], settings) for each in sizes[:1]}
+
+
+def measure_case(lab, view, chosen, folder):
+    from PySide6.QtWidgets import QSlider
+
+    from benchmarks.window import frame_times, peak_megabytes, until_drawn
+    from finetti.engine.workers import finish
+    from finetti.gui.export.formats import Options
+    from finetti.gui.export.jobs import view_job
+    from helpers import forget_cached_results
+
+    lab.open("ratio" if view != "ratio" else "drift")
+    forget_cached_results()
+    first, _ = until_drawn(lab, partial(lab.document.load, Lecture((Scene(view, chosen, 10**9),))))
+    frames = frame_times(lab) if lab.result.steps else [np.nan]
+    lab.stage.clock.seek(lab.result.steps // 2)
+    start = time.perf_counter()
+    finish(view_job(folder / "figure.png", lab.document.scene, Options(), lab.result))
+    export = 1000 * (time.perf_counter() - start)
+    moves = {}
+    for slider in lab.panel.findChildren(QSlider):
+        if slider.isVisible():
+            up = slider.value() < slider.maximum() / 2
+            nudge = partial(slider.triggerAction, QSlider.SliderAction(1 if up else 2))
+            moves[slider.accessibleName()] = np.median([until_drawn(lab, nudge) for _ in range(3)], axis=0)
+            lab.open(view, lab.stage.clock.step, **chosen)
+    slowest = max(moves, key=lambda name: moves[name][0], default="")
+    slider, finished = np.max(list(moves.values()), axis=0) if moves else (np.nan, np.nan)
+    figures = first, slider, finished, np.percentile(frames, 95), export, peak_megabytes()
+    return {name: round(float(value), 1) for name, value in zip(COLUMNS, figures, strict=True)} | {"slowest": slowest}
+
+
+def measure_view(view):
+    from benchmarks.window import open_lab
+
+    with open_lab() as lab, tempfile.TemporaryDirectory() as folder:
+        for size in (1, 10):
+            for variant in variants(view):
+                chosen = variant if size == 1 else enlarged(view, variant)
+                figures = measure_case(lab, view, chosen, Path(folder))
+                print(json.dumps({"size": size, "case": variant} | figures), flush=True)
+
+
+def through_the_command(view, size):
+    from finetti.files.scene_file import write_lecture
+
+    times = []
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "case.finetti"
+        for variant in variants(view):
+            write_lecture(path, Lecture((Scene(view, variant if size == 1 else enlarged(view, variant)),)))
+            start = time.perf_counter()
+            subprocess.run([sys.executable, "-m", "finetti", "export", view, path], check=True, capture_output=True)
+            times.append(1000 * (time.perf_counter() - start))
+    return max(times)
+
+
+def print_tables():
+    print("Milliseconds, as default size / ten times the size. Each is the worst of the view's stories and families.")
+    for scale in (1, 2):
+        titles = [*COLUMNS.values(), *["command"] * (scale == 1)]
+        print(f"\n| scale {scale} | {' | '.join(titles)} |\n|{'---|' * (len(titles) + 1)}")
+        for view in CATALOGUE:
+            command = [sys.executable, "-m", "benchmarks.bench_views", view]
+            lines = subprocess.check_output(command, env=os.environ | {"QT_SCALE_FACTOR": str(scale)}, text=True)
+            cases = [json.loads(line) for line in lines.splitlines()]
+            cells = [
+                [max(case[name] for case in cases if case["size"] == size) for size in (1, 10)] for name in COLUMNS
+            ]
+            cells += [[through_the_command(view, size) for size in (1, 10)]] if scale == 1 else []
+            texts = ["" if np.isnan(pair[0]) else " / ".join(f"{v:,.{int(v < 20)}f}" for v in pair) for pair in cells]
+            print(f"| {view} | {' | '.join(texts)} |", flush=True)
+
+
+if __name__ == "__main__":
+    measure_view(sys.argv[1])

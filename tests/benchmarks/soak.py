@@ -1,0 +1,20 @@
+"""Memory over a long animation: `python -m benchmarks.soak MINUTES`. Linux only."""
+
+import resource
+import sys
+from itertools import cycle
+from pathlib import Path
+
+from benchmarks.bench_window import run_for
+from benchmarks.window import open_lab
+from finetti.studies.catalogue import CATALOGUE
+
+with open_lab() as lab:
+    views = cycle([view for view in CATALOGUE if lab.open(view).steps])
+    for minute in range(1, int(sys.argv[1]) + 1):
+        for _ in range(12):
+            lab.open(next(views), seed=minute)
+            lab.stage.clock.start(None)
+            run_for(5)
+        pages = int(Path("/proc/self/statm").read_text().split()[1])
+        print(f"minute {minute}: {pages * resource.getpagesize() / 1e6:.0f} MB", flush=True)

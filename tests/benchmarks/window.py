@@ -1,0 +1,60 @@
+"""Timing the real window, as the app runs it."""
+
+import os
+import resource
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+
+if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+from PySide6.QtWidgets import QApplication
+
+from driver import Lab, use_scratch_settings, wait_until
+from finetti.gui.launch import prepare_interpreter
+
+
+@contextmanager
+def open_lab(size=(1440, 900)):
+    with tempfile.TemporaryDirectory() as folder:
+        use_scratch_settings(Path(folder))
+        lab = Lab(size)
+        lab.collector = prepare_interpreter()
+        yield lab
+        lab.close()
+
+
+def until_drawn(lab, act):
+    """Milliseconds from an act to a picture of the new settings, and to the finished picture."""
+    live, start = lab.stage.live, time.perf_counter()
+    act()
+    times = []
+    for condition in (lambda: live.current or not live.running, lambda: not live.running):
+        wait_until(condition, seconds=600)
+        QApplication.processEvents()
+        times.append(1000 * (time.perf_counter() - start))
+    return times
+
+
+def frame_times(lab, frames=90):
+    """Milliseconds to move, repaint and flush. Frames leap through the whole run, so few can reuse the last one's work."""
+    clock, times = lab.stage.clock, []
+    clock.start(0)
+    QApplication.processEvents()
+    for _ in range(frames):
+        if clock.position + 1 > clock.steps:
+            clock.start(0)
+        start = time.perf_counter()
+        clock.advance(max(1.03, clock.steps / frames) / clock.rate(clock.speed))
+        QApplication.processEvents()
+        times.append(1000 * (time.perf_counter() - start))
+    return np.array(times)
+
+
+def peak_megabytes():
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)

@@ -1,0 +1,164 @@
+"""Scenes, saving, recovery and projector mode, through the real window."""
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+
+from driver import Lab, wait_until
+from finetti.files.scene import Lecture, Scene
+from finetti.files.scene_file import read_lecture, write_lecture
+from finetti.studies.parameters import BadInput
+
+
+def dialog(lab, kind):
+    wait_until(lambda: isinstance(QApplication.activeModalWidget(), kind))
+    return QApplication.activeModalWidget()
+
+
+def answer(lab, text):
+    next(button for button in dialog(lab, QMessageBox).buttons() if button.text().replace("&", "") == text).click()
+    lab.settle()
+
+
+def name_file(lab, path):
+    chooser = dialog(lab, QFileDialog)
+    chooser.selectFile(str(path))
+    chooser.accept()
+    lab.settle()
+
+
+def titles(lab):
+    return [scene.title for scene in lab.document.lecture.scenes]
+
+
+@pytest.fixture
+def talk(tmp_path):
+    path = tmp_path / "talk.finetti"
+    write_lecture(path, Lecture((Scene("ratio", title="One"), Scene("paths", {"prior": 0.3}, 7, title="Two"))))
+    return path
+
+
+def test_adding_renaming_reordering_and_deleting_can_all_be_undone(lab):
+    lab.open("ratio")
+    for title in ("<b>B</b>", "C"):
+        lab.press("Ctrl+M")
+        QTest.keyClicks(lab.window.scenes.title, title)
+    lab.press("Ctrl+Shift+Up")
+    assert titles(lab) == ["", "C", "<b>B</b>"]
+    assert lab.window.scenes.scenes.item(2).text() == "3.  <b>B</b>"
+    next(made for action, made in lab.window.menus.actions.items() if action.icon == "delete").trigger()
+    assert titles(lab) == ["", "<b>B</b>"]
+    for wanted in (["", "C", "<b>B</b>"], ["", "<b>B</b>", "C"], ["", "<b>B</b>", ""]):
+        lab.press("Ctrl+Z")
+        assert titles(lab) == wanted
+
+
+def test_a_saved_scene_reopens_to_the_same_picture(lab, tmp_path):
+    lab.open("overview", nature="once", seed=5)
+    lab.stage.clock.seek(13)
+    lab.press("+")
+    picture = lab.stage.figure.grab().toImage()
+    lab.press("Ctrl+S")
+    name_file(lab, tmp_path / "mine")
+    assert not lab.document.modified
+    lab.press("Ctrl+N")
+    lab.window.filing.open(lab.window.filing.recent[0])
+    lab.settle()
+    assert lab.document.path == tmp_path / "mine.finetti"
+    assert lab.stage.figure.grab().toImage() == picture
+
+
+def test_closing_asks_about_unsaved_work(lab, talk):
+    lab.window.filing.open(talk)
+    lab.settle()
+    lab.document.choose({"f": "beta(2,2)"})
+    lab.window.close()
+    answer(lab, "Cancel")
+    assert lab.window.isVisible()
+    lab.window.close()
+    answer(lab, "Save")
+    assert not lab.window.isVisible()
+    assert read_lecture(talk).scene.chosen == {"f": "beta(2,2)"}
+
+
+def test_a_failed_save_keeps_the_window_and_the_work(lab, talk, qtbot):
+    lab.window.filing.open(talk)
+    lab.settle()
+    lab.document.choose({"f": "beta(2,2)"})
+    lab.document.path = talk.parent / "gone" / talk.name
+    lab.window.close()
+    with qtbot.captureExceptions() as raised:
+        answer(lab, "Save")
+    assert "folder does not exist" in str(raised[0][1])
+    assert lab.window.isVisible()
+    assert lab.document.modified
+
+
+def test_looking_around_is_not_unsaved_work(lab):
+    lab.open("overview")
+    lab.press("Right")
+    lab.press("Ctrl+2")
+    assert lab.window.close()
+
+
+def test_a_damaged_file_changes_nothing(lab, talk, qtbot):
+    lab.open("field", prior=0.2)
+    talk.write_bytes(talk.read_bytes()[:200])
+    with qtbot.captureExceptions() as raised:
+        lab.window.filing.open(talk)
+        lab.settle()
+    assert isinstance(raised[0][1], BadInput)
+    assert (lab.document.scene, lab.document.path) == (Scene("field", {"prior": 0.2}), None)
+
+
+def test_a_dropped_scene_file_opens(lab, talk):
+    lab.open("ratio")
+    dropped = QMimeData()
+    dropped.setUrls([QUrl.fromLocalFile(str(talk))])
+    buttons = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    lab.window.dropEvent(QDropEvent(QPointF(500, 300), Qt.DropAction.CopyAction, dropped, *buttons))
+    lab.settle()
+    assert titles(lab) == ["One", "Two"]
+    assert lab.window.scenes.isVisible()
+
+
+def test_unsaved_work_is_offered_back_only_once_its_window_is_gone(lab, talk):
+    lab.window.filing.open(talk)
+    lab.settle()
+    lab.document.choose({"f": "beta(2,2)"})
+    copy = lab.window.recovery.copy
+    wait_until(copy.exists)
+    second = Lab()
+    second.open("ratio")
+    second.window.recovery.offer()
+    second.settle()
+    assert QApplication.activeModalWidget() is None
+    copy.with_suffix(".lock").unlink()
+    second.window.recovery.offer()
+    answer(second, "Restore")
+    assert (second.document.lecture, second.document.path) == (lab.document.lecture, talk)
+    assert second.document.modified
+    assert list(copy.parent.glob("*.finetti")) == [second.window.recovery.copy]
+    second.close()
+    assert list(copy.parent.glob("*.finetti")) == []
+
+
+def test_presenting_with_a_clicker_leaves_the_lecture_as_saved(lab, talk):
+    lab.window.filing.open(talk)
+    lab.settle()
+    lab.press("F5")
+    window = lab.window
+    assert window.isFullScreen()
+    assert not any(part.isVisible() for part in (window.sidebar, window.scenes, window.menuBar(), lab.stage.tabs))
+    assert lab.figure.width < lab.stage.figure.width()
+    lab.press("PgDown")
+    assert (lab.stage.heading.text(), lab.stage.clock.step) == ("Two", 7)
+    lab.press("Right")
+    lab.press("PgDown")
+    lab.press("PgUp")
+    assert lab.stage.heading.text() == "One"
+    lab.press("Esc")
+    assert window.sidebar.isVisible()
+    assert not lab.document.modified
