@@ -9,6 +9,7 @@ from finetti.maths.arrays import Floats
 from finetti.maths.laws import Law
 
 _MOST_DIGITS = 9
+_ENOUGH = 12
 _GLANCE = 500
 _LEAST_TAIL = 1e-280
 
@@ -19,8 +20,8 @@ def recording_step(values: Floats) -> float:
     if largest < 1e-290:
         return 0.0
     top = math.floor(math.log10(largest))
-    # One or two values are multiples of many things by chance.
-    varied = bool(((values != values.min()) & (values != values.max())).any())
+    # A few values are multiples of many things by chance.
+    varied = len(values) >= _ENOUGH and bool(((values != values.min()) & (values != values.max())).any())
     for power in range(top if varied else min(top, 0), top - _MOST_DIGITS, -1):
         for lead in (5, 2.5, 2, 1) if varied else (1,):
             step = float(f"{lead}e{power}")

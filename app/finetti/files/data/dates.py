@@ -6,6 +6,8 @@ import unicodedata
 from contextlib import suppress
 from datetime import date
 from functools import lru_cache
+from itertools import chain
+from operator import not_
 
 import numpy as np
 
@@ -30,24 +32,50 @@ _MONTHS = (
     "nov",
     "dec|dez|dic",
 )
-_FILLER = re.compile(r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(?:st|nd|rd|th|er)\b|\b(?:of|de|at)\b")
+_FILLER = re.compile(r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(?:st|nd|rd|th|er|t)\b|\b(?:of|de|at)\b")
+_DAY_AND_TIME = re.compile(r"^ *([^:\n]*(?<!\d)(?=\d\d?:)|.*)(.*)$", re.MULTILINE)
 _TIME = re.compile(
-    r"(?:^|(?<=[\sTt]))(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s*(?:([ap])\.?m\.?)?"
-    r"\s*(?:z|utc|gmt)?(?:([+-])(\d\d):?(\d\d)?)?$",
+    r"(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s*(?:([ap])\.?m\.?)?"
+    r"\s*(?:z|utc|gmt)?(?:([+-])(\d\d):?(\d\d)?)?",
     re.IGNORECASE,
 )
-_ISO_LINES = re.compile(r"(?:\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?\n)+", re.ASCII)
+_ISO_LINES = re.compile(r"(?:(?:\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?)?\n)+", re.ASCII)
+_MOST_CACHED = 100_000
 _EPOCH = date(1970, 1, 1).toordinal()
 _FIRST_YEAR_OF_TWO_DIGITS = 1969
 
 
 def is_date(cell: str) -> bool:
-    return not all(map(math.isnan, _readings(cell)[:2]))
+    day, time = _DAY_AND_TIME.findall(cell)[0]
+    has_day = not all(map(math.isnan, _day_readings(day)[:2]))
+    return (has_day or (not day and bool(time))) and not math.isnan(_time_of_day(time))
 
 
 def read_dates(cells: Cells, dates: str) -> Floats:
     """NaN where a cell is empty or NA. The whole column settles whether the day or the month comes first."""
-    day_first, month_first, short_year = np.concatenate([_read_block(cells, *each) for each in cells]).T
+    # Timestamps seldom repeat, but their days and their times of day do.
+    day_readings, time_of_day = lru_cache(_MOST_CACHED)(_day_readings), lru_cache(_MOST_CACHED)(_time_of_day)
+
+    def read_block(row: int, block: str) -> Floats:
+        texts = block.split("\n")
+        if _ISO_LINES.fullmatch(block + "\n"):
+            with suppress(ValueError):
+                moments = np.array(texts, dtype="datetime64[us]")
+                seconds = (moments - np.datetime64(0, "us")) / np.timedelta64(1, "s")
+                return np.column_stack([seconds, seconds, np.zeros(len(texts))])
+        days, times = zip(*_DAY_AND_TIME.findall(block), strict=True) if ":" in block else (texts, [])
+        readings = np.fromiter(chain.from_iterable(map(day_readings, days)), float).reshape(-1, 3)
+        if times:
+            clock = np.fromiter(map(time_of_day, times), float)
+            # A time with no day.
+            readings[np.fromiter(map(not_, days), bool) & np.fromiter(map(bool, times), bool)] = 0
+            readings[:, :2] += clock[:, None]
+        for index in np.flatnonzero(np.isnan(readings[:, :2]).all(axis=1)).tolist():
+            if not is_missing(texts[index]):
+                raise BadInput(f"{cells.where(row + index, texts[index])}, which is not a date.", "order")
+        return readings
+
+    day_first, month_first, short_year = np.concatenate([read_block(*each) for each in cells]).T
     only_day, only_month = np.isnan(month_first) > np.isnan(day_first), np.isnan(day_first) > np.isnan(month_first)
     if not dates and not only_day.any() and not only_month.any():
         differing = np.abs(day_first - month_first) > 0
@@ -71,38 +99,23 @@ def _first(cells: Cells, flagged: Flags) -> tuple[int, str]:
     return row, block.split("\n")[row - start]
 
 
-def _read_block(cells: Cells, row: int, block: str) -> Floats:
-    texts = block.split("\n")
-    if _ISO_LINES.fullmatch(block + "\n"):
-        with suppress(ValueError):
-            seconds = np.array(texts, dtype="datetime64[us]").astype(np.int64) / 1e6
-            return np.column_stack([seconds, seconds, np.zeros(len(texts))])
-    known = {text: _readings(text) for text in set(texts)}
-    readings = np.array([known[text] for text in texts])
-    for index in np.flatnonzero(np.isnan(readings[:, :2]).all(axis=1)).tolist():
-        if not is_missing(texts[index]):
-            raise BadInput(f"{cells.where(row + index, texts[index])}, which is not a date.", "order")
-    return readings
-
-
-def _readings(cell: str) -> tuple[float, float, float]:
-    """Seconds if the day comes first, seconds if the month does, and 1 where the year has two digits."""
-    text = plain_digits(cell)
-    time = _TIME.search(text)
-    if not time:
-        return _day_readings(text)
+def _time_of_day(text: str) -> float:
+    """Seconds after midnight UTC: 0 for no time at all, and NaN for one that cannot be read."""
+    if not text:
+        return 0
+    if not (time := _TIME.fullmatch(plain_digits(text))):
+        return math.nan
     hour, minute, second, half, sign, hours_ahead, minutes_ahead = time.groups("")
     if int(hour) > (12 if half else 24) or int(minute) > 59:
-        return math.nan, math.nan, 0
+        return math.nan
     hours = int(hour) % 12 + 12 * (half in "pP") if half else int(hour)
     ahead = 60 * int(sign + hours_ahead) + int(sign + (minutes_ahead or "0")) if sign else 0
-    seconds = 60 * (60 * hours + int(minute) - ahead) + float(second.replace(",", ".") or 0)
-    day_first, month_first, short = _day_readings(text[: time.start()].rstrip("Tt, ")) if time.start() else (0, 0, 0)
-    return day_first + seconds, month_first + seconds, short
+    return 60 * (60 * hours + int(minute) - ahead) + float(second.replace(",", ".") or 0)
 
 
-@lru_cache(maxsize=4096)
 def _day_readings(text: str) -> tuple[float, float, float]:
+    """Seconds if the day comes first, seconds if the month does, and 1 where the year has two digits."""
+    text = plain_digits(text).rstrip(", ")
     unaccented = unicodedata.normalize("NFKD", re.sub("[年月日]", " ", text[:60].lower()))
     words = re.findall(r"\d+|[^\W\d]+", _FILLER.sub(" ", re.sub("[\u0300-\u036f]", "", unaccented)))
     numbers = [word for word in words if word.isdecimal()]

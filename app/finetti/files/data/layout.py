@@ -64,6 +64,11 @@ class Layout:
         two_valued = (each for each in self.columns if each.kind == "text" and len(self.labels(each.name)) <= 2)
         return next(chain(filterfalse(rises, numeric), two_valued, reversed(numeric), self.columns))
 
+    def holds_labels(self, column: Column) -> bool:
+        """Cells such as "12 kg" are spoilt numbers, and are refused as that."""
+        labels = self.labels(column.name)
+        return column.kind == "text" and (len(labels) <= 2 or not all(re.search(r"\d", label) for label in labels))
+
     def labels(self, name: str) -> list[str]:
         """Those in the sample of a column of words, or of two numbers that may be codes."""
         column = self.find(name, "column")

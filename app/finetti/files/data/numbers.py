@@ -17,6 +17,14 @@ _TWO_WAYS = re.compile(r"^[ +\-−]*[1-9]\d{0,2}([.,])\d{3}[ %]*$", re.MULTILINE
 _BARE_HUNDREDS = re.compile(r"^[ +\-−]*[1-9]\d\d *$", re.MULTILINE)
 _BARE_AMONG_PERCENTAGES = re.compile(r"^[^%％\n]*[1-9][^%％\n]*$", re.MULTILINE)
 
+_GROUPING_SPACES = " \u00a0\u202f'’"
+
+
+def _stray(mark: str) -> re.Pattern[str]:
+    """Matches a line in which `mark` does anything but group thousands."""
+    grouped = rf"[+-]?[1-9]\d{{0,2}}(?:[{mark}]\d{{3}})+(?:[{'.,'.replace(mark, '')}]\d+)?"
+    return re.compile(rf"^(?!{grouped}$)[^\n{mark}]*[{mark}]", re.MULTILINE)
+
 
 def _proof(decimal: str, grouping: str) -> re.Pattern[str]:
     """Matches a number that can only have this decimal mark: 0.704, 1.5, 1,234.567 or 1,234,567."""
@@ -28,6 +36,7 @@ def _proof(decimal: str, grouping: str) -> re.Pattern[str]:
     )
 
 
+_STRAY = {mark: _stray(mark) for mark in ".," + _GROUPING_SPACES}
 _PROOFS = {".": _proof(".", ","), ",": _proof(",", ".")}
 
 
@@ -72,6 +81,8 @@ class _NumberColumn:
             return self._chosen_mark
         blocks = self._cells.blocks
         present = {mark for mark in ".," if any(mark in block for block in blocks)}
+        if not present:
+            return "."
         if len(present) == 1 and any(_PROOFS[min(present)].search(block) for block in blocks):
             return min(present)
         if marks := proven_marks(blocks) or self._nearby_marks:
@@ -98,6 +109,9 @@ class _NumberColumn:
 
     def _as_python(self, block: str) -> str:
         """The block with its common spellings as `float` reads them, and any that need care made unreadable."""
+        for grouping in _GROUPING_SPACES + {".": ",", ",": ".", "": ""}[self._mark]:
+            if grouping in block and not _STRAY[grouping].search(block):
+                block = block.replace(grouping, "")
         if "." in block and self._mark != ".":
             block = block.replace(".", "!")
         if "," in block and self._mark == ",":

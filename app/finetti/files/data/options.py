@@ -1,10 +1,16 @@
 """What the user can say about how a table is read, and how the reader asks for it."""
 
+import re
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from finetti.studies.parameters import BadInput
+
+# Control characters other than spaces, zero-width and direction marks, and halves of surrogate pairs.
+_INVISIBLE = re.compile(
+    r"[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
+)
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " ", "none": "\x1f"}
 # The options that take one of a few words, each with what the window shows for it.
@@ -13,6 +19,21 @@ FIXED_ANSWERS = {
     "decimal": {"point": "Point, as in 1,234.5", "comma": "Comma, as in 1.234,5"},
     "dates": {"day-first": "Day first, as in 31/12/2024", "month-first": "Month first, as in 12/31/2024"},
     "others": {"failure": "Count every other label as a failure"},
+}
+# Those that spreadsheets write. Any other can be named.
+ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16": "Unicode (UTF-16)",
+    "utf-16-le": "Unicode (UTF-16, unmarked)",
+    "cp1252": "Western European",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "gb18030": "Simplified Chinese",
+    "big5": "Traditional Chinese",
+    "cp932": "Japanese",
+    "cp949": "Korean",
 }
 IMPORT_OPTIONS = {
     "file": "A CSV, TSV, text or Excel file.",
@@ -61,7 +82,7 @@ class Question(BadInput):
 
 def tidy(text: str) -> str:
     """A cell without stray spaces or control characters, and with its accents composed."""
-    visible = text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
+    visible = _INVISIBLE.sub("", text)
     return " ".join(unicodedata.normalize("NFC", visible).split())
 
 

@@ -50,7 +50,7 @@ def read_dataset(
 
     if column.kind == "date" and not options.success:
         raise BadInput(f"Column {quoted(column.name)} holds dates, which can only be the order.", "column")
-    labelled = bool(options.success) or column.kind == "text"
+    labelled = bool(options.success) or layout.holds_labels(column)
     values, labels = read_outcomes(cells[column], options) if labelled else (numbers(column), None)
     present = ~np.isnan(values)
     if order:
@@ -63,8 +63,8 @@ def read_dataset(
         present &= codes >= 0
     kept = np.flatnonzero(present)
     if not len(kept):
-        beside = " with its order and group" if order or group else ""
-        raise BadInput(f"Column {quoted(column.name)} has no value{beside}: every cell is empty or NA.", "column")
+        names = [quoted(each.name) for each in chosen]
+        raise BadInput(f"No row can be used: in every one, column {either(names)} is empty or NA.", "column")
     if order:
         kept = kept[np.argsort(times[kept], kind="stable")]
     return Dataset(

@@ -30,16 +30,24 @@ def find_separator(head: str) -> str:
 
 
 def listed_values(text: str) -> list[str]:
-    """The values of a lone line such as "0.2, 0.5, 0.7" or "yes no no", which is a column lying down."""
-    line = text.strip().rstrip(",;")
-    if "\n" in line:
-        return []
-    values = _BETWEEN_LISTED.split(re.sub(r"\s+%", "%", line))
-    if len(values) == 1 and read_number(line) is None:
-        values = line.split(",")
+    """The values of a list such as "0.2, 0.5, 0.7" or "yes no no", which is a column lying down.
+
+    It is one line, or else lines of numbers too uneven to be a table.
+    """
+    lines = [line.strip().rstrip(",;") for line in text.split("\n") if line.strip()]
+    rows = [_split_list(line) for line in lines]
+    values = [value for row in rows for value in row]
+    if len(rows) > 1:
+        uneven = len(set(map(len, rows))) > 1 and "\t" not in text and None in map(read_number, lines)
+        return values if uneven and None not in map(read_number, values) else []
     numbers = sum(read_number(value) is not None for value in values[:_MOST_LINES])
     repeats = len(set(map(folded, values))) < len(values)
     return values if len(values) > 1 and (numbers or repeats) else []
+
+
+def _split_list(line: str) -> list[str]:
+    values = _BETWEEN_LISTED.split(re.sub(r"\s+%", "%", line))
+    return line.split(",") if len(values) == 1 and read_number(line) is None else values
 
 
 def _regular_share(lines: list[str], separator: str) -> float:

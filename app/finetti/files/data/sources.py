@@ -7,10 +7,11 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Protocol, TextIO
 
-from finetti.files.data.options import SEPARATORS, Options
+from finetti.files.data.options import ENCODINGS, SEPARATORS, Options
 from finetti.files.data.separator import find_separator, listed_values
 from finetti.studies.data.dataset import MOST_ROWS
 from finetti.studies.parameters import BadInput
@@ -18,6 +19,7 @@ from finetti.studies.wording import quoted
 
 MOST_BYTES = 2_000_000_000
 _BLOCK = 1 << 20
+_PIECE = 1 << 18
 _SAMPLE = 1 << 16
 _ZIP, _OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[\r\n]', re.IGNORECASE)
@@ -75,6 +77,7 @@ class Text:
 
     sheets = ()
     encoded = False
+    _most_listed_lines = 200
 
     def __init__(self, name: str, text: str) -> None:
         self.name = name
@@ -97,7 +100,7 @@ class Text:
         return declared[1] if declared else find_separator(head)
 
     def rows(self, options: Options) -> Iterator[list[str]]:
-        if self._height < 4 and not options.separator:
+        if self._height <= self._most_listed_lines and not options.separator:
             with self._open(options) as stream:
                 listed = listed_values(stream.read())
             if listed:
@@ -105,7 +108,10 @@ class Text:
                 return
         separator = self.separator(options)
         with self._open(options) as stream:
-            lines = map(str.strip, stream) if separator == " " else stream
+            # Line by line, the many small reads would each drop and retake the GIL, and starve the window of it.
+            pieces = iter(lambda: stream.read(_PIECE) + stream.readline(), "")
+            lines: Iterator[str] = chain.from_iterable(map(io.StringIO, pieces))
+            lines = map(str.strip, lines) if separator == " " else lines
             reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
             try:
                 yield from reader
@@ -120,6 +126,7 @@ class Text:
 
 class _TextFile(Text):
     encoded = True
+    _most_listed_lines = 1
 
     def __init__(self, path: Path) -> None:
         self.name = path.name
@@ -146,7 +153,9 @@ class _TextFile(Text):
             ends = [end for end in (*range(0, 4096, 2), *range(_BLOCK - 4096, _BLOCK, 2)) if block[end] in b"\n\r\0"]
             marked = block.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
             block = block[0 if marked else ends[0] : ends[-1]] if len(ends) > 1 else block
-        best = from_bytes(block).best()
+        # The detector can prefer a code page to UTF-8 for short text, though nothing else is UTF-8 by chance.
+        is_utf8 = b"\0" not in block[:4] and block.decode(errors="ignore").encode() == block
+        best = from_bytes(block, cp_isolation=["utf-8"] if is_utf8 else list(ENCODINGS), threshold=100).best()
         if best is None:
             raise BadInput(f"{quoted(self.name)} is not a CSV, text or Excel file.", "file")
         return best.encoding

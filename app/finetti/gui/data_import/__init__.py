@@ -9,11 +9,15 @@ from pathlib import Path
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
+from finetti.files.data.layout import column_letters
 from finetti.gui.data_import.dialog import ImportDialog, ask_for_path
 from finetti.studies.common import F
+from finetti.studies.data.dataset import DATA, TYPED, Dataset
 from finetti.studies.settings import Settings
+from finetti.studies.typed_numbers import write_real
 
 Chosen = Mapping[str, object]
+_MOST_RETYPED = 2000
 
 
 def import_file(parent: QWidget, chosen: Chosen, path: Path | None = None) -> Chosen | None:
@@ -23,8 +27,8 @@ def import_file(parent: QWidget, chosen: Chosen, path: Path | None = None) -> Ch
 
 
 def import_text(parent: QWidget, chosen: Chosen, text: str = "") -> Chosen | None:
-    """Pasted text, or with none an empty field to type in."""
-    return _ask(parent, chosen, text)
+    """Pasted text, or with none a field to type in, which holds any short list that was typed before."""
+    return _ask(parent, chosen, text or _typed_before(chosen.get(DATA.name)))
 
 
 def import_clipboard(parent: QWidget, chosen: Chosen) -> Chosen | None:
@@ -33,6 +37,13 @@ def import_clipboard(parent: QWidget, chosen: Chosen) -> Chosen | None:
     copied = clipboard.mimeData()
     files = [Path(url.toLocalFile()) for url in (copied.urls() if copied else ()) if url.isLocalFile()]
     return _ask(parent, chosen, files[0] if files else clipboard.text())
+
+
+def _typed_before(data: object) -> str:
+    if not isinstance(data, Dataset) or data.source != TYPED or data.order or data.groups or data.size > _MOST_RETYPED:
+        return ""
+    lines = [data.labels[int(value)] if data.labels else write_real(value) for value in data.values.tolist()]
+    return "\n".join([*([] if data.column == column_letters(0) else [data.column]), *lines, ""])
 
 
 def _ask(parent: QWidget, chosen: Chosen, given: Path | str) -> Chosen | None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -125,9 +126,14 @@ class ImportDialog(QDialog):
         self.editor.setVisible(editable)
         if editable:
             self.editor.setPlainText(str(given))
+            self.editor.moveCursor(QTextCursor.MoveOperation.End)
             self.editor.setFocus()
         self._given, self._options = given, Options()
         self._start()
+
+    @property
+    def busy(self) -> bool:
+        return self._poller.isActive() or self._pause.isActive()
 
     def changes(self) -> dict[str, object]:
         assert self._reading
@@ -147,6 +153,7 @@ class ImportDialog(QDialog):
         self._given, self._reading = self.editor.toPlainText(), None
         self._poller.stop()
         self._pause.start()
+        self.use.setEnabled(True)
 
     def _choose(self, name: str, value: Any) -> None:
         options = self._reading.options if self._reading and self._reading.layout else self._options

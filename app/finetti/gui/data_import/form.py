@@ -6,26 +6,13 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QFormLayout, QLabel, QSpinBox, QWidget
 
-from finetti.files.data.options import FIXED_ANSWERS, Question
+from finetti.files.data.options import ENCODINGS, FIXED_ANSWERS, Question
 from finetti.gui.controls.choice import DropDown
 from finetti.gui.data_import.reading import Reading
 from finetti.studies.data.dataset import MOST_ROWS
 
 _WIDTH = 300
 _AUTOMATIC = {"": "Automatic"}
-_ENCODINGS = {
-    "utf-8": "Unicode (UTF-8)",
-    "utf-16": "Unicode (UTF-16)",
-    "cp1252": "Western European",
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic",
-    "cp1253": "Greek",
-    "cp1254": "Turkish",
-    "gb18030": "Simplified Chinese",
-    "big5": "Traditional Chinese",
-    "cp932": "Japanese",
-    "cp949": "Korean",
-}
 _COLUMNS = {
     "sheet": ("&Sheet", {}),
     "column": ("O&bservations", {}),
@@ -38,7 +25,7 @@ _READING = {
     "separator": ("Se&parator", _AUTOMATIC | FIXED_ANSWERS["separator"]),
     "decimal": ("Decimal &mark", _AUTOMATIC | FIXED_ANSWERS["decimal"]),
     "dates": ("&Dates", _AUTOMATIC | FIXED_ANSWERS["dates"]),
-    "encoding": ("&Encoding", _AUTOMATIC | _ENCODINGS),
+    "encoding": ("&Encoding", _AUTOMATIC | ENCODINGS),
 }
 
 

@@ -10,11 +10,9 @@ from finetti.files.data.options import Options, Question
 from finetti.files.data.reader import read_dataset
 from finetti.files.data.sources import Source, Text, open_source
 from finetti.maths.laws import Law
-from finetti.studies.data.dataset import Dataset
+from finetti.studies.data.dataset import TYPED, Dataset
 from finetti.studies.data.starting_point import Start, starting_point
 from finetti.studies.study import Workers
-
-TYPED = "entered values"
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,8 @@ MOST_ROWS = 10_000_000
 MOST_GROUPS = 10_000
 LARGEST_VALUE = 1e100
 SECONDS_A_DAY = 86_400
+# The source of what was typed or pasted.
+TYPED = "the entered values"
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,6 +119,8 @@ class Dataset:
 
     @property
     def title(self) -> str:
+        if self.source == TYPED:
+            return TYPED if self.column == "A" else f"{quoted(self.column)} in {TYPED}"
         return f"{quoted(self.column)} in {self.source if self.example else quoted(self.source)}"
 
     @property

@@ -45,7 +45,7 @@ class DataControl(Control):
 
     def display(self, settings: Settings) -> None:
         dataset = settings[DATA]
-        self._chosen = {F.name: settings[F]}
+        self._chosen = {F.name: settings[F], DATA.name: dataset}
         lines = [dataset.title]
         if dataset.order and not dataset.example:
             lines.append(f"ordered by {quoted(dataset.order.column)}")

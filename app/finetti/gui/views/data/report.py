@@ -8,7 +8,7 @@ from finetti.files.atomic import replacing
 from finetti.files.scene import Scene
 from finetti.gui.export.jobs import Job, final_result
 from finetti.gui.export.pdf import Pages, pdf_pages
-from finetti.gui.export.text import plain_block, sentence_block
+from finetti.gui.export.text import plain_block
 from finetti.gui.theme import LIGHT
 from finetti.studies.data.report_text import sections
 from finetti.studies.data.verdict import Evidence
@@ -37,7 +37,7 @@ def report_job(path: Path, scene: Scene, at_hand: Result | None = None) -> Job:
 def _write(pages: Pages, scene: Scene, result: Evidence) -> None:
     width = pages.width
     pages.text(plain_block(f"Evidence from {result.dataset.title}", LIGHT.ink, width, 18, bold=True), gap=8)
-    pages.text(sentence_block(result.sentence(result.steps), LIGHT, width, 14), gap=10)
+    pages.sentence(result.sentence(result.steps))
     pages.figure(scene, result, _FIGURE_HEIGHT)
     # The largest type at which the rest fits on the page.
     for size in _BODY_SIZES:

@@ -1,0 +1,99 @@
+"""Your data: a long file from opening to its plot, the shuffles against SciPy's, refusals, and false-alarm rates."""
+
+import json
+import subprocess
+import sys
+import tempfile
+import zipfile
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+from scipy import stats
+
+from benchmarks import false_alarms
+from benchmarks.measure import Row, best_time, duration, speed_up
+from finetti.files.data import attach
+from finetti.studies.data import order_check
+from finetti.studies.parameters import BadInput
+from helpers import compute
+
+TRIALS = 4000
+
+
+def rows():
+    with tempfile.TemporaryDirectory() as folder:
+        yield from _long_file(Path(folder))
+        yield from _refusals(Path(folder))
+    yield _shuffles()
+    yield from _false_alarms()
+
+
+def _long_file(folder):
+    path, rng = folder / "long.csv", np.random.default_rng(0)
+    with path.open("w", encoding="utf-8") as file:
+        file.write("trial,site,score,passed\n")
+        scores = rng.beta(3, 1.2, 1_000_000).tolist()
+        file.writelines(f"{i},Zürich,{score:.6f},{'yes' if i % 3 else 'no'}\n" for i, score in enumerate(scores))
+    # A process of its own, so that its peak memory is this job's alone.
+    command = [sys.executable, "-m", "benchmarks.open_long_file", str(path)]
+    done = subprocess.run(command, cwd=Path(__file__).parents[1], capture_output=True, text=True, check=True)
+    measured = json.loads(done.stdout)
+    yield duration("1,000,000 rows of CSV, from opening to the Bayes factor and its plot", measured["plot"], 2000)
+    yield Row("… to the end of the checks", f"{1000 * measured['checks']:,.0f} ms")
+    yield duration("… longest stall of the window", measured["stall"], 50)
+    yield Row("… peak memory", f"{measured['megabytes']:,.0f} MB", "500 MB", measured["megabytes"] <= 500)
+
+
+def _refusals(folder):
+    def refuse(path):
+        with suppress(BadInput):
+            attach({"file": path})
+            raise AssertionError(f"{path} was read")
+
+    (folder / "tall.csv").write_bytes(b"trial,score\n" + b"1234567,0.704\n" * 10_000_000)
+    with zipfile.ZipFile(folder / "bomb.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("xl/workbook.xml", "")
+        with archive.open("xl/worksheets/sheet1.xml", "w") as sheet:
+            for _ in range(70):
+                sheet.write(b" " * 10_000_000)
+    for what, name in (("10,000,000 rows of CSV", "tall.csv"), ("an .xlsx that unpacks to 700 MB", "bomb.xlsx")):
+        yield duration(f"refusing {what}", best_time(lambda name=name: refuse(folder / name)), 500)
+
+
+def _shuffles():
+    values = np.random.default_rng(0).normal(size=1000)
+    dataset, ranks, places = false_alarms.column(values), stats.rankdata(values) - 500.5, np.arange(1000) - 499.5
+
+    kept = []
+
+    def ours():
+        order_check.finished.clear()
+        compute("data-order", data=dataset, shuffles=10_000)
+
+    def statistics(ranks, axis):
+        """All four in one call, so that SciPy too shuffles only once. It takes back just one."""
+        above = ranks > 0
+        runs = 1 + (above[..., 1:] != above[..., :-1]).sum(axis)
+        serial = np.vecdot(ranks[..., 1:], ranks[..., :-1])
+        kept[:] = runs, serial, ranks @ places
+        return np.abs(ranks.cumsum(axis)).max(axis)
+
+    def theirs():
+        stats.permutation_test(
+            (ranks,), statistics, permutation_type="pairings", vectorized=True, n_resamples=10_000, rng=0
+        )
+
+    return speed_up("10,000 shuffles of 1,000 values, against scipy.stats.permutation_test", ours, theirs, 3)
+
+
+def _false_alarms():
+    def row(what, rate, trials):
+        margin = false_alarms.margin(trials)
+        met = bool(abs(rate - false_alarms.LEVEL) <= margin)
+        return Row(f"false alarms, {what}", f"{rate:.1%} of {trials:,}", f"5% ± {margin:.1%}", met)
+
+    for name, case in false_alarms.ORDER_CASES.items():
+        yield row(f"order: {name}", false_alarms.order_rate(*case, TRIALS), TRIALS)
+    for name, case in (false_alarms.FIT_CASES | false_alarms.LONG_FIT_CASES).items():
+        yield row(f"fit: {name}", false_alarms.fit_rate(*case, TRIALS // 4), TRIALS // 4)

@@ -1,0 +1,26 @@
+"""Opens a CSV file in the real window, accepts the preview at once, and prints what that took as JSON."""
+
+import json
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from benchmarks.window import open_lab, peak_megabytes, until_drawn
+from finetti.gui.intake import Intake
+
+with open_lab() as lab:
+    lab.open("data", step=0)
+    beats = []
+    heartbeat = QTimer(interval=1)
+    heartbeat.timeout.connect(lambda: beats.append(time.perf_counter()))
+    heartbeat.start()
+    QTimer.singleShot(0, lambda: QApplication.activeModalWidget().use.click())
+    plot, checks = until_drawn(lab, lambda: Intake(lab.window, lab.document).open(Path(sys.argv[1])))
+    heartbeat.stop()
+    assert lab.result.steps > 900_000
+    stall = np.diff(beats).max()
+    print(json.dumps({"plot": plot / 1000, "checks": checks / 1000, "stall": stall, "megabytes": peak_megabytes()}))
