@@ -37,6 +37,11 @@ def bulk(law: Floats, tail: float = 1e-4) -> tuple[int, int]:
     return int(first), int(last) + 1
 
 
+def bar_count(urns: int, most: int) -> int:
+    """More urns bear more bars: the best number grows as their cube root."""
+    return min(round(12 + 2 * math.cbrt(urns)), most)
+
+
 @dataclass(frozen=True)
 class Groups:
     """Runs of neighbouring counts: group i holds the counts from `edges[i]` up to, but without, `edges[i + 1]`."""
@@ -47,13 +52,12 @@ class Groups:
 
     @classmethod
     def even(cls, law: Floats, urns: Integers, about: int) -> "Groups":
-        """Of one width, with `about` that many across the law's bulk, and reaching as far as any urn."""
+        """Of nearly one width, with `about` that many across the law's bulk, and reaching as far as any urn."""
         first, stop = bulk(law)
         width = math.ceil((stop - first) / about)
-        reached = np.flatnonzero((law > 1e-9) | (urns > 0))
-        stop = int(reached[-1]) + 1
-        starts = np.arange(reached[0] - reached[0] % width, stop, width)
-        return cls(np.append(starts, stop), np.add.reduceat(law, starts), np.add.reduceat(urns, starts))
+        first, last = np.flatnonzero((law > 1e-9) | (urns > 0))[[0, -1]].tolist()
+        edges = np.linspace(first, last + 1, math.ceil((last + 1 - first) / width) + 1).round().astype(np.int64)
+        return cls(edges, np.add.reduceat(law, edges[:-1]), np.add.reduceat(urns, edges[:-1]))
 
     def pooled(self) -> "Groups":
         """Neighbours merged until each group expects enough urns."""

@@ -1,5 +1,6 @@
 """Every string of an urn's first few draws, with exact probabilities, given what is known of one draw."""
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -35,6 +36,17 @@ class Tree:
 
     def red_at(self, index: int) -> Fraction:
         return self.chance("?" * index + "R")
+
+    @property
+    def covariance(self) -> Fraction:
+        """Of the first two draws, counting red as 1."""
+        return self.chance("RR") - self.red_at(0) * self.red_at(1)
+
+    @property
+    def correlation(self) -> float | None:
+        """None where one of the two draws is certain."""
+        variances = math.prod(self.red_at(index) * (1 - self.red_at(index)) for index in (0, 1))
+        return float(self.covariance) / math.sqrt(variances) if variances else None
 
     def branch(self, prefix: str) -> Fraction | None:
         """The chance of the prefix's last draw, given those before it. None where they cannot occur."""

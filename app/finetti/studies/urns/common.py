@@ -8,7 +8,6 @@ from finetti.studies.settings import Settings
 from finetti.studies.wording import counted, number, probability
 
 _MOST_BALLS = 1_000_000
-_LONGEST_DENOMINATOR = 10**6
 
 
 def urn_of(settings: Settings) -> Urn:
@@ -86,13 +85,14 @@ URN_EXAMPLES = {
 
 
 def limit_name(urn: Urn) -> str:
-    """Beta(r/c, b/c), for an urn that gains balls."""
-    return f"Beta({number(urn.red / urn.add, 4)}, {number(urn.black / urn.add, 4)})"
+    """Beta(r/c, b/c), for an urn that gains balls. Its only comma is the one between the shapes."""
+    a, b = (number(balls / urn.add, 4).replace(",", "") for balls in (urn.red, urn.black))
+    return f"Beta({a}, {b})"
 
 
-def fraction_text(value: Fraction) -> str:
-    """In lowest terms, unless those are too long to read."""
-    return str(value) if value.denominator < _LONGEST_DENOMINATOR else probability(float(value), 4)
+def fraction_text(value: Fraction, longest: int = 10**6) -> str:
+    """In lowest terms, unless the denominator is too long to read."""
+    return str(value) if value.denominator < longest else f"≈{probability(float(value), 4)}"
 
 
 def share_text(part: int, whole: int) -> str:

@@ -1,14 +1,14 @@
 """What an urn's draws say about those to come: by counting, by Bayes' rule, and by simulation."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from finetti.maths.arrays import Floats, Integers
-from finetti.maths.urn_fit import Groups, beta_profile, ratio, share_error
+from finetti.maths.urn_fit import Groups, bar_count, beta_profile, ratio, share_error
 from finetti.maths.urns import Urn
 from finetti.studies.common import SEED
 from finetti.studies.parameters import BadInput, Choice, Count
@@ -32,6 +32,11 @@ def _balls_left(settings: Settings) -> tuple[int, str] | None:
     urn, seen = urn_of(settings), settings[SEEN]
     reason = f"the urn holds {urn.balls:,} balls, {seen:,} of them already drawn, and none goes back"
     return (urn.balls - seen, reason) if urn.add < 0 else None
+
+
+def _part_of(usual: int, most: Callable[[Settings], tuple[int, str] | None]) -> Callable[[Settings], int]:
+    """A default that takes at most half of an urn that runs out, since drawing it all leaves nothing to chance."""
+    return lambda settings: min(usual, (ceiling[0] + 1) // 2) if (ceiling := most(settings)) else usual
 
 
 def _most_reds(settings: Settings) -> tuple[int, str]:
@@ -74,7 +79,7 @@ STORY = Choice(
 SEEN = Count(
     "seen",
     "Draws",
-    default=10,
+    default=_part_of(10, _before_the_last_ball),
     low=0,
     high=DRAWS.high,
     slider=(0, 100),
@@ -95,7 +100,7 @@ REDS = RedsSeen(
 AHEAD = Count(
     "ahead",
     "Draws",
-    default=10,
+    default=_part_of(10, _balls_left),
     low=1,
     high=DRAWS.high,
     slider=(1, 100),
@@ -172,11 +177,11 @@ class Forecast(Result):
 
     @cached_property
     def seen_bars(self) -> Groups:
-        return Groups.even(self.count_law, self.urns, _MOST_GROUPS)
+        return Groups.even(self.count_law, self.urns, bar_count(self.settings[URNS], _MOST_GROUPS))
 
     @cached_property
     def ahead_bars(self) -> Groups:
-        return Groups.even(self.ahead_law, self.ahead_urns, _MOST_GROUPS)
+        return Groups.even(self.ahead_law, self.ahead_urns, bar_count(self.matching, _MOST_GROUPS))
 
     @property
     def independent_bars(self) -> Groups:
@@ -266,7 +271,7 @@ class Forecast(Result):
     def _among_matching(self, share: float, error: float) -> str:
         if self.matching == 0:
             return "No simulated urn has drawn that count."
-        return f"In the {counted(self.matching, 'simulated urn')} with that count, it is {estimate(share, error)}."
+        return f"In {counted(self.matching, 'simulated urn')} like it, the frequency is {estimate(share, error)}."
 
 
 def run(settings: Settings, workers: Workers) -> Iterator[Forecast]:
@@ -308,7 +313,7 @@ STUDY = Study(
     "supposes that the draws are independent given an unknown chance θ, and updates a Beta prior on θ. Where balls are "
     "added, the two agree exactly, whatever is drawn. Simulated urns, sorted by their count of reds, bear them out.\n\n"
     "With replacement there is nothing to learn, so only a prior that is certain agrees. Without replacement a red "
-    "draw counts against red, which no prior on θ can match: these draws are exchangeable, but cannot go on for ever.\n\n"
+    "draw counts against red, which no prior on θ can match: the draws are exchangeable, but must end.\n\n"
     "“Predictions only” gives the law of several coming draws with no θ at all: the number of orders, times the "
     "probability of any one order. The parameter is only a way to write these predictions.",
 )

@@ -11,6 +11,7 @@ from finetti.maths.arrays import Floats, Integers
 from finetti.maths.urn_fit import (
     ChiSquare,
     Groups,
+    bar_count,
     beta_profile,
     bulk,
     chi_square,
@@ -83,7 +84,7 @@ class Snapshot:
 
     @cached_property
     def bars(self) -> Groups:
-        return Groups.even(self.exact.law, self.counts, min(round(12 + 2 * self.urns ** (1 / 3)), _MOST_BARS))
+        return Groups.even(self.exact.law, self.counts, bar_count(self.urns, _MOST_BARS))
 
     @cached_property
     def test(self) -> ChiSquare | None:
@@ -143,6 +144,7 @@ class Histogram(Result):
             "exact_mean": self.urn.red / self.urn.balls,
             "sd": last.sd,
             "exact_sd": last.exact.sd,
+            "limit_sd": math.sqrt(self.urn.covariance) if self.urn.add >= 0 else None,
         }
 
     def table(self) -> Table:
@@ -160,18 +162,17 @@ class Histogram(Result):
         now, urn = self.snapshots[step], self.urn
         if now.urns == 0:
             return f"This is the exact law after {counted(now.draws, 'draw')}. The first urns are on their way."
+        after, urns = f"After {counted(now.draws, 'draw')}", counted(now.urns, "urn")
         start, sd = probability(urn.red / urn.balls), number(now.exact.sd, 2)
         if urn.add > 0:
-            story = (
-                f"the fraction of red is {number(now.ks_distance, 2)} from its limit, {limit_name(urn)}, in KS distance"
-            )
+            story = f"the KS distance from {urns} to the limit, {limit_name(urn)}, is {number(now.ks_distance, 2)}"
         elif urn.add == 0:
-            story = f"the fraction of red is closing in on {start} in every urn, with a standard deviation of {sd}"
+            story = f"the fraction of red has a standard deviation of {sd}, and is closing in on {start} in every urn"
         elif now.draws < urn.balls:
             story = f"the fraction of red has a standard deviation of {sd}, and must end at {start} as the urns empty"
         else:
-            return f"After {now.draws:,} draws every urn is empty, and has given exactly {counted(urn.red, 'red')}."
-        return f"After {counted(now.draws, 'draw')} from {counted(now.urns, 'urn')}, {story}. {_verdict(now.test)}"
+            return f"{after} every urn is empty, and has given exactly {counted(urn.red, 'red')}."
+        return f"{after}, {story}. {_verdict(now.test)}"
 
 
 def _verdict(test: ChiSquare | None) -> str:
@@ -180,7 +181,7 @@ def _verdict(test: ChiSquare | None) -> str:
     p_value = f"p = {number(test.p_value, 2)}"
     if test.p_value >= 0.01:
         return f"The simulation fits the exact law ({p_value})."
-    return f"The simulation strays from the exact law ({p_value}), as 1 run in {number(1 / test.p_value, 1)} will."
+    return f"The simulation strays from the exact law ({p_value}), as 1 sound run in 100 does."
 
 
 def _stops(draws: int) -> Integers:

@@ -8,9 +8,10 @@ from finetti.studies.parameters import BadInput, Choice, Count
 from finetti.studies.settings import Settings
 from finetti.studies.study import Result, Study, Table, Values, Workers
 from finetti.studies.urns.colours import COLOUR_NAMES, ColourString
-from finetti.studies.urns.common import URN_EXAMPLES, URN_PARAMETERS, fraction_text, share_text, until_empty, urn_of
+from finetti.studies.urns.common import URN_EXAMPLES, URN_PARAMETERS, fraction_text, until_empty, urn_of
 from finetti.studies.wording import counted
 
+_LONGEST_ON_A_BRANCH = 10_000
 ORDINALS = ("first", "second", "third", "fourth", "fifth")
 # Each thing that can be revealed, as a pattern of draws.
 EVIDENCE = {"none": ""} | {
@@ -90,7 +91,8 @@ class UrnTree(Result):
         if chance is None:
             return ""
         part, whole = self.tree.urn.factors(prefix)[-1]
-        return fraction_text(chance) if self.tree.evidence or whole >= 10_000 else share_text(part, whole)
+        counts = whole < _LONGEST_ON_A_BRANCH and not self.tree.evidence
+        return f"{part}/{whole}" if counts else fraction_text(chance, _LONGEST_ON_A_BRANCH)
 
     def product_text(self, string: str) -> str:
         """The numerators along a string, which reordering only shuffles, over the denominators, which it keeps."""
@@ -103,7 +105,8 @@ class UrnTree(Result):
             "red_then_black": float(tree.chance("RB")),
             "black_then_red": float(tree.chance("BR")),
             "second_red": float(tree.red_at(1)),
-            "covariance": float(tree.chance("RR") - tree.red_at(0) * tree.red_at(1)),
+            "covariance": float(tree.covariance),
+            "correlation": tree.correlation,
             "red_at_each_draw": [float(tree.red_at(index)) for index in range(tree.depth)],
             "string_probability": float(tree.given[self.string]),
             "string_fraction": str(tree.given[self.string]),
@@ -137,9 +140,7 @@ class UrnTree(Result):
         equal = f"All {orders} orders of {colours} have" if orders > 1 else f"The one order of {colours} has"
         if tree.urn.add == 0:
             return f"{equal} probability {chance}. No draw changes the next, so these draws are independent as well."
-        return (
-            f"{equal} probability {chance}. Each draw changes the next, yet the chance of red is {red} at every draw."
-        )
+        return f"{equal} probability {chance}. Each draw changes the next, yet every draw is red with chance {red}."
 
     def _given_evidence(self, colours: str) -> str:
         told = f"Told that {REVEAL.options[self.settings[REVEAL]]}"
@@ -148,11 +149,11 @@ class UrnTree(Result):
             return f"{told}, you can rule out {colours}."
         chance = fraction_text(self.tree.given[left[0]])
         if orders == 1:
-            return f"{told}, you give {colours} probability {chance}. The other draws are still exchangeable."
-        rest = f"{len(left)} stay equal, at {chance}" if len(left) > 1 else f"1 is left, at {chance}"
+            return f"{told}, you give {colours} probability {chance}. Now try a string of both colours."
+        rest = f"{len(left)} stay equal, at {chance}" if len(left) > 1 else f"the last has probability {chance}"
         return (
             f"{told}, you can rule out {orders - len(left)} of the {orders} orders of {colours}, and {rest}. "
-            "Only the other draws are still exchangeable."
+            "That draw is no longer exchangeable with the others."
         )
 
 

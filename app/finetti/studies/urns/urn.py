@@ -72,9 +72,10 @@ class UrnHistory(Result):
         seen = np.arange(len(reds))
         return self.urn.next_red(seen, reds) if trace == "balls" else ratio(reds, seen)
 
-    def limit(self, step: int) -> tuple[Floats, Floats] | None:
-        """The density of where the followed urn will settle, given its draws so far."""
-        return beta_profile(*shapes) if (shapes := self.after(step).limit_shapes) else None
+    def limit(self, step: int) -> tuple[Floats, Floats]:
+        """Where balls are added: the density of where the followed urn will settle, given its draws so far."""
+        now = self.after(step)
+        return beta_profile(now.red / now.add, now.black / now.add)
 
     def picks_with(self, step: int, colour: str) -> Picks:
         """The choices up to `step`, and then this colour."""
@@ -124,11 +125,16 @@ class UrnHistory(Result):
         if now.red * before.balls == before.red * now.balls:
             return f"{drawn} {fate}, and only {name} balls are left."
         move = "rises" if now.red * before.balls > before.red * now.balls else "falls"
-        return f"{drawn} {fate}, so the chance of red {move} from {_chance(before)} to {_chance(now)}."
+        digits = next((n for n in range(3, 7) if _decimal(before, n) != _decimal(now, n)), 3)
+        return f"{drawn} {fate}, so the chance of red {move} from {_chance(before, digits)} to {_chance(now, digits)}."
 
 
-def _chance(urn: Urn) -> str:
-    return f"{share_text(urn.red, urn.balls)} = {probability(urn.red / urn.balls)}"
+def _decimal(urn: Urn, digits: int) -> str:
+    return probability(urn.red / urn.balls, digits)
+
+
+def _chance(urn: Urn, digits: int = 3) -> str:
+    return f"{share_text(urn.red, urn.balls)} = {_decimal(urn, digits)}"
 
 
 def run(settings: Settings, workers: Workers) -> Iterator[UrnHistory]:

@@ -29,7 +29,7 @@ class Film:
 
     def colour_at(self, step: int, x: float, y: float) -> str | None:
         """The colour of the ball at a point, once that step is over."""
-        urn, packing = self.result.after(step), self._packing(step)
+        urn, packing = self.result.after(step), self.packing(step)
         index = int(np.argmin(abs(packing.x - x + 1j * (packing.y - y))))
         if math.hypot(packing.x[index] - x, packing.y[index] - y) > packing.pitch:
             return None
@@ -43,7 +43,7 @@ class Film:
         step = math.ceil(position)
         part = position - step + 1
         shown = step if part == 1 else step - 1
-        packing = self._packing(step)
+        packing = self.packing(step)
         if self._mixed(step):
             lifted = self._drawn_place(step) if part < 1 else -1
             self.jar.draw_mixed(layer, self.theme, packing, self._pile(shown), without=lifted)
@@ -62,7 +62,7 @@ class Film:
     def _mixed(self, step: int) -> bool:
         return self._room(step) <= MOST_MIXED
 
-    def _packing(self, step: int) -> Packing:
+    def packing(self, step: int) -> Packing:
         return self.jar.packing(self._room(step))
 
     @cached_property
@@ -107,11 +107,13 @@ class Film:
         caption = f"draw {step:,} is {COLOUR_NAMES[colour]}"
         if part >= OUT:
             fate = "stays out" if add < 0 else f"goes back with {add:,} more" if add else "goes back alone"
-            layer.label(above.real, above.imag - 30, f"{caption}, and {fate}", theme.ink, fixed=True)
+            layer.label(above.real, above.imag - 35, [(caption, theme.ink), (f"and {fate}", theme.muted)], fixed=True)
         if part == 1:
             draw_balls(layer, theme, above.real + spread[:held], above.imag, colour * held, _HELD_SIZE)
             if add >= 0 and self._mixed(step):
-                layer.dots(homes.real, homes.imag, theme.paper, size=packing.size + 2, alpha=0, outline=theme.green)
+                # A white ring picks out the same balls in the jar.
+                for places, size in ((above + spread[:held], _HELD_SIZE), (homes, packing.size)):
+                    layer.dots(places.real, places.imag, theme.paper, size=0.68 * size, alpha=0, outline="#FFFFFF")
         elif part < OUT:
             self._fly(layer, colour, np.array([above]), homes[:1], 1 - part / OUT, packing)
         elif part < BACK or add < 0:

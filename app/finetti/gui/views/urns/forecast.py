@@ -5,9 +5,10 @@ from functools import partial
 import numpy as np
 
 from finetti.gui.plot import Axis, Changes, Figure, Layer, Plot, fixed_ticks
+from finetti.gui.plot.axis import Ticker, linear_ticks, whole_ticks
 from finetti.gui.theme import Theme
 from finetti.gui.view import View
-from finetti.gui.views.urns.bars import draw_bars, group_reading, outline
+from finetti.gui.views.urns.bars import draw_bars, group_reading, outline, peak
 from finetti.gui.views.urns.jar import Jar
 from finetti.maths.urn_fit import Groups, ratio, share_error
 from finetti.studies.parameters import Count
@@ -25,9 +26,11 @@ def draw(figure: Figure, result: Forecast) -> None:
 
 def _draw_next(figure: Figure, result: Forecast) -> None:
     theme, seen = figure.theme, result.settings[SEEN]
-    rows = "forecasts jar", "forecasts prior", "counts prior"
-    forecasts, jar, prior, counts = figure.layout(*rows, widths=(2.1, 1), heights=(1.75, 0.45, 0.75))
-    axis = _count_axis(f"reds among the {counted(seen, 'draw')} seen", result.settings[REDS], result.seen_bars)
+    # With no prior to draw, the jar takes the middle row.
+    rows = "forecasts jar", f"forecasts {'prior' if result.urn.add > 0 else 'jar'}", "counts prior"
+    plots = {plot.name: plot for plot in figure.layout(*rows, widths=(2.1, 1), heights=(1.75, 0.45, 0.75))}
+    forecasts, jar, prior, counts = (plots[name] for name in ("forecasts", "jar", "prior", "counts"))
+    axis = _count_axis(f"reds among the {counted(seen, 'draw')} seen", seen, result.settings[REDS], result.seen_bars)
     _draw_forecasts(forecasts, theme, result, axis)
     shares = _draw_law(counts, theme, "How many urns had each count", axis, result.seen_bars, "share of urns")
     counts.readout = lambda x, _: group_reading(result.seen_bars, x + 0.5, f"of {seen:,}")
@@ -42,7 +45,7 @@ def _draw_ahead(figure: Figure, result: Forecast) -> None:
     theme, ahead, wanted = figure.theme, result.settings[AHEAD], result.settings[NEXT_REDS]
     law, jar, working = figure.layout("law jar", "law working", widths=(1.75, 1), heights=(1, 1.1))
     bars, independent = result.ahead_bars, result.independent_bars
-    axis = _count_axis(f"reds among the next {counted(ahead, 'draw')}", wanted, bars)
+    axis = _count_axis(f"reds among the next {counted(ahead, 'draw')}", ahead, wanted, bars)
     heights = independent.chance / np.diff(independent.edges)
     # The narrower law of independent draws may run off the top, so as not to flatten the urn's.
     at_least = min(heights.max(), 2.5 * result.ahead_law.max())
@@ -53,7 +56,8 @@ def _draw_ahead(figure: Figure, result: Forecast) -> None:
     if result.urn.add and ahead > 1:
         centres = (independent.edges[:-1] + independent.edges[1:] - 1) / 2
         law.back.line(centres, heights, theme.violet, width=1.5, dash="dashed")
-        law.back.dots(centres, heights, theme.violet, size=5)
+        if ahead <= _MOST_DOTS:
+            law.back.dots(centres, heights, theme.violet, size=5)
         key.append(("dashes: if the draws were independent", theme.violet))
     law.back.note(key)
     law.readout = lambda x, _: group_reading(bars, x + 0.5, f"of the next {ahead:,}")
@@ -76,39 +80,52 @@ def _let_user_pick(figure: Figure, result: Forecast, parameter: Count, allowed: 
         figure.keys[key] = partial(pick, result.settings[parameter] + move)
 
 
-def _count_axis(label: str, picked: int, bars: Groups) -> Axis:
-    return Axis.whole(label, min(bars.edges[0], picked) - 0.5, max(bars.edges[-1], picked + 1) - 0.5)
+def _count_axis(label: str, draws: int, picked: int, bars: Groups) -> Axis:
+    """Every count where they are few, and else those that occur."""
+    low, high = (0, draws) if draws <= _MOST_DOTS else (min(bars.edges[0], picked), max(bars.edges[-1] - 1, picked))
+    margin = max(0.5, (5 - (high - low)) / 2)
+    return Axis(label, low - margin, high + margin, _ticks_within(whole_ticks, draws))
+
+
+def _ticks_within(ticks: Ticker, highest: float) -> Ticker:
+    """For an axis that runs a little past the values that can occur."""
+    return lambda low, high, most: [tick for tick in ticks(low, high, most) if 0 <= tick[0] <= highest]
 
 
 def _mark(layer: Layer, theme: Theme, count: int, top: float) -> None:
     layer.boxes(count - 0.5, 0, count + 0.5, top, theme.muted, alpha=0.12)
-    layer.vline(count, theme.muted, dash="dotted")
+    layer.segments([count - 0.5, count + 0.5], 0, [count - 0.5, count + 0.5], top, theme.muted, width=1, alpha=0.3)
 
 
 def _draw_law(plot: Plot, theme: Theme, title: str, axis: Axis, bars: Groups, what: str, at_least: float = 0) -> float:
-    """Heights are for one count, however many share a bar. Returns the top of the axis."""
-    edges, widths, urns = bars.edges - 0.5, np.diff(bars.edges), int(bars.urns.sum())
+    """Heights are for one count, however many share a bar. Returns the height of the tallest."""
+    edges, widths, urns = bars.edges.astype(np.float64) - 0.5, np.diff(bars.edges), int(bars.urns.sum())
     exact, simulated = bars.chance / widths, np.nan_to_num(ratio(bars.urns, urns)) / widths
-    reach, centres = 2 * share_error(bars.chance, urns) / widths, (edges[:-1] + edges[1:]) / 2
-    top = 1.25 * max(exact.max(), simulated.max(), at_least)
-    plot.axes(title, axis, Axis(what, 0, min(top, 1.05)))
+    reach, centres = (
+        np.where(bars.urns, 2 * share_error(bars.chance, urns) / widths, np.nan),
+        (edges[:-1] + edges[1:]) / 2,
+    )
+    top = float(max(exact.max(), simulated.max(), at_least))
+    plot.axes(title, axis, Axis(what, 0, 1.25 * top, _ticks_within(linear_ticks, 1)))
     draw_bars(plot.back, edges, simulated, theme.red, 0.4)
     plot.back.line(*outline(edges, exact), theme.ink, width=1.3)
     plot.back.segments(centres, np.maximum(simulated - reach, 0), centres, simulated + reach, theme.red)
-    return float(min(top, 1.05))
+    return 1.04 * top
 
 
 def _draw_forecasts(plot: Plot, theme: Theme, result: Forecast, axis: Axis) -> None:
     reds, simulated = result.settings[REDS], result.frequencies
-    counts = np.arange(math.ceil(axis.low), math.floor(axis.high) + 1)
+    counts = np.arange(max(math.ceil(axis.low), 0), min(math.floor(axis.high), result.settings[SEEN]) + 1)
     exact = result.next_red[counts]
     ends = [np.nanmin(exact), np.nanmax(exact)]
     # Extreme urns keep their forecasts near an end, and the axis goes there with them.
     span = (
         (0, min(1, 3 * ends[1])) if 0 < ends[1] < 0.1 else (max(0, 3 * ends[0] - 2), 1) if 0.9 < ends[0] < 1 else (0, 1)
     )
-    plot.axes("Three forecasts of the next draw", axis, Axis("chance that the next is red", *span))
-    _mark(plot.back, theme, reds, 1)
+    pad = 0.025 * (span[1] - span[0])
+    chances = Axis("chance that the next is red", span[0] - pad, span[1] + pad, _ticks_within(linear_ticks, 1))
+    plot.axes("Forecasts of the next draw", axis, chances)
+    _mark(plot.back, theme, reds, result.next_red[reds])
     key = [("● the urn, by counting its balls", theme.red)]
     if result.urn.add > 0:
         plot.back.line(counts, result.bayesian[counts], theme.green, width=2.5)
@@ -117,14 +134,26 @@ def _draw_forecasts(plot: Plot, theme: Theme, result: Forecast, axis: Axis) -> N
     size = 17 if len(shown) <= 21 else 11
     plot.back.dots(shown, result.next_red[shown], theme.red, size=size, alpha=0.75)
     x, y, reach = simulated.mean_reds, simulated.frequency, 2 * simulated.error
-    plot.back.segments(x, y - reach, x, y + reach, theme.ink, width=1.3)
+    plot.back.segments(x, np.maximum(y - reach, 0), x, np.minimum(y + reach, 1), theme.ink, width=1.3)
     plot.back.dots(x, y, theme.ink, size=6, outline=theme.paper)
     plot.back.note([*key, ("• simulated urns, ± 2 standard errors", theme.ink)])
     now = result.now
-    plot.back.label(reds, result.next_red[reds], f"  {share_text(now.red, now.balls)}  ", theme.red, bold=True, size=15)
+    near_top = result.next_red[reds] > span[1] - 4 * pad
+    side = "below" if near_top else "above left" if result.urn.add > 0 else "above"
+    plot.back.label(
+        reds,
+        result.next_red[reds] + (-pad if near_top else pad),
+        share_text(now.red, now.balls),
+        theme.red,
+        side=side,
+        bold=True,
+        size=15,
+    )
 
     def readout(at: float, _: float) -> str:
         count = min(max(round(at), counts[0]), counts[-1])
+        if math.isnan(result.next_red[count]):
+            return f"{counted(count, 'red')} cannot occur"
         lines = [f"after {counted(count, 'red')}", f"the urn: {probability(result.next_red[count])}"]
         if result.urn.add > 0:
             lines.append(f"the Bayesian: {probability(result.bayesian[count])}")
@@ -142,12 +171,10 @@ def _draw_bayesian(plot: Plot, theme: Theme, result: Forecast) -> None:
         plot.back.label(width / 2, 6, words, theme.green, side="below", size=14, fixed=True)
         return
     prior, posterior = result.beliefs
-    top = max(max(density[3:-3].max(), density.max() / 30) for _, density in (prior, posterior))
+    top = float(np.clip(peak(prior[1]), peak(posterior[1]), 2.5 * peak(posterior[1])))
     low, high = min(prior[0][0], posterior[0][0]), max(prior[0][-1], posterior[0][-1])
     span = (0, 1) if high - low > 0.2 else (low, high)
-    plot.axes(
-        "The Bayesian’s view", Axis("unknown chance of red, θ", *span), Axis("density", 0, 1.45 * top, fixed_ticks({}))
-    )
+    plot.axes("The Bayesian’s view", Axis("unknown chance of red, θ", *span), Axis("", 0, 1.45 * top, fixed_ticks({})))
     plot.back.line(*prior, theme.muted, width=1.3, dash="dashed", label="prior", label_at=0.25)
     plot.back.band(posterior[0], 0, posterior[1], theme.green)
     plot.back.line(*posterior, theme.green)

@@ -12,13 +12,12 @@ from finetti.studies.urns.common import limit_name
 from finetti.studies.urns.histogram import Histogram, Snapshot
 from finetti.studies.wording import counted, number, probability
 
-_RESIDUAL_REACH = 4
 _MOST_NAMED_BARS = 12
 
 
 def draw(figure: Figure, result: Histogram) -> Animation:
     theme = figure.theme
-    bars, distance, residuals = figure.layout("bars distance", "residuals distance", widths=(2, 1), heights=(3, 1))
+    bars, distance, residuals = figure.layout("bars distance", "residuals distance", widths=(2, 1), heights=(2.7, 1))
     fractions = Axis("fraction of an urn’s draws that were red", *result.window)
     top = _draw_bar_axes(bars, theme, result, fractions)
     _draw_residual_axes(residuals, theme, fractions)
@@ -43,7 +42,7 @@ def _densities(now: Snapshot) -> tuple[Floats, Floats, Floats]:
 
 
 def _draw_bar_axes(plot: Plot, theme: Theme, result: Histogram, fractions: Axis) -> float:
-    peaks = [np.max(_densities(snapshot)[1:]) for snapshot in result.landmarks]
+    peaks = [float(np.max(_densities(snapshot)[1:])) for snapshot in result.landmarks]
     # The last bar of an emptied urn may run off the top, or it would flatten all before it.
     top = 1.22 * min(max(peaks), 4 * max(peaks[:-1] or peaks))
     urn = result.urn
@@ -76,7 +75,7 @@ def _draw_bars(plot: Plot, theme: Theme, now: Snapshot, top: float) -> None:
 
 
 def _draw_residual_axes(plot: Plot, theme: Theme, fractions: Axis) -> None:
-    axis = Axis("errors", -_RESIDUAL_REACH, _RESIDUAL_REACH, fixed_ticks({-2: "−2", 0: "0", 2: "2"}))
+    axis = Axis("", -4, 6, fixed_ticks({-2: "−2", 0: "0", 2: "2"}))
     plot.axes("Simulated less exact, in standard errors", fractions, axis)
     plot.back.boxes(-math.inf, -2, math.inf, 2, theme.muted, alpha=0.12)
     plot.back.hline(0, theme.muted, dash="solid", width=0.8)
@@ -90,7 +89,8 @@ def _draw_residuals(plot: Plot, theme: Theme, now: Snapshot) -> None:
     test = now.test
     edges = test.groups.edges / (now.draws + 1)
     centres = (edges[:-1] + edges[1:]) / 2
-    plot.front.segments(centres, 0, centres, test.residuals, theme.red, width=3)
+    width = float(np.clip(0.4 * np.diff(edges).min() / plot.frame.x_per_pixel, 1, 6))
+    plot.front.segments(centres, 0, centres, test.residuals, theme.red, width=width)
     verdict = (
         f"χ² = {number(test.statistic)} on {counted(test.degrees, 'degree')} of freedom, p = {number(test.p_value, 2)}"
     )
@@ -123,11 +123,11 @@ def _draw_distances(plot: Plot, theme: Theme, result: Histogram) -> None:
 def _mark_distance(plot: Plot, theme: Theme, now: Snapshot) -> None:
     exact, simulated = _heights(now)
     x, (exact_y, simulated_y) = math.log(now.draws), np.log(_heights(now)) if now.exact.urn.add > 0 else _heights(now)
-    plot.front.vline(x, theme.muted, dash="solid", width=0.8)
+    plot.front.segments(x, -math.inf, x, np.fmax(exact_y, simulated_y), theme.muted, width=0.8)
     plot.front.dots(x, exact_y, theme.ink, size=9, outline=theme.paper)
     plot.front.dots(x, simulated_y, theme.red, size=9, outline=theme.paper)
     key = [(f"simulated: {number(simulated, 2)}", theme.red)] if now.urns else []
-    plot.front.note([*key, (f"exact law: {number(exact, 2)}", theme.ink)], "top right")
+    plot.front.note([*key, (f"exact law: {number(exact, 2)}", theme.ink)])
 
 
 VIEW = View(draw, pace=10, unit="steps")

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -109,7 +110,7 @@ class Jar:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             for colour, first, stop in ((theme.red, 0, red), (theme.black, red, red + black)):
                 strip = _strip(theme, colour, cell, int(np.diff(starts).max()))
-                for row_start, row_stop in zip(starts, starts[1:], strict=False):
+                for row_start, row_stop in pairwise(starts):
                     start, count = max(first, row_start), min(stop, row_stop) - max(first, row_start)
                     if count > 0:
                         corner = frame.rect.topLeft() + QPointF(
@@ -126,7 +127,9 @@ class Jar:
         layer.label(self.middle + 4, y, f"{urn.black:,} black", theme.ink, side="right", size=15, bold=True, fixed=True)
         if per_dot > 1:
             scale = f"a dot is\n{counted(per_dot, 'ball')}"
-            layer.label(self.middle, self.top + 0.05 * self.height, scale, theme.muted, size=12, fixed=True)
+            fits_in_neck = self.width > 220
+            x, side = (self.middle, "centre") if fits_in_neck else (self.middle + 0.34 * self.width, "right")
+            layer.label(x, self.top + 18, scale, theme.muted, side=side, size=12, fixed=True)
 
     def draw_still(self, layer: Layer, theme: Theme, urn: Urn) -> None:
         self.draw_glass(layer, theme)
@@ -143,7 +146,8 @@ def _packing(jar: Jar, capacity: int) -> Packing:
     while True:
         rows = np.arange(max(1, int((_BRIM * jar.height - pitch) / (_ROW_PITCH * pitch)) + 1))
         heights = 2 + pitch / 2 + rows * _ROW_PITCH * pitch
-        reach = (_PROFILE(heights / jar.height) * jar.width / 2 - 2) / pitch - 0.6
+        narrowest = np.minimum(*(_PROFILE((heights + lean * pitch) / jar.height) for lean in (-0.25, 0.25)))
+        reach = (narrowest * jar.width / 2 - 2) / pitch - 0.5
         # Odd rows sit in the gaps of even ones.
         counts = np.where(rows % 2, 2 * np.floor(reach + 0.5), 2 * np.floor(reach) + 1).clip(0).astype(np.int64)
         # Two spare places, since each colour's dots are rounded.

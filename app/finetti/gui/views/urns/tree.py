@@ -31,7 +31,7 @@ class Grid:
 
     @property
     def row(self) -> float:
-        return (self.height - _HEADER) / 2**self.depth
+        return (self.height - _HEADER) / (1 << self.depth)
 
     @property
     def level(self) -> float:
@@ -50,10 +50,10 @@ class Grid:
 
     def y(self, prefix: str) -> float:
         place = int("0" + prefix.replace("R", "0").replace("B", "1"), 2)
-        return _HEADER + (self.height - _HEADER) * (place + 0.5) / float(2 ** len(prefix))
+        return _HEADER + (self.height - _HEADER) * (place + 0.5) / (1 << len(prefix))
 
     def string_at(self, y: float) -> int:
-        return min(max(int((y - _HEADER) / self.row), 0), int(2**self.depth) - 1)
+        return min(max(int((y - _HEADER) / self.row), 0), (1 << self.depth) - 1)
 
     def draw_at(self, x: float) -> int | None:
         """The draw, from 0, whose heading is at x."""
@@ -116,7 +116,7 @@ def _draw_headings(layer: Layer, theme: Theme, result: UrnTree, grid: Grid) -> N
             layer.dots(x, 15, theme.paper, size=18, outline=theme.muted)
             layer.label(x, 15, "?", theme.muted, size=12, bold=True, fixed=True)
         layer.label(left + 2, 15, f"draw {index + 1}", theme.ink, side="right", bold=True, fixed=True)
-        chance = fraction_text(tree.red_at(index))
+        chance = fraction_text(tree.red_at(index), 1000)
         words = f"chance of red {chance}"
         words = words if text_width(words, 12) < grid.level - 18 else f"P(red) {chance}"
         layer.label(left + 2, 36, words, theme.red, side="right", size=12, fixed=True)
@@ -141,7 +141,7 @@ def _draw_branches(layer: Layer, theme: Theme, result: UrnTree, grid: Grid) -> N
             start + _BEND * (end - start),
             parent_y + (y - parent_y) * _BEND**2 * (3 - 2 * _BEND),
             colour,
-            width=(4 if selected else 2) if possible and prefix in lit else 1.2,
+            width=3.5 if selected else 2 if possible and prefix in lit else 1.2,
             alpha=1 if prefix in lit else 0.55 if possible else 0.3,
             dash="solid" if possible else "dashed",
         )
@@ -163,7 +163,7 @@ def _draw_rows(layer: Layer, theme: Theme, result: UrnTree, grid: Grid) -> None:
     else:
         heading = "along its branches"
         workings = {string: result.product_text(string) + "  =" for string, chance in tree.before.items() if chance}
-    chance_x = working_x + max(text_width(words, size) for words in (heading, *workings.values())) + 12
+    chance_x = working_x + max(text_width(heading) + 4, *(text_width(words, size) for words in workings.values())) + 12
     if chance_x + chance_width + 50 > grid.width:
         heading, workings, chance_x = "", {}, working_x
     bar_x, most = chance_x + chance_width, float(max(tree.given.values()))

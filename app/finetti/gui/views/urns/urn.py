@@ -6,15 +6,17 @@ import numpy as np
 from finetti.gui.plot import STEP, Axis, Changes, Figure, Plot, fixed_ticks
 from finetti.gui.theme import Theme
 from finetti.gui.view import Animation, View
+from finetti.gui.views.urns.bars import peak
 from finetti.gui.views.urns.film import BACK, Film
 from finetti.gui.views.urns.jar import Jar
 from finetti.maths.arrays import Floats
 from finetti.studies.urns.colours import COLOUR_NAMES
 from finetti.studies.urns.common import limit_name
 from finetti.studies.urns.urn import DRAWS, FOLLOWED, PICKS, TRACE, UrnHistory
-from finetti.studies.wording import probability
+from finetti.studies.wording import number, probability
 
 _REACH = 8
+_ABOVE_JAR, _BELOW_JAR = 74, 76
 
 
 def draw(figure: Figure, result: UrnHistory) -> Animation:
@@ -27,9 +29,9 @@ def draw(figure: Figure, result: UrnHistory) -> Animation:
     own = curves[result.settings[FOLLOWED]]
     height_axis = _draw_traces(traces, theme, result, curves)
     if limit:
-        _draw_limit_axes(limit, theme, result, height_axis)
+        limit.axes("Where it will settle", Axis("exact density", 0, 1.08, fixed_ticks({})), height_axis)
     width, height = canvas.canvas()
-    film = Film(result, theme, Jar.within(8, 66, width - 16, height - 66 - 78))
+    film = Film(result, theme, Jar.within(8, _ABOVE_JAR, width - 16, height - _ABOVE_JAR - _BELOW_JAR))
     film.jar.draw_glass(canvas.back, theme)
     step = 0
 
@@ -69,7 +71,10 @@ def draw(figure: Figure, result: UrnHistory) -> Animation:
         if not math.isnan(share):
             traces.front.dots(now, share, theme.red, size=11, outline=theme.paper)
             words = f"this urn: {probability(own[math.floor(now)], 2)}"
-            traces.front.label(now, share, words, theme.red, side="above right", bold=True)
+            (left, right), (low, high) = traces.frame.x_range, traces.frame.y_range
+            side = "below" if share > high - 0.07 * (high - low) else "above"
+            side += " left" if now > right - 0.3 * (right - left) else " right"
+            traces.front.label(now, share, words, theme.red, side=side, bold=True)
         if limit:
             _draw_limit(limit, theme, result, math.floor(now))
 
@@ -87,7 +92,7 @@ def _draw_traces(plot: Plot, theme: Theme, result: UrnHistory, curves: dict[int,
     low, high = min(np.nanmin(rows), start), max(np.nanmax(rows), start)
     # A large urn hardly moves, so the axis closes in on what movement there is.
     spread = high - low
-    span = (max(0, low - spread / 2), min(1, high + spread / 2)) if 0 < spread < 0.15 else (0, 1)
+    span = (max(0, low - spread / 2), min(1, high + spread / 2)) if in_urn and 0 < spread < 0.15 else (0, 1)
     axis = Axis("fraction of the urn’s balls that are red" if in_urn else "fraction of the draws that were red", *span)
     story = "Each urn settles somewhere else" if urn.add > 0 else "Every urn settles in the same place"
     if urn.add < 0:
@@ -101,29 +106,18 @@ def _draw_traces(plot: Plot, theme: Theme, result: UrnHistory, curves: dict[int,
     return axis
 
 
-def _draw_limit_axes(plot: Plot, theme: Theme, result: UrnHistory, axis: Axis) -> None:
-    plot.axes("Where it will settle", Axis("exact density", 0, 1.08, fixed_ticks({})), axis)
-    if profile := result.limit(0):
-        shares, density = profile
-        label = f"at the start:\n{limit_name(result.urn)}"
-        plot.back.line(
-            0.6 * _scaled(density), shares, theme.muted, width=1.2, dash="dashed", label=label, label_at=0.97
-        )
-
-
 def _draw_limit(plot: Plot, theme: Theme, result: UrnHistory, step: int) -> None:
-    if profile := result.limit(step):
-        shares, density = profile
-        # The curve grows toward the full width as it narrows, but never past it.
-        widths = _scaled(density) * (1 - 0.4 * math.sqrt(result.urn.balls / result.after(step).balls))
-        plot.front.area([0, *widths, 0], [shares[0], *shares, shares[-1]], theme.red, alpha=0.18)
-        plot.front.line(widths, shares, theme.red)
-        plot.readout = lambda *_: f"Given the draws so far:\n{limit_name(result.after(step))}"
-
-
-def _scaled(density: Floats) -> Floats:
-    """The spike at an end of a U-shaped law runs off the plot."""
-    return np.asarray(density / max(density[3:-3].max(), density.max() / 30))
+    """The two laws share a scale, so the first shrinks as the second sharpens."""
+    (first_shares, first), (shares, density) = result.limit(0), result.limit(step)
+    scale = max(1.5 * peak(first), peak(density))
+    plot.front.line(first / scale, first_shares, theme.muted, width=1.2, dash="dashed")
+    plot.front.area([0, *density / scale, 0], [shares[0], *shares, shares[-1]], theme.red, alpha=0.18)
+    plot.front.line(density / scale, shares, theme.red)
+    key = [("at the start:", theme.muted), (limit_name(result.urn), theme.muted)]
+    key += [("now:", theme.red), (limit_name(result.after(step)), theme.red)] if step else []
+    low, high = plot.frame.y_range
+    plot.front.note(key, "top right" if shares[density.argmax()] < (low + 2 * high) / 3 else "bottom right", size=12)
+    plot.readout = lambda _, y: f"density at {probability(y)}: {number(np.interp(y, shares, density, 0, 0))}"
 
 
 VIEW = View(draw, glides=True, pace=4)
