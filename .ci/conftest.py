@@ -1,4 +1,5 @@
 import os
+import shlex
 from pathlib import Path
 
 import pytest
@@ -7,4 +8,5 @@ import pytest
 @pytest.fixture(scope="session")
 def command():
     """The installed `finetti`, or the executable, that these checks run."""
-    return Path(os.environ["FINETTI_COMMAND"]).resolve()
+    (program,) = shlex.split(os.environ["FINETTI_COMMAND"])
+    return Path(program).resolve()

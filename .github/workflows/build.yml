@@ -52,7 +52,7 @@ jobs:
         run: python start.py test --version
       - name: Run the reference cases and open the window
         env:
-          FINETTI_COMMAND: ${{ github.workspace }}/${{ matrix.command }}
+          FINETTI_COMMAND: "'${{ github.workspace }}/${{ matrix.command }}'"
         run: ${{ matrix.python }} -m pytest .ci tests/test_reference.py
       - uses: actions/upload-artifact@v4
         with:

@@ -9,6 +9,7 @@ from finetti.gui.export.jobs import Job, final_result
 from finetti.gui.export.pdf import Pages, pdf_pages
 from finetti.gui.export.picture import shown_step
 from finetti.gui.export.text import plain_block
+from finetti.gui.notes.printed import printed_notes
 from finetti.gui.theme import LIGHT
 from finetti.studies.catalogue import CATALOGUE
 from finetti.studies.parameters import BadInput
@@ -34,20 +35,20 @@ def handout_job(path: Path, scenes: Sequence[Scene], title: str) -> Job:
                     raise BadInput(f"Scene {index + 1}, {quoted(scene.heading)}: {error}") from error
                 if index:
                     pages.new_page()
-                _write_scene(pages, index + 1, scene, result)
+                _write_scene(pages, index + 1, scene, result, workers)
                 yield (index + 1) / len(scenes)
 
     return job
 
 
-def _write_scene(pages: Pages, number: int, scene: Scene, result: Result) -> None:
+def _write_scene(pages: Pages, number: int, scene: Scene, result: Result, workers: Workers) -> None:
     step = shown_step(scene, result)
     pages.text(plain_block(f"{number}. {scene.heading}", LIGHT.ink, pages.width, 20, bold=True), gap=12)
     pages.figure(scene, result, gap=0)
     pages.sentence(result.sentence(step), gap=2)
     pages.text(plain_block(_recipe(scene, result, step), LIGHT.muted, pages.width, 10), gap=22)
     if scene.notes:
-        pages.text(plain_block(scene.notes, LIGHT.ink, pages.width, 14))
+        pages.text(printed_notes(scene.notes, result, LIGHT.ink, pages.width, workers.checkpoint))
 
 
 def _recipe(scene: Scene, result: Result, step: int) -> str:

@@ -11,6 +11,7 @@ from finetti.files.scene import Scene
 from finetti.gui.export.formats import Options, Size
 from finetti.gui.export.picture import Picture
 from finetti.gui.export.text import TextBlock
+from finetti.gui.notes.passage import Passage
 from finetti.gui.sentence import paint_sentence
 from finetti.gui.theme import LIGHT, font, tint
 from finetti.studies.study import Result
@@ -68,7 +69,7 @@ class Pages:
         self._number += 1
         self._write_footer()
 
-    def text(self, block: TextBlock, gap: float = 10) -> None:
+    def text(self, block: TextBlock | Passage, gap: float = 10) -> None:
         start = end = 0.0
         for line_end in block.line_ends():
             if line_end - start > self.room:
