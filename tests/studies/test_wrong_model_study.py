@@ -31,6 +31,7 @@ def test_at_the_tipping_point_nothing_wins():
     result = compute("wrong-model", f="normal(0,1)", g="normal(1,1)", mix=0.5)
     assert result.values()["grows_certain_of"] is None
     assert "is the tipping point" in result.sentence(5)
+    assert "all but the tipping point" in compute("wrong-model", mix=0.3116, horizon=5).sentence(5)
 
 
 def test_equal_laws_have_no_tipping_point():

@@ -21,7 +21,7 @@ _TAIL_CELLS = 16
 # The most that Z may change from one cell to the next, as a fraction of its size there.
 _STEEPEST = 1 / 32
 # Small enough to stay in a core's cache, large enough that threads seldom meet at the GIL.
-_BLOCK = 2**16
+_BLOCK = 100_000
 _CHUNK = 5_000_000
 _NARROWEST_CHUNK, _WIDEST_CHUNK = 1024, 2**15
 _ROW_BY_ROW_FROM = 256

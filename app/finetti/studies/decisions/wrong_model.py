@@ -97,6 +97,8 @@ class WrongModel(Result):
             return f"Every draw comes from {self.winner}, so the model is right and learners find that out."
         if self.winner is None:
             return f"{blend} is the tipping point, so belief swings between f and g for ever."
+        if probability(self.mix, 4) == tipping:
+            return f"{blend} is all but the tipping point, so belief swings between f and g for a very long time."
         side = "above" if self.winner == "f" else "below"
         return f"{blend} is {side} the tipping point {tipping}, so learners grow certain of {self.winner}, wrongly."
 

@@ -157,18 +157,16 @@ class _Simulation:
             self.bins.append(Bins.fitted(self.steps[-1], pilot, self.start, self.horizon, workers.checkpoint))
 
     def run(self) -> Generator[Ensemble, None, Ensemble]:
-        self._take_in(self._tally_sample())
         slow = self.paths * self.horizon > _QUICK_DRAWS or self.horizon > _QUICK_HORIZON
-        if slow:
-            yield self._snapshot(done=False)
         others = chunks(self.paths - len(self.sample.draws), self.horizon)
         jobs: Iterator[Callable[[], _News]] = chain(
+            [self._tally_sample],
             (partial(self._exact_bands, index) for index in range(len(self.crowds))),
             (partial(self._tally_chunk, chunk) for chunk in others),
         )
-        for news in self.workers.map(call, jobs):
+        for done_before, news in enumerate(self.workers.map(call, jobs)):
             self._take_in(news)
-            if slow and self.workers.due():
+            if slow and (not done_before or self.workers.due()):
                 yield self._snapshot(done=False)
         return self._snapshot(done=True)
 

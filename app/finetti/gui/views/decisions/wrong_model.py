@@ -24,7 +24,7 @@ def draw(figure: Figure, result: WrongModel) -> Animation:
     paths.revealed.line(ensemble.dates, expit(result.followed), theme.ink, width=1.8)
     let_user_follow(figure, paths, ensemble, result.settings[FOLLOW])
 
-    now.axes("A flat-prior learner, at this date", blends, Axis("density", 0, 1.08 * posterior.peak))
+    now.axes("A flat-prior learner, at this date", blends, Axis("density", 0, 1.2 * posterior.peak))
     now.back.vline(result.mix, theme.violet, width=2, dash="solid", label="true blend")
     history.axes("The flat-prior learner, on the bold path’s draws", dates, Axis("blend", 0, 1))
     history.revealed.band(ensemble.dates, posterior.low, posterior.high, theme.green, alpha=0.2)
