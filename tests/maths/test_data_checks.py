@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from finetti.maths.evidence import crossings, most_influential, outline
+from finetti.maths.evidence import crossings, most_influential, outline, stretches
 from finetti.maths.goodness_of_fit import fit_p_value
 from finetti.maths.laws import Beta, Gamma, Normal
 from finetti.maths.monte_carlo_tests import p_values
@@ -163,3 +163,8 @@ def test_an_outline_keeps_every_spike():
     kept = outline(heights, 5, 100_002, 100)
     assert {5, 17, 50_000, 99_999, 100_002} <= set(kept.tolist())
     assert len(kept) < 210
+
+
+def test_stretches_summarise_the_part_asked_for():
+    summary = stretches(np.arange(10.0) ** 2, 2, 8, 2)
+    assert np.array(summary) == pytest.approx(np.array([[3, 6.5], [4, 25], [16, 64], [29 / 3, 43.5]]))

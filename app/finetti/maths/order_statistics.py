@@ -42,7 +42,7 @@ def runs_of(values: Floats) -> Runs:
 
 
 class Ranked:
-    """Values as centred mid-ranks between −1 and 1. Groups are ranked apart, and laid end to end."""
+    """Values as whole ranks about 0. Groups are ranked apart, brought to about one scale, and laid end to end."""
 
     def __init__(self, values: Floats, codes: Integers | None = None) -> None:
         self.size = n = len(values)
@@ -52,28 +52,27 @@ class Ranked:
         if codes is not None:
             self.arrangement, self.sizes = by_group(codes)
         laid = values if self.arrangement is None else values[self.arrangement]
-        self.ranks, cuts = np.empty(n), []
+        self.ranks, cuts = np.empty(n, np.int64), []
         self._commonest = 0
         for start, end in pairwise([0, *np.cumsum(self.sizes)]):
-            self.ranks[start:end], cut, commonest = _ranks(laid[start:end])
-            cuts.append(cut)
+            ranks, cut, commonest = _ranks(laid[start:end])
+            scale = round(self.sizes[-1] / len(ranks))
+            self.ranks[start:end] = scale * ranks
+            cuts.append(scale * cut)
             self._commonest += commonest
         self._cut = np.repeat(cuts, self.sizes) if len(cuts) > 1 else cuts[0]
         self._above, self._below = int((self.ranks > self._cut).sum()), int((self.ranks < self._cut).sum())
+        # Sums of up to n³ are exact, and quicker, as long as they fit in whole numbers.
+        self._sum_type = np.int64 if n < 1_000_000 else np.float64
         # With no variation every statistic is 0, whatever it is divided by.
-        self._squares = float(np.square(self.ranks).sum()) or 1.0
+        self._squares = float(np.square(self.ranks, dtype=float).sum()) or 1.0
         self._place_squares = float((self.sizes * (self.sizes**2.0 - 1)).sum() / 12) or 1.0
 
-    def shuffled(self, rng: np.random.Generator, count: int) -> Floats:
+    def shuffled(self, rng: np.random.Generator, count: int) -> Integers:
         """A row for each shuffle. Values stay within their groups."""
-        rows = np.empty((count, self.size))
-        sizes, repeats = np.unique(self.sizes, return_counts=True)
-        for size, (start, end) in zip(sizes, pairwise([0, *np.cumsum(sizes * repeats)]), strict=True):
-            alike = rows[:, start:end].reshape(count, -1, size, copy=False)
-            rng.permuted(np.broadcast_to(self.ranks[start:end].reshape(-1, size), alike.shape), axis=2, out=alike)
-        return rows
+        return _shuffled(self.ranks, self.sizes, rng, count)
 
-    def statistics(self, rows: Floats) -> Floats:
+    def statistics(self, rows: Integers) -> Floats:
         """For each row: runs, the correlation of neighbours, the correlation with place, and the largest shift.
 
         The shift is Pettitt's: max |r₁ + … + r_t| / √Σr². The rows are overwritten.
@@ -82,10 +81,10 @@ class Ranked:
         if self._above + self._below < self.size:
             above = above[rows != self._cut].reshape(len(rows), -1)
         runs = 1 + (above[:, 1:] != above[:, :-1]).sum(axis=1, dtype=np.int32)
-        serial = np.einsum("ij,ij->i", rows[:, 1:], rows[:, :-1]) / self._squares
+        serial = np.einsum("ij,ij->i", rows[:, 1:], rows[:, :-1], dtype=self._sum_type) / self._squares
         sums = np.cumsum(rows, axis=1, out=rows)
         # Σ t·r_t = −Σ (r₁ + … + r_t), since the ranks sum to 0.
-        trend = -sums.sum(axis=1) / math.sqrt(self._squares * self._place_squares)
+        trend = -sums.sum(axis=1, dtype=self._sum_type) / math.sqrt(self._squares * self._place_squares)
         shift = np.maximum(sums.max(axis=1), -sums.min(axis=1)) / math.sqrt(self._squares)
         return np.stack([runs, serial, trend, shift])
 
@@ -111,8 +110,8 @@ class Ranked:
         correlation = 0.0
         if runs.sd:
             share = self._above / kept
-            with_rank = (1 - share) * self.ranks[self.ranks > self._cut].sum()
-            with_rank -= share * self.ranks[self.ranks < self._cut].sum()
+            with_rank = (1 - share) * float(self.ranks[self.ranks > self._cut].sum())
+            with_rank -= share * float(self.ranks[self.ranks < self._cut].sum())
             correlation = min(1.0, with_rank**2 / (math.sqrt(kept * n) * share * (1 - share) * self._squares))
         serial, other = rng.standard_normal((2, count))
         runs_z = -correlation * serial + math.sqrt(1 - correlation**2) * other
@@ -145,10 +144,10 @@ class Between:
         weights = np.array([1 / 2, 1 / 6, 1 / 12]) * (variances > 1e-20)
         self._weights = weights / (weights.sum() or 1) / (len(values) * np.maximum(variances, 1e-20))
 
-    def shuffled(self, rng: np.random.Generator, count: int) -> Floats:
-        return rng.permuted(np.tile(self.ranks, (count, 1)), axis=1)
+    def shuffled(self, rng: np.random.Generator, count: int) -> Integers:
+        return _shuffled(self.ranks, np.array([len(self.ranks)]), rng, count)
 
-    def statistics(self, rows: Floats) -> Floats:
+    def statistics(self, rows: Integers) -> Floats:
         shares = np.zeros((1, len(rows)))
         for score, mean, weight in zip(self._scores(rows), self._means, self._weights, strict=True):
             excess = np.add.reduceat(score, self._starts, axis=1) - mean * self._sizes
@@ -156,9 +155,10 @@ class Between:
         return shares
 
     @staticmethod
-    def _scores(ranks: Floats) -> tuple[Floats, Floats, Floats]:
-        squares = ranks * ranks
-        return ranks, squares, ranks * (squares - 0.6)
+    def _scores(ranks: Integers) -> tuple[Floats, Floats, Floats]:
+        first = ranks / ranks.shape[-1]
+        second = first * first
+        return first, second, first * (second - 0.6)
 
 
 def by_group(codes: Integers) -> tuple[Integers, Integers]:
@@ -168,11 +168,31 @@ def by_group(codes: Integers) -> tuple[Integers, Integers]:
     return np.argsort(np.argsort(rising).astype(np.uint16)[codes], kind="stable"), sizes[rising]
 
 
-def _ranks(values: Floats) -> tuple[Floats, float, int]:
-    """Centred mid-ranks, the rank at which `runs_of` splits them, and the size of the largest tie."""
+def _shuffled(ranks: Integers, sizes: Integers, rng: np.random.Generator, count: int) -> Integers:
+    """Rows in which each stretch, of these rising sizes, is shuffled by itself.
+
+    Each rank rides in the low bits of a random key, and the keys are sorted, which outruns Fisher–Yates.
+    """
+    bits = int(2 * sizes[-1]).bit_length() + 1
+    rows = rng.bit_generator.random_raw((count, len(ranks))).view(np.int64)
+    rows <<= bits
+    rows += ranks
+    lengths, repeats = np.unique(sizes, return_counts=True)
+    for length, (start, end) in zip(lengths, pairwise([0, *np.cumsum(lengths * repeats)]), strict=True):
+        rows[:, start:end].reshape(count, -1, length, copy=False).sort()
+    rows <<= 64 - bits
+    rows >>= 64 - bits
+    return rows
+
+
+def _ranks(values: Floats) -> tuple[Integers, int, int]:
+    """Twice each mid-rank's distance from the middle, where `runs_of` splits them, and the largest tie's size.
+
+    Two different ranks are at least 2 apart, so a split between them is whole too.
+    """
     n = len(values)
     _, level, counts = np.unique(values, return_inverse=True, return_counts=True)
     ends = np.cumsum(counts)
-    ranks = (2 * ends - counts - n) / n
+    ranks = 2 * ends - counts - n
     middle = ranks if len(counts) == 2 else ranks[np.searchsorted(ends, [(n - 1) // 2, n // 2], side="right")]
-    return ranks[level], float(middle.mean()), int(counts.max())
+    return ranks[level], int(middle.sum()) // 2, int(counts.max())

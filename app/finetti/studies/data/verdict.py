@@ -144,7 +144,9 @@ class Evidence(Result):
         favoured, first = self.favoured, self.crossings.first
         factor = f"{self._odds} to 1 for {favoured}" if favoured else "1 to 1"
         crossing = f"{self.dataset.place(first - 1)}, for {self._side_at(first)}" if first else "never"
-        dataset, most = self.dataset, self.influential[:3]
+        dataset = self.dataset
+        # Longer row numbers have commas of their own, and would not read as a list.
+        most = self.influential[: 3 if (dataset.rows[self.influential] < 1000).all() else 1]
         rows = ("rows " if len(most) > 1 else "row ") + either([f"{row:,}" for row in dataset.rows[most]], "and")
         return [
             Finding(

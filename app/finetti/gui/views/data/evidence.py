@@ -9,17 +9,18 @@ from finetti.gui.plot.labels import text_width
 from finetti.gui.theme import Theme
 from finetti.gui.view import Animation, View
 from finetti.gui.views.data.control import DataControl
-from finetti.gui.views.data.series import elided, nearest_index, padded, visible
+from finetti.gui.views.data.series import MOST_MARKS, STRETCHES, elided, nearest_index, padded, visible
 from finetti.gui.views.learning.ensemble import heights
 from finetti.maths.arrays import Floats
+from finetti.maths.evidence import outline, stretches
 from finetti.studies.common import F
 from finetti.studies.data.dataset import DATA
 from finetti.studies.data.verdict import SCALE, Evidence
 from finetti.studies.learning.paths import THRESHOLD
 
 _SIDE_WIDTH = 345
-_LONGEST_FINDING_ROW = 34
-_MOST_STEMS = 300
+_LONGEST_FINDING_ROW = 46
+_PATH_COLUMNS = 300
 
 
 def draw(figure: Figure, result: Evidence) -> Animation:
@@ -49,7 +50,7 @@ def draw(figure: Figure, result: Evidence) -> Animation:
         if apart:
             where = "above left" if (name == "f") == as_log_odds else "below left"
             path.back.label(np.inf, level(bound), f"sure of {name}", theme.muted, side=where, size=12)
-    steps = visible(path, result.log_odds)
+    steps = outline(result.log_odds, *visible(path, dataset.size + 1, first=0), _PATH_COLUMNS)
     path.back.line(steps, level(result.log_odds[steps]), theme.muted, width=1, alpha=0.6)
     path.revealed.line(steps, level(result.log_odds[steps]), theme.ink)
     _draw_pushes(pushes, theme, result)
@@ -84,14 +85,17 @@ def _draw_bands(plot: Plot, theme: Theme, result: Evidence, bands: Floats) -> No
 
 def _draw_pushes(plot: Plot, theme: Theme, result: Evidence) -> None:
     ratios, dataset = result.log_ratios, result.dataset
-    shown = visible(plot, ratios, first=1)
+    start, end = visible(plot, dataset.size, first=1)
     plot.back.hline(0, theme.border, dash="solid")
-    for colour, side in ((theme.f, ratios[shown] > 0), (theme.g, ratios[shown] < 0)):
-        x, y = shown[side] + 1, ratios[shown[side]]
-        if len(shown) > _MOST_STEMS:
-            plot.back.segments(x, 0, x, y, colour, width=1)
-        else:
-            plot.back.boxes(x - 0.35, 0, x + 0.35, y, colour, alpha=0.8)
+    if end - start > MOST_MARKS:
+        middles, lows, highs, _ = stretches(ratios, start, end, STRETCHES)
+        plot.back.band(middles + 1, 0, np.maximum(highs, 0), theme.f, alpha=0.5)
+        plot.back.band(middles + 1, np.minimum(lows, 0), 0, theme.g, alpha=0.5)
+    else:
+        x, y = np.arange(start, end + 1) + 1, ratios[start : end + 1]
+        half = 0.35 if len(x) < MOST_MARKS / 2 else 0.5
+        for colour, side in ((theme.f, y > 0), (theme.g, y < 0)):
+            plot.back.boxes(x[side] - half, 0, x[side] + half, y[side], colour, alpha=0.8)
     for index in result.influential.tolist():
         ratio = ratios[index]
         plot.back.dots(index + 1, ratio, theme.f if ratio > 0 else theme.g, size=7, outline=theme.paper)
@@ -119,8 +123,8 @@ def _draw_fit(plot: Plot, theme: Theme, result: Evidence) -> None:
     curves, discrete = result.cumulative, result.settings[F].discrete
     for name, colour, shares in (("f", theme.f, curves.under_f), ("g", theme.g, curves.under_g)):
         x, y = stairs(curves.grid, shares) if discrete else (curves.grid, shares)
-        plot.back.line(x, y, colour, label=name, label_at=0.35 if name == "f" else 0.5)
-    plot.back.line(*stairs(curves.seen, curves.shares), theme.ink, width=1.5, label="data")
+        plot.back.line(x, y, colour, width=2.5, label=name, label_at=0.35 if name == "f" else 0.5)
+    plot.back.line(*stairs(curves.seen, curves.shares), theme.ink, width=1, label="data")
 
 
 def _draw_findings(plot: Plot, theme: Theme, result: Evidence) -> None:
@@ -128,7 +132,7 @@ def _draw_findings(plot: Plot, theme: Theme, result: Evidence) -> None:
     findings, remarks = result.findings(), result.remarks()
     colours = {"plain": theme.ink, "f": theme.f, "g": theme.g, "alarm": theme.alert, "waiting": theme.muted}
     pitch = min(_LONGEST_FINDING_ROW, (height - 18 * len(remarks)) / len(findings))
-    size = 13 if pitch >= 20 else 11
+    size = 15 if pitch > 40 and width > 440 else 13 if pitch >= 20 else 11
     for row, (title, text, tone) in enumerate(findings):
         middle, bold = (row + 0.5) * pitch, tone not in ("plain", "waiting")
         if row:

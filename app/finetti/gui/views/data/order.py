@@ -7,8 +7,10 @@ from finetti.gui.plot.axis import Ticks, whole_ticks
 from finetti.gui.theme import Theme
 from finetti.gui.view import View
 from finetti.gui.views.data.control import DataControl
-from finetti.gui.views.data.series import elided, nearest_index, padded, visible
-from finetti.studies.data.dataset import DATA, Dataset
+from finetti.gui.views.data.series import MOST_MARKS, STRETCHES, elided, nearest_index, padded, visible
+from finetti.maths.arrays import Integers
+from finetti.maths.evidence import stretches
+from finetti.studies.data.dataset import DATA, Dataset, Groups
 from finetti.studies.data.order import Histogram, Ordering
 from finetti.studies.data.order_check import TITLES, p_text
 from finetti.studies.wording import number, percent, quoted
@@ -21,8 +23,7 @@ _STATISTICS = {
     "groups": "share of variation",
 }
 _TICK_LETTERS = 7
-_MOST_DOTS = 400
-_MOST_NAMED_GROUPS = 6
+_MOST_NAMED_GROUPS = 5
 
 
 def draw(figure: Figure, result: Ordering) -> None:
@@ -55,22 +56,20 @@ def _draw_series(plot: Plot, theme: Theme, result: Ordering, width: float) -> No
         height = Axis("", -0.25, 1.25, ticks)
     title = elided(f"{dataset.title}: {dataset.tally}", width - 100, 14, bold=True)
     plot.axes(title, _place_axis(dataset), height)
-    shown = visible(plot, values, first=1)
-    few = len(shown) <= _MOST_DOTS
-    plot.back.line(shown + 1, values[shown], theme.muted, width=1, alpha=0.5 if few else 1)
     plot.readout = lambda x, _: result.reading(nearest_index(x, dataset.size))
+    start, end = visible(plot, dataset.size, first=1)
+    shown = np.arange(start, end + 1) if end - start <= MOST_MARKS else np.arange(0)
+    if len(shown):
+        plot.back.line(shown + 1, values[shown], theme.muted, width=1, alpha=0.5)
+    else:
+        middles, lows, highs, averages = stretches(values, start, end, STRETCHES)
+        plot.back.band(middles + 1, lows, highs, theme.muted, alpha=0.2)
+        label = f"mean and range of each {number((end - start + 1) // STRETCHES)} or so"
+        plot.back.line(middles + 1, averages, theme.ink, width=1.2, label=label, label_at=0.1)
     if dataset.groups and result.grouped and len(dataset.groups.names) <= _MOST_NAMED_GROUPS:
-        colours = (theme.green, theme.violet, theme.ink, theme.red, "#B8860B", theme.muted)
-        for code, (name, colour) in enumerate(zip(dataset.groups.names, colours, strict=False)):
-            members = shown[dataset.groups.codes[shown] == code]
-            if few:
-                plot.back.dots(members + 1, values[members], colour, size=6)
-            if result.means is not None and len(members):
-                label = f"mean of {quoted(elided(name, 140))}"
-                plot.back.line(members[[0, -1]] + 1, result.means[code], colour, label=label, label_at=0.2 + code / 8)
+        _draw_groups(plot, theme, result, dataset.groups, shown)
         return
-    if few:
-        plot.back.dots(shown + 1, values[shown], theme.ink, size=5)
+    plot.back.dots(shown + 1, values[shown], theme.ink, size=5)
     check, means = result.check, result.means
     if check and means is not None and not result.grouped and result.alarms(check.tests[3]):
         split = check.shift_index + 1.5
@@ -81,6 +80,18 @@ def _draw_series(plot: Plot, theme: Theme, result: Ordering, width: float) -> No
             plot.back.label(places, mean, f"mean {number(mean, 4)}", theme.alert)
     elif not dataset.labels and dataset.extent[0] < result.median < dataset.extent[1]:
         plot.back.hline(result.median, theme.muted, label="median")
+
+
+def _draw_groups(plot: Plot, theme: Theme, result: Ordering, groups: Groups, shown: Integers) -> None:
+    colours = (theme.green, theme.violet, theme.ink, theme.red, theme.muted)
+    for code, (name, colour) in enumerate(zip(groups.names, colours, strict=False)):
+        members = groups.codes == code
+        dotted = shown[members[shown]]
+        plot.back.dots(dotted + 1, result.dataset.values[dotted], colour, size=6)
+        if result.means is not None:
+            ends = members.argmax() + 1, len(members) - members[::-1].argmax()
+            label = f"mean of {quoted(elided(name, 140))}"
+            plot.back.line(ends, result.means[code], colour, label=label, label_at=0.3 + code / 7)
 
 
 def _draw_test(plot: Plot, theme: Theme, result: Ordering, histogram: Histogram, height: Axis) -> None:

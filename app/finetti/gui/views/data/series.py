@@ -8,18 +8,18 @@ from PySide6.QtGui import QFontMetricsF
 
 from finetti.gui.plot import Plot
 from finetti.gui.theme import font
-from finetti.maths.arrays import Floats, Integers
-from finetti.maths.evidence import outline
 
-_COLUMNS = 600
+# More observations than this are drawn as stretches, and not one by one.
+MOST_MARKS = 400
+STRETCHES = 200
 
 
-def visible(plot: Plot, heights: Floats, first: int = 0) -> Integers:
-    """The indices that draw the zoomed part of `heights`, whose first stands at x = `first`."""
+def visible(plot: Plot, size: int, first: int) -> tuple[int, int]:
+    """The first and last index in the zoomed part of a column whose first value stands at x = `first`."""
     assert plot.x
     low, high = plot.x.between(*plot.zoom[:2])
-    start, end = np.clip([math.floor(low) - first, math.ceil(high) - first], 0, len(heights) - 1)
-    return outline(heights, int(start), int(end), _COLUMNS)
+    start, end = np.clip([math.floor(low) - first, math.ceil(high) - first], 0, size - 1)
+    return int(start), int(end)
 
 
 def padded(low: float, high: float, share: float = 0.06) -> tuple[float, float]:
