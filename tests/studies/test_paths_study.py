@@ -74,7 +74,7 @@ def test_picked_once_each_truth_has_its_own_paths_and_bands():
 def test_the_simulated_bars_match_the_exact_ones(laws, scale, nature):
     result = compute("paths", **laws, nature=nature, scale=scale, paths=40_000, horizon=20)
     for step in range(21):
-        bars = result.bars(step)
+        bars = result.ensemble.bars(step, as_log_odds=result.as_log_odds)
         assert bars.exact.sum() == pytest.approx(1, abs=0.01)
         assert np.all(np.abs(bars.simulated - bars.exact) < 5 * np.sqrt(bars.exact / 40_000) + 1e-3)
 
@@ -92,7 +92,7 @@ def test_the_simulated_bars_match_the_exact_ones(laws, scale, nature):
 def test_a_tight_cluster_in_a_wide_law_is_resolved(chosen):
     result = compute("paths", **chosen, paths=20_000, horizon=3)
     for step in (1, 2, 3):
-        bars, law = result.bars(step), result.laws[0]
+        bars, law = result.ensemble.bars(step), result.ensemble.crowds[0].law
         exact = np.diff(law.cdf(step, logit(bars.edges)))
         assert np.all(np.abs(bars.simulated - exact) < 5 * np.sqrt(np.abs(exact) / 20_000) + 1e-3)
         low, high = law.quantile(step, [0.48, 0.52])

@@ -13,7 +13,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from finetti.maths.arrays import Flags, Floats
-from finetti.maths.lattice_law import LogOddsLaw
+from finetti.maths.lattice_law import LEVELS, LogOddsLaw
 from finetti.maths.pair import Pair
 from finetti.maths.seeds import generator
 from finetti.maths.walks import Blend, Chunk, Steps, blocks_of, chunks, steps_of
@@ -24,7 +24,7 @@ from finetti.maths.walks_tally import Moments, Tally, tally
 from finetti.studies.common import HORIZON, MIX, NATURE, PATHS, PRIOR, SEED, F, G, pair_of
 from finetti.studies.parameters import Count, Parameter
 from finetti.studies.settings import Settings
-from finetti.studies.study import Workers
+from finetti.studies.study import Table, Workers
 
 ENSEMBLE_PARAMETERS: tuple[Parameter[Any], ...] = (F, G, PRIOR, NATURE, MIX, PATHS, HORIZON, SEED)
 FOLLOW = Count(
@@ -37,11 +37,12 @@ FOLLOW = Count(
     place="figure",
     help="Which of the paths drawn as lines is followed. Click a path to follow it.",
 )
-Truth = Literal["f", "g", "mix"]
 # What one job found, by the index of the crowd: a tally of more paths, or the exact bands.
 _News = dict[int, Tally | Floats]
 # How far the log odds are shown each side of the median, in the bins' scale: 3.3 standard deviations of a Normal law.
 _REACH = 1.3
+# Odd, so that a belief of one half is in the middle of a bar.
+_BARS = 41
 _PILOT_STREAM = (2**31, 1)
 # Up to these sizes the whole takes so little time that a partial result would only flicker.
 _QUICK_DRAWS, _QUICK_HORIZON = 1_000_000, 500
@@ -51,10 +52,11 @@ _QUICK_DRAWS, _QUICK_HORIZON = 1_000_000, 500
 class Crowd:
     """The paths that have one truth. Arrays have an entry for each step: 0 is the prior, and s is after s draws."""
 
-    truth: Truth
     # The chance that a path has this truth, and that each of its draws then comes from f.
     share: float
     chance_of_f: float
+    # It has no checkpoint, and so outlives the run.
+    law: LogOddsLaw
     # Which of the sample paths belong here.
     sampled: Flags
     # The exact 5, 25, 50, 75 and 95% quantiles of the log odds. NaN where out of reach, and None until they are done.
@@ -68,8 +70,22 @@ class Crowd:
     log_odds_density: Floats | None = None
 
     @property
+    def truth(self) -> Literal["f", "g", "mix"]:
+        return "f" if self.chance_of_f == 1 else "g" if self.chance_of_f == 0 else "mix"
+
+    @property
     def paths(self) -> int:
         return self.tally.moments.paths if self.tally else 0
+
+
+@dataclass(frozen=True, eq=False)
+class Bars:
+    """The law of belief at one step. A row for each crowd holds the share of all paths in each bar."""
+
+    # On the scale shown.
+    edges: Floats
+    exact: Floats
+    simulated: Floats
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -101,7 +117,33 @@ class Ensemble:
     def dates(self) -> Floats:
         return np.arange(-1.0, self.horizon)
 
-    def shares_below(self, crowd: Crowd, cuts: Floats, step: int) -> tuple[Floats, Floats]:
+    def table(self) -> Table:
+        table: Table = {
+            "t": np.arange(-1, self.horizon),
+            "mean_belief": self.mean_belief,
+            "standard_error": self.standard_error,
+            "mean_log_odds": self.mean_log_odds,
+        }
+        unknown = np.full((len(LEVELS), self.horizon + 1), np.nan)
+        for crowd in self.crowds:
+            truth = f"_{crowd.truth}" if len(self.crowds) > 1 else ""
+            median = unknown[0] if crowd.median is None else crowd.median
+            table |= {f"median_belief{truth}": expit(median), f"median_log_odds{truth}": median}
+            for level, band in zip(LEVELS, unknown if crowd.bands is None else crowd.bands, strict=True):
+                table[f"log_odds_q{round(100 * level):02}{truth}"] = band
+        return table
+
+    def bars(self, step: int, *, as_log_odds: bool = False) -> Bars:
+        low, high = self.log_odds_range if as_log_odds else (0, 1)
+        edges = np.linspace(low, high, _BARS + 1)
+        exact, simulated = np.empty((2, len(self.crowds), _BARS + 1))
+        for row, crowd in enumerate(self.crowds):
+            # Both are cut at the same places, so that an atom beside an edge falls in the same bar of each.
+            cuts, simulated[row] = self._shares_below(crowd, edges if as_log_odds else logit(edges), step)
+            exact[row] = crowd.share * crowd.law.cdf(step, cuts)
+        return Bars(edges, np.maximum(np.diff(exact), 0), np.diff(simulated))
+
+    def _shares_below(self, crowd: Crowd, cuts: Floats, step: int) -> tuple[Floats, Floats]:
         """Cuts of the log odds at or near those given, and the share of all paths in `crowd` and at or below each."""
         if step == 0:
             return cuts, crowd.paths * (self.start <= cuts) / self.paths
@@ -140,14 +182,11 @@ class _Simulation:
             self.pair, self.prior, chance, once=nature == "once", seed=self.seed, paths=self.paths, horizon=self.horizon
         )
         from_f = self.sample.from_f[:, 0]
-        if nature == "once":
-            self.crowds = [
-                Crowd(truth="f", share=self.prior, chance_of_f=1, sampled=from_f),
-                Crowd(truth="g", share=1 - self.prior, chance_of_f=0, sampled=~from_f),
-            ]
-        else:
-            truth: Truth = "f" if chance == 1 else "g" if chance == 0 else "mix"
-            self.crowds = [Crowd(truth=truth, share=1, chance_of_f=chance, sampled=np.ones_like(from_f))]
+        kinds = [(self.prior, 1.0, from_f), (1 - self.prior, 0.0, ~from_f)]
+        self.crowds = [
+            Crowd(share=share, chance_of_f=mix, law=LogOddsLaw(self.pair, mix, self.start), sampled=sampled)
+            for share, mix, sampled in (kinds if nature == "once" else [(1.0, chance, np.ones_like(from_f))])
+        ]
         self.steps: list[Steps] = []
         self.bins: list[Bins] = []
         for crowd in self.crowds:

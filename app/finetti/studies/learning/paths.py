@@ -5,17 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import logit
 
-from finetti.maths.arrays import Floats
-from finetti.maths.lattice_law import LEVELS, LogOddsLaw
 from finetti.maths.lattice_passage import first_passages
 from finetti.studies.common import PAIR_EXAMPLES, check_pair
 from finetti.studies.learning.ensemble import ENSEMBLE_PARAMETERS, Crowd, Ensemble, simulate
 from finetti.studies.parameters import Choice, Real
 from finetti.studies.settings import Settings
 from finetti.studies.study import Result, Study, Table, Values, Workers
-from finetti.studies.wording import belief, counted, date_label, number, percent, probability
+from finetti.studies.wording import belief, counted, date_label, estimate, number, percent
 
 SCALE = Choice(
     "scale",
@@ -37,8 +35,6 @@ THRESHOLD = Real(
     group="Threshold",
     help="A learner is sure once it gives f, or g, at least this probability.",
 )
-# Odd, so that a belief of one half is in the middle of a bar.
-_BARS = 41
 # Past these log odds a belief reads better as log odds.
 _PAST_READING = 1000
 # Below this KL divergence the threshold's figures may take a while, so the picture goes ahead of them.
@@ -57,21 +53,9 @@ class Certainty:
     p_wrong_first: float = math.nan
 
 
-@dataclass(frozen=True, eq=False)
-class Bars:
-    """The law of belief at one step. A row for each crowd holds the share of all paths in each bar."""
-
-    # On the scale shown.
-    edges: Floats
-    exact: Floats
-    simulated: Floats
-
-
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Paths(Result):
     ensemble: Ensemble
-    # One for each crowd.
-    laws: tuple[LogOddsLaw, ...]
     # None until it is worked out.
     certainty: Certainty | None
 
@@ -90,17 +74,6 @@ class Paths(Result):
     def step_label(self, step: int) -> str:
         return date_label(step)
 
-    def bars(self, step: int) -> Bars:
-        ensemble = self.ensemble
-        low, high = ensemble.log_odds_range if self.as_log_odds else (0, 1)
-        edges = np.linspace(low, high, _BARS + 1)
-        exact, simulated = np.empty((2, len(self.laws), _BARS + 1))
-        for row, (crowd, law) in enumerate(zip(ensemble.crowds, self.laws, strict=True)):
-            # Both are cut at the same places, so that an atom beside an edge falls in the same bar of each.
-            cuts, simulated[row] = ensemble.shares_below(crowd, edges if self.as_log_odds else logit(edges), step)
-            exact[row] = crowd.share * law.cdf(step, cuts)
-        return Bars(edges, np.maximum(np.diff(exact), 0), np.diff(simulated))
-
     def values(self) -> Values:
         ensemble, certainty = self.ensemble, self.certainty or Certainty()
         values: Values = {
@@ -117,21 +90,7 @@ class Paths(Result):
         return values
 
     def table(self) -> Table:
-        ensemble = self.ensemble
-        table: Table = {
-            "t": np.arange(-1, ensemble.horizon),
-            "mean_belief": ensemble.mean_belief,
-            "standard_error": ensemble.standard_error,
-            "mean_log_odds": ensemble.mean_log_odds,
-        }
-        unknown = np.full((len(LEVELS), ensemble.horizon + 1), np.nan)
-        for crowd in ensemble.crowds:
-            truth = f"_{crowd.truth}" if len(ensemble.crowds) > 1 else ""
-            median = unknown[0] if crowd.median is None else crowd.median
-            table |= {f"median_belief{truth}": expit(median), f"median_log_odds{truth}": median}
-            for level, band in zip(LEVELS, unknown if crowd.bands is None else crowd.bands, strict=True):
-                table[f"log_odds_q{round(100 * level):02}{truth}"] = band
-        return table
+        return self.ensemble.table()
 
     def sentence(self, step: int) -> str:
         ensemble = self.ensemble
@@ -153,7 +112,7 @@ class Paths(Result):
         doubt = min(mean, 1 - mean)
         if doubt == 0 or (doubt < 0.01 and error > doubt / 3):
             return f"the mean belief is so near {round(mean)} that paths too rare to simulate decide it"
-        return f"the mean belief is {_with_error(mean, error)}"
+        return f"the mean belief is {estimate(mean, error)}"
 
     def _middle(self, crowd: Crowd, step: int) -> str:
         assert crowd.median is not None
@@ -195,14 +154,6 @@ def _chance(chance: float) -> str:
     return "over 99.9%" if chance > 0.999 else percent(chance, 3 if chance > 0.1 else 2)
 
 
-def _with_error(mean: float, error: float) -> str:
-    """To the first digit of the error: 0.9990 ± 0.0007."""
-    if not 1e-8 < error < 1:
-        return probability(mean) if error == 0 else f"{probability(mean)} ± {number(error, 1)}"
-    decimals = -math.floor(math.log10(float(f"{error:.0e}")))
-    return f"{mean:.{decimals}f} ± {error:.{decimals}f}"
-
-
 def _certainty(ensemble: Ensemble, sure: float, workers: Workers) -> Certainty:
     crowds = ensemble.crowds
     mixes = tuple(crowd.chance_of_f for crowd in crowds)
@@ -221,8 +172,7 @@ def run(settings: Settings, workers: Workers) -> Iterator[Paths]:
     result = None
     for ensemble in simulate(settings, workers):
         if result is None:
-            laws = tuple(LogOddsLaw(ensemble.pair, crowd.chance_of_f, ensemble.start) for crowd in ensemble.crowds)
-            result = Paths(settings=settings, ensemble=ensemble, laws=laws, certainty=None)
+            result = Paths(settings=settings, ensemble=ensemble, certainty=None)
             if ensemble.progress < 1 or ensemble.pair.kl_fg < _SLOW_TO_LEARN:
                 yield replace(result, progress=min(ensemble.progress, 0.99))
             result = replace(result, certainty=_certainty(ensemble, result.sure_log_odds, workers))

@@ -1,17 +1,21 @@
 """Draws an ensemble of paths into one plot, for every view that shows one."""
 
+import math
 from collections.abc import Callable
+from functools import lru_cache, partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
 
-from finetti.gui.plot import Axis, Changes, Figure, Plot
+from finetti.gui.plot import Axis, Changes, Figure, Plot, fixed_ticks
 from finetti.gui.theme import Theme
 from finetti.maths.arrays import Floats
-from finetti.studies.learning.ensemble import FOLLOW, Crowd, Ensemble
+from finetti.studies.learning.ensemble import FOLLOW, Bars, Crowd, Ensemble
+from finetti.studies.wording import date_label, number, percent
 
 _NEAR_A_PATH = 8
+_SHARE_TICKS = {0.0: "0", 0.1**0.5: "10%", 0.5**0.5: "50%", 1.0: "100%"}
 
 
 def heights(log_odds: ArrayLike, *, as_log_odds: bool) -> Floats:
@@ -78,6 +82,21 @@ def draw_ensemble(
     return grow
 
 
+def draw_law_at_date(
+    plot: Plot, theme: Theme, ensemble: Ensemble, height: Axis, *, as_log_odds: bool = False
+) -> Callable[[int], None]:
+    """The exact and simulated laws of belief, on the paths' `height`. Call what it returns on each frame."""
+    # A root scale keeps thin tails in sight, and makes the noise of every bar about the same length.
+    plot.axes("At this date", Axis("share, on a root scale", 0, 1, fixed_ticks(_SHARE_TICKS)), height)
+    # The key keeps clear of the one long bar at the prior.
+    prior_is_low = heights(ensemble.start, as_log_odds=as_log_odds) < height.between(0.6, 1)[0]
+    colour = colour_of(ensemble.crowds[0], theme) if len(ensemble.crowds) == 1 else theme.muted
+    key = [("line: exact", theme.ink), ("bars: simulated", colour)]
+    plot.back.label(1, height.between(0.7 if prior_is_low else 0.3, 1)[0], key, side="left", size=12)
+    bars_at = lru_cache(maxsize=1)(partial(ensemble.bars, as_log_odds=as_log_odds))
+    return lambda step: _draw_bars(plot, theme, ensemble, bars_at(step), step)
+
+
 def let_user_follow(figure: Figure, plot: Plot, ensemble: Ensemble, followed: int) -> None:
     """A click on a sample path follows it, and Up and Down go through them. `followed` counts from 1."""
 
@@ -102,6 +121,27 @@ def sample_path_at(plot: Plot, ensemble: Ensemble, x: float, y: float, *, as_log
     passing = np.array([np.interp(near, ensemble.dates, line) for line in lines])
     distances = np.hypot((near - x) / frame.x_per_pixel, (passing - y) / frame.y_per_pixel).min(axis=1)
     return int(distances.argmin()) if distances.min() <= _NEAR_A_PATH else None
+
+
+def _draw_bars(plot: Plot, theme: Theme, ensemble: Ensemble, bars: Bars, step: int) -> None:
+    edges, crowds = bars.edges, ensemble.crowds
+    for crowd, exact, simulated in zip(crowds, bars.exact, bars.simulated, strict=True):
+        plot.front.boxes(0, edges[:-1], np.sqrt(simulated), edges[1:], colour_of(crowd, theme), alpha=0.5)
+        plot.front.line(np.sqrt(exact).repeat(2), edges.repeat(2)[1:-1], theme.ink, width=1.2)
+
+    def readout(_: float, y: float) -> str | None:
+        bar = int(np.searchsorted(edges, y)) - 1
+        if not 0 <= bar < len(edges) - 1:
+            return None
+        exact, simulated = bars.exact[:, bar].sum(), bars.simulated[:, bar].sum()
+        error = math.sqrt(max(simulated * (1 - simulated), 0) / ensemble.paths)
+        return (
+            f"{date_label(step)}, from {number(edges[bar])} to {number(edges[bar + 1])}\n"
+            f"exact: {'out of reach' if np.isnan(exact) else percent(round(exact, 4), 3)}\n"
+            f"simulated: {percent(simulated, 3)} ± {percent(error, 1)}"
+        )
+
+    plot.readout = readout
 
 
 def _draw_density(plot: Plot, colour: str, ensemble: Ensemble, crowd: Crowd, as_log_odds: bool) -> None:
