@@ -14,6 +14,8 @@ from finetti.studies.wording import number
 Answer = bool | int | float | str
 Mark = Literal["right", "close", "wrong", "unreadable"]
 _DIGITS = 3
+# An answer that is 0 on paper may be computed as this much.
+_ROUNDING = 1e-15
 _LONGEST_WORDS = 80
 
 
@@ -67,6 +69,8 @@ def mark(typed: str, answer: Answer) -> Mark:
     given = _number(typed, whole=isinstance(answer, int))
     if given is None:
         return "unreadable"
+    if given == 0 and abs(answer) < _ROUNDING:
+        return "right"
     if isinstance(answer, int) or answer == 0 or math.isinf(answer):
         return "right" if given == answer else "wrong"
     last_digit = 10.0 ** (int(f"{answer:.11e}".partition("e")[2]) - _DIGITS + 1)

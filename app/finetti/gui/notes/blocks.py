@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QLineEdit, QPushButton, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QLineEdit, QPushButton, QVBoxLayout, QWidget
 
 from finetti.files.answers import Answer, answer_in, answer_text, mark
 from finetti.files.notation import Block, Line, Source
@@ -21,40 +21,36 @@ _VERDICTS = {
 
 
 class PassageWidget(QWidget):
+    """Sets its own height. A layout would ask for the height at several widths, and each means wrapping it all."""
+
     def __init__(self, lines: Sequence[Line]) -> None:
         super().__init__()
         self._lines, self._filling, self._colour = lines, Filling(), ""
-        self._by_width: dict[int, Passage] = {}
-        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        policy.setHeightForWidth(True)
-        self.setSizePolicy(policy)
+        self._passage: Passage | None = None
 
     def fill(self, filling: Filling, colour: str) -> None:
-        self._filling, self._colour, self._by_width = filling, colour, {}
+        self._filling, self._colour = filling, colour
         words = (
             "".join(filling.live.get(span.text, "") if span.kind == "live" else span.text for span in line)
             for line in self._lines
         )
         self.setAccessibleName("\n".join(words))
-        self.updateGeometry()
+        if self._passage:
+            self._wrap()
+
+    def _wrap(self) -> None:
+        self._passage = Passage(self._lines, self._filling, self._colour, self.width())
+        self.setFixedHeight(math.ceil(self._passage.height))
         self.update()
 
-    def _passage(self, width: int) -> Passage:
-        if width not in self._by_width:
-            # The layout asks about the widths with and without a scroll bar.
-            self._by_width = dict(list(self._by_width.items())[-2:])
-            self._by_width[width] = Passage(self._lines, self._filling, self._colour, width)
-        return self._by_width[width]
-
-    def heightForWidth(self, width: int) -> int:
-        return math.ceil(self._passage(width).height)
-
-    def sizeHint(self) -> QSize:
-        return QSize(0, 0)
+    def resizeEvent(self, _: QResizeEvent) -> None:
+        if self._passage is None or self._passage.width != self.width():
+            self._wrap()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            self._passage(self.width()).paint_visible(painter, event.rect().top(), event.rect().bottom() + 1)
+        if self._passage:
+            with QPainter(self) as painter:
+                self._passage.paint_visible(painter, event.rect().top(), event.rect().bottom() + 1)
 
 
 class BlockWidget(QFrame):

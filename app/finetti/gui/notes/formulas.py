@@ -22,7 +22,7 @@ _LARGEST = 100 * EM
 # An ordinary formula takes about 2,500 calls and returns a character.
 _CALLS_PER_CHARACTER = 5000
 _CALLS_TO_START = 300_000
-_CALLS_A_TURN = 200
+_CALLS_A_TURN = 1500
 # With the plain symbols (\pi, \le, …) these are all the commands allowed: none defines, links, colours or sizes.
 _COMMANDS = re.compile(
     r"\\([dt]?frac|binom|sqrt|left|right|middle|[bB]igg?[lr]?|text|operatorname|math(rm|bf|it|bb|cal|sf)|boldsymbol"

@@ -39,7 +39,7 @@ class _Row:
 
 class Passage:
     def __init__(self, lines: Sequence[Line], filling: Filling, colour: str, width: float, size: int = 13) -> None:
-        self._filling, self._colour, self._width, self._size = filling, colour, max(width, size), size
+        self._filling, self._colour, self.width, self._size = filling, colour, width, size
         self._rows: list[_Row] = []
         # A QTextLine lives only as long as its layout.
         self._layouts: list[QTextLayout] = []
@@ -48,7 +48,7 @@ class Passage:
             self.height += size * (_PARAGRAPH_GAP if line else _BLANK_LINE) * bool(self._rows)
             if line and line[0].kind == "display" and (formula := filling.formulas.get(line[0])):
                 scale = self._scale(formula)
-                self._add_row(None, [(formula, (self._width - scale * formula.box.width()) / 2, scale)])
+                self._add_row(None, [(formula, (self.width - scale * formula.box.width()) / 2, scale)])
             elif line:
                 self._add_paragraph(line)
 
@@ -59,12 +59,12 @@ class Passage:
     def paint(self, painter: QPainter, left: float, top: float, part: tuple[float, float] | None = None) -> None:
         """All of it, or the lines that end between two of its heights, from (left, top) down."""
         start, end = part or (0, self.height)
-        self.paint_rows(painter, QPointF(left, top - start), [r for r in self._rows if start < r.bottom <= end])
+        self._paint_rows(painter, QPointF(left, top - start), [r for r in self._rows if start < r.bottom <= end])
 
     def paint_visible(self, painter: QPainter, start: float, end: float) -> None:
-        self.paint_rows(painter, QPointF(), [row for row in self._rows if row.bottom > start and row.top < end])
+        self._paint_rows(painter, QPointF(), [row for row in self._rows if row.bottom > start and row.top < end])
 
-    def paint_rows(self, painter: QPainter, corner: QPointF, rows: Sequence[_Row]) -> None:
+    def _paint_rows(self, painter: QPainter, corner: QPointF, rows: Sequence[_Row]) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(colour := tint(self._colour))
         for row in rows:
@@ -79,7 +79,7 @@ class Passage:
                 painter.restore()
 
     def _scale(self, formula: Formula) -> float:
-        return min(_FORMULA_SIZE * self._size / EM, (self._width - 3) / max(formula.box.width(), 1))
+        return min(_FORMULA_SIZE * self._size / EM, (self.width - 3) / max(formula.box.width(), 1))
 
     def _add_paragraph(self, line: Line) -> None:
         pieces, formats, placed, position = [], [], {}, 0
@@ -103,7 +103,7 @@ class Passage:
         layout.setCacheEnabled(True)
         layout.beginLayout()
         while (row := layout.createLine()).isValid():
-            row.setLineWidth(self._width)
+            row.setLineWidth(self.width)
         layout.endLayout()
         self._layouts.append(layout)
         for row in map(layout.lineAt, range(layout.lineCount())):
@@ -113,7 +113,7 @@ class Passage:
     def _styled(self, span: Span) -> tuple[str, QTextCharFormat | None]:
         style = QTextCharFormat()
         if span.kind == "text":
-            return span.text, None
+            return span.text.replace(" = ", f"{_GAP}={_GAP}"), None
         if span.kind == "live":
             return self._filling.live.get(span.text, f"{{{span.text}}}"), None
         if span.kind == "bold":
@@ -122,7 +122,7 @@ class Passage:
         formula = self._filling.formulas.get(span)
         if formula is None and span in self._filling.formulas:
             return f"${span.text}$", None
-        width = formula.box.width() * self._scale(formula) + 2 if formula else min(3 * len(span.text), self._width / 2)
+        width = formula.box.width() * self._scale(formula) + 2 if formula else min(3 * len(span.text), self.width / 2)
         style.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
         style.setFontLetterSpacing(width - text_width(_GAP, self._size))
         return _GAP, style

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
 from finetti.engine.runner import Runner
@@ -70,7 +71,7 @@ class NotesView(QScrollArea):
         live = self._filling.live
         if result is not None:
             live = {name: text for name in self._names if (text := live_text(name, result)) is not None}
-        if rewritten or restyled or live != self._filling.live:
+        if restyled or live != self._filling.live:
             self._fill(Filling(self._filling.formulas, live))
 
     def _rebuild(self, notes: str) -> None:
@@ -81,11 +82,13 @@ class NotesView(QScrollArea):
         self.blocks = [block_widget(block) for block in blocks]
         page = QWidget()
         column = QVBoxLayout(page)
-        column.setContentsMargins(0, 0, 6, 8)
+        column.setContentsMargins(0, 2, 4, 8)
         column.setSpacing(8)
         for block in self.blocks:
             column.addWidget(block)
         column.addStretch(1)
+        self._fit(page)
+        self._fill(self._filling)
         self.setWidget(page)
         page.setAutoFillBackground(False)
         if any(span.kind in ("formula", "display") for span in spans):
@@ -94,6 +97,15 @@ class NotesView(QScrollArea):
         else:
             self._typesetter.cancel()
             self._poll.stop()
+
+    def _fit(self, page: QWidget) -> None:
+        """With room for the scroll bar either way, opening a hint never wraps the text again."""
+        page.setFixedWidth(self.contentsRect().width() - self.verticalScrollBar().sizeHint().width())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if page := self.widget():
+            self._fit(page)
 
     def _collect(self) -> None:
         latest = self._typesetter.latest

@@ -1,0 +1,54 @@
+import re
+
+import pytest
+from pypdf import PdfReader
+
+from driver import wait_until
+from finetti.files.answers import live_text
+from finetti.files.lessons import LESSONS
+from finetti.files.notation import read_notes, spans_in
+from finetti.files.scene_file import read_lecture
+from finetti.gui.export.command import export_handout
+from finetti.gui.notes.formulas import typeset_all
+from finetti.locations import resource
+from finetti.studies.catalogue import CATALOGUE, SECTIONS
+
+
+@pytest.mark.parametrize("path", LESSONS.values(), ids=lambda path: path.stem)
+def test_every_step_opens(lab, path):
+    lecture, notes = read_lecture(path), lab.window.scenes.notes
+    lab.document.load(lecture)
+    for scene in lecture.scenes:
+        result = lab.settle()
+        wait_until(lambda: not notes.typesetting)
+        assert lab.document.scene.title == scene.title
+        assert lab.stage.live.complete, scene.title
+        assert lab.sentence
+        blocks = read_notes(scene.notes)
+        spans = spans_in(blocks)
+        assert len(notes.blocks) == len(blocks)
+        assert "try" in {block.kind for block in blocks}
+        assert all(typeset_all(spans, lambda: None).values()), scene.title
+        assert all(live_text(span.text, result) for span in spans if span.kind == "live"), scene.title
+        assert not any(re.search(r"[$\\{*]|Answer:", span.text) for span in spans if span.kind == "text"), scene.title
+        for example in re.findall(r"(?:[Ll]oad|then) “(.*?)”", scene.notes):
+            assert example in CATALOGUE[scene.view].study.examples
+        lab.press("PgDown")
+
+
+def test_every_file_is_in_the_menu():
+    assert set(resource("lessons").iterdir()) == set(LESSONS.values())
+
+
+def test_each_decision_has_a_step():
+    views = [scene.view for scene in read_lecture(LESSONS["Decisions"]).scenes]
+    assert views == [entry.name for entry in SECTIONS["Decisions"]]
+
+
+def test_a_handout_prints_the_hints_and_the_answers(qapp, tmp_path):
+    scene = read_lecture(LESSONS["Problems: Pólya’s urn"]).scenes[1]
+    export_handout(tmp_path / "handout.pdf", [scene], "Problems")
+    text = " ".join(" ".join(page.extract_text() for page in PdfReader(tmp_path / "handout.pdf").pages).split())
+    for words in ("Question 2.", "Hint. Black then red", "Here that is 0.04", "Answers. (1) 0.4 (2) 0.04"):
+        assert words in text
+    assert "frac" not in text
