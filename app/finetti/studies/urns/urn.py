@@ -68,9 +68,16 @@ class UrnHistory(Result):
     def after(self, step: int) -> Urn:
         return self.urn.after(step, int(self.reds[step]))
 
-    def fractions(self, reds: Integers, trace: str) -> Floats:
-        seen = np.arange(len(reds))
-        return self.urn.next_red(seen, reds) if trace == "balls" else ratio(reds, seen)
+    def fractions(self, trace: str) -> Floats:
+        """The followed urn's fraction of red after 0, 1, … draws."""
+        return self._fractions(trace, np.arange(self.steps + 1), self.reds)
+
+    def all_fractions(self, trace: str, draws: Integers) -> Floats:
+        """A row for each urn."""
+        return self._fractions(trace, draws, np.array([reds[draws] for reds in self.histories.values()]))
+
+    def _fractions(self, trace: str, draws: Integers, reds: Integers) -> Floats:
+        return self.urn.next_red(draws, reds) if trace == "balls" else ratio(reds, draws)
 
     def limit(self, step: int) -> tuple[Floats, Floats]:
         """Where balls are added: the density of where the followed urn will settle, given its draws so far."""
@@ -98,10 +105,10 @@ class UrnHistory(Result):
             "draw": draws,
             "colour": [None, *np.where(np.diff(self.reds), "red", "black").tolist()],
             "reds": self.reds,
-            "fraction": self.fractions(self.reds, "draws"),
+            "fraction": self.fractions("draws"),
             "red_balls": self.urn.red + self.urn.add * self.reds,
             "black_balls": self.urn.black + self.urn.add * (draws - self.reds),
-            "next_red": self.fractions(self.reds, "balls"),
+            "next_red": self.fractions("balls"),
         }
 
     def sentence(self, step: int) -> str:

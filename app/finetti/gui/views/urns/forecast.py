@@ -136,7 +136,8 @@ def _draw_forecasts(plot: Plot, theme: Theme, result: Forecast, axis: Axis) -> N
     x, y, reach = simulated.mean_reds, simulated.frequency, 2 * simulated.error
     plot.back.segments(x, np.maximum(y - reach, 0), x, np.minimum(y + reach, 1), theme.ink, width=1.3)
     plot.back.dots(x, y, theme.ink, size=6, outline=theme.paper)
-    plot.back.note([*key, ("• simulated urns, ± 2 standard errors", theme.ink)])
+    corner = "top left" if result.urn.add >= 0 and ends[0] < 0.7 else ""
+    plot.back.note([*key, ("• simulated urns, ± 2 standard errors", theme.ink)], corner)
     now = result.now
     near_top = result.next_red[reds] > span[1] - 4 * pad
     side = "below" if near_top else "above left" if result.urn.add > 0 else "above"

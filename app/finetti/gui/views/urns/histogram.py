@@ -54,7 +54,12 @@ def _draw_bar_axes(plot: Plot, theme: Theme, result: Histogram, fractions: Axis)
         )
         return top
     shares, density = result.limit
-    plot.back.line(shares, density, theme.green, width=2.5, label=f"the limit, {limit_name(urn)}", label_at=0.68)
+    name = f"the limit, {limit_name(urn)}"
+    # The exact law is always wider than its limit, so the space over a hump stays clear of the bars.
+    humped = min(urn.red, urn.black) > urn.add and density.max() < 0.85 * top
+    plot.back.line(shares, density, theme.green, width=2.5, label="" if humped else name)
+    if humped:
+        plot.back.label(shares[density.argmax()], density.max() + 0.06 * top, name, theme.green, side="above")
     return top
 
 

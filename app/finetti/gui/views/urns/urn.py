@@ -16,6 +16,7 @@ from finetti.studies.urns.urn import DRAWS, FOLLOWED, PICKS, TRACE, UrnHistory
 from finetti.studies.wording import number, probability
 
 _REACH = 8
+_FAINT_POINTS = 1500
 _ABOVE_JAR, _BELOW_JAR = 74, 76
 
 
@@ -25,9 +26,8 @@ def draw(figure: Figure, result: UrnHistory) -> Animation:
         canvas, traces, limit = figure.layout("jar traces limit", widths=(1, 1.55, 0.5))
     else:
         (canvas, traces), limit = figure.layout("jar traces", widths=(1, 2.05)), None
-    curves = {index: result.fractions(reds, trace) for index, reds in result.histories.items()}
-    own = curves[result.settings[FOLLOWED]]
-    height_axis = _draw_traces(traces, theme, result, curves)
+    own = result.fractions(trace)
+    height_axis = _draw_traces(traces, theme, result, own)
     if limit:
         limit.axes("Where it will settle", Axis("exact density", 0, 1.08, fixed_ticks({})), height_axis)
     width, height = canvas.canvas()
@@ -44,12 +44,10 @@ def draw(figure: Figure, result: UrnHistory) -> Animation:
 
     def follow_or_seek(x: float, y: float) -> Changes:
         draw = round(x)
-        gaps = {index: abs(curve[draw] - y) for index, curve in curves.items() if not math.isnan(curve[draw])}
-        if draw <= step and gaps and min(gaps.values()) < _REACH * traces.frame.y_per_pixel:
-            nearest = min(gaps, key=gaps.__getitem__)
-            if curves[nearest] is not own:
-                return _followed(nearest)
-        return {STEP: draw}
+        gaps = np.nan_to_num(abs(result.all_fractions(trace, np.array([draw]))[:, 0] - y), nan=math.inf)
+        nearest = list(result.histories)[gaps.argmin()]
+        on_another = gaps.min() < _REACH * traces.frame.y_per_pixel and nearest != result.settings[FOLLOWED]
+        return _followed(nearest) if on_another and draw <= step else {STEP: draw}
 
     for letter, name in COLOUR_NAMES.items():
         figure.button(f"Draw {name}", partial(choose, letter), letter)
@@ -85,10 +83,12 @@ def _followed(index: int) -> Changes:
     return {FOLLOWED.name: index, PICKS.name: None}
 
 
-def _draw_traces(plot: Plot, theme: Theme, result: UrnHistory, curves: dict[int, Floats]) -> Axis:
+def _draw_traces(plot: Plot, theme: Theme, result: UrnHistory, own: Floats) -> Axis:
     urn, in_urn = result.urn, result.settings[TRACE] == "balls"
-    own, draws, start = curves[result.settings[FOLLOWED]], np.arange(result.steps + 1), urn.red / urn.balls
-    rows = np.array(list(curves.values()))
+    draws, start = np.arange(result.steps + 1), urn.red / urn.balls
+    # The faint lines keep every early draw, where they are jagged, and only some of the later ones.
+    sampled = np.unique(np.rint(result.steps * np.linspace(0, 1, _FAINT_POINTS) ** 2).astype(np.int64))
+    rows = result.all_fractions(result.settings[TRACE], sampled)
     low, high = min(np.nanmin(rows), start), max(np.nanmax(rows), start)
     # A large urn hardly moves, so the axis closes in on what movement there is.
     spread = high - low
@@ -99,7 +99,7 @@ def _draw_traces(plot: Plot, theme: Theme, result: UrnHistory, curves: dict[int,
         story = "Each urn ends with one colour" if in_urn else "Every urn ends in the same place"
     plot.axes(story, Axis.whole("draws", 0, result.steps), axis)
     plot.back.hline(start, theme.muted, label=f"at the start, {probability(start)}")
-    plot.revealed.hairlines(draws, rows, theme.muted, alpha=0.5)
+    plot.revealed.hairlines(sampled, rows, theme.muted, alpha=0.5)
     plot.revealed.line(draws, own, theme.red, width=2.5)
     chosen = [draw for draw, colour in result.chosen.items() if result.colour(draw) == colour]
     plot.revealed.dots(chosen, own[chosen], theme.paper, size=8, outline=theme.violet, name="you chose this draw")
@@ -120,4 +120,4 @@ def _draw_limit(plot: Plot, theme: Theme, result: UrnHistory, step: int) -> None
     plot.readout = lambda _, y: f"density at {probability(y)}: {number(np.interp(y, shares, density, 0, 0))}"
 
 
-VIEW = View(draw, glides=True, pace=4)
+VIEW = View(draw, glides=True, pace=2, longest=60)
