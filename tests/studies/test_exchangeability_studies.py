@@ -151,7 +151,7 @@ def test_long_runs_split_under_once_and_not_under_mix(f, g, f_law, g_law):
 
 
 def test_limiting_frequencies_rebuild_mu_with_its_point_masses():
-    result = compute("mixing", mixing="0.2*point(0.25)+0.1*point(1)+0.7*beta(1.5,1)")
+    result = compute("mixing", mixing="0.2*point(0.25)+0.1*point(1)+0.7*beta(1.5,1)", sequences=10_000)
     table, values = result.table(), result.values()
     cdf = 0.7 * stats.beta.cdf(table["high"], 1.5, 1) + 0.2 * (table["high"] >= 0.25) + 0.1 * (table["high"] == 1)
     assert table["probability"].cumsum() == pytest.approx(cdf)

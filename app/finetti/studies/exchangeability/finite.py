@@ -119,7 +119,7 @@ class Finite(Result):
         start = f"Two draws have correlation {number(correlation)}; the bound for {self.draws} draws is "
         start += f"{number(least_correlation(self.draws))}. This law"
         if math.isinf(length):
-            return f"{start} is a mixture of IID draws, so it extends to any number, as de Finetti’s theorem requires."
+            return f"{start} is a mixture of IID draws, so it extends to any number of draws."
         if length == LONGEST_SOUGHT:
             return f"{start} extends to {self.reach}, but not for ever: it is no mixture of IID draws."
         start += " extends no further" if length == self.draws else f" extends to {self.reach} and no further"

@@ -82,7 +82,7 @@ REDS = Reds(
 SEQUENCES = Count(
     "sequences",
     "Runs",
-    default=10_000,
+    default=5000,
     low=10,
     high=100_000_000,
     scale="log",
@@ -145,10 +145,14 @@ class Learned(Result):
     def next_red(self) -> float:
         return self.after.mixing.mean
 
+    @property
+    def forecast_text(self) -> str:
+        return probability(self.next_red, 3 if self.settings[SEEN] < 10_000 else 5)
+
     def weight_text(self, index: int) -> str:
         """A part's weight after the draws, never rounded to 0 or 1."""
-        others = np.logaddexp.reduce(np.delete(self.log_weights, index))
-        return belief(float(self.log_weights[index] - others), 3)
+        log_odds = float(self.log_weights[index] - np.logaddexp.reduce(np.delete(self.log_weights, index)))
+        return "over 0.99999" if logit(0.99999) < log_odds < math.inf else belief(log_odds, 3)
 
     def values(self) -> Values:
         return {
@@ -167,7 +171,7 @@ class Learned(Result):
 
     def sentence(self, step: int) -> str:
         seen, reds, mixing = self.settings[SEEN], self.settings[REDS], self.before.mixing
-        forecast = probability(self.next_red, 3 if seen < 10_000 else 5)
+        forecast = self.forecast_text
         if not seen:
             return f"With nothing seen, the chance of red is the mean of μ, {forecast}."
         string = f"Any one string with {counted(reds, 'red')} in {counted(seen, 'draw')}"

@@ -12,7 +12,7 @@ from finetti.studies.exchangeability.common import round_lengths
 from finetti.studies.study import Workers
 
 LENGTHS = round_lengths(1_000_000)
-_CHUNK = 2500
+_CHUNK = 1250
 _PATHS = 60
 # Six standard deviations of a frequency at the last length.
 _CLEARANCE = 0.003
@@ -38,7 +38,7 @@ class Limits:
 
     def share_error(self, step: int) -> Floats:
         shares = self.shares[step]
-        return np.sqrt(shares * (1 - shares) / self.sequences)
+        return np.asarray(np.sqrt(shares * (1 - shares) / self.sequences))
 
     def variance(self, step: int) -> tuple[float, float]:
         """Of the frequencies, with its standard error."""

@@ -35,7 +35,8 @@ def numbers_of(part: Part) -> tuple[float, ...]:
 def name_of(part: Part) -> str:
     if isinstance(part, Point):
         return f"point at {number(part.mean, 6)}"
-    return "flat" if part == Beta(1, 1) else f"Beta({number(part.a, 4)}, {number(part.b, 4)})"
+    a, b = (number(shape, 4).replace(",", "") for shape in part.parameters)
+    return "flat" if part == Beta(1, 1) else f"Beta({a}, {b})"
 
 
 def _part(kind: str, numbers: list[float]) -> Part:

@@ -134,10 +134,9 @@ class Pairs(Result):
             return f"{self._why_independent}, so the draws are independent: {unmoved}."
         moved = f"from {probability(self.nature.chance_of_f)} to {belief(self.log_odds, 3)}"
         after = self.draw_text(float(self.mean_after(self.settings[FIRST])))
-        return (
-            f"Seeing w₀ = {first} moves belief in f {moved}, and the mean of W₁ from {mean} to {after}. "
-            "The draws are IID only conditional on nature’s pick."
-        )
+        effect = f"and the mean of W₁ from {mean} to {after}" if after != mean else f"while W₁’s mean stays at {mean}"
+        given = "The draws are IID only conditional on nature’s pick."
+        return f"Seeing w₀ = {first} moves belief in f {moved}, {effect}. {given}"
 
     @property
     def _why_independent(self) -> str:

@@ -98,5 +98,5 @@ def _draw_forecast(plot: Plot, theme: Theme, result: Learned) -> None:
     if seen <= 40:
         plot.back.dots(result.counts, result.forecasts, theme.ink, size=5)
     plot.back.dots(reds, result.next_red, theme.red, size=14, outline=theme.paper)
-    plot.back.label(reds, result.next_red + 0.03, probability(result.next_red), theme.red, side="above left", bold=True)
+    plot.back.label(reds, result.next_red + 0.03, result.forecast_text, theme.red, side="above left", bold=True)
     plot.draggable(lambda x, _: {REDS.name: x})

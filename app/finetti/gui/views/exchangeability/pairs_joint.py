@@ -80,12 +80,15 @@ def _draw_difference(plot: Plot, theme: Theme, result: Pairs, difference: Floats
     darkest = min(abs(difference).max(), result.nature.dependence * result.ceiling**2)
     _wash(plot.back, cells, difference / darkest, theme.green)
     _wash(plot.back, cells, -difference / darkest, theme.violet)
-    if len(difference) > _MOST_NUMBERED:
-        for text, index in (("more often", difference.argmax()), ("less often", difference.argmin())):
-            row, column = np.unravel_index(index, difference.shape)
-            inset = len(difference) // 5
-            x, y = cells.centres[np.clip([column, row], inset, len(difference) - 1 - inset)]
-            plot.back.label(x, y, text, theme.ink, side="centre")
+    if len(difference) <= _MOST_NUMBERED:
+        return
+    # The labels keep in from the edges, and each stays on its own colour.
+    inner = slice(len(difference) // 5, -(len(difference) // 5) or None)
+    centres, strengths = cells.centres[inner], difference[inner, inner] / darkest
+    for text, strength in (("more often", strengths), ("less often", -strengths)):
+        rows, columns = np.nonzero(strength > max(0.8 * strength.max(), 0.05))
+        stride = len(rows) // 30 + 1
+        plot.back.label(centres[columns[::-stride]], centres[rows[::-stride]], text, theme.ink, side="centre", size=12)
 
 
 def _draw_mean(plot: Plot, theme: Theme, result: Pairs) -> None:
@@ -106,7 +109,7 @@ def _draw_forecast(plot: Plot, theme: Theme, result: Pairs) -> None:
     given = f"given w₀ = {result.draw_text(result.settings[FIRST])}"
     title = "The forecast of W₁ " + ("moves with w₀" if result.nature.dependence else "stays put")
     barred = cells.discrete and len(cells.centres) <= _MOST_DOTTED
-    top = (1.5 if barred else 1.15) * min(result.densities.max(), result.ceiling)
+    top = (1.5 if barred else 1.25) * min(result.densities.max(), result.ceiling)
     heights = Axis("probability" if cells.discrete else "density", 0, top)
     plot.axes(title, draw_axis("second draw w₁", cells), heights)
     if barred:
@@ -133,16 +136,9 @@ def _draw_curves(layer: Layer, theme: Theme, result: Pairs, given: str, top: flo
     layer.line(centres, result.marginal, theme.muted, width=1.5, dash="dashed")
     layer.line(centres, result.forecast, theme.ink, width=2.5)
 
-    def name(text: str, colour: str, curve: Floats, preference: Floats) -> None:
-        places = np.argsort(-preference)[: len(centres) // 3 : 2]
-        layer.label(centres[places], np.minimum(curve[places], top), text, colour)
-
-    # The curves all cross where f = g, so the labels start from where they are furthest apart.
-    gap = np.minimum(f, top) - np.minimum(g, top)
-    if result.nature.dependence:
-        name(given, theme.ink, result.forecast, gap if result.log_odds > 0 else -gap)
-        name("before", theme.muted, result.marginal, -gap if result.log_odds > 0 else gap)
-    else:
-        name(f"before, and {given}", theme.ink, result.forecast, abs(gap))
-    name("f", theme.f, f, gap)
-    name("g", theme.g, g, -gap)
+    layer.note([(f"shaded: {given}", theme.ink), ("dashed: before", theme.muted)])
+    # The curves all cross where f = g, so each name starts from where its law is furthest above the other.
+    for name, colour, own, other in (("f", theme.f, f, g), ("g", theme.g, g, f)):
+        heights = np.minimum(own, top)
+        places = np.argsort(np.minimum(other, top) - heights)[: len(centres) // 8 : 2]
+        layer.label(centres[places], heights[places], name, colour)

@@ -13,7 +13,7 @@ from finetti.maths.arrays import Floats
 from finetti.maths.processes import PickedOnce
 from finetti.studies.exchangeability.shuffle import Shuffle
 
-_LARGEST = 58
+_LARGEST = 80
 _SMALLEST_TEXT = 9
 
 
@@ -57,7 +57,7 @@ class Row:
         self._width = min(self.pitch * 0.88, _LARGEST)
         self._height = min(max(self._width, 36), height - 34)
         self._top = (height - 22 - self._height) / 2 + 2
-        self._size = fitting_size([face.text for face in faces], self._width - 6, 17)
+        self._size = fitting_size([face.text for face in faces], self._width - 6, max(15, int(self._height * 0.32)))
 
     def place_at(self, x: float) -> float:
         return min(max(x / self.pitch - 1, 0), len(self.faces) - 1)
