@@ -210,3 +210,16 @@ def test_the_combined_verdict_raises_false_alarms_at_its_stated_rate(case):
 def test_the_fit_check_raises_false_alarms_at_its_stated_rate(case, monkeypatch):
     monkeypatch.setattr(goodness_of_fit, "SIMULATIONS", 199)
     assert false_alarms.fit_rate(*FIT_CASES[case], 1000) == pytest.approx(LEVEL, abs=margin(1000))
+
+
+@pytest.mark.parametrize(
+    ("f", "g", "draw"),
+    [
+        ("normal(5,1)", "normal(5.5,1)", lambda rng: rng.normal(5, 1, 200)),
+        ("normal(5,1)", "normal(5.5,1)", lambda rng: rng.normal(5, 1, 200).round()),
+        ("poisson(3)", "poisson(4)", lambda rng: rng.poisson(3, 200)),
+    ],
+)
+def test_one_wild_value_does_not_pass_as_evidence(f, g, draw):
+    result = compute("data", data=column([*draw(RNG(0)), 999]), f=f, g=g, shuffles=200)
+    assert (result.settled_for, result.misfits, result.influential[0]) == ("g", ["f", "g"], 200)

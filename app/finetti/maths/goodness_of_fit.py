@@ -11,6 +11,9 @@ SIMULATIONS = 1999
 _LEVELS = np.sin(np.linspace(0, np.pi / 2, 33)[1:-1]) ** 2
 _LEVELS = np.concatenate([[1e-4], _LEVELS, [1 - 1e-4]])
 _LEAST_CHANCE = 1e-12
+# A value so far out that this share of whole columns would hold one is a misfit by itself.
+_FREAK = 5e-4
+_FREAK_WEIGHT = 1e3
 
 
 def fit_p_value(rising: Floats, law: Law, step: float, rng: np.random.Generator) -> float:
@@ -26,6 +29,8 @@ def fit_p_value(rising: Floats, law: Law, step: float, rng: np.random.Generator)
     below = np.maximum.accumulate(law.cdf(law.to_coordinate(edges)).clip(_LEAST_CHANCE, 1 - _LEAST_CHANCE))
     chances = np.diff(below, prepend=0, append=1)
     weights = (chances[:-1] + chances[1:]) / (2 * n * below * (1 - below))
+    # The test would barely notice one wild value, though it can decide a Bayes factor.
+    weights[n * np.minimum(below, 1 - below) <= _FREAK] = _FREAK_WEIGHT
     simulated = rng.multinomial(n, chances, SIMULATIONS)[:, :-1].cumsum(axis=1)
     counts = np.vstack([np.searchsorted(rising, edges, side="right"), simulated])
     # In logs, so that a huge statistic does not make the others look tied.
@@ -36,7 +41,8 @@ def fit_p_value(rising: Floats, law: Law, step: float, rng: np.random.Generator)
 def _edges(rising: Floats, law: Law, step: float) -> Floats:
     """Near the law's quantiles, but never where rounding has carried values across."""
     low, high = law.support
-    edges = law.to_draw(law.quantile(_LEVELS))
+    far = _FREAK / 5 / len(rising)
+    edges = law.to_draw(law.quantile(np.concatenate([[far], _LEVELS, [1 - far]])))
     if law.discrete:
         edges = np.append(edges, edges[0] - 1) + 0.5
     else:

@@ -89,7 +89,8 @@ def _cumulative(rising: Floats, pair: Pair) -> Cumulative:
     seen = np.unique(rising[np.linspace(0, n - 1, min(n, _CURVE_POINTS)).round().astype(int)])
     bulk = np.concatenate([law.to_draw(law.quantile(np.linspace(0.005, 0.995, 34))) for law in (f, pair.g)])
     # A far outlier would squeeze everything else into a line.
-    low, high = min(bulk.min(), rising[n // 200]), max(bulk.max(), rising[-1 - n // 200])
+    lower, upper = rising[n // 10], rising[-1 - n // 10]
+    low, high = min(bulk.min(), max(rising[0], 2 * lower - upper)), max(bulk.max(), min(rising[-1], 2 * upper - lower))
     grid = np.union1d(np.linspace(low, high, _CURVE_POINTS), bulk)
     grid = np.unique(grid.round()) if f.discrete else grid
     under_f, under_g = (law.cdf(law.to_coordinate(grid)) for law in (f, pair.g))

@@ -18,6 +18,7 @@ def sections(result: Evidence) -> dict[str, str]:
     return {
         "Data": _data(result),
         "Settings": _settings(result),
+        "Findings": " ".join(f"{title}: {text}." for title, text, _ in result.findings()[1:5]),
         "Most influential rows": "\n".join(influential) or "None: no observation moves belief.",
         "Checks": _checks(result),
     }

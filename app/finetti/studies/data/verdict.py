@@ -128,7 +128,7 @@ class Evidence(Result):
         if not self.order:
             return f"{verdict}; the checks are still running."
         if dataset.size < FEWEST_TO_TEST:
-            return f"{verdict}; there are too few to check."
+            return f"{verdict}; there are too few to check their order."
         return f"{verdict}, and no check raises an alarm."
 
     def reading(self, step: int) -> str:
@@ -143,7 +143,7 @@ class Evidence(Result):
     def findings(self) -> list[Finding]:
         favoured, first = self.favoured, self.crossings.first
         factor = f"{self._odds} to 1 for {favoured}" if favoured else "1 to 1"
-        crossing = f"{self.dataset.place(first - 1)}, for {self._side_at(first)}" if first else "never"
+        crossing = f"for {self._side_at(first)}, at {self.dataset.place(first - 1)}" if first else "never"
         dataset = self.dataset
         # Longer row numbers have commas of their own, and would not read as a list.
         most = self.influential[: 3 if (dataset.rows[self.influential] < 1000).all() else 1]
@@ -171,7 +171,7 @@ class Evidence(Result):
             return Finding(title, "out of the method’s reach")
         if math.isinf(wait.ninety):
             return Finding(title, "no number would")
-        return Finding(title, f"about {number(wait.median)} (90%: {number(wait.ninety)})")
+        return Finding(title, f"about {number(wait.median)} (90% within {number(wait.ninety)})")
 
     def _reversal(self) -> str:
         """The priors at which the other hypothesis would end as the likelier."""
@@ -183,7 +183,7 @@ class Evidence(Result):
             return Finding(title, "checking…", "waiting")
         p = p_text(self.fit_p[name == "g"], SIMULATIONS)
         if name not in self.misfits:
-            return Finding(title, f"fits, {p}")
+            return Finding(title, f"no alarm, {p}")
         expected = len(self.misfits) == 1 and name != (self.settled_for or self.favoured)
         return Finding(title, f"does not fit, {p}", "plain" if expected else "alarm")
 

@@ -138,11 +138,15 @@ def _draw_findings(plot: Plot, theme: Theme, result: Evidence) -> None:
         if row:
             plot.back.segments(0, row * pitch, width, row * pitch, theme.border, width=0.6)
         plot.back.label(0, middle, title, theme.muted, side="right", size=size, fixed=True)
-        text = elided(text, width - text_width(title, size) - 20, size, bold)
-        plot.back.label(width, middle, text, colours[tone], side="left", size=size, bold=bold, fixed=True)
+        room = width - text_width(title, size) - 20
+        fitting = next((each for each in range(size, 10, -1) if text_width(text, each, bold) <= room), 11)
+        text = elided(text, room + 1, fitting, bold)
+        plot.back.label(width, middle, text, colours[tone], side="left", size=fitting, bold=bold, fixed=True)
     for row, remark in enumerate(remarks):
         middle = len(findings) * pitch + 18 * row + 9
         plot.back.label(0, middle, elided(remark, width - 10, 11), theme.muted, side="right", size=11, fixed=True)
+    in_full = dict(enumerate([*(f"{title}: {text}" for title, text, _ in findings), "\n".join(remarks)]))
+    plot.readout = lambda _, y: in_full.get(int(y // pitch))
 
 
 VIEW = View(draw, glides=True, pace=8, unit="rows", controls={DATA.name: DataControl})

@@ -63,8 +63,10 @@ def _draw_series(plot: Plot, theme: Theme, result: Ordering, width: float) -> No
         plot.back.line(shown + 1, values[shown], theme.muted, width=1, alpha=0.5)
     else:
         middles, lows, highs, averages = stretches(values, start, end, STRETCHES)
-        plot.back.band(middles + 1, lows, highs, theme.muted, alpha=0.2)
-        label = f"mean and range of each {number((end - start + 1) // STRETCHES)} or so"
+        label = f"mean of each {(end - start + 1) // STRETCHES:,} or so"
+        if not (dataset.whole and dataset.extent == (0, 1)):
+            plot.back.band(middles + 1, lows, highs, theme.muted, alpha=0.2)
+            label = f"range and {label}"
         plot.back.line(middles + 1, averages, theme.ink, width=1.2, label=label, label_at=0.1)
     if dataset.groups and result.grouped and len(dataset.groups.names) <= _MOST_NAMED_GROUPS:
         _draw_groups(plot, theme, result, dataset.groups, shown)

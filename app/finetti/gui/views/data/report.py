@@ -14,7 +14,7 @@ from finetti.studies.data.report_text import sections
 from finetti.studies.data.verdict import Evidence
 from finetti.studies.study import Result, Workers
 
-_FIGURE_HEIGHT = 430
+_FIGURE_HEIGHT = 480
 _BODY_SIZES = (12, 11, 10, 9, 8, 7, 6)
 _HEADING_GAP, _SECTION_GAP = 2, 9
 
