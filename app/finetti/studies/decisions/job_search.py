@@ -55,7 +55,7 @@ SOURCE = replace(
     options={truth: NATURE.options[truth] for truth in TRUTHS},
     help="Where the offers to the animated workers really come from.",
 )
-_WORKERS, _MOST_OFFERS = 12, 200
+_WORKERS, _MOST_OFFERS, _OFFERS_IN_ALL = 12, 200, 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,8 +116,8 @@ class JobSearch(Result):
         settings = self.settings
         if not self.wages.size:
             return (
-                "Job search needs Beta laws, because an offer is a share of the top wage, between 0 and 1. "
-                f"f and g are now {settings[F].family.title()}: change the family to Beta."
+                "Job search needs Beta laws, because an offer is a share of the top wage. "
+                f"Change the family from {settings[F].family.title()} to Beta."
             )
         if not self.accurate:
             if self.progress < 1:
@@ -167,7 +167,7 @@ def run(settings: Settings, workers: Workers) -> Iterator[JobSearch]:
 
 
 def _spells(pair: Pair, search: Search, settings: Settings) -> tuple[Spell, ...]:
-    """As many workers as fit in `_MOST_OFFERS`, and always the first."""
+    """As many workers as fit in `_OFFERS_IN_ALL`, and always the first."""
     from_f, top = float(settings[SOURCE] == "f"), settings[TOP_WAGE]
     sample = sample_paths(
         pair, settings[PRIOR], from_f, once=True, seed=settings[SEED], paths=_WORKERS, horizon=_MOST_OFFERS
@@ -177,7 +177,7 @@ def _spells(pair: Pair, search: Search, settings: Settings) -> tuple[Spell, ...]
         offers, wages = top * expit(draws), top * search.wage(log_odds)
         enough = offers >= wages[1:]
         seen = int(enough.argmax()) + 1 if enough.any() else _MOST_OFFERS
-        if seen + sum(spell.offers.size for spell in spells) > _MOST_OFFERS:
+        if spells and seen + sum(spell.offers.size for spell in spells) > _OFFERS_IN_ALL:
             break
         spells.append(Spell(offers[:seen], log_odds[: seen + 1], wages[: seen + 1], bool(enough.any())))
     return tuple(spells)

@@ -130,6 +130,8 @@ class Stopping(Result):
         if self.fixed is None or math.isnan(self.saving):
             return f"{plan}."
         fixed, share = f"the best fixed sample, of {counted(self.fixed.draws, 'draw')}", self.saving / self.fixed.loss
+        if not self.fixed.draws:
+            fixed = "choosing at once, which beats any fixed sample"
         if share < 1e-3:
             return f"{plan}, and {fixed}, does as well."
         return f"{plan}, against {number(self.fixed.loss, 4)} for {fixed}: a saving of {percent(share)}."

@@ -75,6 +75,8 @@ def _draw_worker(plot: Plot, close_up: Plot, theme: Theme, result: JobSearch, po
     hired = [spell for spell in result.spells[:worker] if spell.accepted]
     ends = expit([spell.log_odds[-1] for spell in hired]), [spell.offers[-1] for spell in hired]
     plot.front.dots(*ends, theme.green, size=7, alpha=0.7, name="accepted earlier")
+    if hired:
+        plot.front.label(ends[0][0], ends[1][0], "accepted earlier", theme.green, side="right", size=12)
     if not seen:
         return
     spell, share = result.spells[worker], min(1, 2 * (position - step + 1))
@@ -88,7 +90,9 @@ def _draw_worker(plot: Plot, close_up: Plot, theme: Theme, result: JobSearch, po
     colour = theme.green if taken else theme.violet
     plot.front.segments(beliefs[-2], offers[-1], now, offers[-1], colour, width=2)
     plot.front.dots(now, offers[-1], colour, size=13, outline=theme.paper, name="this offer")
-    plot.front.label(now, offers[-1], f"offer {seen}", colour, side="above", bold=True)
+    plot.front.label(
+        now, offers[-1] + 6 * abs(plot.frame.y_per_pixel), f"offer {seen}", colour, side="above", bold=True
+    )
     close_up.front.dots(now, np.interp(now, result.beliefs, result.wages), colour, size=10, outline=theme.paper)
 
 

@@ -9,7 +9,7 @@ from finetti.gui.view import Animation, View
 from finetti.gui.views.decisions.waiting import draw_runs, say, wait_axis
 from finetti.studies.decisions.sprt import ALPHA, BETA, WaldTest, rate_text
 from finetti.studies.decisions.waiting import Runs
-from finetti.studies.wording import counted, exponential, number, percent
+from finetti.studies.wording import counted, estimate, exponential, number, percent
 
 _TESTS = "Tests, each run until it stops"
 
@@ -59,7 +59,7 @@ def _error_rows(theme: Theme, result: WaldTest, runs: Runs) -> list[_Row]:
         strict=True,
     ):
         intended = result.settings[parameter]
-        simulated = f"{percent(share, 3)} ± {percent(error)}" if error > 0 else percent(share, 3) if share else "none"
+        simulated = f"({estimate(100 * share, 100 * error)})%" if error > 0 else percent(share, 3)
         aim = f"{parameter.label} = {percent(intended, 3)}"
         rows.append(_Row(name, colour, exact, rate_text(exact), (share, error), simulated, intended, aim))
     return rows
@@ -69,7 +69,7 @@ def _draw_count_rows(theme: Theme, result: WaldTest, runs: Runs) -> list[_Row]:
     rows = []
     for truth, colour, exact, stops in zip("fg", (theme.f, theme.g), runs.waits.means, result.simulated, strict=True):
         mean, error = stops.mean_draws
-        simulated = number(mean) + (f" ± {number(error, 2)}" if error > 0 else "")
+        simulated = estimate(mean, error) if error > 0 else number(mean)
         rows.append(_Row(f"mean under {truth}", colour, exact, number(exact), (mean, error), simulated))
     size = "out of reach" if math.isnan(result.fixed_draws) else number(result.fixed_draws, 7)
     return [*rows, _Row("a fixed sample that errs as little", theme.violet, result.fixed_draws, size)]
@@ -107,4 +107,4 @@ def _draw_rows(plot: Plot, theme: Theme, rows: list[_Row], footnote: str = "") -
         layer.label((left + right) / 2, height - 8, footnote, theme.muted, size=12, fixed=True)
 
 
-VIEW = View(draw, glides=True, pace=3)
+VIEW = View(draw, glides=True, pace=3, unit="steps")

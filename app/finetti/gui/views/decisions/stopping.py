@@ -35,7 +35,10 @@ def draw(figure: Figure, result: Stopping) -> Animation | None:
         return None
 
     draws = wait_axis("draws", runs.waits)
-    cutoffs = f"choose g below {result.cutoff_text(rule.lower)}", f"choose f above {result.cutoff_text(rule.upper)}"
+    cutoffs = (
+        f"choose g below π = {result.cutoff_text(rule.lower)}",
+        f"choose f above π = {result.cutoff_text(rule.upper)}",
+    )
     if max(-rule.lower, rule.upper) > _NEARLY_SURE:
         margin = 0.15 * (rule.upper - rule.lower)
         paths.axes(_PATHS, draws, Axis.log("odds on f", rule.lower - margin, rule.upper + margin))
@@ -93,4 +96,4 @@ def _draw_fixed(plot: Plot, theme: Theme, result: Stopping) -> None:
         plot.back.label(np.inf, sequential, f"sequential: {number(sequential, 4)}{saved}", theme.ink, side="below left")
 
 
-VIEW = View(draw, glides=True, pace=3)
+VIEW = View(draw, glides=True, pace=3, unit="steps")

@@ -65,6 +65,7 @@ def draw_runs(
     assert paths.y
     floor, ceiling = paths.y.low, paths.y.high
     draw_waits(law, theme, "When they stop, exactly", runs.waits, paths.x)
+    tallest = np.max(runs.waits.bars)
     lower, upper = heights(np.array([runs.corridor.lower, runs.corridor.upper]))
     for level, edge, colour, text, side in (
         (lower, -np.inf, theme.g, cutoffs[0], "above left"),
@@ -86,7 +87,7 @@ def draw_runs(
 
     def animate(position: float) -> None:
         paths.reveal_to = now = float(np.interp(position, np.arange(runs.dates.size), runs.dates))
-        law.front.vline(now, theme.muted, dash="solid")
+        law.front.segments(now, 0, now, tallest, theme.muted, width=1)
         for trails, y, colour in drawn:
             done = trails.stopped & (trails.draws[:, -1] <= now)
             paths.front.dots(trails.draws[done, -1], y[done, -1], colour, size=8, outline=theme.paper)
