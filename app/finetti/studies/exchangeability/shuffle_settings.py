@@ -64,7 +64,7 @@ def _chance(name: str, label: str, default: float, group: str, process: str, hel
     )
 
 
-CHANCE = _chance("chance", "P(red)", 0.5, "Each draw", "iid", "The known chance that any draw is red.")
+CHANCE = _chance("chance", "P(red)", 0.6, "Each draw", "iid", "The known chance that any draw is red.")
 STAY = _chance("stay", "P(same)", 0.8, "The next draw", "markov", "The chance that a draw repeats the one before.")
 TILES = Count(
     "tiles",
