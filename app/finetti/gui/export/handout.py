@@ -59,5 +59,5 @@ def _recipe(scene: Scene, result: Result, step: int) -> str:
         text = parameter.text(settings[parameter])
         shown = parameter.place != "figure" and (parameter.shown_when is None or parameter.shown_when(settings))
         if shown and 0 < len(text) <= _LONGEST_SETTING:
-            parts.append(f"{parameter.label}: {text}")
+            parts.append(f"{parameter.name} = {text}")
     return "  ·  ".join(part.replace(" ", "\N{NO-BREAK SPACE}") for part in parts)
