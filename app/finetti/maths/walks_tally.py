@@ -62,7 +62,7 @@ class Tally:
         wanted, before = levels * paths, paths * rows[:, None]
         cells = np.searchsorted(self._reached, before + np.ceil(wanted).astype(np.int64))
         short = 0.5 if self.bins.atomic else (self._reached[cells] - before - wanted) / self.counts.ravel()[cells]
-        return self.bins.log_odds(cells % self.bins.count + 1 - short, rows)
+        return self.bins.log_odds(np.asarray(cells % self.bins.count + 1 - short), rows)
 
     @cached_property
     def _reached(self) -> Integers:
