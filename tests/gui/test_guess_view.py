@@ -42,7 +42,7 @@ def test_played_by_keys(projected):
     assert (result.game.beliefs, result.bayes, result.truth) == ((0.2, 0.64, 0.64), None, None)
     assert projected.press("D").steps == 3
     assert projected.stage.clock.step == 2
-    result = projected.press("B")
+    result = projected.press("S")
     assert (len(result.bayes), result.truth) == (4, None)
     assert projected.press("9").game.beliefs == (0.2, 0.64, 0.64)
     assert projected.press("T").truth in ("f", "g")
@@ -64,7 +64,7 @@ def test_new_draws_hide_everything_and_bring_a_fresh_secret(lab):
     lab.open("guess")
     secrets = set()
     for _ in range(3):
-        for key in "DBT":
+        for key in "DST":
             secrets.add(lab.press(key).game.secret)
         result = lab.press("N")
         assert (result.steps, result.bayes, result.truth) == (0, None, None)

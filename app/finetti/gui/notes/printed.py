@@ -22,10 +22,10 @@ def printed_notes(notes: str, result: Result, colour: str, width: float, checkpo
         own = list(block.lines)
         if title:
             runs_on = own and own[0] and own[0][0].kind != "display"
-            own[: bool(runs_on)] = [(Span("bold", f"{title}. "), *(own[0] if runs_on else ()))]
+            own[: bool(runs_on)] = [(Span("bold", f"{title}: "), *(own[0] if runs_on else ()))]
         lines += [*own, ()]
     if answers:
-        lines.append((Span("bold", "Answers. "), Span("text", "    ".join(answers))))
+        lines.append((Span("bold", "Answers: "), Span("text", "    ".join(answers))))
     spans = spans_in(blocks)
     names = {span.text for span in spans if span.kind == "live"}
     live = {name: text for name in names if (text := live_text(name, result)) is not None}

@@ -137,7 +137,7 @@ STUDY = Study(
         "left.\n\n"
         "After each draw, say how probable you think f is. Click or drag in the lower plot, press Up or Down (with "
         "Shift for small steps), or press a digit: 7 means 0.7. Step back to change an earlier answer.\n\n"
-        "Show Bayes (B) ends the guessing and adds the path that Bayes’s rule takes through the same draws. Reveal the "
+        "Show Bayes (S) ends the guessing and adds the path that Bayes’s rule takes through the same draws. Reveal the "
         "truth (T) names nature’s pick. The score is Brier’s: the mean square of the belief given to the false law. "
         "Lower is better, and nobody can expect to beat Bayes, although anybody may by luck.\n\n"
         "The secret is chosen at the first draw, afresh in every game. New draws starts another game, and so does "

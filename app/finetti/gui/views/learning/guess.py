@@ -13,6 +13,7 @@ from finetti.studies.learning.guess_game import GAME, MOST_DRAWS
 from finetti.studies.wording import belief, number, probability
 
 _DRAWS_AT_FIRST = 10
+_MOST_MARKED = 50
 _NUDGES = {"Up": 0.05, "Down": -0.05, "Shift+Up": 0.01, "Shift+Down": -0.01}
 
 
@@ -22,13 +23,13 @@ def draw(figure: Figure, result: Guess) -> Animation:
     w_axis = draw_axis(one.ruler)
     # The axis grows by fives, so that the points seldom shift.
     last = max(_DRAWS_AT_FIRST, 5 * (result.steps // 5 + 1))
-    counts = Axis.whole("draws seen", -0.01 * last, last + 0.5)
+    counts = Axis.whole("draws seen", -0.01 * last, 1.09 * last)
     draw_densities(laws, theme, replace(one, zones=()), w_axis, "The two candidates")
     draws.axes(f"Nature drew from {result.truth}" if result.truth else "Nature’s draws", counts, w_axis)
-    beliefs.axes("How probable is f?", counts, Axis("belief in f", -0.02, 1.02))
+    beliefs.axes(_scores(result) or "How probable is f?", counts, Axis("belief in f", -0.02, 1.02))
     beliefs.back.hline(0.5, theme.border)
-    beliefs.back.label(np.inf, 1, "surely f", theme.f, side="below left")
-    beliefs.back.label(np.inf, 0, "surely g", theme.g, side="above left")
+    beliefs.back.label(-np.inf, np.inf, "surely f", theme.f, side="below right")
+    beliefs.back.label(-np.inf, 0, "surely g", theme.g, side="above right")
     size = board.canvas()
     places = np.clip(one.ruler.place(result.draws), *one.ruler.ends)
     shown = [0]
@@ -55,6 +56,12 @@ def draw(figure: Figure, result: Guess) -> Animation:
     return animate
 
 
+def _scores(result: Guess) -> str:
+    scores = {"you": result.score(result.beliefs), "Bayes": result.score(result.bayes)}
+    known = [f"{name} {number(round(score, 4), 2)}" for name, score in scores.items() if score is not None]
+    return f"Brier score (lower is better): {', '.join(known)}" if known else ""
+
+
 def _beside(plot: Plot, step: int) -> float:
     """Clear of the large dot at `step`."""
     return step + 6 * plot.frame.x_per_pixel
@@ -67,7 +74,8 @@ def _draw_beliefs(plot: Plot, theme: Theme, result: Guess, step: int, dot: float
     for name, path, colour in (("Bayes", result.bayes, theme.green), ("you", result.beliefs, theme.violet)):
         if path is not None:
             plot.front.line(counts, path[: step + 1], colour, width=2.5)
-            plot.front.dots(counts, path[: step + 1], colour, size=0.7 * dot, name=name)
+            if result.steps <= _MOST_MARKED:
+                plot.front.dots(counts, path[: step + 1], colour, size=0.7 * dot, name=name)
             plot.front.dots(step, path[step], colour, size=14, outline=theme.paper, name=name)
             plot.front.label(_beside(plot, step), path[step], name, colour, side="right", bold=True)
 
@@ -75,22 +83,19 @@ def _draw_beliefs(plot: Plot, theme: Theme, result: Guess, step: int, dot: float
 def _draw_board(plot: Plot, theme: Theme, result: Guess, step: int, size: tuple[float, float]) -> None:
     bayes = "?" if result.log_odds is None else belief(result.log_odds[step])
     rows = (
-        ("Your belief in f", probability(result.beliefs[step], 2), theme.violet, result.score(result.beliefs)),
-        ("Bayes’s belief in f", bayes, theme.green, result.score(result.bayes)),
-        ("Nature’s pick", result.truth or "?", theme.f if result.truth == "f" else theme.g, None),
+        ("Your belief in f", probability(result.beliefs[step], 2), theme.violet),
+        ("Bayes’s belief in f", bayes, theme.green),
+        ("Nature’s pick", result.truth or "?", theme.f if result.truth == "f" else theme.g),
     )
     width, height = size
     pitch = min(height / 3, 90)
     large = round(min(0.42 * pitch, 32))
-    for index, (name, text, colour, score) in enumerate(rows):
+    for index, (name, text, colour) in enumerate(rows):
         top = (height - 3 * pitch) / 2 + index * pitch
         plot.front.label(0, top, name, theme.muted, side="below right", fixed=True)
         fitting = min(large, max(11, int(0.9 * width / len(text))))
         colour = theme.muted if text == "?" else colour
         plot.front.label(0, top + 16, text, colour, side="below right", size=fitting, bold=True, fixed=True)
-        if score is not None and step == result.steps:
-            words = f"Brier score\n{number(round(score, 4), 2)}"
-            plot.front.label(width, top, words, colour, side="below left", fixed=True)
 
 
 def _offer_moves(figure: Figure, draws: Plot, beliefs: Plot, result: Guess, shown: Callable[[], int]) -> None:
@@ -121,7 +126,8 @@ def _offer_moves(figure: Figure, draws: Plot, beliefs: Plot, result: Guess, show
     guessing = game.open and game.draws > 0
     figure.button("More likely f", partial(nudge, _NUDGES["Up"]), "Up", enabled=guessing)
     figure.button("More likely g", partial(nudge, _NUDGES["Down"]), "Down", enabled=guessing)
-    figure.button("Show Bayes", show_bayes, "B", enabled=game.draws > 0 and not game.shows_bayes)
+    # Not B, which a clicker sends to blank the screen.
+    figure.button("Show Bayes", show_bayes, "S", enabled=game.draws > 0 and not game.shows_bayes)
     figure.button("Reveal the truth", show_truth, "T", enabled=game.draws > 0 and not game.shows_truth)
     if can_draw:
         draws.click = figure.keys["Enter"] = figure.keys["D"] = next_draw
@@ -129,7 +135,7 @@ def _offer_moves(figure: Figure, draws: Plot, beliefs: Plot, result: Guess, show
         beliefs.draggable(lambda _, y: believe(y))
         figure.keys |= {key: partial(nudge, by) for key, by in _NUDGES.items()}
         figure.keys |= {str(digit): partial(believe, digit / 10) for digit in range(1, 10)}
-        figure.hint = "Click in the lower plot, or press 1 to 9, to give your belief."
+        figure.hint = "Click your belief, or press 1 to 9."
 
 
 VIEW = View(draw, pace=1, autoplay=False)
