@@ -49,6 +49,5 @@ def test_a_handout_prints_the_hints_and_the_answers(qapp, tmp_path):
     scene = read_lecture(LESSONS["Problems: Pólya’s urn"]).scenes[1]
     export_handout(tmp_path / "handout.pdf", [scene], "Problems")
     text = " ".join(" ".join(page.extract_text() for page in PdfReader(tmp_path / "handout.pdf").pages).split())
-    for words in ("Question 2:", "Hint: Black then red", "Here that is 0.04", "Answers: (1) 0.4 (2) 0.04"):
-        assert words in text
+    assert re.search(r"Question 2.*Hint: Black then red.*Here that is 0\.04.*Answers: .1. 0\.4 .2. 0\.04", text)
     assert "frac" not in text
