@@ -4,6 +4,9 @@ import threading
 
 import pytest
 
+# Before anything loads NumPy, as in the app.
+import finetti  # noqa: F401
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 

@@ -3,12 +3,13 @@
 import html
 import re
 import time
+from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QEvent, QEventLoop, QPoint, QSettings, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from finetti.files.scene import Lecture, Scene
 from finetti.gui import recovery
@@ -32,6 +33,10 @@ def wait_until(condition, seconds=60):
         assert time.monotonic() < deadline, "timed out"
         QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
     heartbeat.stop()
+
+
+def name_file(dialog, path):
+    dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
 
 
 def words_on_screen(lab):
@@ -123,7 +128,7 @@ class Lab:
 
     def close(self):
         """Close without saving. Returns the timers that are still running."""
-        self.document.load(self.document.lecture)
+        self.document.mark_saved(self.document.lecture, Path("never written"))
         self.window.close()
         running = [timer for timer in self.window.findChildren(QTimer) if timer.isActive() and not timer.isSingleShot()]
         self.window.deleteLater()

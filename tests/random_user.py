@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
     QSlider,
 )
 
-from driver import Lab, use_scratch_settings, wait_until, words_on_screen
+from driver import Lab, name_file, use_scratch_settings, wait_until, words_on_screen
 from finetti.files.lessons import LESSONS
 from finetti.files.report import report_json
 from finetti.files.scene_file import read_lecture
@@ -191,7 +191,7 @@ class RandomUser:
         elif isinstance(dialog, QFileDialog):
             path = self.folder / f"talk.{dialog.defaultSuffix() or 'finetti'}"
             dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
-            dialog.selectFile(str(path))
+            name_file(dialog, path)
             (dialog.accept if dialog.defaultSuffix() or path.exists() else dialog.reject)()
         elif isinstance(dialog, ExportDialog):
             for box in dialog.findChildren(QComboBox):

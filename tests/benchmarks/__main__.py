@@ -18,8 +18,9 @@ def print_topic(topic):
         return
     print("| what | measured | target |\n|---|---|---|")
     for row in module.rows():
+        missed = " **missed**" if row.met is not None and not row.met else ""
         print(
-            f"| {row.what} | {row.measured} | {row.target}{' **missed**' if row.met is not None and not row.met else ''} |",
+            f"| {row.what} | {row.measured} | {row.target}{missed} |",
             flush=True,
         )
 

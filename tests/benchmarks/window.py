@@ -42,7 +42,7 @@ def until_drawn(lab, act):
 
 
 def frame_times(lab, frames=90):
-    """Milliseconds to move, repaint and flush. Frames leap through the whole run, so few can reuse the last one's work."""
+    """Milliseconds to move, repaint and flush. Each frame takes a new step, so none reuses the last one's work."""
     clock, times = lab.stage.clock, []
     clock.start(0)
     QApplication.processEvents()

@@ -50,7 +50,7 @@ def test_a_point_prior_can_be_dragged_off_the_truth(lab):
     + [
         (
             "merging",
-            {"story": story, "flips": flips, "bias": 0.999, "ceiling": 0.01, "ann_heads": 0.1, "bob_heads": 1000},
+            {"story": story, "flips": flips, "bias": 0.999, "ceiling": 0.01, "a_heads": 0.1, "b_heads": 1000},
         )
         for story in ("merge", "cut-off", "point")
         for flips in (1, 3000)

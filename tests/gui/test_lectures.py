@@ -6,7 +6,7 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
-from driver import Lab, wait_until
+from driver import Lab, name_file, wait_until
 from finetti.files.scene import Lecture, Scene
 from finetti.files.scene_file import read_lecture, write_lecture
 from finetti.studies.parameters import BadInput
@@ -22,9 +22,9 @@ def answer(lab, text):
     lab.settle()
 
 
-def name_file(lab, path):
+def choose_file(lab, path):
     chooser = dialog(lab, QFileDialog)
-    chooser.selectFile(str(path))
+    name_file(chooser, path)
     chooser.accept()
     lab.settle()
 
@@ -61,7 +61,7 @@ def test_a_saved_scene_reopens_to_the_same_picture(lab, tmp_path):
     lab.press("+")
     picture = lab.stage.figure.grab().toImage()
     lab.press("Ctrl+S")
-    name_file(lab, tmp_path / "mine")
+    choose_file(lab, tmp_path / "mine")
     assert not lab.document.modified
     lab.press("Ctrl+N")
     lab.window.filing.open(lab.window.filing.recent[0])

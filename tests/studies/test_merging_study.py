@@ -16,7 +16,7 @@ def test_open_minds_merge_at_the_known_rates():
 def test_a_prior_cut_off_below_the_truth_piles_up_at_its_ceiling():
     result = compute("merging", story="cut-off", flips=20_000)
     values = result.values()
-    assert values["forecast_bob"] == pytest.approx(0.5, abs=1e-3)
+    assert values["forecast_b"] == pytest.approx(0.5, abs=1e-3)
     assert values["whole_future_gap"] == pytest.approx(1)
     assert "never merge" in result.sentence(20_000)
 
@@ -34,7 +34,7 @@ def test_a_point_prior_at_the_truth_agrees_on_the_next_flip_alone():
 
 
 def test_equal_priors_never_disagree():
-    result = compute("merging", bob_heads=2, bob_tails=2)
+    result = compute("merging", b_heads=2, b_tails=2)
     assert not result.distance.any()
     assert "never disagree" in result.sentence(5)
 
@@ -42,6 +42,6 @@ def test_equal_priors_never_disagree():
 @pytest.mark.parametrize("step", [0, 30, 100_000])
 def test_each_posterior_is_drawn_finely_enough_to_hold_its_mass(step):
     result = compute("merging", story="cut-off", flips=100_000)
-    for learner in (result.ann, result.bob):
+    for learner in (result.learner_a, result.learner_b):
         biases, density = result.posterior(learner, step)
         assert trapezoid(density, biases) == pytest.approx(1, abs=0.03)

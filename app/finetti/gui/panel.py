@@ -1,5 +1,6 @@
 """The controls for just those parameters that the open view uses."""
 
+import math
 from functools import partial
 from itertools import groupby
 from typing import Any
@@ -10,8 +11,9 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
 from finetti.gui.controls.choice import ChoiceControl, DropDown
 from finetti.gui.controls.control import Control
 from finetti.gui.controls.law import LawControl
-from finetti.gui.controls.number import NumberControl
+from finetti.gui.controls.number import NumberControl, NumberRow
 from finetti.gui.controls.text import TextControl
+from finetti.gui.plot.labels import text_width
 from finetti.gui.view import view_named
 from finetti.gui.widgets import configured
 from finetti.studies.catalogue import CATALOGUE
@@ -86,8 +88,15 @@ class Panel(QWidget):
             for parameter, visible in zip(parameters, shown, strict=True):
                 self.controls[parameter.name].setVisible(visible)
                 self.controls[parameter.name].display(settings)
+        self._line_up_sliders()
         loaded = (title for title, example in self._study.examples.items() if settings.agree_with(example))
         self.examples.select(next(loaded, None))
+
+    def _line_up_sliders(self) -> None:
+        labels = [row.label for row in self.findChildren(NumberRow) if row.isVisibleTo(self)]
+        widest = max([36, *(math.ceil(text_width(label.text())) + 2 for label in labels)])
+        for label in labels:
+            label.setFixedWidth(widest)
 
     def refuse(self, message: str) -> None:
         """Say, under the control just used, why its edit was not taken."""

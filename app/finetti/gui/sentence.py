@@ -32,8 +32,9 @@ def paint_sentence(painter: QPainter, text: str, box: QRectF, theme: Theme, size
                 style.setForeground(tint(theme.for_text(theme.f if match["law"] == "f" else theme.g)))
             styled.format = style
             formats.append(styled)
+    unbroken = re.sub(r" ([−±=]) ", "\u00a0\\1\u00a0", text)
     for trial in range(size, min(size, _SMALLEST) - 1, -1):
-        layout, height = QTextLayout(text, font(trial)), 0.0
+        layout, height = QTextLayout(unbroken, font(trial)), 0.0
         layout.setFormats(formats)
         layout.setCacheEnabled(True)
         layout.beginLayout()

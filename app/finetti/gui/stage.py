@@ -4,7 +4,7 @@ import time
 from dataclasses import replace
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
-from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QTabBar, QVBoxLayout
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QSizePolicy, QTabBar, QVBoxLayout
 
 from finetti.files.scene import Zoom
 from finetti.gui.clock import Clock
@@ -54,9 +54,13 @@ class Stage(QFrame):
         self.toolbar, self.figure, self.sentence = Toolbar(), FigureWidget(), Sentence()
         self.transport = TransportBar(self.clock)
         column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
+        column.setContentsMargins(0, 0, 0, 8)
         column.setSpacing(0)
-        for widget in (self.tabs, self.heading, self.toolbar, self.figure, self.sentence, self.transport):
+        tab_row = QHBoxLayout()
+        tab_row.setContentsMargins(14, 0, 0, 0)
+        tab_row.addWidget(self.tabs)
+        column.addLayout(tab_row)
+        for widget in (self.heading, self.toolbar, self.figure, self.sentence, self.transport):
             column.addWidget(widget, stretch=widget is self.figure)
         document.arrived.connect(self._start_over)
         document.changed.connect(self._show_scene)
@@ -167,23 +171,24 @@ class Stage(QFrame):
             self.tabs.setCurrentIndex(entries.index(CATALOGUE[scene.view]))
         self._show_heading()
         self.toolbar.display(settings)
-        self.transport.new_draws.setVisible(self.has_draws)
         self.live.request(scene.view, settings)
         self._show_result()
 
     def _show_result(self) -> None:
-        live, scene = self.live, self._document.scene
+        live, scene, result = self.live, self._document.scene, self.live.result
         view = view_named(live.view)
-        if live.result is None:
+        # Some studies learn how long their animation is only near their end.
+        timed = result is not None and (result.steps > 0 or result.progress >= 1)
+        if result is None:
             self.clock.fit(0, view)
             self.clock.start(0)
             self._starting = True
-        elif live.result is not self._said[0] or self._starting:
+        elif timed and (result is not self._said[0] or self._starting):
             with QSignalBlocker(self.clock):
-                self.clock.fit(live.result.steps, view)
-            self.transport.describe(live.result.step_label, view.unit)
-        self.figure.display(live.view, live.result, scene.zoom, live.problem)
-        if live.current and live.result is not None:
+                self.clock.fit(result.steps, view)
+            self.transport.describe(result.step_label, view.unit, new_draws=self.has_draws)
+        self.figure.display(live.view, result, scene.zoom, live.problem)
+        if live.current and timed:
             starting, wanted = self._starting, self._wanted_step
             self._starting, self._wanted_step = False, None
             if starting:

@@ -3,11 +3,13 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QProgressBar, QPushButton, QSizePolicy, QWidget
 
 from finetti.gui.controls.choice import SwitchControl
 from finetti.gui.plot import Figure
 from finetti.gui.plot.figure import Button
+from finetti.gui.plot.labels import text_width
 from finetti.gui.widgets import configured
 from finetti.studies.parameters import Choice
 from finetti.studies.settings import Settings
@@ -77,11 +79,17 @@ class Toolbar(QWidget):
             button.setToolTip(command.key and f"Key: {command.key}")
             button.setEnabled(command.enabled)
         if self.stop.isHidden():
-            self.remark.setText(self._hint)
+            self.report()
+
+    def resizeEvent(self, _: QResizeEvent) -> None:
+        if self.stop.isHidden():
+            self.report()
 
     def report(self, remark: str = "", progress: float | None = None, action: str = "") -> None:
         """With no arguments, back to the hint. A progress of 0 is shown as simply busy."""
-        self.remark.setText(remark or self._hint)
+        room = self.width() - 44 - self._switch_row.sizeHint().width() - self._button_row.sizeHint().width()
+        self.remark.setText(remark or (self._hint if text_width(self._hint, 12) < 1.8 * room else ""))
+        self.remark.setToolTip(self._hint)
         self.progress.setVisible(progress is not None)
         self.progress.setMaximum(0 if progress == 0 else 100)
         self.progress.setValue(round(100 * (progress or 0)))

@@ -12,7 +12,7 @@ from finetti.gui.icons import icon
 from finetti.gui.plot.labels import text_width
 from finetti.gui.theme import LIGHT, Theme
 from finetti.gui.widgets import configured
-from finetti.studies.wording import number
+from finetti.studies.wording import counted
 
 
 class TransportBar(QWidget):
@@ -53,11 +53,11 @@ class TransportBar(QWidget):
         self.new_draws = configured(QPushButton("New draws"), toolTip="Move on to the next seed (N)")
         self.new_draws.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         row = QHBoxLayout(self)
-        row.setContentsMargins(14, 0, 14, 8)
+        row.setContentsMargins(14, 0, 14, 0)
         row.addWidget(self._moving, stretch=1000)
         row.addStretch(1)
         row.addWidget(self.new_draws)
-        self.setFixedHeight(40)
+        self.setFixedHeight(32)
         clock.changed.connect(self._show_state)
         clock.moved.connect(self._show_position)
 
@@ -67,7 +67,9 @@ class TransportBar(QWidget):
             button.setIcon(icon(name, theme.ink))
         self._show_state()
 
-    def describe(self, label_of: Callable[[int], str], unit: str) -> None:
+    def describe(self, label_of: Callable[[int], str], unit: str, *, new_draws: bool) -> None:
+        self.new_draws.setVisible(new_draws)
+        self.setVisible(new_draws or self._clock.steps > 0)
         self._label_of, self._unit = label_of, unit
         self._show_state()
 
@@ -77,7 +79,7 @@ class TransportBar(QWidget):
         if not clock.steps:
             return
         self.buttons["play"].setIcon(icon("pause" if clock.playing else "play", self._theme.ink))
-        rates = [f"{number(clock.rate(speed))} {self._unit}/s" for speed in range(len(SPEEDS))]
+        rates = [f"{counted(clock.rate(speed), self._unit.removesuffix('s'))}/s" for speed in range(len(SPEEDS))]
         for speed, text in enumerate(rates):
             self.speeds.setItemText(speed, text)
         self.speeds.setCurrentIndex(clock.speed)

@@ -35,6 +35,8 @@ class Zooming(QObject):
         for box, plot in zip(self._boxes, self._plots, strict=False):
             box.setGeometry(QRectF(plot.rect.topLeft() * scale, plot.rect.size() * scale))
             box.setRange(xRange=plot.zoom[:2], yRange=plot.zoom[2:], padding=0)
+            # The box would do this when painted, but it never is.
+            box.updateMatrix()
 
     def zoom_by(self, factor: float) -> None:
         """Every plot at once, about its centre."""

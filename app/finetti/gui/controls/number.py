@@ -45,12 +45,11 @@ class NumberRow(QWidget):
         self._value: float = parameter.low
         self._drag: object = None
         self.label, self.slider, self.field = QLabel(parameter.label), Slider(), Field()
-        self.label.setMinimumWidth(42)
         self.slider.setRange(0, _NOTCHES)
         self.slider.setSingleStep(10)
         self.slider.setPageStep(100)
         self.slider.setMinimumWidth(50)
-        self.field.setFixedWidth(80)
+        self.field.setFixedWidth(76)
         self.field.setAlignment(Qt.AlignmentFlag.AlignRight)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
@@ -73,10 +72,11 @@ class NumberRow(QWidget):
         if not self.slider.isSliderDown():
             low, high = span or self._usual
             # A typed value beyond the slider stretches it, so that touching the slider does not throw the value away.
-            self._span = min(low, value), max(high, value)
+            stretches = self._parameter.scale == "linear" or value > 0
+            self._span = (min(low, value) if stretches else low), max(high, value)
             start, end = map(self._forward, self._span)
             with QSignalBlocker(self.slider):
-                self.slider.setValue(round(_NOTCHES * (self._forward(value) - start) / ((end - start) or 1)))
+                self.slider.setValue(round(_NOTCHES * max(self._forward(value) - start, 0) / ((end - start) or 1)))
 
     def _grab(self) -> None:
         self._drag = self._drag or object()

@@ -54,7 +54,7 @@ def log_ticks(low: float, high: float, most: int) -> Ticks:
         return [(log, exponential(log)) for log in [math.floor(first) * _LOG_10, *logs] if low <= log <= high]
     decades = [round(d) for d in _multiples(first, last, max(1, round_step((last - first) / most)))]
     spelled_out = all(abs(decade) <= 4 for decade in decades)
-    return [(d * _LOG_10, number(10.0**d) if spelled_out or d == 0 else power_of_ten(d)) for d in decades]
+    return [(d * _LOG_10, number(10.0**d) if spelled_out or d in (0, 1) else power_of_ten(d)) for d in decades]
 
 
 def fixed_ticks(labels: Mapping[float, str]) -> Ticker:

@@ -102,7 +102,7 @@ class Room:
         self._ink[self._cells(py[shown] - self._bounds.top()), self._cells(px[shown] - self._bounds.left())] = 1
 
     def place(self, label: Label) -> tuple[QRectF, bool]:
-        """The label's box, and whether it covers any line."""
+        """The label's box, and whether it may cover a line."""
         width, height = label.extent
         sides = np.array([SIDES[side] for side in label.sides])
         shifts = sides * [width, height] + (2 * sides + 1) * [_GAP, _GAP / 2]
@@ -125,7 +125,7 @@ class Room:
             cost += 1e4 * ~(apart | (tops >= box.bottom()) | (tops + height <= box.top()))
         best = int(cost.argmin())
         self.taken.append(QRectF(lefts[best], tops[best], width, height))
-        return self.taken[-1], self._busy or bool(ink[best] > 0)
+        return self.taken[-1], self._busy or bool(ink[best] > 0 or best >= len(cost) // len(steps))
 
     def _ink_under(self, lefts: Floats, tops: Floats, width: float, height: float) -> np.ndarray:
         if self._ink_sums is None:

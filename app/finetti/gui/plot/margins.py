@@ -44,7 +44,7 @@ class Margins:
         return widest + (38 if y.label else 16), 12
 
     def _y_ticks(self, y: Axis, height: float) -> Ticks:
-        return _ticks(y, y.between(*self.plot.zoom[2:]), min(10, max(4, height / 38)))
+        return _ticks(y, y.between(*self.plot.zoom[2:]), min(10, max(5 if height > 120 else 3, height / 38)))
 
     def _x_ticks(self, x: Axis) -> Ticks:
         width, span = self.plot.rect.width(), self.plot.frame.x_range

@@ -53,12 +53,18 @@ def thinned(px: Floats, py: Floats) -> tuple[Floats, Floats]:
     return np.append(np.repeat(px[starts], 2), px[-1]), np.append(extremes, py[-1])
 
 
+def _turns(py: Floats) -> int:
+    moves = np.diff(py)
+    rising = moves[abs(moves) > 0.1] > 0
+    return int(np.count_nonzero(rising[1:] != rising[:-1]))
+
+
 def stroke(painter: QPainter, px: Floats, py: Floats) -> None:
     """A line with the painter's pen, broken at NaN."""
     used = painter.pen()
-    # Stroking a long wide line at once takes quadratic time. An opaque one hides its joins, so it goes in pieces.
-    in_pieces = used.widthF() > 0 and used.isSolid() and used.color().alpha() == 255
-    in_pieces = in_pieces and used.style() == Qt.PenStyle.SolidLine and on_pixels(painter)
+    # Stroking a long, wide, jagged line at once takes quadratic time. An opaque one hides its joins, so it goes in pieces.
+    plain = used.widthF() > 0 and used.color().alpha() == 255 and used.style() == Qt.PenStyle.SolidLine
+    in_pieces = plain and len(px) > 40 and on_pixels(painter) and _turns(py) > 10
     gaps = np.flatnonzero(np.isnan(px + py))
     for start, end in zip([0, *(gaps + 1)], [*gaps, len(px)], strict=True):
         if end - start < 2:

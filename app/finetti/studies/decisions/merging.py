@@ -32,7 +32,7 @@ def _shape(learner: str, shape: str, default: float, side: str) -> Real:
         scale="log",
         slider=(0.5, 100),
         group=f"{learner}’s prior · Beta",
-        shown_when=lambda settings: learner == "Ann" or settings[STORY] != "point",
+        shown_when=lambda settings: learner == "A" or settings[STORY] != "point",
         help=f"Raising it is like having already seen that many more {side}.",
     )
 
@@ -43,7 +43,7 @@ STORY = Choice(
     default="merge",
     options={"merge": "Open minds", "cut-off": "A prior cut off", "point": "A point prior"},
     place="switch",
-    help="What kind of prior Bob has.",
+    help="What kind of prior B has.",
 )
 BIAS = Real("bias", "θ", default=0.7, low=0.001, high=0.999, group="The coin", help="The true chance of heads.")
 FLIPS = Count(
@@ -57,17 +57,17 @@ FLIPS = Count(
     group=BIAS.group,
     help="How many flips both learners see.",
 )
-ANN_HEADS, ANN_TAILS = _shape("Ann", "a", 2, "heads"), _shape("Ann", "b", 2, "tails")
-BOB_HEADS, BOB_TAILS = _shape("Bob", "a", 3, "heads"), _shape("Bob", "b", 9, "tails")
+A_HEADS, A_TAILS = _shape("A", "a", 2, "heads"), _shape("A", "b", 2, "tails")
+B_HEADS, B_TAILS = _shape("B", "a", 3, "heads"), _shape("B", "b", 9, "tails")
 CEILING = Real(
     "ceiling",
     "Ceiling",
     default=0.5,
     low=0.01,
     high=0.99,
-    group=BOB_HEADS.group,
+    group=B_HEADS.group,
     shown_when=lambda settings: settings[STORY] == "cut-off",
-    help="Bob gives no probability to any bias above this.",
+    help="B gives no probability to any bias above this.",
 )
 POINT = Real(
     "point",
@@ -75,9 +75,9 @@ POINT = Real(
     default=lambda settings: settings[BIAS],
     low=BIAS.low,
     high=BIAS.high,
-    group="Bob is certain of",
+    group="B is certain of",
     shown_when=lambda settings: settings[STORY] == "point",
-    help="The one bias that Bob thinks possible. It follows the truth until you set it.",
+    help="The one bias that B thinks possible. It follows the truth until you set it.",
 )
 
 
@@ -85,12 +85,12 @@ POINT = Real(
 class Merging(Result):
     """Arrays have an entry for each number of flips from 0, and stop short in a partial result."""
 
-    ann: BetaLearner
-    # None where Bob has a point prior.
-    bob: BetaLearner | None
+    learner_a: BetaLearner
+    # None where B has a point prior.
+    learner_b: BetaLearner | None
     heads: Floats
-    forecast_ann: Floats
-    forecast_bob: Floats
+    forecast_a: Floats
+    forecast_b: Floats
     # The total variation distance between their forecasts of the whole future. NaN where too small to compute.
     distance: Floats
 
@@ -105,7 +105,7 @@ class Merging(Result):
     @property
     def gap(self) -> Floats:
         """The same distance for the next flip alone."""
-        return np.abs(self.forecast_ann - self.forecast_bob)
+        return np.abs(self.forecast_a - self.forecast_b)
 
     def step_label(self, step: int) -> str:
         return f"flip {step:,}"
@@ -126,8 +126,8 @@ class Merging(Result):
         return {
             "flips": np.arange(self.heads.size),
             "heads": self.heads.astype(int),
-            "forecast_ann": self.forecast_ann,
-            "forecast_bob": self.forecast_bob,
+            "forecast_a": self.forecast_a,
+            "forecast_b": self.forecast_b,
             "next_flip_gap": self.gap,
             "whole_future_gap": self.distance,
         }
@@ -135,24 +135,22 @@ class Merging(Result):
     def sentence(self, step: int) -> str:
         step, bias = min(step, self.reached), self.settings[BIAS]
         when = f"After {counted(step, 'flip')}" if step else "Before any flip"
-        gap = _distance_text(abs(self.forecast_ann[step] - self.forecast_bob[step]))
-        if self.bob == self.ann:
-            return "Ann and Bob have the same prior and see the same flips, so they never disagree."
-        if self.bob is None:
+        gap = _distance_text(abs(self.forecast_a[step] - self.forecast_b[step]))
+        if self.learner_b == self.learner_a:
+            return "Learners A and B have the same prior and see the same flips, so they never disagree."
+        if self.learner_b is None:
             return (
-                f"{when} they differ by {gap} on the next flip, but always by 1 on the whole future: Bob is sure "
-                f"that the share of heads tends to exactly {probability(self.settings[POINT])}, and Ann that it won’t."
+                f"{when} they differ by {gap} on the next flip, but always by 1 on the whole future: B is sure "
+                f"that the share of heads tends to exactly {probability(self.settings[POINT])}, and A that it won’t."
             )
         distance = _distance_text(self.distance[step])
         gaps = f"{when} they differ by {gap} on the next flip, and by {distance} on the whole future."
-        ceiling = self.bob.ceiling
+        ceiling = self.learner_b.ceiling
         if ceiling < bias:
-            return (
-                f"{gaps} They never merge: Bob ruled out every bias above {number(ceiling)}, and the truth with them."
-            )
+            return f"{gaps} They never merge: B ruled out every bias above {number(ceiling)}, and the truth with them."
         if ceiling == bias:
-            return f"{gaps} The truth is on Bob’s ceiling, so Ann keeps coming back to biases that he ruled out."
-        reason = "the truth lies below Bob’s ceiling" if ceiling < 1 else "neither rules out any bias"
+            return f"{gaps} The truth is on B’s ceiling, so A keeps coming back to biases that B ruled out."
+        reason = "the truth lies below B’s ceiling" if ceiling < 1 else "neither rules out any bias"
         return f"{gaps} Both gaps tend to 0, because {reason}."
 
 
@@ -164,56 +162,56 @@ def _distance_text(distance: float) -> str:
 
 def run(settings: Settings, workers: Workers) -> Iterator[Merging]:
     story, flips = settings[STORY], settings[FLIPS]
-    ann = BetaLearner(Beta(settings[ANN_HEADS], settings[ANN_TAILS]))
+    learner_a = BetaLearner(Beta(settings[A_HEADS], settings[A_TAILS]))
     ceiling = settings[CEILING] if story == "cut-off" else 1.0
-    bob = None if story == "point" else BetaLearner(Beta(settings[BOB_HEADS], settings[BOB_TAILS]), ceiling)
+    learner_b = None if story == "point" else BetaLearner(Beta(settings[B_HEADS], settings[B_TAILS]), ceiling)
     heads = np.append(0.0, np.cumsum(generator(settings[SEED]).random(flips) < settings[BIAS]))
     tails = np.arange(flips + 1) - heads
-    forecast_ann = ann.forecast(heads, tails)
-    forecast_bob, distance = np.full(flips + 1, settings[POINT]), np.ones(flips + 1)
+    forecast_a = learner_a.forecast(heads, tails)
+    forecast_b, distance = np.full(flips + 1, settings[POINT]), np.ones(flips + 1)
     for first in range(0, flips + 1, _BLOCK):
         workers.checkpoint()
         block, done = slice(first, first + _BLOCK), min(first + _BLOCK, flips + 1)
-        if bob:
-            forecast_bob[block] = bob.forecast(heads[block], tails[block])
-            distance[block] = total_variation(ann.prior, bob, heads[block], tails[block])
+        if learner_b:
+            forecast_b[block] = learner_b.forecast(heads[block], tails[block])
+            distance[block] = total_variation(learner_a.prior, learner_b, heads[block], tails[block])
         if done > flips or first == 0 or workers.due():
             yield Merging(
                 settings=settings,
                 progress=done / (flips + 1),
-                ann=ann,
-                bob=bob,
+                learner_a=learner_a,
+                learner_b=learner_b,
                 heads=heads[:done],
-                forecast_ann=forecast_ann[:done],
-                forecast_bob=forecast_bob[:done],
+                forecast_a=forecast_a[:done],
+                forecast_b=forecast_b[:done],
                 distance=distance[:done],
             )
 
 
-_USUAL = {"bias": 0.7, "ann_heads": 2, "ann_tails": 2, "bob_heads": 3, "bob_tails": 9, "flips": 1000}
+_USUAL = {"bias": 0.7, "a_heads": 2, "a_tails": 2, "b_heads": 3, "b_tails": 9, "flips": 1000}
 
 STUDY = Study(
-    parameters=(STORY, BIAS, FLIPS, ANN_HEADS, ANN_TAILS, BOB_HEADS, BOB_TAILS, CEILING, POINT, SEED),
+    parameters=(STORY, BIAS, FLIPS, A_HEADS, A_TAILS, B_HEADS, B_TAILS, CEILING, POINT, SEED),
     run=run,
     examples={
         "Two open minds": _USUAL | {"story": "merge"},
         "Two stubborn minds": _USUAL
-        | {"story": "merge", "ann_heads": 60, "ann_tails": 6, "bob_heads": 6, "bob_tails": 60, "flips": 10_000},
-        "Bob rules out the truth": _USUAL | {"story": "cut-off", "ceiling": 0.5},
-        "Bob is certain, and right": _USUAL | {"story": "point", "point": 0.7},
+        | {"story": "merge", "a_heads": 60, "a_tails": 6, "b_heads": 6, "b_tails": 60, "flips": 10_000},
+        "B rules out the truth": _USUAL | {"story": "cut-off", "ceiling": 0.5},
+        "B is certain, and right": _USUAL | {"story": "point", "point": 0.7},
     },
     help="""\
-Ann and Bob have different priors on a coin’s bias θ, and watch the same flips. The flips are simulated; everything \
+Learners A and B have different priors on a coin’s bias θ, and watch the same flips. The flips are simulated; everything \
 that the two make of them is exact.
 
 Their disagreement is the most by which their probabilities for one event can differ: the total variation distance. \
 For the next flip it is the gap between their forecasts. For the whole future it counts every event, such as where \
 the share of heads will settle, and equals the distance between their posteriors.
 
-Blackwell and Dubins showed that if Bob allows everything that Ann allows, she is certain that even this second \
+Blackwell and Dubins showed that if B allows everything that A allows, A is certain that even this second \
 distance will go to 0. With two Beta priors the first falls like 1/n after n flips, and the second like 1/√n.
 
 A prior that is cut off away from the truth never recovers, since no evidence can raise a probability of 0. A point \
-prior fails even when it is right: the forecasts of the next flip meet, but Bob is certain of one exact limit, to \
-which Ann always gives probability 0.""",
+prior fails even when it is right: the forecasts of the next flip meet, but B is certain of one exact limit, to \
+which A always gives probability 0.""",
 )

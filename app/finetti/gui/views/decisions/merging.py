@@ -30,8 +30,8 @@ def draw(figure: Figure, result: Merging) -> Animation:
         _draw_posteriors(posteriors, theme, result, step)
         now = math.log(step) if step else -math.inf
         forecasts.reveal_to = gaps.reveal_to = now
-        forecasts.front.dots(now, result.forecast_ann[step], theme.green, outline=theme.paper)
-        forecasts.front.dots(now, result.forecast_bob[step], theme.violet, outline=theme.paper)
+        forecasts.front.dots(now, result.forecast_a[step], theme.green, outline=theme.paper)
+        forecasts.front.dots(now, result.forecast_b[step], theme.violet, outline=theme.paper)
         gaps.front.dots(now, _logs(np.array([result.distance[step], gap[step]])), theme.ink, outline=theme.paper)
 
     return animate
@@ -50,8 +50,8 @@ def _draw_forecasts(plot: Plot, theme: Theme, result: Merging, flips: Floats) ->
     plot.axes("Forecasts of the next flip", _flip_axis(result), Axis("chance of heads", 0, 1))
     plot.back.hline(result.settings[BIAS], theme.muted, label="truth")
     for name, colour, forecast in (
-        ("Ann", theme.green, result.forecast_ann),
-        ("Bob", theme.violet, result.forecast_bob),
+        ("A", theme.green, result.forecast_a),
+        ("B", theme.violet, result.forecast_b),
     ):
         plot.back.line(flips, forecast[1:], colour, width=1, alpha=0.4, label=name, label_at=0.05)
         plot.revealed.line(flips, forecast[1:], colour)
@@ -65,7 +65,7 @@ def _draw_gaps(plot: Plot, theme: Theme, result: Merging, flips: Floats) -> None
     for name, colour, curve in (("on the whole future", theme.ink, distance), ("on the next flip", theme.muted, gap)):
         plot.back.line(flips, _logs(curve), colour, width=1, alpha=0.4, label=name if curve.any() else "")
         plot.revealed.line(flips, _logs(curve), colour)
-    if result.bob == result.ann:
+    if result.learner_b == result.learner_a:
         plot.back.note([("Not at all: both distances are 0.", theme.ink)])
 
 
@@ -73,13 +73,13 @@ def _draw_posterior_axes(plot: Plot, theme: Theme, result: Merging) -> None:
     settings, movable = result.settings, [BIAS]
     plot.axes("Posteriors", Axis("bias θ", 0, 1), Axis("density", 0, 1.25, lambda *_: []))
     plot.back.vline(settings[BIAS], theme.muted, label="truth")
-    if result.bob is None:
+    if result.learner_b is None:
         plot.back.arrows(settings[POINT], 0, settings[POINT], 1.1, theme.violet, width=2.5, head=9)
-        plot.back.label(settings[POINT], 1.08, "Bob", theme.violet, bold=True)
+        plot.back.label(settings[POINT], 1.08, "B", theme.violet, bold=True)
         movable.insert(0, POINT)
-    elif result.bob.ceiling < 1:
-        plot.back.boxes(result.bob.ceiling, 0, 1, math.inf, theme.muted, alpha=0.1)
-        plot.back.label(1, 0.5, "Bob rules\nthis out", theme.muted, side="left")
+    elif result.learner_b.ceiling < 1:
+        plot.back.boxes(result.learner_b.ceiling, 0, 1, math.inf, theme.muted, alpha=0.1)
+        plot.back.label(1, 0.5, "B rules\nthis out", theme.muted, side="left")
         movable.insert(0, CEILING)
     for parameter in movable:
         plot.draggable(partial(_moved, parameter.name), x=settings[parameter])
@@ -90,13 +90,13 @@ def _moved(name: str, x: float, _: float) -> Changes:
 
 
 def _draw_posteriors(plot: Plot, theme: Theme, result: Merging, step: int) -> None:
-    learners = ("Ann", theme.green, result.ann), ("Bob", theme.violet, result.bob)
+    learners = ("A", theme.green, result.learner_a), ("B", theme.violet, result.learner_b)
     curves = [(name, colour, *result.posterior(learner, step)) for name, colour, learner in learners if learner]
     peaks = [density[(biases >= 0.001) & (biases <= 0.999)].max() for _, _, biases, density in curves]
     # A posterior piled against a ceiling would flatten the other, so it may run off the top.
     scale = min(max(peaks), 2.5 * min(peaks))
     modes = [biases[density.argmax()] for _, _, biases, density in curves]
-    sides = ("left", "right") if modes[0] < modes[-1] or result.bob is None else ("right", "left")
+    sides = ("left", "right") if modes[0] < modes[-1] or result.learner_b is None else ("right", "left")
     for (name, colour, biases, density), side in zip(curves, sides, strict=False):
         heights = density / scale
         plot.front.band(biases, 0, heights, colour, alpha=0.14)

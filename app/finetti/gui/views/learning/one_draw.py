@@ -103,7 +103,8 @@ def draw_ratio(plot: Plot, theme: Theme, one: OneDraw, w_axis: Axis, title: str)
     else:
         few = len(places) <= _MOST_SEPARATE_VALUES
         if few:
-            plot.back.segments(0, places, one.log_ratio, places, theme.ink, width=1, alpha=0.5)
+            stems = np.outer(one.log_ratio, [0, 1, np.nan])
+            plot.back.line(stems.ravel(), places.repeat(3), theme.ink, width=1, alpha=0.5)
         stride = len(places) // 300 + 1
         plot.back.dots(one.log_ratio[::stride], places[::stride], theme.ink, size=6 if few else 3)
     for crossing in one.crossings:
@@ -133,7 +134,7 @@ def draw_densities(plot: Plot, theme: Theme, one: OneDraw, w_axis: Axis, title: 
             ]
             spots = _spots(axis, zone, [0.6, 0.72, 0.48, 0.85, 0.3, 0.15])
             lines = lines if zone.favours == "f" else lines[::-1]
-            if _share(one, zone) < 0.1 and one.crossings:
+            if _share(one, zone) < (0.16 if brief else 0.1) and one.crossings:
                 lines.insert(0, (one.zone_text(index), theme.muted))
             plot.back.label(*spots, lines, side="centre")
     for law, density, offset in (("f", one.density_f, -1), ("g", one.density_g, 1)):
@@ -167,7 +168,7 @@ def _label_curve(plot: Plot, colour: str, name: str, density: Floats, places: Fl
     """Beside the curve, as near as there is room to where a quarter of the law lies below."""
     mass = np.cumsum(density * np.gradient(places))
     picks = np.searchsorted(mass, mass[-1] * np.array([0.35, 0.5, 0.25, 0.65, 0.15, 0.75, 0.85]))
-    plot.back.label(density[picks], places[picks], name, colour, side="right", size=15, bold=True)
+    plot.back.label(density[picks], places[picks], name, colour, size=15, bold=True)
 
 
 def _draw_masses(plot: Plot, colour: str, name: str, values: Floats, masses: Floats, offset: int) -> None:
