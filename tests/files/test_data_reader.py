@@ -46,6 +46,7 @@ SPELLINGS = {
     "details above": "Exported,2024-01-05\nBy,A. N.\n\n" + CLEAN,
     "names above the names": "Setting,,Result\n" + CLEAN,
     "units below the names": CLEAN.replace("score\n", "score\n,,(share)\n"),
+    "dashes for units": CLEAN.replace("score\n", "score\n,,-\n"),
     "separator line": "sep=;\n" + CLEAN.replace(",", ";"),
     "code fence": f"```csv\n{CLEAN}```\n",
     "totals": CLEAN + "Total,,2.664\nAverage,,0.666\n",
@@ -166,6 +167,7 @@ def test_a_label_that_reads_like_a_total_stays():
         ("t;x\n1;1.234\n2;2.345", {"column": "x"}, "decimal", "comma", [1234, 2345]),
         ("x\n987\n1.234", {}, "decimal", "comma", [987, 1234]),
         ("1,5\n2,7\n3,4", {}, "separator", "none", [1.5, 2.7, 3.4]),
+        ("t x\n1 234\n2 345", {"column": "x"}, "separator", "space", [234, 345]),
         ("x\nred\nblack\nred", {}, "success", "RED", [1, 0, 1]),
         ("x\nyes\nno\nyse\nno", {"success": "yes"}, "others", "failure", [1, 0, 0, 0]),
         ("a,b\n1,2\n3,4", {}, "column", "b", [2, 4]),
@@ -179,6 +181,11 @@ def test_what_is_ambiguous_is_asked(text, given, option, answer, values):
     assert caught.value.option == option
     assert f"{option}=" in str(caught.value)
     assert read(text, **given, **{option: answer}).values.tolist() == values
+
+
+def test_two_columns_that_look_like_one_number_follow_their_names():
+    assert read("t,x\n1,234.5\n2,345.5", column="x").values.tolist() == [234.5, 345.5]
+    assert read("t,x\n1871,\n1872,", column="t").values.tolist() == [1871, 1872]
 
 
 def test_other_columns_settle_the_decimal_mark():

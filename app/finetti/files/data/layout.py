@@ -203,7 +203,7 @@ def _is_units_row(rows: list[list[str]]) -> bool:
         evident
         and all(_UNIT.fullmatch(cell) for cell in rows[0] if cell)
         and all(_kind(cell) != "number" for cell in rows[0])
-        and any(_kind(cell) == "text" for cell in above_numbers)
+        and any(_kind(cell) == "text" or cell == "-" for cell in above_numbers)
     )
 
 

@@ -9,7 +9,8 @@ from finetti.files.data.options import FIXED_ANSWERS, SEPARATORS, Question, fold
 from finetti.studies.wording import quoted
 
 _MOST_LINES = 200
-_TWO_WHOLE_NUMBERS = re.compile(r"[+-]?\d+,\d+")
+# Lines that are one number, or two.
+_TWO_WAYS = {"comma": re.compile(r"[+-]?\d+,\d+(\.\d+)?"), "space": re.compile(r"[+-]?\d+ [\d.,]+")}
 _PLAINLY_DECIMAL = re.compile(r"[+-]?(\d+,0\d+|0,\d\d+)")
 _BETWEEN_LISTED = re.compile(r"\s*;\s*|,?[ \t]+")
 
@@ -64,10 +65,13 @@ def _is_one_column_of_numbers(lines: list[str]) -> bool:
     if sum(numeric) < len(lines) / 2 or any("\t" in line for line in lines):
         return False
     first = numeric.index(True)
-    pairs = [line for line in lines[first:] if _TWO_WHOLE_NUMBERS.fullmatch(line)]
-    if first:
-        return not (pairs and any(lines[above].count(",") == 1 for above in range(first)))
-    if any(map(_PLAINLY_DECIMAL.fullmatch, pairs)) or len(pairs) < sum(numeric) or len(lines) == 1:
-        return True
-    answers = {name: FIXED_ANSWERS["separator"][name] for name in ("none", "comma")}
-    raise Question(f"Is a line such as {quoted(pairs[0])} one number, or two columns?", "separator", answers)
+    above, numbers = lines[first - 1] if first else "", [line for line in lines[first:] if not is_missing(line)]
+    if above.count(",") == 1 and any("," in line for line in numbers):
+        return False
+    for name, two_ways in _TWO_WAYS.items():
+        names_agree = not above or above.count(SEPARATORS[name]) == 1
+        plain = any(map(_PLAINLY_DECIMAL.fullmatch, numbers))
+        if names_agree and len(numbers) > 1 and all(map(two_ways.fullmatch, numbers)) and not plain:
+            answers = {each: FIXED_ANSWERS["separator"][each] for each in ("none", name)}
+            raise Question(f"Is a line such as {quoted(numbers[0])} one number, or two columns?", "separator", answers)
+    return True

@@ -152,6 +152,7 @@ class ImportDialog(QDialog):
     def _typed(self) -> None:
         self._given, self._reading = self.editor.toPlainText(), None
         self._poller.stop()
+        self.progress.hide()
         self._pause.start()
         self.use.setEnabled(True)
 
@@ -184,7 +185,9 @@ class ImportDialog(QDialog):
     def _poll(self) -> None:
         latest = self._runner.latest
         self.progress.setValue(round(100 * self._done))
-        self.progress.setVisible(0 < self._done < 0.8 and not latest.finished)
+        # Opening a workbook reports no progress, so until then the bar just shows life.
+        self.progress.setMaximum(100 if self._done else 0)
+        self.progress.setVisible(self._reading is None or self._reading.dataset is None)
         if latest is self._seen or latest.generation != self._runner.generation:
             return
         self._seen, self._reading, error = latest, latest.outcome, latest.error
@@ -194,6 +197,7 @@ class ImportDialog(QDialog):
             self._given = reading.source
         if latest.finished:
             self._poller.stop()
+            self.progress.hide()
         if latest.finished or (reading and reading.layout):
             self.preview.display(reading.layout if reading else None, reading.options if reading else self._options)
             self.form.display(reading, question)

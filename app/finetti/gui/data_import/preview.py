@@ -10,7 +10,7 @@ from finetti.files.data.options import Options
 _Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _LONGEST_CELL = 200
-_COLUMN_WIDTH, _ROW_HEIGHT = 112, 24
+_COLUMN_WIDTH, _ROW_HEIGHT = 120, 24
 _Role = Qt.ItemDataRole
 
 
@@ -48,7 +48,8 @@ class _Rows(QAbstractTableModel):
         if orientation == Qt.Orientation.Vertical:
             return f" {self.table.first_row + section:,} "
         name = self.table.columns[section].name
-        return f"{name}\n{self.uses.get(name, '')}"
+        shown = self._view.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, _COLUMN_WIDTH - 12)
+        return f"{shown}\n{self.uses.get(name, '')}"
 
 
 class Preview(QTableView):
@@ -64,7 +65,7 @@ class Preview(QTableView):
         self._rows = _Rows(self)
         self.setModel(self._rows)
         self.horizontalHeader().setDefaultSectionSize(_COLUMN_WIDTH)
-        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
         self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
         self.horizontalHeader().sectionClicked.connect(self._pick)
         self.clicked.connect(lambda index: self._pick(index.column()))

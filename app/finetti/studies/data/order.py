@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -41,6 +40,7 @@ class Ordering(Result):
     means: Floats | None = None
     # None until the shuffles are done.
     check: OrderCheck | None = None
+    histograms: tuple[Histogram, ...] = ()
 
     @property
     def dataset(self) -> Dataset:
@@ -49,10 +49,6 @@ class Ordering(Result):
     @property
     def grouped(self) -> bool:
         return self.dataset.groups is not None and len(self.dataset.groups.names) > 1
-
-    @cached_property
-    def histograms(self) -> list[Histogram]:
-        return [_histogram(test) for test in self.check.tests] if self.check else []
 
     def alarms(self, test: Test) -> bool:
         """Whether a test stands behind an alarm of the combined verdict."""
@@ -162,7 +158,8 @@ def run(settings: Settings, workers: Workers) -> Iterator[Ordering]:
         dataset, settings[SHUFFLES], settings[SEED], workers, lambda done: replace(waiting, progress=done)
     )
     codes = dataset.groups.codes if dataset.groups and waiting.grouped else np.arange(dataset.size) > check.shift_index
-    yield replace(waiting, progress=1, check=check, means=np.bincount(codes, values) / np.bincount(codes))
+    means = np.bincount(codes, values) / np.bincount(codes)
+    yield replace(waiting, progress=1, check=check, means=means, histograms=tuple(map(_histogram, check.tests)))
 
 
 STUDY = Study(

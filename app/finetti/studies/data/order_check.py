@@ -34,9 +34,8 @@ SHUFFLES = Count(
     "Shuffles",
     default=10_000,
     low=200,
-    high=1_000_000,
+    high=100_000,
     scale="log",
-    slider=(200, 100_000),
     group=FALSE_ALARMS.group,
     help="How many random orders the real one is compared with. A long column gets fewer, or the large-sample law.",
 )
