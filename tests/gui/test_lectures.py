@@ -154,11 +154,11 @@ def test_presenting_with_a_clicker_leaves_the_lecture_as_saved(lab, talk):
     assert not any(part.isVisible() for part in (window.sidebar, window.scenes, window.menuBar(), lab.stage.tabs))
     assert lab.figure.width < lab.stage.figure.width()
     lab.press("PgDown")
-    assert (lab.stage.heading.text(), lab.stage.clock.step) == ("Two", 7)
+    assert (lab.stage.toolbar.heading.text(), lab.stage.clock.step) == ("Two", 7)
     lab.press("Right")
     lab.press("PgDown")
     lab.press("PgUp")
-    assert lab.stage.heading.text() == "One"
+    assert lab.stage.toolbar.heading.text() == "One"
     lab.press("Esc")
     assert window.sidebar.isVisible()
     assert not lab.document.modified

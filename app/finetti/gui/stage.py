@@ -4,7 +4,7 @@ import time
 from dataclasses import replace
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QSizePolicy, QTabBar, QVBoxLayout
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QTabBar, QVBoxLayout
 
 from finetti.files.scene import Zoom
 from finetti.gui.clock import Clock
@@ -13,7 +13,7 @@ from finetti.gui.figure_widget import FigureWidget
 from finetti.gui.live_study import LiveStudy
 from finetti.gui.plot import STEP, Changes
 from finetti.gui.sentence import Sentence
-from finetti.gui.theme import Theme, font
+from finetti.gui.theme import Theme
 from finetti.gui.toolbar import Toolbar
 from finetti.gui.transport import TransportBar
 from finetti.gui.view import view_named
@@ -49,8 +49,6 @@ class Stage(QFrame):
         self._shown: object = None
         self.tabs = configured(QTabBar(drawBase=False, expanding=False), accessibleName="Views")
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.heading = QLabel(textFormat=Qt.TextFormat.PlainText)
-        self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.toolbar, self.figure, self.sentence = Toolbar(), FigureWidget(), Sentence()
         self.transport = TransportBar(self.clock)
         column = QVBoxLayout(self)
@@ -60,7 +58,7 @@ class Stage(QFrame):
         tab_row.setContentsMargins(14, 0, 0, 0)
         tab_row.addWidget(self.tabs)
         column.addLayout(tab_row)
-        for widget in (self.heading, self.toolbar, self.figure, self.sentence, self.transport):
+        for widget in (self.toolbar, self.figure, self.sentence, self.transport):
             column.addWidget(widget, stretch=widget is self.figure)
         document.arrived.connect(self._start_over)
         document.changed.connect(self._show_scene)
@@ -80,11 +78,9 @@ class Stage(QFrame):
     def set_look(self, theme: Theme, scale: float) -> None:
         self.figure.set_look(theme, scale)
         self.sentence.set_look(theme, scale)
-        self.transport.set_theme(theme)
-        self.heading.setFont(font(round(19 * scale), bold=True))
-        self.heading.setContentsMargins(round(22 * scale), round(10 * scale), 0, 0)
+        self.transport.set_look(theme, scale)
+        self.toolbar.set_look(scale, self.presenting)
         self.tabs.setVisible(not self.presenting)
-        self.toolbar.set_presenting(self.presenting)
         self._show_heading()
 
     def announce(self, news: str) -> None:
@@ -95,8 +91,7 @@ class Stage(QFrame):
         self.tabs.setCurrentIndex((self.tabs.currentIndex() + offset) % self.tabs.count())
 
     def _show_heading(self) -> None:
-        self.heading.setText(" ".join(self._document.scene.title.split()))
-        self.heading.setVisible(self.presenting and bool(self.heading.text()))
+        self.toolbar.set_heading(" ".join(self._document.scene.title.split()))
 
     def apply(self, changes: Changes, gesture: object = None) -> None:
         """Changes made in the figure. A number dragged out of range stops at the end of it."""

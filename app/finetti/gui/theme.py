@@ -94,4 +94,6 @@ def _new_font(size: int, bold: bool) -> QFont:
     typeface.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     typeface.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     typeface.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    # The alternate signs that this face puts beside digits would come out garbled in text copied from a PDF.
+    typeface.setFeature(QFont.Tag("calt"), 0)
     return typeface

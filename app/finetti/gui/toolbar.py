@@ -10,7 +10,7 @@ from finetti.gui.controls.choice import SwitchControl
 from finetti.gui.plot import Figure
 from finetti.gui.plot.figure import Button
 from finetti.gui.plot.labels import text_width
-from finetti.gui.widgets import configured
+from finetti.gui.widgets import configured, scale_type
 from finetti.studies.parameters import Choice
 from finetti.studies.settings import Settings
 
@@ -30,12 +30,15 @@ class Toolbar(QWidget):
         self.remark = configured(QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText), objectName="hint")
         self.remark.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.remark.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.heading = configured(QLabel(textFormat=Qt.TextFormat.PlainText), objectName="title", visible=False)
+        self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.progress = configured(QProgressBar(textVisible=False), accessibleName="Progress", visible=False)
         self.progress.setFixedSize(110, 6)
         self.stop = configured(QPushButton(), visible=False)
         self.stop.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         row = QHBoxLayout(self)
         row.setContentsMargins(16, 5, 16, 0)
+        row.addWidget(self.heading, stretch=1)
         row.addLayout(self._switch_row)
         row.addLayout(self._button_row)
         row.addWidget(self.remark, stretch=1)
@@ -44,10 +47,16 @@ class Toolbar(QWidget):
         self.setFixedHeight(36)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
-    def set_presenting(self, presenting: bool) -> None:
+    def set_look(self, scale: float, presenting: bool) -> None:
+        """While presenting, the scene's title takes the place of the hint."""
         self._presenting = presenting
-        self._hint = "" if presenting else self._hint
-        self.remark.setText(self._hint)
+        self.heading.setVisible(presenting)
+        self.setFixedHeight(round(42 * scale) if presenting else 36)
+        scale_type(self, scale)
+        self.report()
+
+    def set_heading(self, title: str) -> None:
+        self.heading.setText(title)
 
     def display(self, settings: Settings) -> None:
         wanted = [each for each in settings if each.place == "switch" and isinstance(each, Choice)]
@@ -65,7 +74,7 @@ class Toolbar(QWidget):
 
     def offer(self, figure: Figure | None) -> None:
         self._commands = figure.buttons if figure else []
-        self._hint = figure.hint if figure and not self._presenting else ""
+        self._hint = figure.hint if figure else ""
         while len(self.buttons) < len(self._commands):
             button = QPushButton()
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -89,6 +98,7 @@ class Toolbar(QWidget):
         """With no arguments, back to the hint. A progress of 0 is shown as simply busy."""
         room = self.width() - 44 - self._switch_row.sizeHint().width() - self._button_row.sizeHint().width()
         self.remark.setText(remark or (self._hint if text_width(self._hint, 12) < 1.8 * room else ""))
+        self.remark.setVisible(bool(remark) or not self._presenting)
         self.remark.setToolTip(self._hint)
         self.progress.setVisible(progress is not None)
         self.progress.setMaximum(0 if progress == 0 else 100)

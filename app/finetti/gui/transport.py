@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QToolButton, QWidget
 
 from finetti.gui.clock import SPEEDS, Clock
@@ -11,14 +11,14 @@ from finetti.gui.controls.number import Slider
 from finetti.gui.icons import icon
 from finetti.gui.plot.labels import text_width
 from finetti.gui.theme import LIGHT, Theme
-from finetti.gui.widgets import configured
+from finetti.gui.widgets import configured, scale_type
 from finetti.studies.wording import counted
 
 
 class TransportBar(QWidget):
     def __init__(self, clock: Clock) -> None:
         super().__init__()
-        self._clock, self._theme, self._unit = clock, LIGHT, ""
+        self._clock, self._theme, self._scale, self._unit = clock, LIGHT, 1.0, ""
         self._label_of: Callable[[int], str] = str
         self._moving = QWidget()
         moving = QHBoxLayout(self._moving)
@@ -57,14 +57,16 @@ class TransportBar(QWidget):
         row.addWidget(self._moving, stretch=1000)
         row.addStretch(1)
         row.addWidget(self.new_draws)
-        self.setFixedHeight(32)
         clock.changed.connect(self._show_state)
         clock.moved.connect(self._show_position)
 
-    def set_theme(self, theme: Theme) -> None:
-        self._theme = theme
+    def set_look(self, theme: Theme, scale: float) -> None:
+        self._theme, self._scale = theme, scale
+        self.setFixedHeight(round(32 * scale))
+        scale_type(self, scale)
         for name, button in self.buttons.items():
             button.setIcon(icon(name, theme.ink))
+            button.setIconSize(QSize(16, 16) * scale)
         self._show_state()
 
     def describe(self, label_of: Callable[[int], str], unit: str, *, new_draws: bool) -> None:
@@ -83,8 +85,10 @@ class TransportBar(QWidget):
         for speed, text in enumerate(rates):
             self.speeds.setItemText(speed, text)
         self.speeds.setCurrentIndex(clock.speed)
-        self.speeds.setFixedWidth(round(max(map(text_width, rates))) + 44)
-        self.date.setFixedWidth(round(max(text_width(self._label_of(step)) for step in (0, clock.steps))) + 20)
+        self.speeds.setFixedWidth(round(self._scale * max(map(text_width, rates))) + 44)
+        self.date.setFixedWidth(
+            round(self._scale * max(text_width(self._label_of(step)) for step in (0, clock.steps))) + 20
+        )
         with QSignalBlocker(self.scrubber):
             self.scrubber.setRange(0, clock.steps)
             self.scrubber.setPageStep(max(1, clock.steps // 10))

@@ -96,7 +96,7 @@ class Window(QMainWindow):
         self.scenes.setVisible(self.scenes_open and not presenting)
         self.menus.set_theme(theme)
         # Eighths keep the cached picture's pixels on the screen's.
-        scale = max(1.25, round(8 * 1.15 * self.height() / _PROJECTED_HEIGHT) / 8) if presenting else 1
+        scale = max(1.25, round(8 * self.height() / _PROJECTED_HEIGHT) / 8) if presenting else 1
         self.stage.set_look(theme, scale)
         self._show_result()
 

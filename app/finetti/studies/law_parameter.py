@@ -53,7 +53,7 @@ class BetaByMean(Form):
         return float(f"{mean * concentration:.10g}"), float(f"{(1 - mean) * concentration:.10g}")
 
 
-def _positive(name: str, low: float, high: float, help: str, slider: tuple[float, float] = (0.1, 100)) -> Real:
+def _positive(name: str, low: float, high: float, help: str, slider: tuple[float, float] = (0.2, 30)) -> Real:
     return Real(name, name, default=1, low=low, high=high, scale="log", slider=slider, help=help)
 
 

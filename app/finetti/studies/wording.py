@@ -33,7 +33,8 @@ def number(value: float, digits: int = 3) -> str:
 def exponential(log_value: float, digits: int = 3) -> str:
     """e to the power `log_value`, even where a float cannot hold it."""
     if not math.isfinite(log_value) or abs(log_value) < 700:
-        return number(math.exp(log_value), digits)
+        value = math.exp(log_value)
+        return number(float(f"{value:.{max(digits, 3)}g}") if value > 1000 else value, digits)
     exponent, fraction = divmod(log_value / math.log(10), 1)
     mantissa = round(10**fraction, digits - 1)
     if abs(exponent) >= 1e6 or mantissa >= 10:

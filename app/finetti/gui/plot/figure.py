@@ -116,6 +116,7 @@ class Figure:
         self._placed = []
         for margins in self._margins:
             plot = margins.plot
+            plot.label_boxes = ()
             margins.paint(painter, self.theme, page)
             self.paint_marks(painter, plot, plot.back)
             frame = plot.frame
@@ -125,6 +126,7 @@ class Figure:
                 room.occupy(*(room.along(*strokes.thinned(px, py)) if series.joined else (px, py)))
             labels = filter(None, (make(frame, room) for make in plot.back.labels + plot.revealed.labels))
             self._placed += [(label, *room.place(label)) for label in labels]
+            plot.label_boxes = tuple(room.taken)
 
     def paint_labels(self, painter: QPainter) -> None:
         for label, box, covers in self._placed:

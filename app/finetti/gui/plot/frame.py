@@ -1,5 +1,6 @@
 """The map between a plot's values and its pixels."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,6 +21,8 @@ class Frame:
     y_range: tuple[float, float]
     # Marks show up to here: a little beyond `rect`, so that a line along an edge keeps its width.
     clip: QRectF
+    # Where the plot's lasting labels are, once they are placed.
+    label_boxes: Sequence[QRectF] = ()
 
     @property
     def x_per_pixel(self) -> float:

@@ -110,7 +110,7 @@ class Room:
         if label.fixed:
             return QRectF(lefts[0], tops[0], width, height), False
         # As a last resort a label steps up or down, out of the way of others.
-        steps = np.array([0, 1, -1, 2, -2, 3, -3, 4, -4, 6, -6]) * line_height(label.size) / 2
+        steps = np.array([0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 6, -6, 8, -8, 10, -10]) * line_height(label.size) / 2
         cost = (np.linspace(0, 2, len(lefts)) + abs(steps)[:, None]).ravel()
         wanted_lefts, wanted_tops = np.tile(lefts, len(steps)), (tops + steps[:, None]).ravel()
         bounds = self._bounds

@@ -68,7 +68,8 @@ class Layer:
 
         def paint(painter: QPainter, frame: Frame) -> None:
             painter.setPen(strokes.pen(tint(colour, alpha), width, dash))
-            strokes.stroke(painter, *strokes.thinned(frame.px(xs), frame.py(ys)))
+            px, py = strokes.thinned(frame.px(xs), frame.py(ys))
+            strokes.stroke(painter, *(strokes.broken_at(px, py, frame.label_boxes) if len(px) == 2 else (px, py)))
 
         def beside(frame: Frame, room: Room) -> Label | None:
             px, py = room.along(*strokes.thinned(frame.px(xs), frame.py(ys)))

@@ -1,11 +1,11 @@
 """One plot of a figure: its axes, its layers, and what the mouse can do in it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF
 
-from finetti.files.scene import WHOLE, Zoom
+from finetti.files.scene import Zoom
 from finetti.gui.plot.axis import Axis
 from finetti.gui.plot.frame import Frame
 from finetti.gui.plot.layer import Layer
@@ -54,6 +54,7 @@ class Plot:
         self.click: Gesture | None = None
         self.handles: list[Handle] = []
         self.rect = QRectF()
+        self.label_boxes: Sequence[QRectF] = ()
         self._arrange = arrange
 
     def axes(self, title: str, x: Axis, y: Axis, *, square: bool = False) -> None:
@@ -90,8 +91,10 @@ class Plot:
         rect = self.rect
         if self.x is None or self.y is None:
             return Frame(rect, (0, rect.width()), (rect.height(), 0), rect.adjusted(-2, -2, 2, 2))
-        return Frame(rect, self.x.between(*self.zoom[:2]), self.y.between(*self.zoom[2:]), rect.adjusted(-5, -5, 5, 5))
-
-    @property
-    def zoomed(self) -> bool:
-        return self.zoom != WHOLE
+        return Frame(
+            rect,
+            self.x.between(*self.zoom[:2]),
+            self.y.between(*self.zoom[2:]),
+            rect.adjusted(-5, -5, 5, 5),
+            self.label_boxes,
+        )

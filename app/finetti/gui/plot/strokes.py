@@ -1,10 +1,11 @@
 """Arrays of pixels to QPainter calls, by the routes that are fast in software."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen, QPolygonF
 
 from finetti.maths.arrays import Floats
@@ -53,6 +54,18 @@ def thinned(px: Floats, py: Floats) -> tuple[Floats, Floats]:
     return np.append(np.repeat(px[starts], 2), px[-1]), np.append(extremes, py[-1])
 
 
+def broken_at(px: Floats, py: Floats, boxes: Sequence[QRectF]) -> tuple[Floats, Floats]:
+    """A level or upright line, with a gap at each box, so that a moving marker never strikes out a label."""
+    if px[0] == px[1] and py[0] != py[1]:
+        across, along = broken_at(py, px, [QRectF(box.y(), box.x(), box.height(), box.width()) for box in boxes])
+        return along, across
+    gaps = sorted((box.left(), box.right()) for box in boxes if py[0] == py[1] and box.top() < py[0] < box.bottom())
+    if not gaps:
+        return px, py
+    stops = np.clip([px.min(), *(x for left, right in gaps for x in (left, np.nan, right)), px.max()], *sorted(px))
+    return stops, np.full(len(stops), py[0])
+
+
 def _turns(py: Floats) -> int:
     moves = np.diff(py)
     rising = moves[abs(moves) > 0.1] > 0
@@ -62,7 +75,7 @@ def _turns(py: Floats) -> int:
 def stroke(painter: QPainter, px: Floats, py: Floats) -> None:
     """A line with the painter's pen, broken at NaN."""
     used = painter.pen()
-    # Stroking a long, wide, jagged line at once takes quadratic time. An opaque one hides its joins, so it goes in pieces.
+    # Stroking a wide, jagged line at once takes quadratic time. An opaque one hides its joins, so it goes in pieces.
     plain = used.widthF() > 0 and used.color().alpha() == 255 and used.style() == Qt.PenStyle.SolidLine
     in_pieces = plain and len(px) > 40 and on_pixels(painter) and _turns(py) > 10
     gaps = np.flatnonzero(np.isnan(px + py))

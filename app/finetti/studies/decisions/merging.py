@@ -201,7 +201,7 @@ STUDY = Study(
         "B is certain, and right": _USUAL | {"story": "point", "point": 0.7},
     },
     help="""\
-Learners A and B have different priors on a coin’s bias θ, and watch the same flips. The flips are simulated; everything \
+A and B have different priors on a coin’s bias θ, and watch the same flips. The flips are simulated; everything \
 that the two make of them is exact.
 
 Their disagreement is the most by which their probabilities for one event can differ: the total variation distance. \
