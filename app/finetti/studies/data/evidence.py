@@ -11,12 +11,11 @@ from finetti.maths.evidence import crossings, most_influential
 from finetti.maths.goodness_of_fit import fit_p_value
 from finetti.maths.lattice_law import LEVELS, LogOddsLaw
 from finetti.maths.lattice_passage import first_passages
-from finetti.maths.laws import Law
 from finetti.maths.pair import Pair
 from finetti.maths.seeds import generator
 from finetti.studies.common import PRIOR, SEED, F, G, pair_of
 from finetti.studies.data.dataset import DATA, PRESETS
-from finetti.studies.data.order_check import CHECK_PARAMETERS, SHUFFLES, check_order
+from finetti.studies.data.order_check import CHECK_PARAMETERS, SHUFFLES, check_order, finished
 from finetti.studies.data.verdict import SCALE, Cumulative, Evidence, Wait
 from finetti.studies.data.weighing import ROUNDING, at_ends, check_data, log_ratios
 from finetti.studies.learning.paths import THRESHOLD
@@ -24,7 +23,9 @@ from finetti.studies.settings import Settings
 from finetti.studies.study import Study, Workers
 
 _INFLUENTIAL = 5
-_BAND_DATES = 60
+_SMOOTH_DATES, _JAGGED_DATES = 20, 100
+# Below this KL divergence the wait to settle may take a while to work out.
+_SLOW_TO_LEARN = 1e-3
 _CURVE_POINTS = 300
 # The streams of random numbers below these are the order check's.
 _FIT_STREAMS = (2, 3)
@@ -37,9 +38,18 @@ def run(settings: Settings, workers: Workers) -> Iterator[Evidence]:
     log_odds = np.cumsum(np.append(start, ratios))
     rising = np.sort(dataset.values)
     workers.checkpoint()
-    dates = _band_dates(dataset.size)
-    laws = [LogOddsLaw(pair, mix, start, workers.checkpoint) for mix in (1, 0)]
-    bands = np.stack(list(workers.map(lambda law: law.quantile(dates, np.array(LEVELS)[:, None]), laws)))
+    dates = _band_dates(dataset.size, discrete=pair.f.discrete)
+
+    def exact_bands() -> Floats:
+        laws = (LogOddsLaw(pair, mix, start, workers.checkpoint) for mix in (1, 0))
+        return np.stack([law.quantile(dates, np.array(LEVELS)[:, None]) for law in laws])
+
+    def fits() -> Floats:
+        laws = zip((pair.f, pair.g), _FIT_STREAMS, strict=True)
+        return np.array([fit_p_value(rising, law, dataset.step, generator(seed, stream)) for law, stream in laws])
+
+    side_by_side = workers.map(lambda job: job(), (exact_bands, fits))
+    bands = next(side_by_side)
     in_view = np.concatenate([bands.ravel(), [log_odds.min(), log_odds.max(), -threshold, threshold]])
     result = Evidence(
         settings=settings,
@@ -56,13 +66,10 @@ def run(settings: Settings, workers: Workers) -> Iterator[Evidence]:
         push_range=(float(ratios.min(initial=0)), float(ratios.max(initial=0))),
         cumulative=_cumulative(rising, pair),
     )
-    yield result
-
-    def fit(law_and_stream: tuple[Law, int]) -> float:
-        law, stream = law_and_stream
-        return fit_p_value(rising, law, dataset.step, generator(seed, stream))
-
-    fit_f, fit_g = workers.map(fit, zip((pair.f, pair.g), _FIT_STREAMS, strict=True))
+    # With the shuffles in hand the rest is quick, and a first picture would only make the findings flicker.
+    if (dataset.key, settings[SHUFFLES], seed) not in finished or pair.kl_fg < _SLOW_TO_LEARN:
+        yield result
+    fit_f, fit_g = next(side_by_side).tolist()
     fitted = replace(result, fit_p=(fit_f, fit_g), wait=_wait(pair, float(log_odds[-1]), threshold, workers))
     order = yield from check_order(
         dataset, settings[SHUFFLES], seed, workers, lambda done: replace(fitted, progress=0.1 + 0.9 * done)
@@ -70,11 +77,12 @@ def run(settings: Settings, workers: Workers) -> Iterator[Evidence]:
     yield replace(fitted, order=order, progress=1)
 
 
-def _band_dates(size: int) -> Floats:
-    """Every date of a short column. A long one gets dates that are dense early, where the bands bend."""
-    if size <= 2 * _BAND_DATES:
+def _band_dates(size: int, *, discrete: bool) -> Floats:
+    """Dates that are dense early, where the bands bend. Discrete laws' bands are jagged, and get more."""
+    count = _JAGGED_DATES if discrete else _SMOOTH_DATES
+    if size <= 2 * count:
         return np.arange(size + 1.0)
-    return np.union1d(np.linspace(0, size, _BAND_DATES).round(), np.geomspace(1, size, _BAND_DATES).round())
+    return np.union1d(np.linspace(0, size, count).round(), np.geomspace(1, size, count).round())
 
 
 def _wait(pair: Pair, log_odds: float, threshold: float, workers: Workers) -> Wait:
