@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,16 +58,14 @@ class Tally:
     def quantiles(self, levels: Floats, dates: slice | Integers = slice(None)) -> Floats:
         """The log odds at each level in (0, 1), a row for each date."""
         paths, rows = self.moments.paths, np.arange(len(self.counts))[dates]
-        wanted, before = levels * paths, paths * rows[:, None]
-        cells = np.searchsorted(self._reached, before + np.ceil(wanted).astype(np.int64))
-        short = 0.5 if self.bins.atomic else (self._reached[cells] - before - wanted) / self.counts.ravel()[cells]
-        return self.bins.log_odds(np.asarray(cells % self.bins.count + 1 - short), rows)
-
-    @cached_property
-    def _reached(self) -> Integers:
-        """One running total over all the dates, so that one search serves them all."""
-        reached = self.counts.astype(np.int64).ravel()
-        return reached.cumsum(out=reached)
+        # One running total over all the dates lets one search serve them all.
+        reached = self.counts[dates].astype(np.int64).ravel()
+        reached.cumsum(out=reached)
+        wanted, before = levels * paths, paths * np.arange(len(rows))[:, None]
+        cells = np.searchsorted(reached, before + np.ceil(wanted).astype(np.int64))
+        columns = cells % self.bins.count
+        short = 0.5 if self.bins.atomic else (reached[cells] - before - wanted) / self.counts[rows[:, None], columns]
+        return self.bins.log_odds(np.asarray(columns + 1 - short), rows)
 
     def cdf(self, log_odds: Floats, date: int) -> Floats:
         """The share of the paths at or below each log odds."""
