@@ -4,7 +4,7 @@ Each draw picks one of the urn's balls by number, every number equally likely. T
 """
 
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -14,9 +14,11 @@ from finetti.maths.arrays import Integers
 from finetti.maths.urns import Urn
 
 Picks = NDArray[np.signedinteger[Any]]
+# Passes on the blocks of picks, and may check for cancellation or make them on another thread.
+Relay = Callable[[Iterator[Picks]], Iterator[Picks]]
 
-# Picks are made ahead, in blocks that stay in the processor's cache.
-_BLOCK = 2**18
+# Threads queue for the GIL between array operations, so the picks are made in few, large ones.
+_BLOCK = 2**20
 _MOST_ROWS = 1024
 # Random bits are the main cost, so eight urns share a 32-bit word, each taking it times one of these, modulo 2³².
 # An odd multiple of a uniform word is uniform, so each urn's own draws are exact. Together the eight fill a lattice
@@ -26,14 +28,14 @@ _MOST_BALLS_FOR_A_WORD = 2**24
 
 
 def red_counts(
-    urn: Urn, urns: int, stops: Integers, rng: np.random.Generator, checkpoint: Callable[[], None] = lambda: None
+    urn: Urn, urns: int, stops: Integers, rng: np.random.Generator, relay: Relay = iter
 ) -> Iterator[Integers]:
     """The reds drawn so far from each of `urns` urns, at each of the rising numbers of draws in `stops`."""
     draws = int(stops[-1])
     # With replacement the pile only tallies the reds, since the urn itself never changes.
     gain = urn.add or 1
     kind = np.promote_types(np.min_scalar_type(-1 - urn.balls - abs(gain) * draws), np.int16)
-    picks = _picks(urn.balls + urn.add * np.arange(draws)[:, None], urns, kind, rng, checkpoint)
+    picks = chain.from_iterable(relay(_picks(urn.balls + urn.add * np.arange(draws)[:, None], urns, kind, rng)))
     pile = np.full(urns, urn.red, kind)
     red_balls = pile if urn.add else pile.copy()
     sign_bit, step = np.array(8 * kind.itemsize - 1, kind), np.array(gain, kind)
@@ -48,18 +50,15 @@ def red_counts(
         yield ((pile - urn.red) // gain).astype(np.int64)
 
 
-def _picks(
-    balls: Integers, urns: int, kind: np.dtype[Any], rng: np.random.Generator, checkpoint: Callable[[], None]
-) -> Iterator[Picks]:
-    """For each draw in turn, a ball's number for every urn: uniform below that draw's entry in `balls`."""
+def _picks(balls: Integers, urns: int, kind: np.dtype[Any], rng: np.random.Generator) -> Iterator[Picks]:
+    """Blocks of ball numbers, a row for each draw and a column for each urn: uniform below the row's `balls`."""
     rows = min(max(1, _BLOCK // urns), _MOST_ROWS)
     for first in range(0, len(balls), rows):
-        checkpoint()
         counts = balls[first : first + rows]
         if counts.max() <= _MOST_BALLS_FOR_A_WORD:
-            yield from _picks_from_shared_words(counts, urns, kind, rng)
+            yield _picks_from_shared_words(counts, urns, kind, rng)
         else:
-            yield from (rng.integers(count, size=urns, dtype=kind) for count in counts[:, 0])
+            yield np.array([rng.integers(count, size=urns, dtype=kind) for count in counts[:, 0]])
 
 
 def _picks_from_shared_words(balls: Integers, urns: int, kind: np.dtype[Any], rng: np.random.Generator) -> Picks:

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
 from finetti.maths.arrays import Integers
 from finetti.maths.seeds import generator
-from finetti.maths.urn_simulation import red_counts
+from finetti.maths.urn_simulation import Picks, red_counts
 from finetti.studies.common import SEED
 from finetti.studies.settings import Settings
 from finetti.studies.study import Workers
@@ -15,11 +16,13 @@ from finetti.studies.urns.common import URNS, urn_of
 
 # From the reds in some urns at each stop in turn, to counts of urns that add up across chunks.
 Tally = Callable[[Iterator[Integers]], list[Integers]]
-_DRAWS_IN_A_CHUNK = 2**25
-_NARROWEST_CHUNK = 2**12
-_WIDEST_CHUNK = 2**15
-# Each draw is a few calls however few the urns, so past this many even the first chunk is a wait.
+_DRAWS_IN_A_CHUNK = 2**28
+_NARROWEST_CHUNK = 2**13
+# Each draw is a few short array operations. On narrow chunks, two threads would mostly wait for each other's GIL.
+_WIDEST_CHUNK = 2**17
+# Past either of these even the first chunk is a wait, so the exact law goes out ahead of it.
 _PROMPT_DRAWS = 5000
+_PROMPT_TOTAL = 5 * 10**7
 
 
 def tallies(
@@ -29,11 +32,17 @@ def tallies(
     urn, urns, draws = urn_of(settings), settings[URNS], int(stops[-1])
     chunks = math.ceil(urns / min(max(_DRAWS_IN_A_CHUNK // draws, _NARROWEST_CHUNK), _WIDEST_CHUNK))
 
+    def relay(blocks: Iterator[Picks]) -> Iterator[Picks]:
+        # A lone chunk leaves a core free to make its picks.
+        for block in _one_ahead(blocks) if chunks == 1 else blocks:
+            workers.checkpoint()
+            yield block
+
     def simulate(index: int) -> tuple[int, list[Integers]]:
         size = (urns + index) // chunks
-        return size, tally(red_counts(urn, size, stops, generator(settings[SEED], index), workers.checkpoint))
+        return size, tally(red_counts(urn, size, stops, generator(settings[SEED], index), relay))
 
-    if draws > _PROMPT_DRAWS:
+    if draws > _PROMPT_DRAWS or urns * draws > _PROMPT_TOTAL:
         yield 0, tally(np.empty(0, np.int64) for _ in stops)
     done = 0
     totals: list[Integers] = []
@@ -44,3 +53,12 @@ def tallies(
         done, totals = done + size, counts
         if done == urns or workers.due():
             yield done, totals
+
+
+def _one_ahead(blocks: Iterator[Picks]) -> Iterator[Picks]:
+    """The same blocks, each made on a second thread while the one before is in use."""
+    with ThreadPoolExecutor(1, "finetti-picks") as maker:
+        coming = maker.submit(next, blocks, None)
+        while (block := coming.result()) is not None:
+            coming = maker.submit(next, blocks, None)
+            yield block
