@@ -96,6 +96,7 @@ def test_data_are_stored_once(tmp_path):
         (one_scene(settings={"priro": 0.5}), "Did you mean prior"),
         (one_scene(note="typo"), "“note” is not one of"),
         (one_scene(zoom={"paths": [0, 0, 0, 1]}), "zoom"),
+        (one_scene() | {"data": {key: {"size": 9_000_000} for key in "abcd"}}, "30,000,000 observations in all"),
         (one_scene(step=-1), "step"),
         (one_scene(notes="x" * 20_001), "notes"),
         (one_scene(view="data", settings={"data": {"data": "lost"}}), "missing"),

@@ -1,10 +1,10 @@
 """Scenes, saving, recovery and projector mode, through the real window."""
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QPushButton
 
 from driver import Lab, name_file, wait_until
 from finetti.files.scene import Lecture, Scene
@@ -113,14 +113,38 @@ def test_a_damaged_file_changes_nothing(lab, talk, qtbot):
     assert (lab.document.scene, lab.document.path) == (Scene("field", {"prior": 0.2}), None)
 
 
-def test_a_dropped_scene_file_opens(lab, talk):
-    lab.open("ratio")
+def drop(lab, path):
     dropped = QMimeData()
-    dropped.setUrls([QUrl.fromLocalFile(str(talk))])
+    dropped.setUrls([QUrl.fromLocalFile(str(path))])
     buttons = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
     lab.window.dropEvent(QDropEvent(QPointF(500, 300), Qt.DropAction.CopyAction, dropped, *buttons))
-    lab.settle()
-    assert titles(lab) == ["One", "Two"]
+
+
+def test_a_dropped_table_is_previewed_weighed_and_reported(lab, tmp_path):
+    lab.open("ratio")
+    (tmp_path / "scores.csv").write_text("score\n0.2\n0.7\n0.9\n")
+
+    def accept_when_ready():
+        if (preview := QApplication.activeModalWidget()) is not None:
+            next(button for button in preview.findChildren(QPushButton) if button.isDefault()).click()
+
+    user = QTimer(interval=10)
+    user.timeout.connect(accept_when_ready)
+    user.start()
+    drop(lab, tmp_path / "scores.csv")
+    wait_until(lambda: lab.document.scene.view == "data")
+    user.stop()
+    assert lab.settle().values()["n"] == 3
+    lab.window.sharing.export_report()
+    choose_file(lab, tmp_path / "report.pdf")
+    wait_until(lambda: "Exported" in lab.stage.toolbar.remark.text())
+    assert (tmp_path / "report.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_a_dropped_scene_file_opens(lab, talk):
+    lab.open("ratio")
+    drop(lab, talk)
+    wait_until(lambda: titles(lab) == ["One", "Two"])
     assert lab.window.scenes.isVisible()
 
 

@@ -19,6 +19,7 @@ T = TypeVar("T")
 SUFFIX = ".finetti"
 VERSION = 1
 LARGEST_FILE = 1_000_000_000
+MOST_ROWS_IN_ALL = 30_000_000
 _KINDS = {str: "text", int: "a whole number", list: "a list", dict: "an object"}
 
 
@@ -30,12 +31,18 @@ def write_lecture(path: Path, lecture: Lecture) -> None:
         "scenes": [_written(scene, datasets) for scene in lecture.scenes],
     }
     if datasets:
+        _check_rows(sum(dataset.size for dataset in datasets.values()))
         content["data"] = {key: pack(dataset) for key, dataset in datasets.items()}
     with replacing(path) as file:
         # In pieces, so that a large file never holds up the window.
         for piece in json.JSONEncoder(indent=2, ensure_ascii=False, allow_nan=False).iterencode(content):
             file.write(piece.encode("utf-8", "backslashreplace"))
         file.write(b"\n")
+
+
+def _check_rows(rows: int) -> None:
+    if rows > MOST_ROWS_IN_ALL:
+        raise BadInput(f"the scenes of one file can hold {MOST_ROWS_IN_ALL:,} observations in all, not {rows:,}.")
 
 
 def _written(scene: Scene, datasets: dict[str, Dataset]) -> dict[str, object]:
@@ -106,7 +113,10 @@ def _lecture(content: object) -> Lecture:
     entries = _field(content, "scenes", list)
     if not 1 <= len(entries) <= MOST_SCENES:
         raise BadInput(f"it must hold from 1 to {MOST_SCENES:,} scenes, not {len(entries):,}.")
-    datasets = {key: unpack(packed) for key, packed in _field(content, "data", dict, {}).items()}
+    stored = _field(content, "data", dict, {})
+    sizes = [packed.get("size") for packed in stored.values() if isinstance(packed, dict)]
+    _check_rows(sum(abs(size) for size in sizes if isinstance(size, int)))
+    datasets = {key: unpack(packed) for key, packed in stored.items()}
     scenes = []
     for index, entry in enumerate(entries, start=1):
         try:

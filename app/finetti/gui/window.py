@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QMainWindow, QPlainTextEdit, QWidget
 
@@ -148,7 +148,9 @@ class Window(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
         event.acceptProposedAction()
-        (self.filing.open if path.suffix.lower() == SUFFIX else self.intake.open)(path)
+        # Afterwards, or the program that the file came from would wait for our dialog.
+        take = self.filing.open if path.suffix.lower() == SUFFIX else self.intake.open
+        QTimer.singleShot(0, self, lambda: take(path))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.document.modified and not self._may_close:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from weakref import WeakMethod
 
 from PySide6.QtCore import QPointF, QRectF
 
@@ -55,7 +56,8 @@ class Plot:
         self.handles: list[Handle] = []
         self.rect = QRectF()
         self.label_boxes: Sequence[QRectF] = ()
-        self._arrange = arrange
+        # Weak, so that an old figure and its images are freed at once, not at the next collection.
+        self._arrange = WeakMethod(arrange)
 
     def axes(self, title: str, x: Axis, y: Axis, *, square: bool = False) -> None:
         self.title, self.x, self.y, self.square = title, x, y, square
@@ -66,7 +68,8 @@ class Plot:
         Set the other plots' axes first, since their margins take room.
         """
         self.title = title
-        self._arrange()
+        if arrange := self._arrange():
+            arrange()
         return self.rect.width(), self.rect.height()
 
     def draggable(
