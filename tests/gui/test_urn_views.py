@@ -2,12 +2,14 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QImage, QPainter
 
+from finetti.engine.workers import ThreadWorkers
 from finetti.gui.application import application
 from finetti.gui.theme import DARK, LIGHT
 from finetti.gui.view import Drawing
 from finetti.gui.views.urns.film import Film
 from finetti.gui.views.urns.jar import Jar
 from finetti.gui.views.urns.tree import Grid
+from finetti.studies.catalogue import CATALOGUE
 from helpers import compute
 
 URNS = [(1, 1, -1), (200, 100, -1), (1, 1, 10**6), (10**6, 1, 0), (1, 10**6, 1), (100, 130, 3), (2, 3, 50)]
@@ -126,3 +128,25 @@ def test_extreme_urns_draw_at_any_moment_in_a_small_window(view, more):
             with QPainter(image) as painter:
                 drawing.figure.paint(painter)
             assert len(np.unique(np.frombuffer(image.constBits(), np.uint32))) > 100
+
+
+@pytest.mark.parametrize(
+    ("view", "more"),
+    [
+        ("urn-histogram", {}),
+        ("urn-histogram", {"add": 0}),
+        ("urn-forecast", {"story": "next"}),
+        ("urn-forecast", {"story": "ahead"}),
+    ],
+)
+def test_the_exact_law_is_drawn_before_any_urn_is_done(lab, view, more):
+    study = CATALOGUE[view].study
+    with ThreadWorkers() as workers:
+        first = next(study.run(study.settings({"urns": 10**8, **more}), workers))
+    assert first.progress == 0
+    assert "undefined" not in first.sentence(first.steps)
+    lab.stage.figure.display(view, first, {})
+    lab.window.repaint()
+    readings = [plot.readout(plot.frame.x_range[1] / 2, 0) for plot in lab.figure.plots if plot.readout]
+    assert readings
+    assert not any("simulated" in reading for reading in readings if reading)

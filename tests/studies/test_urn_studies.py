@@ -90,7 +90,7 @@ def test_a_big_run_yields_partial_results_that_stay_as_they_were_and_can_be_canc
     results = []
     with ThreadWorkers(lambda: len(results) == 3, partial_every=0) as workers, pytest.raises(Cancelled):
         results.extend(histogram.run(histogram.STUDY.settings({"urns": 10**8, "draws": 20}), workers))
-    assert 0 < results[0].progress < results[1].progress < results[2].progress < 1
+    assert 0 == results[0].progress < results[1].progress < results[2].progress < 1
     assert [result.snapshots[-1].counts.sum() for result in results] == [round(r.progress * 10**8) for r in results]
 
 

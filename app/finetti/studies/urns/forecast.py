@@ -1,7 +1,7 @@
 """What an urn's draws say about those to come: by counting, by Bayes' rule, and by simulation."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,115 +11,15 @@ from finetti.maths.arrays import Floats, Integers
 from finetti.maths.urn_fit import Groups, bar_count, beta_profile, ratio, share_error
 from finetti.maths.urns import Urn
 from finetti.studies.common import SEED
-from finetti.studies.parameters import BadInput, Choice, Count
 from finetti.studies.settings import Settings
 from finetti.studies.study import Result, Study, Table, Values, Workers
-from finetti.studies.urns.common import DRAWS, URN_EXAMPLES, URN_PARAMETERS, URNS, limit_name, share_text, urn_of
+from finetti.studies.urns.common import URN_EXAMPLES, URN_PARAMETERS, URNS, limit_name, share_text, urn_of
+from finetti.studies.urns.forecast_settings import AHEAD, NEXT_REDS, REDS, SEEN, STORY
 from finetti.studies.urns.simulation import tallies
 from finetti.studies.urns.working import chance_text
 from finetti.studies.wording import counted, estimate, probability
 
 _MOST_GROUPS = 41
-
-
-def _before_the_last_ball(settings: Settings) -> tuple[int, str] | None:
-    urn = urn_of(settings)
-    reason = f"the urn holds {urn.balls:,} balls, none goes back, and one must be left to forecast"
-    return (urn.balls - 1, reason) if urn.add < 0 else None
-
-
-def _balls_left(settings: Settings) -> tuple[int, str] | None:
-    urn, seen = urn_of(settings), settings[SEEN]
-    reason = f"the urn holds {urn.balls:,} balls, {seen:,} of them already drawn, and none goes back"
-    return (urn.balls - seen, reason) if urn.add < 0 else None
-
-
-def _part_of(usual: int, most: Callable[[Settings], tuple[int, str] | None]) -> Callable[[Settings], int]:
-    """A default that takes at most half of an urn that runs out, since drawing it all leaves nothing to chance."""
-    return lambda settings: min(usual, (ceiling[0] + 1) // 2) if (ceiling := most(settings)) else usual
-
-
-def _most_reds(settings: Settings) -> tuple[int, str]:
-    urn, seen = urn_of(settings), settings[SEEN]
-    most = urn.possible_reds(seen)[-1]
-    return most, f"seen is {seen:,}" if most == seen else f"the urn holds {counted(most, 'red ball')}"
-
-
-class RedsSeen(Count):
-    """Once the black balls run out, the rest of the draws must be red."""
-
-    def fitted(self, value: int, earlier: Settings, *, insist: bool) -> int:
-        urn = urn_of(earlier)
-        least = urn.possible_reds(earlier[SEEN])[0]
-        if insist and value < least:
-            reason = f"the urn holds {counted(urn.black, 'black ball')}"
-            raise BadInput(f"{self.name} must be at least {least:,} here, not {value:,}: {reason}.", self.name)
-        return super().fitted(max(value, least), earlier, insist=insist)
-
-
-def _rather_many_reds(settings: Settings) -> int:
-    """One standard deviation above the mean: common enough to simulate, and unusual enough to move the forecast."""
-    urn, seen = urn_of(settings), settings[SEEN]
-    return round(seen * (urn.red / urn.balls + float(urn.fraction_sd(max(seen, 1)))))
-
-
-def _expected_next_reds(settings: Settings) -> int:
-    return round(settings[AHEAD] * float(urn_of(settings).next_red(settings[SEEN], settings[REDS])))
-
-
-STORY = Choice(
-    "story",
-    "Story",
-    default="next",
-    options={"next": "The next draw", "ahead": "Predictions only"},
-    place="switch",
-    redraw_only=True,
-    help="Three forecasts of the next draw, or the law of several draws with no parameter.",
-)
-SEEN = Count(
-    "seen",
-    "Draws",
-    default=_part_of(10, _before_the_last_ball),
-    low=0,
-    high=DRAWS.high,
-    slider=(0, 100),
-    most=_before_the_last_ball,
-    group="Seen so far",
-    help="How many draws have been seen.",
-)
-REDS = RedsSeen(
-    "reds",
-    "Reds",
-    default=_rather_many_reds,
-    low=0,
-    high=SEEN.high,
-    most=_most_reds,
-    group=SEEN.group,
-    help="How many of the draws seen were red.",
-)
-AHEAD = Count(
-    "ahead",
-    "Draws",
-    default=_part_of(10, _balls_left),
-    low=1,
-    high=DRAWS.high,
-    slider=(1, 100),
-    most=_balls_left,
-    group="To come",
-    shown_when=lambda settings: settings[STORY] == "ahead",
-    help="How many of the coming draws to forecast.",
-)
-NEXT_REDS = replace(
-    AHEAD,
-    name="next_reds",
-    label="Reds",
-    default=_expected_next_reds,
-    low=0,
-    slider=None,
-    most=lambda settings: (settings[AHEAD], f"ahead is {settings[AHEAD]:,}"),
-    redraw_only=True,
-    help="The number of reds to come whose chance is worked out.",
-)
 
 
 @dataclass(frozen=True)

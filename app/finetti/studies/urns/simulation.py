@@ -22,7 +22,7 @@ _NARROWEST_CHUNK = 2**13
 _WIDEST_CHUNK = 2**17
 # Past either of these even the first chunk is a wait, so the exact law goes out ahead of it.
 _PROMPT_DRAWS = 5000
-_PROMPT_TOTAL = 5 * 10**7
+_PROMPT_TOTAL = 10**8
 
 
 def tallies(

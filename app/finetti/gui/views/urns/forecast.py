@@ -13,7 +13,8 @@ from finetti.gui.views.urns.jar import Jar
 from finetti.maths.urn_fit import Groups, ratio, share_error
 from finetti.studies.parameters import Count
 from finetti.studies.urns.common import limit_name, share_text
-from finetti.studies.urns.forecast import AHEAD, NEXT_REDS, REDS, SEEN, STORY, Forecast
+from finetti.studies.urns.forecast import Forecast
+from finetti.studies.urns.forecast_settings import AHEAD, NEXT_REDS, REDS, SEEN, STORY
 from finetti.studies.urns.working import Step, counting_steps
 from finetti.studies.wording import counted, estimate, probability
 
@@ -187,7 +188,7 @@ def _draw_bayesian(plot: Plot, theme: Theme, result: Forecast) -> None:
 def _draw_jar(plot: Plot, theme: Theme, result: Forecast) -> None:
     seen, reds = result.settings[SEEN], result.settings[REDS]
     width, height = plot.canvas(f"The urn after {counted(reds, 'red')} in {seen:,}" if seen else "The urn at the start")
-    Jar.within(0, 2, width, height - 32).draw_still(plot.back, theme, result.now)
+    Jar.within(4, 2, width - 8, height - 32).draw_still(plot.back, theme, result.now)
 
 
 def _draw_working(layer: Layer, theme: Theme, steps: list[Step], width: float, height: float) -> None:

@@ -44,7 +44,7 @@ def _densities(now: Snapshot) -> tuple[Floats, Floats, Floats]:
 def _draw_bar_axes(plot: Plot, theme: Theme, result: Histogram, fractions: Axis) -> float:
     peaks = [float(np.max(_densities(snapshot)[1:])) for snapshot in result.landmarks]
     # The last bar of an emptied urn may run off the top, or it would flatten all before it.
-    top = 1.22 * min(max(peaks), 4 * max(peaks[:-1] or peaks))
+    top = 1.32 * min(max(peaks), 4 * max(peaks[:-1] or peaks))
     urn = result.urn
     plot.axes("Where the urns stand", fractions, Axis("density", 0, top))
     if result.limit is None:
@@ -59,7 +59,7 @@ def _draw_bar_axes(plot: Plot, theme: Theme, result: Histogram, fractions: Axis)
     humped = min(urn.red, urn.black) > urn.add and density.max() < 0.85 * top
     plot.back.line(shares, density, theme.green, width=2.5, label="" if humped else name)
     if humped:
-        plot.back.label(shares[density.argmax()], density.max() + 0.06 * top, name, theme.green, side="above")
+        plot.back.label(shares[density.argmax()], density.max() + 0.04 * top, name, theme.green, side="above")
     return top
 
 

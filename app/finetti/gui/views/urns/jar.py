@@ -168,7 +168,7 @@ def _strip(theme: Theme, colour: str, cell: int, count: int) -> QImage:
     radius = cell * (0.41 if rimmed else 0.47)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(strokes.pen(tint(theme.muted), cell / 9) if rimmed else Qt.PenStyle.NoPen)
+        painter.setPen(strokes.pen(tint(theme.ink), cell / 7) if rimmed else Qt.PenStyle.NoPen)
         painter.setBrush(tint(colour))
         for index in range(count):
             painter.drawEllipse(QPointF((index + 0.5) * cell, cell / 2), radius, radius)
