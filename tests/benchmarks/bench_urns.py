@@ -46,5 +46,5 @@ def rows():
     yield Row("urn study’s arrays, 2,000,000 urns against 200,000", measured, "flat", many < 1.5 * few)
     for draws in (2000, 100_000):
         first, cancel = _first_result_and_cancel(draws)
-        yield duration(f"first result of 100,000,000 urns × {draws:,}", first, 50)
+        yield duration(f"exact law ahead of 100,000,000 urns × {draws:,}", first, 50)
         yield duration(f"cancelling 100,000,000 urns × {draws:,}", cancel, 100)
