@@ -23,8 +23,14 @@ def pack() -> Path:
         subprocess.run(["ditto", "-c", "-k", "--keepParent", BUILT, f"{name}.zip"], check=True)
         return Path(f"{name}.zip")
     with lzma.open(f"{name}.tar.xz", "wb", filters=XZ_FILTERS) as file, tarfile.open(fileobj=file, mode="w") as archive:
-        archive.add(BUILT, BUILT.name, filter=lambda member: member.replace(uid=0, gid=0, uname="", gname=""))
+        archive.add(BUILT, BUILT.name, filter=_ownerless)
     return Path(f"{name}.tar.xz")
+
+
+def _ownerless(member: tarfile.TarInfo) -> tarfile.TarInfo:
+    member.uid = member.gid = 0
+    member.uname = member.gname = ""
+    return member
 
 
 if __name__ == "__main__":
