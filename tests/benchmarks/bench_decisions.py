@@ -8,11 +8,11 @@ from scipy.special import expit
 
 from benchmarks.baselines import log_ratio
 from benchmarks.measure import Row, best_time, duration, speed_up
-from finetti.maths.lattice_law import LogOddsLaw
-from finetti.maths.lattice_passage import first_passage
+from finetti.maths.decisions.stopping import Stakes, finer_rules
+from finetti.maths.lattice.law import LogOddsLaw
+from finetti.maths.lattice.passage import first_passage
 from finetti.maths.laws import Bernoulli, Beta
 from finetti.maths.pair import Pair
-from finetti.maths.stopping import Stakes, finer_rules
 from helpers import compute
 
 F, G, COST, LOSS = (1, 1), (3, 1.2), 1.25, 100

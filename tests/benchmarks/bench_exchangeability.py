@@ -3,7 +3,7 @@
 from functools import partial
 
 from benchmarks.measure import Row, best_time, duration
-from finetti.maths.extension import urn_laws
+from finetti.maths.exchangeability.extension import urn_laws
 from helpers import compute
 
 

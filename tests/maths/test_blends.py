@@ -3,7 +3,7 @@ import pytest
 from numpy.polynomial import Polynomial
 from scipy import optimize, stats
 
-from finetti.maths.blends import BlendPosterior, log_odds_drift, tipping_mix
+from finetti.maths.decisions.blends import BlendPosterior, log_odds_drift, tipping_mix
 from finetti.maths.laws import Normal
 from finetti.maths.pair import Pair
 

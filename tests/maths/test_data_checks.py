@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from finetti.maths.evidence import crossings, most_influential, outline, stretches
-from finetti.maths.goodness_of_fit import fit_p_value
+from finetti.maths.data.evidence import crossings, most_influential, outline, stretches
+from finetti.maths.data.goodness_of_fit import fit_p_value
+from finetti.maths.data.monte_carlo_tests import p_values
+from finetti.maths.data.order_statistics import Between, Ranked, runs_of
+from finetti.maths.data.rounding import log_end_chance, recording_step
 from finetti.maths.laws import Beta, Gamma, Normal
-from finetti.maths.monte_carlo_tests import p_values
-from finetti.maths.order_statistics import Between, Ranked, runs_of
-from finetti.maths.rounding import log_end_chance, recording_step
 
 TWO_SIDED = (True, True, True, False)
 

@@ -5,8 +5,15 @@ import numpy as np
 import pytest
 from scipy import optimize, stats
 
-from finetti.maths.extension import LONGEST_SOUGHT, as_coins, as_urns, coin_laws, longest_extension, urn_laws
-from finetti.maths.finite import any_two, nearest_counts, urn_corners
+from finetti.maths.exchangeability.extension import (
+    LONGEST_SOUGHT,
+    as_coins,
+    as_urns,
+    coin_laws,
+    longest_extension,
+    urn_laws,
+)
+from finetti.maths.exchangeability.finite import any_two, nearest_counts, urn_corners
 
 
 def hypergeometric(draws, balls):

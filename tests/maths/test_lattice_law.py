@@ -6,7 +6,7 @@ import pytest
 from scipy import optimize, stats
 
 from finetti.engine.workers import Cancelled
-from finetti.maths.lattice_law import ACCURACY, LEVELS, LogOddsLaw
+from finetti.maths.lattice.law import ACCURACY, LEVELS, LogOddsLaw
 from finetti.maths.laws import Bernoulli, Beta, Gamma, Normal, Poisson
 from finetti.maths.pair import Pair
 from finetti.maths.quadrature import log_ratio_nodes

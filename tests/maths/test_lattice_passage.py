@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from finetti.maths.lattice_cells import Cutter
-from finetti.maths.lattice_operator import Mesh, OneMoreDraw
-from finetti.maths.lattice_passage import first_passage, first_passages
+from finetti.maths.lattice.cells import Cutter
+from finetti.maths.lattice.operator import Mesh, OneMoreDraw
+from finetti.maths.lattice.passage import first_passage, first_passages
 from finetti.maths.laws import Bernoulli, Beta, Normal, Poisson
 from finetti.maths.pair import Pair
 from maths.law_cases import HARD_PAIRS, name, random_pairs

@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from finetti.maths.decisions.merging import BetaLearner, total_variation
 from finetti.maths.laws import Beta
-from finetti.maths.merging import BetaLearner, total_variation
 from finetti.maths.roots import find_root
 from maths import law_cases
 from maths.law_cases import close

@@ -6,9 +6,9 @@ import pytest
 from scipy import stats
 from scipy.special import expit
 
+from finetti.maths.exchangeability.processes import Coin, FromUrn, PickedOnce, StickyChain, Trend
 from finetti.maths.laws import Beta
 from finetti.maths.pair import Pair
-from finetti.maths.processes import Coin, FromUrn, PickedOnce, StickyChain, Trend
 from finetti.maths.seeds import generator
 from finetti.maths.urns import Urn
 

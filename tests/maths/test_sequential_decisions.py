@@ -6,12 +6,12 @@ import pytest
 from scipy import stats
 from scipy.special import expit, logit
 
-from finetti.maths.fixed_sample import best_fixed_sample, matching_size
-from finetti.maths.job_search import finer_searches, known_wage
-from finetti.maths.lattice_passage import first_passages
+from finetti.maths.decisions.fixed_sample import best_fixed_sample, matching_size
+from finetti.maths.decisions.job_search import finer_searches, known_wage
+from finetti.maths.decisions.stopping import Stakes, finer_rules
+from finetti.maths.lattice.passage import first_passages
 from finetti.maths.laws import Bernoulli, Beta, Normal
 from finetti.maths.pair import Pair
-from finetti.maths.stopping import Stakes, finer_rules
 from maths.law_cases import name, random_pairs
 
 DEFAULT = Pair(Beta(1, 1), Beta(3, 1.2))

@@ -6,12 +6,12 @@ from scipy.special import expit, logit
 from finetti.maths.laws import Bernoulli, Beta, Gamma, Normal, Poisson
 from finetti.maths.pair import Pair
 from finetti.maths.seeds import generator
-from finetti.maths.walks import Blend, Steps, blocks_of, chunks
-from finetti.maths.walks_bins import Bins
-from finetti.maths.walks_density import Fan
-from finetti.maths.walks_quantiles import draw_at
-from finetti.maths.walks_sample import sample_paths
-from finetti.maths.walks_tally import tally
+from finetti.maths.walks.bins import Bins
+from finetti.maths.walks.density import Fan
+from finetti.maths.walks.quantiles import draw_at
+from finetti.maths.walks.sample import sample_paths
+from finetti.maths.walks.steps import Blend, Steps, blocks_of, chunks
+from finetti.maths.walks.tally import tally
 
 DEFAULT = Pair(Beta(1, 1), Beta(3, 1.2))
 PAIRS = [

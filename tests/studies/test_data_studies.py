@@ -13,7 +13,7 @@ from finetti.files.data.reader import read_dataset
 from finetti.files.data.sources import Text
 from finetti.files.report import report_json
 from finetti.files.tables import write_csv
-from finetti.maths import goodness_of_fit
+from finetti.maths.data import goodness_of_fit
 from finetti.studies.common import F
 from finetti.studies.data import order_check
 from finetti.studies.data.dataset import DATA, example

@@ -9,7 +9,7 @@ import numpy as np
 
 from finetti.locations import resource
 from finetti.maths.arrays import Floats, Integers
-from finetti.maths.rounding import recording_step
+from finetti.maths.data.rounding import recording_step
 from finetti.studies.common import F
 from finetti.studies.parameters import Parameter
 from finetti.studies.settings import Settings

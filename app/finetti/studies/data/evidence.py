@@ -7,10 +7,10 @@ import numpy as np
 from scipy.special import expit, logit
 
 from finetti.maths.arrays import Floats
-from finetti.maths.evidence import crossings, most_influential
-from finetti.maths.goodness_of_fit import fit_p_value
-from finetti.maths.lattice_law import LEVELS, LogOddsLaw
-from finetti.maths.lattice_passage import first_passages
+from finetti.maths.data.evidence import crossings, most_influential
+from finetti.maths.data.goodness_of_fit import fit_p_value
+from finetti.maths.lattice.law import LEVELS, LogOddsLaw
+from finetti.maths.lattice.passage import first_passages
 from finetti.maths.pair import Pair
 from finetti.maths.seeds import generator
 from finetti.studies.common import PRIOR, SEED, F, G, pair_of

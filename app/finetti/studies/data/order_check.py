@@ -8,8 +8,8 @@ from typing import TypeVar
 import numpy as np
 
 from finetti.maths.arrays import Floats
-from finetti.maths.monte_carlo_tests import p_values, sidak
-from finetti.maths.order_statistics import Between, Ranked, Runs, runs_of
+from finetti.maths.data.monte_carlo_tests import p_values, sidak
+from finetti.maths.data.order_statistics import Between, Ranked, Runs, runs_of
 from finetti.maths.seeds import generator
 from finetti.studies.common import SEED
 from finetti.studies.data.dataset import Dataset

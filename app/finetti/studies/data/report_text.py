@@ -1,6 +1,6 @@
 """The paragraphs of the evidence report."""
 
-from finetti.maths.goodness_of_fit import SIMULATIONS
+from finetti.maths.data.goodness_of_fit import SIMULATIONS
 from finetti.studies.common import PRIOR, SEED, F, G
 from finetti.studies.data.order_check import FALSE_ALARMS, TITLES, p_text
 from finetti.studies.data.verdict import Evidence

@@ -8,8 +8,8 @@ import numpy as np
 from scipy.special import expit
 
 from finetti.maths.arrays import Floats, Integers
-from finetti.maths.evidence import Crossings
-from finetti.maths.goodness_of_fit import SIMULATIONS
+from finetti.maths.data.evidence import Crossings
+from finetti.maths.data.goodness_of_fit import SIMULATIONS
 from finetti.studies.common import F, G
 from finetti.studies.data.dataset import DATA, Dataset
 from finetti.studies.data.order_check import FALSE_ALARMS, FEWEST_TO_TEST, OrderCheck, p_text

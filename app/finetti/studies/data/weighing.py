@@ -3,9 +3,9 @@
 import numpy as np
 
 from finetti.maths.arrays import Flags, Floats
+from finetti.maths.data.rounding import log_end_chance
 from finetti.maths.laws import Law
 from finetti.maths.pair import Pair
-from finetti.maths.rounding import log_end_chance
 from finetti.studies.common import F, G, check_pair
 from finetti.studies.data.dataset import DATA, Dataset
 from finetti.studies.parameters import BadInput, Real

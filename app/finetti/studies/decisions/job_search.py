@@ -8,9 +8,9 @@ import numpy as np
 from scipy.special import expit, logit
 
 from finetti.maths.arrays import Floats
-from finetti.maths.job_search import SEARCH_MESHES, Search, finer_searches
+from finetti.maths.decisions.job_search import SEARCH_MESHES, Search, finer_searches
 from finetti.maths.pair import Pair
-from finetti.maths.walks_sample import sample_paths
+from finetti.maths.walks.sample import sample_paths
 from finetti.studies.common import NATURE, PRIOR, SEED, F, G, check_pair, pair_of
 from finetti.studies.decisions.waiting import TRUTHS, Waits, side_by_side
 from finetti.studies.parameters import Real

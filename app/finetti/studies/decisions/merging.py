@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from finetti.maths.arrays import Floats
+from finetti.maths.decisions.merging import LEAST_DISTANCE, BetaLearner, total_variation
 from finetti.maths.laws import Beta
-from finetti.maths.merging import LEAST_DISTANCE, BetaLearner, total_variation
 from finetti.maths.seeds import generator
 from finetti.studies.common import SEED
 from finetti.studies.parameters import Choice, Count, Real

@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from finetti.maths.fixed_sample import matching_size
-from finetti.maths.lattice_passage import Corridor
+from finetti.maths.decisions.fixed_sample import matching_size
+from finetti.maths.lattice.passage import Corridor
 from finetti.maths.pair import Pair
 from finetti.maths.seeds import generator
-from finetti.maths.stopped_walks import Stops, count_stops
-from finetti.maths.walks import Chunk, chunks, steps_of
+from finetti.maths.walks.steps import Chunk, chunks, steps_of
+from finetti.maths.walks.stopped import Stops, count_stops
 from finetti.studies.common import PATHS, SEED, F, G, check_pair, pair_of
 from finetti.studies.decisions.waiting import SLOW_TO_LEARN, TRUTHS, Runs
 from finetti.studies.parameters import BadInput, Real

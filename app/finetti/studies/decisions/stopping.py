@@ -8,10 +8,10 @@ import numpy as np
 from scipy.special import expit, logit
 
 from finetti.maths.arrays import Floats
-from finetti.maths.fixed_sample import FixedSample, best_fixed_sample
-from finetti.maths.lattice_operator import MESH_SIZES
-from finetti.maths.lattice_passage import Corridor
-from finetti.maths.stopping import Rule, Stakes, finer_rules
+from finetti.maths.decisions.fixed_sample import FixedSample, best_fixed_sample
+from finetti.maths.decisions.stopping import Rule, Stakes, finer_rules
+from finetti.maths.lattice.operator import MESH_SIZES
+from finetti.maths.lattice.passage import Corridor
 from finetti.studies.common import PRIOR, SEED, F, G, check_pair, pair_of
 from finetti.studies.decisions.waiting import SLOW_TO_LEARN, Runs, side_by_side
 from finetti.studies.parameters import Real

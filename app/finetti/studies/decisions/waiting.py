@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from finetti.maths.arrays import Floats, Integers
-from finetti.maths.lattice_passage import Corridor, Passage, first_passages
+from finetti.maths.lattice.passage import Corridor, Passage, first_passages
 from finetti.maths.pair import Pair
 from finetti.maths.seeds import generator
-from finetti.maths.stopped_walks import Trails, trails
-from finetti.maths.walks import steps_of
+from finetti.maths.walks.steps import steps_of
+from finetti.maths.walks.stopped import Trails, trails
 from finetti.studies.study import Table, Workers
 
 TRUTHS = ("f", "g")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from finetti.maths.arrays import Floats
-from finetti.maths.blends import BlendPosterior, log_odds_drift, tipping_mix
+from finetti.maths.decisions.blends import BlendPosterior, log_odds_drift, tipping_mix
 from finetti.studies.common import HORIZON, MIX, PATHS, PRIOR, SEED, F, G, check_pair
 from finetti.studies.learning.ensemble import FOLLOW, Ensemble, simulate
 from finetti.studies.settings import Settings

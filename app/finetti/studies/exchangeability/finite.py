@@ -8,8 +8,8 @@ from fractions import Fraction
 import numpy as np
 
 from finetti.maths.arrays import Floats
-from finetti.maths.extension import LONGEST_SOUGHT, Extension, Mixture, coin_laws, longest_extension
-from finetti.maths.finite import TwoDraws, any_two, least_correlation
+from finetti.maths.exchangeability.extension import LONGEST_SOUGHT, Extension, Mixture, coin_laws, longest_extension
+from finetti.maths.exchangeability.finite import TwoDraws, any_two, least_correlation
 from finetti.studies.exchangeability.common import check_total
 from finetti.studies.parameters import Parameter
 from finetti.studies.settings import Settings

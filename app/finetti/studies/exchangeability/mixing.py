@@ -9,8 +9,8 @@ import numpy as np
 from scipy.special import logit
 
 from finetti.maths.arrays import Floats
+from finetti.maths.exchangeability.mixing import Mixing, Point
 from finetti.maths.laws import Beta
-from finetti.maths.mixing import Mixing, Point
 from finetti.studies.common import SEED
 from finetti.studies.exchangeability.mixing_limits import LENGTHS, Limits, simulate
 from finetti.studies.exchangeability.mixing_parameter import MixingParameter, name_of

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from finetti.maths.arrays import Floats, Integers
-from finetti.maths.mixing import Mixing, Point
+from finetti.maths.exchangeability.mixing import Mixing, Point
 from finetti.maths.seeds import generator
 from finetti.studies.exchangeability.common import round_lengths
 from finetti.studies.study import Workers

@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
+from finetti.maths.exchangeability.mixing import Mixing, Part, Point
 from finetti.maths.laws import Beta
-from finetti.maths.mixing import Mixing, Part, Point
 from finetti.studies.exchangeability.common import check_total, scaled_to, with_share
 from finetti.studies.law_parameter import FAMILY_SETTINGS, spell
 from finetti.studies.parameters import BadInput, Parameter, Real

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from finetti.maths.arrays import Floats
-from finetti.maths.pairs_of_draws import Cells, Nature, chance_above, gap_above
+from finetti.maths.exchangeability.pairs import Cells, Nature, chance_above, gap_above
 from finetti.studies.common import PAIR_EXAMPLES, SEED, check_pair
 from finetti.studies.exchangeability.pairs_settings import CUT, FIRST, PAIRS, PARAMETERS, STORY, cells_for, nature_of
 from finetti.studies.exchangeability.pairs_simulation import (

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from finetti.maths.exchangeability.pairs import Cells, Nature, cells_of
 from finetti.maths.pair import Pair
-from finetti.maths.pairs_of_draws import Cells, Nature, cells_of
 from finetti.studies import common
 from finetti.studies.common import MIX, PRIOR, SEED, F, G, pair_of
 from finetti.studies.parameters import BadInput, Choice, Count, Real

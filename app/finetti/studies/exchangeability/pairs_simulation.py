@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from finetti.maths.arrays import Flags, Floats, Integers
-from finetti.maths.pairs_of_draws import Cells, Nature, chance_above, moments, sample_covariance
+from finetti.maths.exchangeability.pairs import Cells, Nature, chance_above, moments, sample_covariance
 from finetti.maths.seeds import generator
-from finetti.maths.walks_sample import sample_paths
+from finetti.maths.walks.sample import sample_paths
 from finetti.studies.exchangeability.common import round_lengths
 from finetti.studies.study import Workers
 

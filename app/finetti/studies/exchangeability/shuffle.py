@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import expit
 
 from finetti.maths.arrays import Floats, Integers
-from finetti.maths.processes import Coin, FromUrn, PickedOnce, Process, Reading, StickyChain, Trend
+from finetti.maths.exchangeability.processes import Coin, FromUrn, PickedOnce, Process, Reading, StickyChain, Trend
 from finetti.maths.seeds import generator
 from finetti.studies.common import PRIOR, SEED, check_pair, pair_of
 from finetti.studies.exchangeability.shuffle_settings import CHANCE, ORDER, PARAMETERS, PROCESS, STAY, TILES, Order

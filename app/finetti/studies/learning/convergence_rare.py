@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from finetti.maths.arrays import Floats
-from finetti.maths.simulated_error import LogMean, mean_error
+from finetti.maths.walks.error import LogMean, mean_error
 from finetti.studies.common import pair_of
 from finetti.studies.learning.convergence_errors import error_text, estimate_text
 from finetti.studies.learning.convergence_shared import (

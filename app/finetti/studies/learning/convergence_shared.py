@@ -16,7 +16,7 @@ from finetti.maths.mean_error import log_mean_errors
 from finetti.maths.one_step import jensen_shannon
 from finetti.maths.pair import Pair
 from finetti.maths.seeds import generator
-from finetti.maths.walks import Chunk, chunks, steps_of
+from finetti.maths.walks.steps import Chunk, chunks, steps_of
 from finetti.studies.common import HORIZON, PATHS, PRIOR, SEED, pair_of
 from finetti.studies.parameters import Choice
 from finetti.studies.settings import Settings

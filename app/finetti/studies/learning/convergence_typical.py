@@ -9,11 +9,11 @@ import numpy as np
 from scipy.special import expit
 
 from finetti.maths.arrays import Floats
-from finetti.maths.lattice_law import LogOddsLaw
+from finetti.maths.lattice.law import LogOddsLaw
 from finetti.maths.seeds import generator
-from finetti.maths.walks import steps_of
-from finetti.maths.walks_bins import Bins
-from finetti.maths.walks_tally import Tally, tally
+from finetti.maths.walks.bins import Bins
+from finetti.maths.walks.steps import steps_of
+from finetti.maths.walks.tally import Tally, tally
 from finetti.studies.common import SEED, pair_of
 from finetti.studies.learning.convergence_shared import (
     DRAWS,

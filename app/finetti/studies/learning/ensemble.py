@@ -13,14 +13,14 @@ import numpy as np
 from scipy.special import expit, logit
 
 from finetti.maths.arrays import Flags, Floats
-from finetti.maths.lattice_law import LEVELS, LogOddsLaw
+from finetti.maths.lattice.law import LEVELS, LogOddsLaw
 from finetti.maths.pair import Pair
 from finetti.maths.seeds import generator
-from finetti.maths.walks import Blend, Chunk, Steps, blocks_of, chunks, steps_of
-from finetti.maths.walks_bins import Bins
-from finetti.maths.walks_density import Fan
-from finetti.maths.walks_sample import MOST_SAMPLE_PATHS, SamplePaths, sample_paths
-from finetti.maths.walks_tally import Moments, Tally, tally
+from finetti.maths.walks.bins import Bins
+from finetti.maths.walks.density import Fan
+from finetti.maths.walks.sample import MOST_SAMPLE_PATHS, SamplePaths, sample_paths
+from finetti.maths.walks.steps import Blend, Chunk, Steps, blocks_of, chunks, steps_of
+from finetti.maths.walks.tally import Moments, Tally, tally
 from finetti.studies.common import HORIZON, MIX, NATURE, PATHS, PRIOR, SEED, F, G, pair_of
 from finetti.studies.parameters import Count, Parameter
 from finetti.studies.settings import Settings

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from finetti.maths.arrays import Floats
-from finetti.maths.walks_sample import sample_paths
+from finetti.maths.walks.sample import sample_paths
 from finetti.studies.common import PAIR_EXAMPLES, PRIOR, SEED, F, G, check_pair
 from finetti.studies.learning.guess_game import GAME, Game
 from finetti.studies.learning.one_draw import W_SCALE, OneDraw, one_draw

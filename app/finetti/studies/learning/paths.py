@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import logit
 
-from finetti.maths.lattice_passage import first_passages
+from finetti.maths.lattice.passage import first_passages
 from finetti.studies.common import PAIR_EXAMPLES, check_pair
 from finetti.studies.learning.ensemble import ENSEMBLE_PARAMETERS, Crowd, Ensemble, simulate
 from finetti.studies.parameters import Choice, Real

@@ -12,7 +12,7 @@ from finetti.gui.views.data.control import DataControl
 from finetti.gui.views.data.series import MOST_MARKS, STRETCHES, elided, nearest_index, padded, visible
 from finetti.gui.views.learning.ensemble import heights
 from finetti.maths.arrays import Floats
-from finetti.maths.evidence import outline, stretches
+from finetti.maths.data.evidence import outline, stretches
 from finetti.studies.common import F
 from finetti.studies.data.dataset import DATA
 from finetti.studies.data.verdict import SCALE, Evidence

@@ -9,7 +9,7 @@ from finetti.gui.view import View
 from finetti.gui.views.data.control import DataControl
 from finetti.gui.views.data.series import MOST_MARKS, STRETCHES, elided, nearest_index, padded, visible
 from finetti.maths.arrays import Integers
-from finetti.maths.evidence import stretches
+from finetti.maths.data.evidence import stretches
 from finetti.studies.data.dataset import DATA, Dataset, Groups
 from finetti.studies.data.order import Histogram, Ordering
 from finetti.studies.data.order_check import TITLES, p_text

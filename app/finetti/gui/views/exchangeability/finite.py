@@ -6,7 +6,7 @@ import numpy as np
 from finetti.gui.plot import Axis, Changes, Figure, Layer, Plot
 from finetti.gui.theme import Theme
 from finetti.gui.view import Animation, View
-from finetti.maths.finite import iid_curve, least_correlation, nearest_counts, urn_corners
+from finetti.maths.exchangeability.finite import iid_curve, least_correlation, nearest_counts, urn_corners
 from finetti.studies.exchangeability.common import with_share
 from finetti.studies.exchangeability.finite import COUNTS, LENGTHS, Finite
 from finetti.studies.wording import number

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWi
 from finetti.gui.controls.control import Control
 from finetti.gui.controls.number import NumberRow
 from finetti.gui.controls.text import TextControl
-from finetti.maths.mixing import Mixing, Part
+from finetti.maths.exchangeability.mixing import Mixing, Part
 from finetti.studies.exchangeability import mixing_parameter as edits
 from finetti.studies.parameters import BadInput, Parameter
 from finetti.studies.settings import Settings

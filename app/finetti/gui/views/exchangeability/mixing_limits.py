@@ -8,7 +8,7 @@ import numpy as np
 from finetti.gui.plot import STEP, Axis, Changes, Figure, Plot
 from finetti.gui.theme import Theme
 from finetti.gui.view import Animation
-from finetti.maths.mixing import Mixing, Point
+from finetti.maths.exchangeability.mixing import Mixing, Point
 from finetti.studies.exchangeability.mixing import MIXING, Rebuilt
 from finetti.studies.exchangeability.mixing_limits import LENGTHS
 from finetti.studies.exchangeability.mixing_parameter import with_number

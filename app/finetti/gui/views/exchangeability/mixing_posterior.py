@@ -8,7 +8,7 @@ import numpy as np
 from finetti.gui.plot import Axis, Changes, Figure, Plot, fixed_ticks
 from finetti.gui.theme import Theme
 from finetti.gui.views.exchangeability.mixing_limits import moved_point
-from finetti.maths.mixing import Mixing, Point
+from finetti.maths.exchangeability.mixing import Mixing, Point
 from finetti.studies.exchangeability.mixing import REDS, SEEN, Learned, Shape
 from finetti.studies.exchangeability.mixing_parameter import name_of
 from finetti.studies.wording import counted, number, probability

@@ -5,7 +5,7 @@ import numpy as np
 from finetti.gui.plot import Axis, Figure, Layer, Plot
 from finetti.gui.theme import Theme
 from finetti.maths.arrays import Floats
-from finetti.maths.pairs_of_draws import Cells
+from finetti.maths.exchangeability.pairs import Cells
 from finetti.studies.exchangeability.pairs import Pairs
 from finetti.studies.exchangeability.pairs_settings import FIRST
 from finetti.studies.wording import number

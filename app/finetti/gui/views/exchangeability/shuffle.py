@@ -8,7 +8,7 @@ from finetti.gui.plot import STEP, Axis, Changes, Figure, Plot
 from finetti.gui.theme import Theme
 from finetti.gui.view import Animation, View
 from finetti.gui.views.exchangeability.shuffle_tiles import Row, faces_of
-from finetti.maths.processes import Reading, Trend
+from finetti.maths.exchangeability.processes import Reading, Trend
 from finetti.studies.exchangeability.shuffle import SHUFFLES, Shuffle
 from finetti.studies.exchangeability.shuffle_settings import ORDER, PICKED, PROCESS, Order, moved
 from finetti.studies.wording import exponential

@@ -10,7 +10,7 @@ from finetti.gui.plot import Frame, strokes
 from finetti.gui.plot.labels import text_width, write
 from finetti.gui.theme import Theme, tint
 from finetti.maths.arrays import Floats
-from finetti.maths.processes import PickedOnce
+from finetti.maths.exchangeability.processes import PickedOnce
 from finetti.studies.exchangeability.shuffle import Shuffle
 
 _LARGEST = 80

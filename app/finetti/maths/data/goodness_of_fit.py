@@ -3,8 +3,8 @@
 import numpy as np
 
 from finetti.maths.arrays import Floats
+from finetti.maths.data.monte_carlo_tests import p_values
 from finetti.maths.laws import Law
-from finetti.maths.monte_carlo_tests import p_values
 
 SIMULATIONS = 1999
 # Cells narrow toward the ends, where a misfit matters most to a likelihood ratio.

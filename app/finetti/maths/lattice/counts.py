@@ -6,9 +6,9 @@ from fractions import Fraction
 import numpy as np
 
 from finetti.maths.arrays import Floats
-from finetti.maths.lattice_exits import LEFT_OVER, Passage
-from finetti.maths.lattice_step import Atoms, sources
-from finetti.maths.lattice_sums import Checkpoint
+from finetti.maths.lattice.exits import LEFT_OVER, Passage
+from finetti.maths.lattice.step import Atoms, sources
+from finetti.maths.lattice.sums import Checkpoint
 from finetti.maths.pair import Pair
 
 _MOVES_A_CHECK = 32

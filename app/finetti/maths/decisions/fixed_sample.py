@@ -7,10 +7,10 @@ import numpy as np
 from scipy.special import expit
 
 from finetti.maths.arrays import Floats
-from finetti.maths.lattice_law import LogOddsLaw
-from finetti.maths.lattice_sums import Checkpoint, keep_going
+from finetti.maths.decisions.stopping import Stakes
+from finetti.maths.lattice.law import LogOddsLaw
+from finetti.maths.lattice.sums import Checkpoint, keep_going
 from finetti.maths.pair import Pair
-from finetti.maths.stopping import Stakes
 
 _MOST_DRAWS = 1e13
 _SIZES_AT_ONCE = 160

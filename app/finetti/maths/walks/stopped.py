@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from finetti.maths.arrays import Flags, Floats, Integers
-from finetti.maths.lattice_passage import Corridor
-from finetti.maths.lattice_sums import Checkpoint
-from finetti.maths.walks import Steps
+from finetti.maths.lattice.passage import Corridor
+from finetti.maths.lattice.sums import Checkpoint
+from finetti.maths.walks.steps import Steps
 
 _DRAWS_AT_ONCE = 2**17
 

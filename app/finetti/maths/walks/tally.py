@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from finetti.maths.arrays import Floats, Integers
-from finetti.maths.walks_bins import Bins
+from finetti.maths.walks.bins import Bins
 
 # Past these log odds a belief counts as 0 or 1. Near its limits, exp is many times slower.
 _SURE_OF_G, _SURE_OF_F = -700.0, 40.0

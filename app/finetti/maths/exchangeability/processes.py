@@ -15,7 +15,7 @@ from finetti.maths.arrays import Floats
 from finetti.maths.laws.law import floats
 from finetti.maths.pair import Pair
 from finetti.maths.urns import Urn
-from finetti.maths.walks_quantiles import draw_at
+from finetti.maths.walks.quantiles import draw_at
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,8 +12,8 @@ import numpy as np
 from scipy.special import expit
 
 from finetti.maths.arrays import Floats, Integers
-from finetti.maths.lattice_cells import Cells
-from finetti.maths.lattice_sums import Checkpoint
+from finetti.maths.lattice.cells import Cells
+from finetti.maths.lattice.sums import Checkpoint
 from finetti.maths.laws.law import floats
 
 # Each is half as fine again as the last.

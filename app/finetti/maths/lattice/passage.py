@@ -7,12 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from finetti.maths.arrays import Flags, Floats
-from finetti.maths.lattice_cells import Cutter
-from finetti.maths.lattice_counts import CountWalk
-from finetti.maths.lattice_exits import Chain, Passage
-from finetti.maths.lattice_operator import MESH_SIZES, Mesh, OneMoreDraw, settled
-from finetti.maths.lattice_step import TIE
-from finetti.maths.lattice_sums import Checkpoint, keep_going
+from finetti.maths.lattice.cells import Cutter
+from finetti.maths.lattice.counts import CountWalk
+from finetti.maths.lattice.exits import Chain, Passage
+from finetti.maths.lattice.operator import MESH_SIZES, Mesh, OneMoreDraw, settled
+from finetti.maths.lattice.step import TIE
+from finetti.maths.lattice.sums import Checkpoint, keep_going
 from finetti.maths.pair import Pair
 
 __all__ = ["Corridor", "Passage", "first_passage", "first_passages"]

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 from scipy.special import expm1, log1p
 
-from finetti.maths.lattice_sums import Complexes, Step
+from finetti.maths.lattice.sums import Complexes, Step
 from finetti.maths.laws import Bernoulli, Law
 from finetti.maths.pair import Pair
 

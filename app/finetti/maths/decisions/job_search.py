@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 from scipy.special import expit, logit
 
 from finetti.maths.arrays import Floats
-from finetti.maths.lattice_cells import Cells, Cutter, masses
-from finetti.maths.lattice_exits import Chain, Passage
-from finetti.maths.lattice_operator import MESH_SIZES, Mesh, OneMoreDraw, settled
-from finetti.maths.lattice_sums import Checkpoint, keep_going
+from finetti.maths.lattice.cells import Cells, Cutter, masses
+from finetti.maths.lattice.exits import Chain, Passage
+from finetti.maths.lattice.operator import MESH_SIZES, Mesh, OneMoreDraw, settled
+from finetti.maths.lattice.sums import Checkpoint, keep_going
 from finetti.maths.laws import Beta
 from finetti.maths.laws.law import floats
 from finetti.maths.pair import Pair

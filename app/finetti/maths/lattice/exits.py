@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from finetti.maths.arrays import Floats
-from finetti.maths.lattice_sums import Checkpoint
+from finetti.maths.lattice.sums import Checkpoint
 from finetti.maths.laws.law import floats
 
 # The law is followed until this much of it is left.

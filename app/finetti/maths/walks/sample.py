@@ -8,7 +8,7 @@ from scipy.special import logit
 from finetti.maths.arrays import Flags, Floats
 from finetti.maths.pair import Pair
 from finetti.maths.seeds import generator
-from finetti.maths.walks_quantiles import draw_at
+from finetti.maths.walks.quantiles import draw_at
 
 # Apart from the streams (seed, chunk index) of the other paths. On this one the default first path is a typical one.
 _STREAM = (2**31, 3)

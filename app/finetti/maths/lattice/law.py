@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
 from finetti.maths.arrays import Flags, Floats, Integers
-from finetti.maths.lattice_step import TIE, Atoms, continuous_step, whole_step
-from finetti.maths.lattice_sums import LEAST_ERROR, Checkpoint, Sums, keep_going
+from finetti.maths.lattice.step import TIE, Atoms, continuous_step, whole_step
+from finetti.maths.lattice.sums import LEAST_ERROR, Checkpoint, Sums, keep_going
 from finetti.maths.laws.law import floats
 from finetti.maths.pair import Pair
 

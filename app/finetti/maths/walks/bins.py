@@ -8,8 +8,8 @@ import numpy as np
 from scipy.special import logit
 
 from finetti.maths.arrays import Flags, Floats, Integers
-from finetti.maths.lattice_sums import Checkpoint, keep_going
-from finetti.maths.walks import Steps
+from finetti.maths.lattice.sums import Checkpoint, keep_going
+from finetti.maths.walks.steps import Steps
 
 _PILOT_PATHS = 128
 _FEWEST_BINS, _MOST_BINS, _MOST_COUNTS = 127, 1023, 2**21

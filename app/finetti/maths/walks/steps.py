@@ -14,7 +14,7 @@ import numpy as np
 from finetti.maths.arrays import Flags, Floats
 from finetti.maths.laws import Law
 from finetti.maths.pair import Pair
-from finetti.maths.walks_quantiles import draw_at
+from finetti.maths.walks.quantiles import draw_at
 
 CELLS = 2**16
 _TAIL_CELLS = 16

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from finetti.maths.arrays import Floats, Integers
-from finetti.maths.walks_tally import Tally
+from finetti.maths.walks.tally import Tally
 
 _ROWS, _COLUMNS = 160, 400
 _MOST_LEVELS = 160

@@ -1,0 +1,1 @@
+"""Simulated walks of the log odds."""
