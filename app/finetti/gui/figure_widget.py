@@ -84,7 +84,7 @@ class FigureWidget(pg.GraphicsView):  # type: ignore[misc]
             self._refresh()
 
     def _redraw(self) -> None:
-        self.drawing = self._backdrop = None
+        self.drawing = None
         self.viewport().update()
         if self._result is not None:
             size = self.width() / self._scale, self.height() / self._scale
@@ -115,9 +115,10 @@ class FigureWidget(pg.GraphicsView):  # type: ignore[misc]
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self._message)
                 return
             pixels_per_unit = self._scale * self.devicePixelRatioF()
-            if self._backdrop is None or self._backdrop.pixels_per_unit != pixels_per_unit:
-                self._backdrop = Backdrop(self.drawing.figure, pixels_per_unit)
-            self._backdrop.paint(painter)
+            kept = self._backdrop
+            if not (kept and kept.figure is self.drawing.figure and kept.pixels_per_unit == pixels_per_unit):
+                kept = self._backdrop = Backdrop(self.drawing.figure, pixels_per_unit, spent=kept)
+            kept.paint(painter)
             if self.faded:
                 painter.fillRect(page, tint(self._theme.paper, 0.7))
             elif self._mouse is not None and (plot := self._plot_at(self._mouse)):

@@ -11,7 +11,7 @@ from finetti.studies.parameters import BadInput
 from finetti.studies.settings import Settings
 from finetti.studies.study import Result
 
-_POLL_MS = 4
+_POLL_MS = 2
 
 
 class LiveStudy(QObject):

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 from finetti.studies.wording import exponential, number, power_of_ten
@@ -23,6 +24,7 @@ def _multiples(low: float, high: float, step: float) -> list[float]:
     return [index * step for index in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
 
 
+@lru_cache(maxsize=256)
 def _spaced_by(low: float, high: float, step: float) -> Ticks:
     digits = math.floor(math.log10(max(abs(low), abs(high), step))) - math.floor(math.log10(step)) + 1
     return [(value, number(value, min(digits, 16))) for value in _multiples(low, high, step)]

@@ -8,7 +8,6 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from finetti.files.scene import WHOLE, Zoom
-from finetti.gui.plot import strokes
 from finetti.gui.plot.labels import Label, Room
 from finetti.gui.plot.layer import Layer
 from finetti.gui.plot.margins import Margins
@@ -49,7 +48,7 @@ class Figure:
         self._heights: Sequence[float] = ()
         self._margins: list[Margins] = []
         self._rooms: dict[str, Room] = {}
-        self._placed: list[tuple[Label, QRectF, bool]] = []
+        self._placed: dict[str, list[tuple[Label, QRectF, bool]]] = {}
 
     @property
     def plots(self) -> list[Plot]:
@@ -106,36 +105,37 @@ class Figure:
         self.paint_back(painter)
         for plot in self.plots:
             self.paint_marks(painter, plot, plot.revealed, self.revealed_part(plot))
-        self.paint_labels(painter)
+        self.paint_labels(painter, self.plots)
         self.paint_front(painter)
 
     def paint_back(self, painter: QPainter) -> None:
         page = QRectF(0, 0, self.width, self.height)
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
         painter.fillRect(page, tint(self.theme.paper))
-        self._placed = []
         for margins in self._margins:
             plot = margins.plot
             plot.label_boxes = ()
             margins.paint(painter, self.theme, page)
             self.paint_marks(painter, plot, plot.back)
             frame = plot.frame
-            room = self._rooms[plot.name] = Room(frame, busy=plot.back.busy or plot.revealed.busy)
-            for series in plot.back.series + plot.revealed.series:
-                px, py = frame.px(series.x), frame.py(series.y)
-                room.occupy(*(room.along(*strokes.thinned(px, py)) if series.joined else (px, py)))
+            room = self._rooms[plot.name] = Room(
+                frame, plot.back.series + plot.revealed.series, busy=plot.back.busy or plot.revealed.busy
+            )
             labels = filter(None, (make(frame, room) for make in plot.back.labels + plot.revealed.labels))
-            self._placed += [(label, *room.place(label)) for label in labels]
+            self._placed[plot.name] = [(label, *room.place(label)) for label in labels]
             plot.label_boxes = tuple(room.taken)
 
-    def paint_labels(self, painter: QPainter) -> None:
-        for label, box, covers in self._placed:
-            label.paint(painter, box, self.theme, covers)
+    def paint_labels(self, painter: QPainter, plots: Sequence[Plot]) -> None:
+        for plot in plots:
+            for label, box, covers in self._placed[plot.name]:
+                label.paint(painter, box, self.theme, covers)
 
     def paint_front(self, painter: QPainter) -> None:
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
         for plot in self.plots:
             self.paint_marks(painter, plot, plot.front)
+            if not plot.front.labels:
+                continue
             frame, room = plot.frame, self._rooms[plot.name]
             lasting = len(room.taken)
             for label in filter(None, (make(frame, room) for make in plot.front.labels)):
@@ -144,8 +144,8 @@ class Figure:
             del room.taken[lasting:]
 
     def paint_marks(self, painter: QPainter, plot: Plot, layer: Layer, part: QRectF | None = None) -> None:
-        frame = plot.frame
         if layer.marks and not (part is not None and part.isEmpty()):
+            frame = plot.frame
             with _clipped(painter, frame.clip if part is None else part):
                 for mark in layer.marks:
                     mark(painter, frame)

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
+from finetti.gui.plot import strokes
 from finetti.gui.plot.frame import Frame
 from finetti.gui.theme import Theme, font, tint
 from finetti.maths.arrays import Floats
@@ -45,6 +46,16 @@ def write(painter: QPainter, left: float, middle: float, text: str, size: int = 
 
 
 @dataclass(frozen=True)
+class Series:
+    """Points that labels keep clear of and hovering snaps to."""
+
+    x: Floats
+    y: Floats
+    name: str
+    joined: bool
+
+
+@dataclass(frozen=True)
 class Label:
     # Each line's text and colour.
     lines: Sequence[tuple[str, str]]
@@ -78,11 +89,10 @@ class Label:
 class Room:
     """What a plot has drawn so far, so that each label can find a clear spot."""
 
-    def __init__(self, frame: Frame, *, busy: bool) -> None:
+    def __init__(self, frame: Frame, series: Sequence[Series], *, busy: bool) -> None:
         self._busy = busy
         self._bounds = frame.clip
-        self._ink = np.zeros((int(frame.clip.height()) // _CELL + 2, int(frame.clip.width()) // _CELL + 2), np.int32)
-        self._ink_sums: np.ndarray | None = None
+        self._series = series
         self._frame = frame
         self.taken: list[QRectF] = []
 
@@ -97,18 +107,28 @@ class Room:
         shown = self._frame.shows(px, py)
         return px[shown], py[shown]
 
-    def occupy(self, px: Floats, py: Floats) -> None:
-        shown = self._frame.shows(px, py)
-        self._ink[self._cells(py[shown] - self._bounds.top()), self._cells(px[shown] - self._bounds.left())] = 1
+    @cached_property
+    def _ink_sums(self) -> np.ndarray:
+        """A summed-area table of the cells that hold ink."""
+        frame, bounds = self._frame, self._bounds
+        ink = np.zeros((int(bounds.height()) // _CELL + 3, int(bounds.width()) // _CELL + 3), np.int32)
+        for series in self._series:
+            px, py = frame.px(series.x), frame.py(series.y)
+            px, py = self.along(*strokes.thinned(px, py)) if series.joined else (px, py)
+            shown = frame.shows(px, py)
+            ink[self._cells(py[shown] - bounds.top()) + 1, self._cells(px[shown] - bounds.left()) + 1] = 1
+        return ink.cumsum(1, dtype=np.int32).cumsum(0, dtype=np.int32)
 
     def place(self, label: Label) -> tuple[QRectF, bool]:
         """The label's box, and whether it may cover a line."""
         width, height = label.extent
+        if label.fixed:
+            across, down = SIDES[label.sides[0]]
+            left = label.px[0] + across * width + (2 * across + 1) * _GAP
+            return QRectF(left, label.py[0] + down * height + (2 * down + 1) * _GAP / 2, width, height), False
         sides = np.array([SIDES[side] for side in label.sides])
         shifts = sides * [width, height] + (2 * sides + 1) * [_GAP, _GAP / 2]
         lefts, tops = (label.px[:, None] + shifts[:, 0]).ravel(), (label.py[:, None] + shifts[:, 1]).ravel()
-        if label.fixed:
-            return QRectF(lefts[0], tops[0], width, height), False
         # As a last resort a label steps up or down, out of the way of others.
         steps = np.array([0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 6, -6, 8, -8, 10, -10]) * line_height(label.size) / 2
         cost = (np.linspace(0, 2, len(lefts)) + abs(steps)[:, None]).ravel()
@@ -128,9 +148,8 @@ class Room:
         return self.taken[-1], self._busy or bool(ink[best] > 0 or best >= len(cost) // len(steps))
 
     def _ink_under(self, lefts: Floats, tops: Floats, width: float, height: float) -> np.ndarray:
-        if self._ink_sums is None:
-            self._ink_sums = np.pad(self._ink.cumsum(0).cumsum(1), ((1, 0), (1, 0)))
-        sums, (rows, columns) = self._ink_sums, self._ink.shape
+        sums = self._ink_sums
+        rows, columns = sums.shape[0] - 1, sums.shape[1] - 1
         x, y = lefts - self._bounds.left(), tops - self._bounds.top()
         x0, x1 = self._cells(x), np.minimum(self._cells(x + width) + 1, columns)
         y0, y1 = self._cells(y), np.minimum(self._cells(y + height) + 1, rows)
@@ -138,4 +157,4 @@ class Room:
 
     @staticmethod
     def _cells(pixels: Floats) -> np.ndarray:
-        return (pixels // _CELL).astype(int)
+        return (pixels / _CELL).astype(int)

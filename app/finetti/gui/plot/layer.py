@@ -1,7 +1,6 @@
 """The marks that a view can make. Positions are in the plot's values; sizes are in pixels."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,7 +9,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from finetti.gui.plot import strokes
 from finetti.gui.plot.frame import Frame
-from finetti.gui.plot.labels import SIDES, Label, Room
+from finetti.gui.plot.labels import SIDES, Label, Room, Series
 from finetti.gui.plot.strokes import Dash
 from finetti.gui.theme import tint
 from finetti.maths.arrays import Floats
@@ -20,18 +19,10 @@ _AROUND = [side for side in SIDES if side != "centre"]
 _CORNERS = {"top right": (1, 0), "top left": (0, 0), "bottom right": (1, 1), "bottom left": (0, 1)}
 
 
-@dataclass(frozen=True)
-class Series:
-    """Points that labels keep clear of and hovering snaps to."""
-
-    x: Floats
-    y: Floats
-    name: str
-    joined: bool
-
-
 def _arrays(*values: ArrayLike) -> list[Floats]:
-    return [array.ravel() for array in np.broadcast_arrays(*(np.asarray(value, dtype=float) for value in values))]
+    arrays = [np.asarray(value, dtype=float) for value in values]
+    alike = all(array.shape == arrays[0].shape for array in arrays)
+    return [array.ravel() for array in (arrays if alike else np.broadcast_arrays(*arrays))]
 
 
 class Layer:
@@ -90,8 +81,7 @@ class Layer:
 
         def paint(painter: QPainter, frame: Frame) -> None:
             painter.setPen(strokes.hairline(painter, tint(colour, alpha)))
-            for px, py in zip(*np.broadcast_arrays(frame.px(x), np.atleast_2d(frame.py(rows))), strict=True):
-                strokes.stroke(painter, *strokes.thinned(px, py))
+            strokes.stroke_rows(painter, *np.broadcast_arrays(frame.px(x), np.atleast_2d(frame.py(rows))))
 
         self.marks.append(paint)
 

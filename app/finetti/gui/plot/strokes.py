@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen, QPolygonF
 from finetti.maths.arrays import Floats
 
 Dash = Literal["solid", "dashed", "dotted"]
-_PATTERNS = {"dashed": [4.0, 3.0], "dotted": [0.1, 2.2]}
+_PATTERNS = {"dashed": [4.0, 3.0], "dotted": [1.0, 1.6]}
 _POINTS_PER_STROKE = 12
 
 
@@ -20,7 +20,7 @@ def on_pixels(painter: QPainter) -> bool:
 
 
 def pen(colour: QColor, width: float, dash: Dash = "solid") -> QPen:
-    cap = Qt.PenCapStyle.FlatCap if dash == "dashed" else Qt.PenCapStyle.RoundCap
+    cap = Qt.PenCapStyle.RoundCap if dash == "solid" else Qt.PenCapStyle.FlatCap
     made = QPen(colour, width, Qt.PenStyle.SolidLine, cap, Qt.PenJoinStyle.RoundJoin)
     if dash != "solid":
         made.setDashPattern(_PATTERNS[dash])
@@ -37,7 +37,10 @@ def hairline(painter: QPainter, colour: QColor) -> QPen:
 
 
 def polygon(px: Floats, py: Floats) -> QPolygonF:
-    points: QPolygonF = pg.functions.arrayToQPolygonF(np.ravel(px), np.ravel(py))
+    points: QPolygonF = pg.functions.create_qpolygonf(len(px))
+    if len(px):
+        memory = pg.functions.ndarray_from_qpolygonf(points)
+        memory[:, 0], memory[:, 1] = px, py
     return points
 
 
@@ -66,6 +69,15 @@ def broken_at(px: Floats, py: Floats, boxes: Sequence[QRectF]) -> tuple[Floats, 
     return stops, np.full(len(stops), py[0])
 
 
+def _without_crowding(px: Floats, py: Floats) -> tuple[Floats, Floats]:
+    """Of a smooth run of points closer than the eye resolves, only about every second pixel."""
+    lengths = np.hypot(np.diff(px), np.diff(py))
+    short = lengths < 1
+    passed = np.floor(np.cumsum(np.where(short, lengths, 0)) / 2)
+    kept = np.concatenate([[True], ~(short[:-1] & short[1:]) | (passed[1:] != passed[:-1]), [True]])
+    return px[kept], py[kept]
+
+
 def _turns(py: Floats) -> int:
     moves = np.diff(py)
     rising = moves[abs(moves) > 0.1] > 0
@@ -78,6 +90,8 @@ def stroke(painter: QPainter, px: Floats, py: Floats) -> None:
     # Stroking a wide, jagged line at once takes quadratic time. An opaque one hides its joins, so it goes in pieces.
     plain = used.widthF() > 0 and used.color().alpha() == 255 and used.style() == Qt.PenStyle.SolidLine
     in_pieces = plain and len(px) > 40 and on_pixels(painter) and _turns(py) > 10
+    if len(px) > 150:
+        px, py = _without_crowding(px, py)
     gaps = np.flatnonzero(np.isnan(px + py))
     for start, end in zip([0, *(gaps + 1)], [*gaps, len(px)], strict=True):
         if end - start < 2:
@@ -88,6 +102,15 @@ def stroke(painter: QPainter, px: Floats, py: Floats) -> None:
                 painter.drawPolyline(run.mid(first, _POINTS_PER_STROKE + 1))
         else:
             painter.drawPolyline(run)
+
+
+def stroke_rows(painter: QPainter, px: Floats, py: Floats) -> None:
+    """A line for each row. Short rows go in one call, as separate segments."""
+    if px.shape[1] <= 120 and on_pixels(painter):
+        segments(painter, px[:, :-1], py[:, :-1], px[:, 1:], py[:, 1:])
+        return
+    for row in zip(px, py, strict=True):
+        stroke(painter, *thinned(*row))
 
 
 def _primitives(kind: type, *columns: Floats) -> tuple[object, ...] | None:
@@ -108,5 +131,9 @@ def segments(painter: QPainter, x0: Floats, y0: Floats, x1: Floats, y1: Floats) 
 
 
 def rectangles(painter: QPainter, x0: Floats, y0: Floats, x1: Floats, y1: Floats) -> None:
+    if on_pixels(painter):
+        # Each edge on a device pixel, so that neighbours neither part nor overlap.
+        scale = painter.deviceTransform().m11()
+        x0, y0, x1, y1 = (np.round(edge * scale) / scale for edge in (x0, y0, x1, y1))
     if boxes := _primitives(pg.QtCore.QRectF, np.minimum(x0, x1), np.minimum(y0, y1), abs(x1 - x0), abs(y1 - y0)):
         painter.drawRects(*boxes[1:])  # type: ignore[call-overload]
