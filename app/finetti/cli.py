@@ -1,6 +1,7 @@
 """The `finetti` command. Each branch imports only what it needs, so that printing JSON never loads Qt."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -31,6 +32,9 @@ class _Parser(argparse.ArgumentParser):
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
     commands: dict[str, Callable[[list[str]], int]] = {"export": _export, "handout": _handout, "settings": _settings}
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Help text has Greek letters, which a redirected Windows console cannot encode.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         return commands[words[0]](words[1:]) if words and words[0] in commands else _open_window(words)
     except BadInput as error:

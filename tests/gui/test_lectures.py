@@ -1,12 +1,16 @@
 """Scenes, saving, recovery and projector mode, through the real window."""
 
+import os
+import subprocess
+import sys
+
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QPushButton
 
-from driver import Lab, name_file, wait_until
+from driver import Lab, name_file, use_scratch_settings, wait_until
 from finetti.files.scene import Lecture, Scene
 from finetti.files.scene_file import read_lecture, write_lecture
 from finetti.studies.parameters import BadInput
@@ -186,3 +190,33 @@ def test_presenting_with_a_clicker_leaves_the_lecture_as_saved(lab, talk):
     lab.press("Esc")
     assert window.sidebar.isVisible()
     assert not lab.document.modified
+
+
+KILLED_WHILE_SAVING = """
+import os, sys
+from pathlib import Path
+from driver import Lab, use_scratch_settings, wait_until
+
+use_scratch_settings(Path(sys.argv[1]))
+lab = Lab()
+lab.window.filing.open(Path(sys.argv[2]))
+lab.settle()
+lab.document.choose({"f": "beta(2,2)"})
+os.fsync = lambda file, sync=os.fsync: os._exit(9) if any(Path(sys.argv[2]).parent.glob(".*.part")) else sync(file)
+lab.window.filing.save()
+wait_until(lambda: False)
+"""
+
+
+def test_dying_during_a_save_loses_neither_the_file_nor_the_edit(lab, talk, tmp_path_factory):
+    home, before = tmp_path_factory.mktemp("home"), talk.read_bytes()
+    paths = {"PYTHONPATH": os.pathsep.join(sys.path)}
+    assert (
+        subprocess.run([sys.executable, "-c", KILLED_WHILE_SAVING, home, talk], env=os.environ | paths).returncode == 9
+    )
+    assert talk.read_bytes() == before
+    use_scratch_settings(home)
+    lab.open("ratio")
+    lab.window.recovery.offer()
+    answer(lab, "Restore")
+    assert (lab.document.path, lab.document.scene.chosen) == (talk, {"f": "beta(2,2)"})

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from driver import wait_until
-from finetti.files.scene import Lecture
+from finetti.files.scene import Lecture, Scene
 from finetti.gui.errors import ErrorReporter
 from finetti.gui.plot.hover import reading
 from finetti.gui.theme import DARK
@@ -217,3 +217,34 @@ def test_the_dark_theme_reaches_the_figure(lab):
         lab.window.grab().toImage().pixelColor(lab.stage.figure.mapTo(lab.window, QPoint(4, 4))).name().upper()
         == DARK.paper
     )
+
+
+def test_tab_walks_the_window_in_reading_order(lab):
+    lab.open("overview", step=3)
+    lab.press("Esc")
+    names = []
+    while len(names) < 60 and "Figure" not in names:
+        QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
+        names.append(QApplication.focusWidget().accessibleName() or QApplication.focusWidget().text())
+    wanted = ["Play or pause", "Position", "New draws", "Learning", "Example", "Family of f", "a of f", "b of f"]
+    wanted += ["Family of g", "Nature draws from", "Simulation Seed", "Views", "Figure"]
+    assert [name for name in dict.fromkeys(names) if name in wanted] == wanted
+
+
+def test_the_theme_follows_the_system_until_one_is_chosen(lab, qapp, monkeypatch):
+    lab.open("ratio")
+    hints = qapp.styleHints()
+    monkeypatch.setattr(type(hints), "colorScheme", lambda _: Qt.ColorScheme.Dark)
+    hints.colorSchemeChanged.emit(Qt.ColorScheme.Dark)
+    assert lab.figure.theme is DARK
+    lab.window.looks.choose("light")
+    assert not lab.figure.theme.dark
+
+
+def test_closing_mid_run_stops_the_workers(lab):
+    lab.open("paths")
+    lab.document.load(Lecture((Scene("paths", {"paths": 100_000_000}),)))
+    wait_until(lambda: lab.stage.live.current)
+    assert lab.stage.live.running
+    assert lab.window.close()
+    assert lab.stage.live.at_rest

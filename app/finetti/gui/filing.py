@@ -19,6 +19,7 @@ _MOST_RECENT = 8
 
 
 class Filing(QObject):
+    about_to_save = Signal()
     saved = Signal(str)
 
     def __init__(self, window: QWidget, document: Document, errands: Errands) -> None:
@@ -91,6 +92,7 @@ class Filing(QObject):
             if then:
                 self.guard(then)
 
+        self.about_to_save.emit()
         self._errands.run(partial(write_lecture, path, lecture), written)
 
     def _choose_file(self, title: str, mode: QFileDialog.AcceptMode, use: Callable[[Path], None]) -> None:

@@ -67,7 +67,7 @@ class Panel(QWidget):
         row.setContentsMargins(0, 6, 0, 0)
         label = configured(QLabel(title), objectName="heading")
         label.setProperty("law", parameters[0].name)
-        row.addWidget(label)
+        row.addWidget(label, stretch=1)
         self._column.addWidget(heading)
         self._groups.append((heading, parameters))
         for parameter in parameters:
@@ -77,7 +77,7 @@ class Panel(QWidget):
             control.edited.connect(partial(self._edited, control))
             control.refused.connect(partial(self._say, control))
             if control.beside_heading:
-                row.addWidget(control.beside_heading, stretch=1)
+                row.addWidget(control.beside_heading)
             self._column.addWidget(control)
 
     def display(self, settings: Settings) -> None:

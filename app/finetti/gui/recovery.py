@@ -45,6 +45,7 @@ class Recovery(QObject):
         self._delay = QTimer(self, interval=_DELAY_MS, singleShot=True)
         self._delay.timeout.connect(self.keep)
         document.changed.connect(self._note_change)
+        filing.about_to_save.connect(self.keep)
 
     def _note_change(self) -> None:
         if not self._delay.isActive():
@@ -54,7 +55,9 @@ class Recovery(QObject):
         lecture = self._document.lecture if self._document.modified else None
         if lecture != self._kept:
             self._kept = lecture
-            QSettings().setValue(_origin_key(self.copy), str(self._document.path or ""))
+            settings = QSettings()
+            settings.setValue(_origin_key(self.copy), str(self._document.path or ""))
+            settings.sync()
             self._errands.run(partial(self._write, lecture))
 
     def _write(self, lecture: Lecture | None) -> None:

@@ -22,6 +22,7 @@ from finetti.gui.scenes_panel import ScenesPanel
 from finetti.gui.sharing import Sharing
 from finetti.gui.sidebar import Sidebar
 from finetti.gui.stage import Stage
+from finetti.gui.widgets import order_tabbing
 from finetti.studies.parameters import BadInput
 
 # In projector mode, everything is drawn as if the screen were this tall.
@@ -40,8 +41,9 @@ class Window(QMainWindow):
         self._state_before_projecting = self.windowState()
         self.menus = MenuBar(self, menus(self), self.filing)
         self.scenes = ScenesPanel(self.document, [made for action, made in self.menus.actions.items() if action.icon])
-        self.setCentralWidget(parts := QWidget())
-        row = QHBoxLayout(parts)
+        self._parts = QWidget()
+        self.setCentralWidget(self._parts)
+        row = QHBoxLayout(self._parts)
         row.setContentsMargins(0, 0, 0, 0)
         row.setSpacing(0)
         for part in (self.sidebar, self.stage, self.scenes):
@@ -122,6 +124,10 @@ class Window(QMainWindow):
         self.menus.refresh()
         if not self.scenes.isHidden():
             self.scenes.show_notes(live.result if live.complete else None, self.looks.theme)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        order_tabbing(self._parts)
+        return super().focusNextPrevChild(forward)
 
     def resizeEvent(self, _: QResizeEvent) -> None:
         if self.stage.presenting:

@@ -24,6 +24,7 @@ class LawControl(Control):
         self.forms = DropDown(f"Family of {parameter.label}", {name: form.title for name, form in FORMS.items()})
         self.forms.setObjectName("quiet")
         self.forms.setToolTip("The family of laws. f and g always share one.")
+        self.forms.setFixedWidth(140)
         self.beside_heading = self.forms
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)
@@ -48,19 +49,17 @@ class LawControl(Control):
             row.hide()
             row.deleteLater()
         self.rows = [NumberRow(field, f"{field.name} of {self._parameter.label}") for field in form.fields]
-        previous = self.forms
         for index, row in enumerate(self.rows):
             self._column.addWidget(row)
+            row.show()
             row.entered.connect(partial(self._entered, form, index))
-        if self.forms.window() is self.window():
-            for widget in (widget for row in self.rows for widget in (row.slider, row.field)):
-                self.setTabOrder(previous, widget)
-                previous = widget  # type: ignore[assignment]
 
     def _picked_form(self) -> None:
         form = FORMS[self.forms.currentData()]
         if form.family == self._law.family:
             self._show(form)
+            # No setting changes, but the panel lines the new rows up.
+            self.edited.emit({}, None)
             return
         before = self._law
         paired = self._parameter.name in (F.name, G.name)
