@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from finetti.maths.seeds import generator
-from finetti.maths.urn_fit import Groups, beta_profile, chi_square, ks_distance, limit_cdf
-from finetti.maths.urn_simulation import MULTIPLIERS, red_counts
-from finetti.maths.urn_tree import Tree
-from finetti.maths.urns import Urn
+from finetti.maths.urns.fit import Groups, chi_square
+from finetti.maths.urns.limit import beta_profile, ks_distance, limit_cdf
+from finetti.maths.urns.simulation import MULTIPLIERS, red_counts
+from finetti.maths.urns.tree import Tree
+from finetti.maths.urns.urn import Urn
 
 small_urns = st.builds(Urn, st.integers(1, 6), st.integers(1, 6), st.integers(-1, 4))
 quick = settings(max_examples=40, derandomize=True, deadline=None)

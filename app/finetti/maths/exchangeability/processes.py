@@ -14,7 +14,7 @@ from scipy.special import log_expit, logit
 from finetti.maths.arrays import Floats
 from finetti.maths.laws.law import floats
 from finetti.maths.pair import Pair
-from finetti.maths.urns import Urn
+from finetti.maths.urns.urn import Urn
 from finetti.maths.walks.quantiles import draw_at
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from finetti.maths.arrays import Floats, Integers
 from finetti.maths.exchangeability.mixing import Mixing, Point
 from finetti.maths.seeds import generator
+from finetti.maths.shares import share_error
 from finetti.studies.exchangeability.common import round_lengths
 from finetti.studies.study import Workers
 
@@ -37,8 +38,7 @@ class Limits:
         return self.tallies / self.sequences
 
     def share_error(self, step: int) -> Floats:
-        shares = self.shares[step]
-        return np.asarray(np.sqrt(shares * (1 - shares) / self.sequences))
+        return share_error(self.shares[step], self.sequences)
 
     def variance(self, step: int) -> tuple[float, float]:
         """Of the frequencies, with its standard error."""

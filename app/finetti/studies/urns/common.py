@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from finetti.maths.urns import Urn
+from finetti.maths.urns.urn import Urn
 from finetti.studies.parameters import Count
 from finetti.studies.settings import Settings
 from finetti.studies.wording import counted, number, probability

@@ -8,8 +8,10 @@ from functools import cached_property
 import numpy as np
 
 from finetti.maths.arrays import Floats, Integers
-from finetti.maths.urn_fit import Groups, bar_count, beta_profile, ratio, share_error
-from finetti.maths.urns import Urn
+from finetti.maths.shares import ratio, share_error
+from finetti.maths.urns.fit import Groups, bar_count
+from finetti.maths.urns.limit import beta_profile
+from finetti.maths.urns.urn import Urn
 from finetti.studies.common import SEED
 from finetti.studies.settings import Settings
 from finetti.studies.study import Result, Study, Table, Values, Workers

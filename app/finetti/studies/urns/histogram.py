@@ -8,19 +8,10 @@ from functools import cached_property
 import numpy as np
 
 from finetti.maths.arrays import Floats, Integers
-from finetti.maths.urn_fit import (
-    ChiSquare,
-    Groups,
-    bar_count,
-    beta_profile,
-    bulk,
-    chi_square,
-    ks_distance,
-    limit_cdf,
-    ratio,
-    share_error,
-)
-from finetti.maths.urns import Urn
+from finetti.maths.shares import ratio, share_error
+from finetti.maths.urns.fit import ChiSquare, Groups, bar_count, bulk, chi_square
+from finetti.maths.urns.limit import beta_profile, ks_distance, limit_cdf
+from finetti.maths.urns.urn import Urn
 from finetti.studies.common import SEED
 from finetti.studies.law_parameter import spell
 from finetti.studies.settings import Settings

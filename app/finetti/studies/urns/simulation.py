@@ -8,7 +8,7 @@ import numpy as np
 
 from finetti.maths.arrays import Integers
 from finetti.maths.seeds import generator
-from finetti.maths.urn_simulation import Picks, red_counts
+from finetti.maths.urns.simulation import Picks, red_counts
 from finetti.studies.common import SEED
 from finetti.studies.settings import Settings
 from finetti.studies.study import Workers

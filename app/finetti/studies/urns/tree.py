@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from finetti.maths.urn_tree import Tree
+from finetti.maths.urns.tree import Tree
 from finetti.studies.parameters import BadInput, Choice, Count
 from finetti.studies.settings import Settings
 from finetti.studies.study import Result, Study, Table, Values, Workers

@@ -8,8 +8,9 @@ import numpy as np
 
 from finetti.maths.arrays import Floats, Integers
 from finetti.maths.seeds import generator
-from finetti.maths.urn_fit import beta_profile, ratio
-from finetti.maths.urns import Urn
+from finetti.maths.shares import ratio
+from finetti.maths.urns.limit import beta_profile
+from finetti.maths.urns.urn import Urn
 from finetti.studies.common import SEED
 from finetti.studies.parameters import Choice, Count
 from finetti.studies.settings import Settings

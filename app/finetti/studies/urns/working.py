@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from scipy import special
 
-from finetti.maths.urns import Urn
+from finetti.maths.urns.urn import Urn
 from finetti.studies.wording import exponential, probability
 
 _MOST_FACTORS = 4

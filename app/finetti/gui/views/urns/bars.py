@@ -4,7 +4,8 @@ import numpy as np
 
 from finetti.gui.plot import Layer
 from finetti.maths.arrays import Floats
-from finetti.maths.urn_fit import Groups, ratio, share_error
+from finetti.maths.shares import ratio, share_error
+from finetti.maths.urns.fit import Groups
 from finetti.studies.wording import estimate, probability
 
 

@@ -10,7 +10,8 @@ from finetti.gui.theme import Theme
 from finetti.gui.view import View
 from finetti.gui.views.urns.bars import draw_bars, group_reading, outline, peak
 from finetti.gui.views.urns.jar import Jar
-from finetti.maths.urn_fit import Groups, ratio, share_error
+from finetti.maths.shares import ratio, share_error
+from finetti.maths.urns.fit import Groups
 from finetti.studies.parameters import Count
 from finetti.studies.urns.common import limit_name, share_text
 from finetti.studies.urns.forecast import Forecast

@@ -7,7 +7,7 @@ from finetti.gui.theme import Theme
 from finetti.gui.view import Animation, View
 from finetti.gui.views.urns.bars import draw_bars, group_reading, outline
 from finetti.maths.arrays import Floats
-from finetti.maths.urn_fit import ratio
+from finetti.maths.shares import ratio
 from finetti.studies.urns.common import limit_name
 from finetti.studies.urns.histogram import Histogram, Snapshot
 from finetti.studies.wording import counted, number, probability

@@ -14,7 +14,7 @@ from PySide6.QtGui import QImage, QPainter
 from finetti.gui.plot import Frame, Layer, strokes
 from finetti.gui.theme import Theme, tint
 from finetti.maths.arrays import Floats, Integers
-from finetti.maths.urns import Urn
+from finetti.maths.urns.urn import Urn
 from finetti.studies.wording import counted
 
 # Past this many, the balls are sorted by colour, so that the share of red can be read off like a gauge.

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import product
 
-from finetti.maths.urns import Urn
+from finetti.maths.urns.urn import Urn
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Counts of reds in many urns, set against their exact law and its Beta limit."""
+"""Counts of reds in many urns, set against their exact law."""
 
 import math
 from dataclasses import dataclass
@@ -10,25 +10,6 @@ from finetti.maths.arrays import Floats, Integers
 
 # The χ² law needs a few expected urns in every group.
 _LEAST_EXPECTED = 10
-_PROFILE_POINTS = 320
-
-
-def limit_cdf(shapes: tuple[float, float], draws: int) -> Floats:
-    """The Beta limit's P(θ ≤ k/n), for k = 0 … n."""
-    return np.asarray(special.betainc(*shapes, np.arange(draws + 1) / draws))
-
-
-def ks_distance(law: Floats, limit: Floats) -> float:
-    """The largest gap between a stepped distribution function and a continuous one: just before or after a step."""
-    gap = np.cumsum(law) - limit
-    return float(max(gap.max(), (law - gap).max()))
-
-
-def beta_profile(a: float, b: float) -> tuple[Floats, Floats]:
-    """Points across a Beta law's bulk, and its mean density around each, which is finite even at an end."""
-    mean, sd = a / (a + b), math.sqrt(a * b / (a + b + 1)) / (a + b)
-    edges = np.linspace(max(0, mean - 8 * sd), min(1, mean + 8 * sd), _PROFILE_POINTS + 1)
-    return (edges[:-1] + edges[1:]) / 2, np.diff(special.betainc(a, b, edges)) / np.diff(edges)
 
 
 def bulk(law: Floats, tail: float = 1e-4) -> tuple[int, int]:
@@ -97,13 +78,3 @@ def chi_square(groups: Groups) -> ChiSquare | None:
     statistic = float(np.sum(deviations**2))
     p_value = float(special.chdtrc(degrees, statistic))
     return ChiSquare(groups, statistic, degrees, p_value, deviations / np.sqrt(1 - groups.chance))
-
-
-def share_error(chance: Floats, trials: Integers | int) -> Floats:
-    """The standard error of a simulated share: √(p(1 − p)/n). NaN with no trials."""
-    return np.asarray(np.sqrt(ratio(chance * (1 - chance), trials)))
-
-
-def ratio(part: Floats | Integers, whole: Integers | int) -> Floats:
-    """NaN where `whole` is 0."""
-    return np.where(np.greater(whole, 0), part / np.maximum(whole, 1), np.nan)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from finetti.maths.arrays import Integers
-from finetti.maths.urns import Urn
+from finetti.maths.urns.urn import Urn
 
 Picks = NDArray[np.signedinteger[Any]]
 # Passes on the blocks of picks, and may check for cancellation or make them on another thread.
