@@ -31,6 +31,17 @@ def test_dragging_a_tile_changes_the_path_but_not_the_joint_probability(lab):
     assert setting(lab, "order") == "0,1,2,3,4,5"
 
 
+def test_tiles_stay_above_their_dates_when_the_path_is_zoomed(qapp):
+    result = compute("shuffle", process="trend")
+    figure = Drawing("shuffle", result, LIGHT, (1000, 520), {"path": (0.5, 1, 0, 1)}).figure
+    tiles, _, path, _ = figure.plots
+    (handle,) = tiles.handles
+    seventh, tenth = path.frame.px([7, 10]) - tiles.rect.left()
+    handle.press(seventh, 0)
+    handle.drag(tenth, 0)
+    assert handle.release(tenth, 0)["order"] == "0,1,2,3,4,5,6,8,9,10,7,11"
+
+
 def test_a_tile_dragged_in_a_played_shuffle_makes_that_order_the_users(lab):
     shown = lab.open("shuffle", 3, tiles=6).order_at(3)
     result = lab.drag("tiles", tile(lab, 0), tile(lab, 1))
@@ -61,9 +72,27 @@ def test_dragging_the_first_draw_moves_the_forecast_only_under_once(lab):
     assert setting(lab, "w0") < 0.79
 
 
+def test_switching_nature_keeps_the_law_of_one_draw(lab):
+    once = lab.open("pairs", prior=0.2)
+    afresh = lab.press("M")
+    assert not afresh.difference.any()
+    assert afresh.marginal == pytest.approx(once.marginal)
+    lab.open("pairs", nature="mix", mix=0.9)
+    assert lab.press("M").nature.dependence == pytest.approx(0.09)
+
+
+def test_a_draw_stops_at_the_end_of_its_axis(lab):
+    lab.open("pairs", f="poisson(500)", g="poisson(900)")
+    low, high = lab.plot("joint").frame.x_range
+    lab.drag("joint", (700, 700), (high + 50, 700))
+    assert high - 5 < setting(lab, "w0") < high
+    lab.drag("joint", (700, 700), (low - 50, 700))
+    assert low < setting(lab, "w0") < low + 5
+
+
 def test_a_discrete_draw_moves_in_whole_numbers(lab):
     lab.open("pairs", story="covariance", f="poisson(3)", g="poisson(7)", cut=4)
-    QTest.keyClick(lab.panel.controls["cut"].whole.slider, Qt.Key.Key_Right)
+    QTest.keyClick(lab.panel.controls["cut"].row.slider, Qt.Key.Key_Right)
     lab.settle()
     assert setting(lab, "cut") == 5
     lab.drag("scatter", (5.5, 12), (2.6, 12))

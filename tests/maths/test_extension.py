@@ -10,10 +10,17 @@ from finetti.maths.exchangeability.extension import (
     as_coins,
     as_urns,
     coin_laws,
-    longest_extension,
+    extensions,
     urn_laws,
 )
 from finetti.maths.exchangeability.finite import any_two, nearest_counts, urn_corners
+
+
+def longest_extension(counts):
+    *earlier, last = extensions(counts)
+    assert last.settled
+    assert all(not each.settled and each.length <= last.length for each in earlier)
+    return last
 
 
 def hypergeometric(draws, balls):

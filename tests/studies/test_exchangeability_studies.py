@@ -5,11 +5,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from finetti.engine.workers import ThreadWorkers
 from finetti.files.report import report_json
 from finetti.studies.catalogue import CATALOGUE
 from finetti.studies.exchangeability import mixing_parameter as edits
-from finetti.studies.exchangeability.finite import COUNTS
-from finetti.studies.exchangeability.mixing import MIXING
+from finetti.studies.exchangeability.finite_settings import COUNTS
+from finetti.studies.exchangeability.mixing_settings import MIXING
 from finetti.studies.parameters import BadInput
 from helpers import compute
 
@@ -44,8 +45,8 @@ by_family = pytest.mark.parametrize(("f", "g", "f_law", "g_law"), PAIRS, ids=[pa
         ("shuffle", {"tiles": 3, "order": "0,1,1"}, "each once"),
         ("shuffle", {"tiles": 3, "order": "1,0"}, "3 tiles"),
         ("shuffle", {"process": "once", "g": "poisson(2)"}, "one family"),
-        ("pairs", {"w0": 1}, "below 1"),
-        ("pairs", {"f": "poisson(2)", "cut": 1.5}, "whole number"),
+        ("pairs", {"w0": 1}, "between 0 and 1"),
+        ("pairs", {"f": "poisson(2)", "cut": -1}, "from 0 to"),
         ("pairs", {"g": "poisson(2)"}, "one family"),
     ],
 )
@@ -62,7 +63,7 @@ def test_an_impossible_request_is_told_why(view, chosen, words):
         ("mixing", {"mixing": "point(0)", "reds": 3}, {"reds": 0}),
         ("shuffle", {"add": -1, "order": "5,4,3,2,1,0"}, {"tiles": 5, "order": "4,3,2,1,0"}),
         ("shuffle", {"tiles": 4, "order": "1,0"}, {"order": "1,0,2,3"}),
-        ("pairs", {"f": "poisson(3)", "w0": 0.25}, {"w0": 2}),
+        ("pairs", {"f": "poisson(3)", "w0": -0.25}, {"w0": 2}),
     ],
 )
 def test_a_choice_left_over_gives_way(view, chosen, fitted):
@@ -70,7 +71,7 @@ def test_a_choice_left_over_gives_way(view, chosen, fitted):
 
 
 @pytest.mark.parametrize(
-    ("view", "chosen"), [("pairs", {"pairs": 45_000, "story": "long-runs"}), ("mixing", {"sequences": 6000})]
+    ("view", "chosen"), [("pairs", {"pairs": 45_000, "story": "covariance"}), ("mixing", {"sequences": 6000})]
 )
 def test_the_core_count_does_not_matter(view, chosen):
     assert report_json(view, compute(view, 1, **chosen)) == report_json(view, compute(view, 3, **chosen))
@@ -108,19 +109,20 @@ def test_shuffle_reads_special_cases_rightly(chosen, words):
 @by_family
 @pytest.mark.parametrize("nature", ["once", "mix", "g"])
 def test_covariances_by_formula_and_by_simulation(f, g, f_law, g_law, nature):
-    result = compute("pairs", f=f, g=g, prior=0.3, nature=nature)
+    result = compute("pairs", f=f, g=g, prior=0.3, nature=nature, story="covariance")
     values, cut, weight = result.values(), result.settings.to_json()["cut"], 0.21 * (nature == "once")
     for name, gap in (
         ("covariance", f_law.mean() - g_law.mean()),
         ("indicator_covariance", f_law.sf(cut) - g_law.sf(cut)),
     ):
         assert values[name] == pytest.approx(weight * gap**2, rel=1e-10)
-        assert abs(values[f"{name}_simulated"] - values[name]) < 4 * values[f"{name}_se"]
+        assert abs(values[f"simulated_{name}"] - values[name]) < 4 * values[f"simulated_{name}_standard_error"]
 
 
 def test_the_covariances_standard_error_is_honest():
-    runs = [compute("pairs", pairs=1000, seed=seed).values() for seed in range(150)]
-    scores = [(run["covariance_simulated"] - run["covariance"]) / run["covariance_se"] for run in runs]
+    runs = [compute("pairs", story="covariance", pairs=1000, seed=seed).values() for seed in range(150)]
+    misses = [run["simulated_covariance"] - run["covariance"] for run in runs]
+    scores = np.divide(misses, [run["simulated_covariance_standard_error"] for run in runs])
     assert stats.kstest(scores, "norm").pvalue > 0.001
 
 
@@ -154,10 +156,10 @@ def test_limiting_frequencies_rebuild_mu_with_its_point_masses():
     result = compute("mixing", mixing="0.2*point(0.25)+0.1*point(1)+0.7*beta(1.5,1)", sequences=10_000)
     table, values = result.table(), result.values()
     cdf = 0.7 * stats.beta.cdf(table["high"], 1.5, 1) + 0.2 * (table["high"] >= 0.25) + 0.1 * (table["high"] == 1)
-    assert table["probability"].cumsum() == pytest.approx(cdf)
-    assert stats.chisquare(10_000 * table["simulated"], 10_000 * table["probability"]).pvalue > 0.001
-    gap = values["frequency_variance_simulated"] - values["frequency_variance"]
-    assert abs(gap) < 4 * values["frequency_variance_se"]
+    assert table["exact"].cumsum() == pytest.approx(cdf)
+    assert stats.chisquare(10_000 * table["simulated"], 10_000 * table["exact"]).pvalue > 0.001
+    gap = values["simulated_frequency_variance"] - values["frequency_variance"]
+    assert abs(gap) < 4 * values["simulated_frequency_variance_standard_error"]
 
 
 def test_the_posteriors_axis_follows_its_mass():
@@ -203,3 +205,34 @@ def test_a_certain_colour_has_no_correlation():
     result = compute("finite", counts="0,0,1")
     assert json.loads(report_json("finite", result))["values"]["correlation"] is None
     assert result.values()["longest_extension"] == math.inf
+
+
+def first_result(view, **chosen):
+    study = CATALOGUE[view].study
+    with ThreadWorkers() as workers:
+        return next(study.run(study.settings(chosen), workers))
+
+
+def test_a_slow_search_first_shows_a_bound_that_is_true():
+    counts = ",".join(map(str, stats.hypergeom.pmf(np.arange(11), 3000, 1000, 10)))
+    first = first_result("finite", counts=counts)
+    assert first.progress < 1
+    assert "at least 40 draws, but not for ever" in first.sentence(0)
+    assert compute("finite", counts=counts).values()["longest_extension"] == 3000
+
+
+@pytest.mark.parametrize(
+    ("view", "chosen"), [("mixing", {"sequences": 10**6}), ("pairs", {"story": "covariance", "pairs": 10**7})]
+)
+def test_a_long_simulation_shows_its_first_chunk_at_once(view, chosen):
+    assert 0 < first_result(view, **chosen).progress < 0.002
+
+
+def test_pairs_are_simulated_only_for_the_story_that_shows_them():
+    assert first_result("pairs", story="joint", pairs=10**8).progress == 1
+
+
+def test_point_masses_in_one_place_are_iid():
+    result = compute("mixing", mixing="0.1*point(0.7)+0.2*point(0.7)+0.7*point(0.7)", story="posterior")
+    assert result.values()["variance"] == 0
+    assert "the draws are IID" in result.sentence(0)

@@ -5,7 +5,7 @@ is a linear programme with n + 1 rows, solved by the simplex method.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal, localcontext
 from typing import Any
@@ -45,23 +45,29 @@ class Extension:
     length: float
     # One mixture that gives the law: of urns of `length` balls, or of coins.
     mixture: Mixture
+    # False while the search may yet find a longer one.
+    settled: bool
+
+    @property
+    def is_longest(self) -> bool:
+        return self.settled and self.length != LONGEST_SOUGHT
 
 
-def longest_extension(counts: Sequence[float], checkpoint: Callable[[], None] = lambda: None) -> Extension:
-    """`counts` lists P(k reds) for k = 0 … n."""
+def extensions(counts: Sequence[float]) -> Iterator[Extension]:
+    """The longest found so far, after each trial of the search. `counts` lists P(k reds) for k = 0 … n."""
     draws = len(counts) - 1
     if coins := as_coins(counts):
-        return Extension(math.inf, coins)
-    best = Extension(draws, Mixture(np.flatnonzero(counts) / draws, np.array([p for p in counts if p])))
-    too_long = LONGEST_SOUGHT + 1
-    while too_long - best.length > 1:
-        checkpoint()
-        balls = int(min(4 * best.length, (best.length + too_long) // 2))
+        yield Extension(math.inf, coins, settled=True)
+        return
+    length, too_long = draws, LONGEST_SOUGHT + 1
+    mixture = Mixture(np.flatnonzero(counts) / draws, np.array([p for p in counts if p]))
+    while too_long - length > 1:
+        balls = min(4 * length, (length + too_long) // 2)
         if urns := as_urns(counts, balls):
-            best = Extension(balls, urns)
+            length, mixture = balls, urns
         else:
             too_long = balls
-    return best
+        yield Extension(length, mixture, settled=too_long - length == 1)
 
 
 def as_urns(counts: Sequence[float], balls: int) -> Mixture | None:

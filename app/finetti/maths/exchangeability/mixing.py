@@ -31,7 +31,9 @@ class Mixing:
 
     @property
     def mean(self) -> float:
-        return float(np.average([part.mean for part in self.parts], weights=self.weights))
+        """Taken from the heaviest part's, so that parts which agree give their own mean exactly."""
+        heaviest = self.parts[int(np.argmax(self.weights))].mean
+        return heaviest + float(np.average([part.mean - heaviest for part in self.parts], weights=self.weights))
 
     @property
     def variance(self) -> float:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +12,8 @@ from finetti.maths.arrays import Flags, Floats
 from finetti.maths.laws import Law
 from finetti.maths.laws.law import floats
 from finetti.maths.pair import Pair
+
+_MOST_CELLS = 160
 
 
 @dataclass(frozen=True)
@@ -78,10 +81,17 @@ def sample_covariance(sums: Floats, pairs: ArrayLike) -> tuple[Floats, Floats]:
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    """Equal cells of w that hold nearly all of both laws. A discrete law's cells hold whole numbers."""
+    """Equal cells of w. A discrete law's cells hold whole numbers."""
 
     edges: Floats
     discrete: bool
+
+    @classmethod
+    def between(cls, low: float, high: float, *, discrete: bool) -> Self:
+        if not discrete:
+            return cls(np.linspace(low, high, _MOST_CELLS + 1), discrete)
+        width = math.ceil((high - low + 1) / _MOST_CELLS)
+        return cls(np.arange(low - 0.5, high + width, width), discrete)
 
     @property
     def width(self) -> float:
@@ -112,23 +122,5 @@ class Cells:
         return law.probability(edges[:-1], edges[1:]) / self.width
 
     def rounded(self, w: float) -> float:
-        """The nearest value that is within the cells, and has no more digits than they tell apart."""
-        low, high = self.span
-        if self.discrete:
-            return float(round(min(max(w, low + 0.5), high - 0.5)))
-        digits = -math.floor(math.log10(1.7 * self.width))
-        return round(min(max(w, low + 10.0**-digits), high - 10.0**-digits), digits) + 0.0
-
-
-def cells_of(pair: Pair, most: int = 160, tail: float = 0.002) -> Cells:
-    laws = pair.f, pair.g
-    low = min(float(law.to_draw(law.quantile(tail))) for law in laws)
-    high = max(float(law.to_draw(law.upper_quantile(tail))) for law in laws)
-    least, greatest = pair.f.support
-    if pair.f.discrete:
-        low, high = max(low - 1, least), min(high + 1, greatest)
-        width = math.ceil((high - low + 1) / most)
-        return Cells(np.arange(low - 0.5, high + width, width), discrete=True)
-    margin = (high - low) / 4
-    low, high = least if low - margin <= least else low, greatest if high + margin >= greatest else high
-    return Cells(np.linspace(low, high, most + 1), discrete=False)
+        """With no more digits than the cells tell apart."""
+        return round(w, 0 if self.discrete else -math.floor(math.log10(1.7 * self.width))) + 0.0

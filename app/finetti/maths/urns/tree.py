@@ -11,7 +11,7 @@ from finetti.maths.urns.urn import Urn
 
 @dataclass(frozen=True)
 class Tree:
-    """Strings are spelled with R and B. In a pattern, "?" is a draw of either colour."""
+    """Strings are spelled with R and B."""
 
     urn: Urn
     depth: int
@@ -21,8 +21,7 @@ class Tree:
     @cached_property
     def before(self) -> dict[str, Fraction]:
         """Each string's probability, given only the urn."""
-        strings = ("".join(letters) for letters in product("RB", repeat=self.depth))
-        return {string: self.urn.string_probability(self.depth, string.count("R")) for string in strings}
+        return {string: self.urn.string_probability(self.depth, string.count("R")) for string in strings_of(self.depth)}
 
     @cached_property
     def given(self) -> dict[str, Fraction]:
@@ -31,11 +30,19 @@ class Tree:
         total = sum(kept.values())
         return {string: chance / total for string, chance in kept.items()}
 
-    def chance(self, pattern: str) -> Fraction:
-        return sum((chance for string, chance in self.given.items() if _matches(string, pattern)), Fraction(0))
+    @cached_property
+    def _by_prefix(self) -> dict[str, Fraction]:
+        chances = dict(self.given)
+        for draws in reversed(range(self.depth)):
+            chances |= {prefix: chances[prefix + "R"] + chances[prefix + "B"] for prefix in strings_of(draws)}
+        return chances
+
+    def chance(self, prefix: str) -> Fraction:
+        """That the draws begin like this."""
+        return self._by_prefix[prefix]
 
     def red_at(self, index: int) -> Fraction:
-        return self.chance("?" * index + "R")
+        return sum((self.chance(prefix + "R") for prefix in strings_of(index)), Fraction(0))
 
     @property
     def covariance(self) -> Fraction:
@@ -55,6 +62,10 @@ class Tree:
 
     def reorderings(self, string: str) -> list[str]:
         return [other for other in self.before if other.count("R") == string.count("R")]
+
+
+def strings_of(draws: int) -> list[str]:
+    return ["".join(letters) for letters in product("RB", repeat=draws)]
 
 
 def _matches(string: str, pattern: str) -> bool:

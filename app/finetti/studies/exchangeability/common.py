@@ -7,10 +7,12 @@ import numpy as np
 
 from finetti.maths.arrays import Integers
 from finetti.studies.parameters import BadInput
+from finetti.studies.study import Workers
 from finetti.studies.wording import number
 
 # Eleven probabilities, each rounded to nine decimals, sum to 1 within this.
 _ROUNDING = 1e-8
+_PROMPT_CHUNKS = 4
 
 
 def check_total(shares: Sequence[float], what: str, setting: str) -> None:
@@ -18,6 +20,11 @@ def check_total(shares: Sequence[float], what: str, setting: str) -> None:
     if abs(total - 1) > _ROUNDING:
         hint = " Fractions such as 1/3 are read too." if abs(total - 1) < 0.02 else ""
         raise BadInput(f"The {what} in {setting} must sum to 1, but they sum to {number(total, 10)}.{hint}", setting)
+
+
+def worth_showing(chunk: int, chunks: float, workers: Workers) -> bool:
+    """A run of more than a few chunks shows its first at once, so that a slider still feels live."""
+    return (chunk == 0 and chunks > _PROMPT_CHUNKS) or workers.due()
 
 
 def round_lengths(longest: int) -> Integers:

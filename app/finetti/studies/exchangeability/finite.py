@@ -3,59 +3,20 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from fractions import Fraction
 
 import numpy as np
 
 from finetti.maths.arrays import Floats
-from finetti.maths.exchangeability.extension import LONGEST_SOUGHT, Extension, Mixture, coin_laws, longest_extension
+from finetti.maths.exchangeability.extension import LONGEST_SOUGHT, Extension, Mixture, coin_laws, extensions
 from finetti.maths.exchangeability.finite import TwoDraws, any_two, least_correlation
-from finetti.studies.exchangeability.common import check_total
-from finetti.studies.parameters import Parameter
+from finetti.studies.exchangeability.finite_settings import COUNTS, MOST_DRAWS
 from finetti.studies.settings import Settings
 from finetti.studies.study import Result, Study, Table, Values, Workers
-from finetti.studies.typed_numbers import read_real, write_real
 from finetti.studies.wording import number
 
-MOST_DRAWS = 10
+_QUICK_DRAWS = 4
 # The N of the polygon at each step. By the last, the eye can no longer tell it from its limit.
 LENGTHS = (*range(2, 31), 35, 40, 50, 60, 80, 100)
-
-
-class Counts(Parameter[tuple[float, ...]]):
-    def parse(self, text: str) -> tuple[float, ...]:
-        items = text.strip().strip("()[]").split(",")
-        if not 3 <= len(items) <= MOST_DRAWS + 1:
-            allowed = (
-                f"3 to {MOST_DRAWS + 1} probabilities with commas between, for 0 to n reds in 2 to {MOST_DRAWS} draws"
-            )
-            raise self.refusal(allowed, text)
-        counts = tuple(self._probability(item) for item in items)
-        check_total(counts, "probabilities", self.name)
-        return counts
-
-    def text(self, value: tuple[float, ...]) -> str:
-        return ", ".join(map(_shortest, value))
-
-    def _probability(self, item: str) -> float:
-        value = read_real(item)
-        if value is None or not 0 <= value <= 1:
-            raise self.refusal("a list of probabilities, each from 0 to 1", item.strip())
-        return value + 0.0
-
-
-def _shortest(value: float) -> str:
-    decimal, fraction = write_real(value), Fraction(value).limit_denominator(10**6)
-    return str(fraction) if float(fraction) == value and len(decimal) > max(6, len(str(fraction))) else decimal
-
-
-COUNTS = Counts(
-    "counts",
-    "",
-    default=(0.2, 0.6, 0.2),
-    group="Chances of 0, 1, … n reds",
-    help=f"The law of the number of reds in n draws, for n from 2 to {MOST_DRAWS}. Their order does not matter.",
-)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -78,7 +39,7 @@ class Finite(Result):
         length = self.extension.length
         if math.isinf(length):
             return "any number of draws"
-        return f"at least {length:,} draws" if length == LONGEST_SOUGHT else f"{length:,} draws"
+        return f"{length:,} draws" if self.extension.is_longest else f"at least {length:,} draws"
 
     @property
     def sources(self) -> Mixture:
@@ -104,7 +65,7 @@ class Finite(Result):
             "covariance": self.two.covariance,
             "correlation": self.two.correlation,
             "correlation_bound": least_correlation(self.draws),
-            "longest_extension": f"at least {length}" if length == LONGEST_SOUGHT else length,
+            "longest_extension": length if self.extension.is_longest else f"at least {length}",
             "mixture_fractions": self.extension.mixture.fractions,
             "mixture_weights": self.extension.mixture.weights,
         }
@@ -116,11 +77,11 @@ class Finite(Result):
         length, correlation = self.extension.length, self.two.correlation
         if math.isnan(correlation):
             return "Every draw has the same, known colour. That is IID, so the law extends to any number of draws."
-        start = f"Two draws have correlation {number(correlation)}; the bound for {self.draws} draws is "
+        start = f"Two draws have correlation {number(correlation)}; the least possible among {self.draws} is "
         start += f"{number(least_correlation(self.draws))}. This law"
         if math.isinf(length):
             return f"{start} is a mixture of IID draws, so it extends to any number of draws."
-        if length == LONGEST_SOUGHT:
+        if not self.extension.is_longest:
             return f"{start} extends to {self.reach}, but not for ever: it is no mixture of IID draws."
         start += " extends no further" if length == self.draws else f" extends to {self.reach} and no further"
         start += ", so it is no mixture of IID draws."
@@ -132,9 +93,14 @@ class Finite(Result):
 
 
 def run(settings: Settings, workers: Workers) -> Iterator[Finite]:
-    counts = np.divide(settings[COUNTS], math.fsum(settings[COUNTS]))
-    extension = longest_extension(counts.tolist(), workers.checkpoint)
-    yield Finite(settings=settings, counts=counts, two=any_two(settings[COUNTS]), extension=extension)
+    counts, two = np.divide(settings[COUNTS], math.fsum(settings[COUNTS])), any_two(settings[COUNTS])
+    # Only laws on many draws are slow to search, and they show their first bound at once.
+    slow = len(counts) - 1 > _QUICK_DRAWS
+    for trial, found in enumerate(extensions(counts.tolist())):
+        workers.checkpoint()
+        if found.settled or (slow and trial == 0 and found.length >= len(counts)) or workers.due():
+            progress = 1 if found.settled else trial / (trial + 5)
+            yield Finite(settings=settings, progress=progress, counts=counts, two=two, extension=found)
 
 
 STUDY = Study(

@@ -3,132 +3,19 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 from scipy.special import logit
 
 from finetti.maths.arrays import Floats
-from finetti.maths.exchangeability.mixing import Mixing, Point
-from finetti.maths.laws import Beta
 from finetti.studies.common import SEED
 from finetti.studies.exchangeability.mixing_limits import LENGTHS, Limits, simulate
-from finetti.studies.exchangeability.mixing_parameter import MixingParameter, name_of
-from finetti.studies.parameters import BadInput, Choice, Count
+from finetti.studies.exchangeability.mixing_parameter import name_of
+from finetti.studies.exchangeability.mixing_settings import MIXING, PARAMETERS, REDS, SEEN, SEQUENCES, STORY
+from finetti.studies.exchangeability.mixing_shape import Shape, shape_of
 from finetti.studies.settings import Settings
 from finetti.studies.study import Result, Study, Table, Values, Workers
 from finetti.studies.wording import belief, counted, estimate, exponential, number, probability
-
-_MOST_SEEN = 1_000_000_000
-# A lighter part does not widen the axis of a posterior.
-_SPECK = 1e-3
-
-
-class Reds(Count):
-    """Gives way, too, where μ rules the count out."""
-
-    def fitted(self, value: int, earlier: Settings, *, insist: bool) -> int:
-        reds, seen, mixing = super().fitted(value, earlier, insist=insist), earlier[SEEN], earlier[MIXING]
-        if mixing.allows(seen, reds):
-            return reds
-        if insist:
-            reason = "all its weight is at θ = 0 or 1, so every draw has one colour"
-            raise BadInput(f"reds cannot be {reds:,} in {counted(seen, 'draw')} with this mixing: {reason}.", self.name)
-        return min((end for end in (0, seen) if mixing.allows(seen, end)), key=lambda end: abs(end - reds))
-
-
-def _limits_shown(settings: Settings) -> bool:
-    return settings[STORY] == "limits"
-
-
-STORY = Choice(
-    "story",
-    "Story",
-    default="limits",
-    options={"limits": "Frequencies rebuild μ", "posterior": "Learning from k reds in n draws"},
-    place="switch",
-    help="Many sequences at once, or what one sequence teaches.",
-)
-MIXING = MixingParameter(
-    "mixing",
-    "",
-    default=Mixing((0.3, 0.7), (Point(0.8), Beta(4, 7))),
-    group="Mixing law μ",
-    help="The law of θ, a sequence’s own chance of red, as weighted point masses and Beta laws.",
-)
-SEEN = Count(
-    "seen",
-    "Draws",
-    default=10,
-    low=0,
-    high=_MOST_SEEN,
-    scale="log",
-    slider=(1, 1_000_000),
-    group="Seen so far",
-    shown_when=lambda settings: not _limits_shown(settings),
-    help="n, the number of draws seen.",
-)
-REDS = Reds(
-    "reds",
-    "Reds",
-    default=lambda settings: round(0.7 * settings[SEEN]),
-    low=0,
-    high=_MOST_SEEN,
-    most=lambda settings: (settings[SEEN], f"seen is {counted(settings[SEEN], 'draw')}"),
-    group=SEEN.group,
-    shown_when=SEEN.shown_when,
-    help="k, how many of those draws were red. Their order does not matter.",
-)
-SEQUENCES = Count(
-    "sequences",
-    "Runs",
-    default=5000,
-    low=10,
-    high=100_000_000,
-    scale="log",
-    slider=(10, 1_000_000),
-    group=SEED.group,
-    shown_when=_limits_shown,
-    help="How many sequences are simulated, each with its own θ.",
-)
-
-
-@dataclass(frozen=True, eq=False)
-class Shape:
-    """A mixing law as curves over the range of θ that holds its mass."""
-
-    mixing: Mixing
-    thetas: Floats
-    # A row for each part: its weight times its density, which is 0 for a point mass.
-    densities: Floats
-    span: tuple[float, float]
-
-    @property
-    def peak(self) -> float:
-        """The greatest density, short of the very ends, where it may be infinite."""
-        low, high = self.span
-        inner = abs(self.thetas - (low + high) / 2) < 0.49 * (high - low)
-        total = self.densities.sum(axis=0)
-        return float(min(total.max(), 3 * total[inner].max()))
-
-    @cached_property
-    def cdf(self) -> Floats:
-        return self.mixing.cdf(self.thetas)
-
-
-def shape_of(mixing: Mixing, *, follow_mass: bool = False) -> Shape:
-    terms = list(zip(mixing.weights, mixing.parts, strict=True))
-    reaches = [part.mean + math.sqrt(part.variance) * np.linspace(-6, 6, 97) for _, part in terms]
-    heavy = np.clip([reach for reach, (weight, _) in zip(reaches, terms, strict=True) if weight > _SPECK], 0, 1)
-    low, high, margin = heavy.min(), heavy.max(), np.ptp(heavy) / 10
-    span = (max(low - margin, 0), min(high + margin, 1)) if follow_mass and 0 < high - low < 0.3 else (0, 1)
-    thetas = np.unique([*np.linspace(*span, 801)[1:-1], *np.concatenate(reaches)])
-    thetas = thetas[(thetas > span[0]) & (thetas < span[1])]
-    densities = [
-        np.zeros(len(thetas)) if isinstance(part, Point) else weight * np.exp(part.log_density(logit(thetas)))
-        for weight, part in terms
-    ]
-    return Shape(mixing, thetas, np.array(densities), span)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -174,7 +61,7 @@ class Learned(Result):
         forecast = self.forecast_text
         if not seen:
             return f"With nothing seen, the chance of red is the mean of μ, {forecast}."
-        string = f"Any one string with {counted(reds, 'red')} in {counted(seen, 'draw')}"
+        string = f"Each string of {counted(reds, 'red')} in {counted(seen, 'draw')}"
         string += f" has probability {exponential(self.log_probability)}."
         if not mixing.variance:
             return f"{string} μ is a single point, so the draws are IID, and the chance of red stays at {forecast}."
@@ -182,7 +69,7 @@ class Learned(Result):
         if len(mixing.parts) == 1:
             return f"{said}."
         best = int(self.log_weights.argmax())
-        return f"{said}, and the heaviest part, {name_of(mixing.parts[best])}, has weight {self.weight_text(best)}."
+        return f"{said}. The heaviest part is now {name_of(mixing.parts[best])}, with weight {self.weight_text(best)}."
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -201,8 +88,8 @@ class Rebuilt(Learned):
         return super().values() | {
             "frequency_draws": LENGTHS[-1],
             "frequency_variance": float(self.before.mixing.frequency_variance(LENGTHS[-1])),
-            "frequency_variance_simulated": simulated,
-            "frequency_variance_se": error,
+            "simulated_frequency_variance": simulated,
+            "simulated_frequency_variance_standard_error": error,
         }
 
     def table(self) -> Table:
@@ -210,9 +97,9 @@ class Rebuilt(Learned):
         return {
             "low": limits.edges[:-1],
             "high": limits.edges[1:],
-            "probability": limits.exact,
+            "exact": limits.exact,
             "simulated": limits.shares[-1],
-            "se": limits.share_error(-1),
+            "standard_error": limits.share_error(-1),
         }
 
     def sentence(self, step: int) -> str:
@@ -237,7 +124,7 @@ def run(settings: Settings, workers: Workers) -> Iterator[Learned]:
         counts=counts,
         forecasts=mixing.next_red(seen, counts),
     )
-    if not _limits_shown(settings):
+    if settings[STORY] == "posterior":
         yield learned
         return
     for limits in simulate(mixing, settings[SEQUENCES], settings[SEED], workers):
@@ -245,7 +132,7 @@ def run(settings: Settings, workers: Workers) -> Iterator[Learned]:
 
 
 STUDY = Study(
-    parameters=(STORY, MIXING, SEEN, REDS, SEQUENCES, replace(SEED, shown_when=_limits_shown)),
+    parameters=PARAMETERS,
     run=run,
     help=(
         "De Finetti’s theorem says that every endless exchangeable sequence of reds and blacks could have been made in "

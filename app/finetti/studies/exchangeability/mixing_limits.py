@@ -9,7 +9,7 @@ from finetti.maths.arrays import Floats, Integers
 from finetti.maths.exchangeability.mixing import Mixing, Point
 from finetti.maths.seeds import generator
 from finetti.maths.shares import share_error
-from finetti.studies.exchangeability.common import round_lengths
+from finetti.studies.exchangeability.common import round_lengths, worth_showing
 from finetti.studies.study import Workers
 
 LENGTHS = round_lengths(1_000_000)
@@ -75,9 +75,9 @@ def simulate(mixing: Mixing, sequences: int, seed: int, workers: Workers) -> Ite
         )
 
     limits: Limits | None = None
-    for tallies, powers, paths in workers.map(job, range(0, sequences, _CHUNK)):
+    for index, (tallies, powers, paths) in enumerate(workers.map(job, range(0, sequences, _CHUNK))):
         if limits:
             tallies, powers, paths = limits.tallies + tallies, limits.powers + powers, limits.paths
         limits = Limits(int(tallies[0].sum()), edges, exact, tallies, powers, paths)
-        if limits.sequences == sequences or workers.due():
+        if limits.sequences == sequences or worth_showing(index, sequences / _CHUNK, workers):
             yield limits

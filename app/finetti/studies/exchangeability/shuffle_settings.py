@@ -86,7 +86,7 @@ ORDER = OrderParameter(
     help="The date at which each tile was drawn, from left to right.",
 )
 PICKED = Count(
-    "tile",
+    "picked_tile",
     "Tile",
     default=0,
     low=0,

@@ -154,9 +154,9 @@ class Forecast(Result):
         if self.settings[STORY] == "ahead":
             return f"{after}, {self._ahead_reading()}"
         now = self.now
-        bayesian = (
-            f"So does a Bayesian with a {limit_name(self.urn)} prior." if now.add > 0 else "No Beta prior agrees."
-        )
+        bayesian = "No Beta prior makes all of this urn’s forecasts."
+        if now.add > 0:
+            bayesian = f"So does a Bayesian with a {limit_name(self.urn)} prior."
         forecast = f"{share_text(now.red, now.balls)} = {probability(self.next_red[reds])}"
         simulated = self._among_matching(self.frequency[reds], self.error[reds])
         return f"{after}, counting balls gives red {forecast}. {bayesian} {simulated}"

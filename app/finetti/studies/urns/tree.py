@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from finetti.maths.urns.tree import Tree
 from finetti.studies.parameters import BadInput, Choice, Count
@@ -76,7 +77,7 @@ class UrnTree(Result):
     def string(self) -> str:
         return self.settings[STRING]
 
-    @property
+    @cached_property
     def reorderings(self) -> list[str]:
         return self.tree.reorderings(self.string)
 
@@ -137,7 +138,8 @@ class UrnTree(Result):
     def _given_the_urn(self, colours: str) -> str:
         tree, orders = self.tree, len(self.reorderings)
         chance, red = fraction_text(tree.given[self.string]), fraction_text(tree.red_at(0))
-        equal = f"All {orders} orders of {colours} have" if orders > 1 else f"The one order of {colours} has"
+        every = "Both" if orders == 2 else f"All {orders}"
+        equal = f"{every} orders of {colours} have" if orders > 1 else f"The one order of {colours} has"
         if tree.urn.add == 0:
             return f"{equal} probability {chance}. No draw changes the next, so these draws are independent as well."
         return f"{equal} probability {chance}. Each draw changes the next, yet every draw is red with chance {red}."

@@ -168,6 +168,8 @@ STUDY = Study(
     "The early draws sway the urn most. As it fills, its fraction of red settles. The faint lines are urns that "
     "started just the same, and settle elsewhere. The curve on the right is the exact law of where this urn will "
     "settle, given its draws so far. To someone who knew that place, the draws would be independent.\n\n"
+    "With no companions the urn never changes, and the draws are independent. If the ball stays out, each draw makes "
+    "its colour less likely.\n\n"
     "Choose draws yourself, and try one set of colours in several orders. The trace takes a different road each "
     "time, and ends at the same urn: only the counts matter. That is exchangeability.",
 )

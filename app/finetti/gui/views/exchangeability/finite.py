@@ -1,14 +1,18 @@
 import math
 from functools import partial
+from textwrap import wrap
 
 import numpy as np
 
 from finetti.gui.plot import Axis, Changes, Figure, Layer, Plot
+from finetti.gui.plot.axis import linear_ticks
 from finetti.gui.theme import Theme
 from finetti.gui.view import Animation, View
+from finetti.gui.views.urns.bars import ticks_within
 from finetti.maths.exchangeability.finite import iid_curve, least_correlation, nearest_counts, urn_corners
 from finetti.studies.exchangeability.common import with_share
-from finetti.studies.exchangeability.finite import COUNTS, LENGTHS, Finite
+from finetti.studies.exchangeability.finite import LENGTHS, Finite
+from finetti.studies.exchangeability.finite_settings import COUNTS
 from finetti.studies.wording import number
 
 _NUDGES = {"Up": (0, 0.02), "Down": (0, -0.02), "Shift+Left": (-0.01, 0), "Shift+Right": (0.01, 0)}
@@ -24,7 +28,7 @@ def draw(figure: Figure, result: Finite) -> Animation:
     x, y = float(result.two.red), float(result.two.one_of_each)
     name = "your law" if result.draws == 2 else f"two of your {result.draws} draws"
     triangle.draggable(_law_at)
-    figure.hint = "Drag the dot or a bar. Keys: ↑ ↓ and Shift+← → move the dot."
+    figure.hint = "Drag a bar, or the dot (↑, ↓, Shift+←, Shift+→)."
     for key, (across, up) in _NUDGES.items():
         figure.keys[key] = partial(_law_at, x + across, y + up)
 
@@ -60,14 +64,17 @@ def _draw_triangle(plot: Plot, theme: Theme, result: Finite) -> None:
     back.label(0.5, 0.2, "mixtures of IID draws", theme.green, size=15, fixed=True)
     back.label(0.5, 0.14, "positive correlation: they extend for ever", theme.muted, side="centre", fixed=True)
     back.label(0.5, 0.76, "negative\ncorrelation", theme.muted, fixed=True)
-    back.label(0.5, 1.045, "always one of each", theme.muted, fixed=True)
+    back.label(0.5, 1.045, "always one of each", theme.muted, side="right", fixed=True)
     back.label(-0.02, -0.045, "always two black", theme.muted, side="right", fixed=True)
     back.label(1.02, -0.045, "always two red", theme.muted, side="left", fixed=True)
-    length = result.extension.length
+    colour = theme.green if math.isinf(result.extension.length) else theme.violet
     lines = [
         (f"Correlation: {number(result.two.correlation)}", theme.ink),
         (f"Bound −1/(n − 1): {number(least_correlation(result.draws))}", theme.muted),
-        (f"Extends to {result.reach}", theme.green if math.isinf(length) else theme.violet),
+        *(
+            (line, theme.green if math.isinf(length) else theme.violet)
+            for line in wrap(f"Extends to {result.reach}", 22)
+        ),
     ]
     back.note(lines, "top left", size=14)
 
@@ -80,17 +87,22 @@ def _draw_polygon(layer: Layer, theme: Theme, balls: int) -> None:
     if balls <= _MOST_CORNERS_MARKED:
         layer.dots(reds, mixed, theme.violet, size=7 if balls < 15 else 5, name=f"an urn of {balls} balls")
     height = float(np.interp(0.74, reds, mixed))
-    layer.segments(0.74, height, 0.83, 0.62, theme.violet, width=1)
-    layer.label(0.83, 0.62, f"laws that extend\nto N = {balls} draws", theme.violet, side="above", fixed=True)
+    layer.segments(0.74, height, 0.88, 0.7, theme.violet, width=1)
+    layer.label(0.88, 0.7, f"laws that extend\nto N = {balls} draws", theme.violet, side="above")
 
 
 def _draw_law(plot: Plot, theme: Theme, result: Finite) -> None:
     draws, reds = result.draws, np.arange(result.draws + 1)
-    top = max(result.counts.max(), result.iid.max())
-    plot.axes("Your law", Axis.whole(f"reds in n = {draws} draws", -0.6, draws + 0.6), Axis("chance", 0, 1.3 * top))
+    # An axis that followed the tallest bar would run away from the hand that drags it.
+    top = 0.5 if max(result.counts.max(), result.iid.max()) < 0.4 else 1.2
+    plot.axes(
+        "Your law",
+        Axis.whole(f"reds in n = {draws} draws", -0.6, draws + 0.6),
+        Axis("chance", 0, top, ticks_within(linear_ticks, 1)),
+    )
     plot.back.boxes(reds - 0.32, 0, reds + 0.32, result.counts, theme.muted, alpha=0.5)
     plot.back.segments(reds - 0.42, result.iid, reds + 0.42, result.iid, theme.green, width=2.5)
-    plot.back.note([("IID, with the same chance of red", theme.green)], "top right")
+    plot.back.note([("IID, same chance of red", theme.green)], "top right")
 
     def readout(x: float, _: float) -> str:
         k = min(max(round(x), 0), draws)
@@ -105,16 +117,12 @@ def _draw_law(plot: Plot, theme: Theme, result: Finite) -> None:
 def _draw_sources(plot: Plot, theme: Theme, result: Finite) -> None:
     length, sources = result.extension.length, result.sources
     if math.isinf(length):
-        title, colour, axis, places = (
-            "One mixture of coins that gives it",
-            theme.green,
-            Axis("chance of red", 0, 1),
-            sources.fractions,
-        )
+        title, colour, places = "As a mixture of coins", theme.green, sources.fractions
+        axis = Axis("the coin’s chance of red", 0, 1)
     else:
         title, colour, places = f"As a mixture of urns of {length:,} balls", theme.violet, sources.fractions * length
         axis = Axis.whole("red balls in the urn", 0, length)
-    plot.axes(title, axis, Axis("weight", 0, 1.3 * sources.weights.max()))
+    plot.axes(title, axis, Axis("weight", 0, 1.3 * sources.weights.max(), ticks_within(linear_ticks, 1)))
     plot.back.segments(places, 0, places, sources.weights, colour, width=2)
     plot.back.dots(places, sources.weights, colour)
     for place, weight in zip(places, sources.weights, strict=True):

@@ -3,7 +3,8 @@ from finetti.gui.view import Animation, View
 from finetti.gui.views.exchangeability.mixing_editor import MixingEditor
 from finetti.gui.views.exchangeability.mixing_limits import draw_limits
 from finetti.gui.views.exchangeability.mixing_posterior import draw_posterior
-from finetti.studies.exchangeability.mixing import MIXING, Learned, Rebuilt
+from finetti.studies.exchangeability.mixing import Learned, Rebuilt
+from finetti.studies.exchangeability.mixing_settings import MIXING
 
 
 def draw(figure: Figure, result: Learned) -> Animation | None:

@@ -9,9 +9,10 @@ from finetti.gui.plot import STEP, Axis, Changes, Figure, Plot
 from finetti.gui.theme import Theme
 from finetti.gui.view import Animation
 from finetti.maths.exchangeability.mixing import Mixing, Point
-from finetti.studies.exchangeability.mixing import MIXING, Rebuilt
+from finetti.studies.exchangeability.mixing import Rebuilt
 from finetti.studies.exchangeability.mixing_limits import LENGTHS
 from finetti.studies.exchangeability.mixing_parameter import with_number
+from finetti.studies.exchangeability.mixing_settings import MIXING
 from finetti.studies.wording import estimate, number
 
 _LOG_LENGTHS = np.log(LENGTHS)
@@ -77,6 +78,7 @@ def _draw_exact(bars: Plot, totals: Plot, theme: Theme, result: Rebuilt, frequen
     usual = np.delete(densities, spiked).max()
     reach = 1.05 * float(densities.max())
     reach = min(reach, 1.5 * usual) if usual > 0.05 else reach
+    bars.back.busy = True
     bars.axes(f"{limits.sequences:,} of them rebuild μ", Axis("density", 0, reach), frequency)
     if smooth.any():
         bars.back.line(smooth, shape.thetas, theme.violet, label="μ", label_at=0.45)
@@ -86,5 +88,7 @@ def _draw_exact(bars: Plot, totals: Plot, theme: Theme, result: Rebuilt, frequen
             bars.back.arrows(0, part.mean, tip, part.mean, theme.violet, width=2, head=8)
     totals.axes("Added up", Axis("share at or below", 0, 1), frequency)
     totals.back.line(shape.cdf, shape.thetas, theme.violet, width=5, alpha=0.45)
-    totals.back.note([("μ", theme.violet), ("simulated", theme.ink)])
+    totals.back.note(
+        [("μ", theme.violet), ("simulated", theme.ink)], "top left" if shape.mixing.mean < 0.6 else "bottom right"
+    )
     return reach

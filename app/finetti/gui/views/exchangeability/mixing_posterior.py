@@ -6,11 +6,14 @@ from functools import partial
 import numpy as np
 
 from finetti.gui.plot import Axis, Changes, Figure, Plot, fixed_ticks
+from finetti.gui.plot.labels import text_width
 from finetti.gui.theme import Theme
 from finetti.gui.views.exchangeability.mixing_limits import moved_point
 from finetti.maths.exchangeability.mixing import Mixing, Point
-from finetti.studies.exchangeability.mixing import REDS, SEEN, Learned, Shape
+from finetti.studies.exchangeability.mixing import Learned
 from finetti.studies.exchangeability.mixing_parameter import name_of
+from finetti.studies.exchangeability.mixing_settings import REDS, SEEN
+from finetti.studies.exchangeability.mixing_shape import Shape
 from finetti.studies.wording import counted, number, probability
 
 # A part lighter than this is too low in the picture to label.
@@ -24,15 +27,15 @@ def draw_posterior(figure: Figure, result: Learned) -> None:
     _draw_shape(after, theme, f"After {counted(reds, 'red')} in {counted(seen, 'draw')}", result.after)
     if seen:
         after.back.dots(reds / seen, 0, theme.red, outline=theme.paper, size=10, name="frequency seen")
-        after.back.label(reds / seen, 0, "k/n", theme.red, side="above right")
-    _draw_weights(weights, theme, result)
+        after.back.label(reds / seen, 0, "seen", theme.red, side="above right")
+    _draw_weights(weights, theme, result, figure.width)
     _draw_forecast(forecast, theme, result)
     for index, part in enumerate(result.before.mixing.parts):
         if isinstance(part, Point):
             before.draggable(partial(_dragged, result.before.mixing, index), x=part.mean)
     stride = max(seen // 100, 1)
     figure.keys |= {"Up": lambda: {REDS.name: reds + stride}, "Down": lambda: {REDS.name: reds - stride}}
-    figure.hint = "Drag a point mass, or the forecast’s dot. Keys: ↑ ↓ change the reds."
+    figure.hint = "Drag a point mass, or the red dot (↑, ↓)."
 
 
 def _dragged(mixing: Mixing, index: int, x: float, _: float) -> Changes:
@@ -67,17 +70,20 @@ def _draw_shape(plot: Plot, theme: Theme, title: str, shape: Shape) -> None:
                 plot.back.label(part.mean, height, name_of(part), colour)
 
 
-def _draw_weights(plot: Plot, theme: Theme, result: Learned) -> None:
+def _draw_weights(plot: Plot, theme: Theme, result: Learned, figure_width: float) -> None:
     before, after = result.before.mixing, result.after.mixing
     count = len(before.parts)
     names = {-index: name_of(part) for index, part in enumerate(before.parts)}
+    texts = [f"{number(was)} → {result.weight_text(index)}" for index, was in enumerate(before.weights)]
+    # The axis runs on far enough past 1 for the figures to fit beside a full bar.
+    room = figure_width / 2 - max(map(text_width, names.values())) - 40
+    end = 1 / max(1 - (max(map(text_width, texts)) + 8) / max(room, 1), 0.35)
     plot.axes(
         "Each part’s weight, before and after",
-        Axis("weight", 0, 1.45, fixed_ticks({0: "0", 0.5: "0.5", 1: "1"})),
+        Axis("weight", 0, end, fixed_ticks({0: "0", 0.5: "0.5", 1: "1"})),
         Axis("", 0.5 - count, 0.5, fixed_ticks({float(row): name for row, name in names.items()})),
     )
     half = min(0.3, 0.09 * count)
-    texts = [f"{number(was)} → {result.weight_text(index)}" for index, was in enumerate(before.weights)]
     for index, (was, now) in enumerate(zip(before.weights, after.weights, strict=True)):
         colour = _colour(theme, index)
         plot.back.boxes(0, -index, was, half - index, colour, alpha=0.25)

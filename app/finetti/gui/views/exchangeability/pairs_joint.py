@@ -4,10 +4,11 @@ import numpy as np
 
 from finetti.gui.plot import Axis, Figure, Layer, Plot
 from finetti.gui.theme import Theme
+from finetti.gui.views.exchangeability.pairs_axis import draw_axis, moved_to
 from finetti.maths.arrays import Floats
 from finetti.maths.exchangeability.pairs import Cells
-from finetti.studies.exchangeability.pairs import Pairs
-from finetti.studies.exchangeability.pairs_settings import FIRST
+from finetti.studies.exchangeability.pairs_joint import Pairs
+from finetti.studies.exchangeability.pairs_settings import FIRST, nearest_draw
 from finetti.studies.wording import number
 
 # With this few values, each cell has room for its number, and each value for a dot.
@@ -16,16 +17,12 @@ _MOST_DOTTED = 50
 _BANDS = 10
 
 
-def draw_axis(label: str, cells: Cells) -> Axis:
-    return (Axis.whole if cells.discrete else Axis)(label, *cells.span)
-
-
 def draw_joint(figure: Figure, result: Pairs) -> None:
     theme, cells = figure.theme, result.cells
     *maps, mean, forecast = figure.layout("joint product difference", "mean forecast forecast", heights=(1.35, 1))
     across, up = draw_axis("first draw w₀", cells), draw_axis("second draw w₁", cells)
     joint, product, difference = result.joint, result.product, result.difference
-    titles = "Their joint law", "minus the product of its marginals", "leaves their dependence"
+    titles = "Their joint law", "minus marginal × marginal", "leaves the dependence"
     for plot, title, values in zip(maps, titles, (joint, product, difference), strict=True):
         plot.axes(title, across, up)
         _draw_numbers(plot, theme, result, values)
@@ -35,9 +32,9 @@ def draw_joint(figure: Figure, result: Pairs) -> None:
     _draw_difference(maps[2], theme, result, difference)
     _draw_mean(mean, theme, result)
     _draw_forecast(forecast, theme, result)
-    first = float(np.clip(result.settings[FIRST], *cells.span))
+    first = result.settings[FIRST]
     for plot in (*maps, mean):
-        plot.draggable(lambda x, _: {FIRST.name: cells.rounded(x)})
+        plot.draggable(lambda x, _: moved_to(result, FIRST, x))
     for plot in maps:
         if len(cells.centres) > _MOST_NUMBERED:
             plot.back.vline(first, theme.paper, width=3.5, dash="solid")
@@ -51,7 +48,7 @@ def _wash(layer: Layer, cells: Cells, strength: Floats, colour: str) -> None:
     if not cells.discrete:
         bands = _BANDS * strength
         # Each band's edge is softened over one cell, or it would be jagged.
-        slope = np.hypot(*np.gradient(bands)) + 1e-9
+        slope = np.sqrt(sum(each**2 for each in np.gradient(bands))) + 1e-9
         strength = (np.floor(bands) + np.clip((bands % 1 - 0.5) / np.minimum(slope, 1) + 0.5, 0, 1)) / _BANDS
     darkest = 0.75 if len(strength) > _MOST_NUMBERED else 0.4
     layer.image(darkest * strength, cells.span, cells.span, colour, smooth=not cells.discrete)
@@ -62,7 +59,7 @@ def _draw_numbers(plot: Plot, theme: Theme, result: Pairs, values: Floats) -> No
 
     def readout(x: float, y: float) -> str:
         column, row = cells.index([x, y])
-        first, second = (result.draw_text(cells.rounded(w)) for w in (x, y))
+        first, second = (result.draw_text(nearest_draw(w, cells, result.settings)) for w in (x, y))
         return f"w₀: {first}\nw₁: {second}\n{measure}: {number(float(values[row, column]))}"
 
     plot.readout = readout
@@ -101,7 +98,7 @@ def _draw_mean(plot: Plot, theme: Theme, result: Pairs) -> None:
     firsts = np.round(cells.centres) if cells.discrete else cells.centres
     plot.back.line(firsts, result.mean_after(firsts), theme.ink)
     first = result.settings[FIRST]
-    plot.back.dots(np.clip(first, *cells.span), result.mean_after(first), theme.ink, size=11, outline=theme.paper)
+    plot.back.dots(first, result.mean_after(first), theme.ink, size=11, outline=theme.paper)
 
 
 def _draw_forecast(plot: Plot, theme: Theme, result: Pairs) -> None:
@@ -122,7 +119,7 @@ def _draw_bars(layer: Layer, theme: Theme, result: Pairs, given: str) -> None:
     centres, (f, g) = result.cells.centres, result.densities
     layer.boxes(centres - 0.3, 0, centres + 0.3, result.forecast, theme.ink, alpha=0.25)
     layer.segments(centres - 0.4, result.marginal, centres + 0.4, result.marginal, theme.muted, width=2)
-    layer.note([(f"bars: {given}", theme.ink), ("lines: before", theme.muted)], "top right")
+    layer.note([(f"bars: {given}", theme.ink), ("lines: with nothing seen", theme.muted)], "top right")
     for name, colour, masses, places in (("f", theme.f, f, centres - 0.12), ("g", theme.g, g, centres + 0.12)):
         layer.dots(places, masses, colour, size=6, name=name)
         layer.label(places[masses.argmax()], masses.max(), name, colour)
@@ -135,8 +132,7 @@ def _draw_curves(layer: Layer, theme: Theme, result: Pairs, given: str, top: flo
     layer.line(centres, g, theme.g, width=1.2)
     layer.line(centres, result.marginal, theme.muted, width=1.5, dash="dashed")
     layer.line(centres, result.forecast, theme.ink, width=2.5)
-
-    layer.note([(f"shaded: {given}", theme.ink), ("dashed: before", theme.muted)])
+    layer.note([(f"shaded: {given}", theme.ink), ("dashed: with nothing seen", theme.muted)])
     # The curves all cross where f = g, so each name starts from where its law is furthest above the other.
     for name, colour, own, other in (("f", theme.f, f, g), ("g", theme.g, g, f)):
         heights = np.minimum(own, top)

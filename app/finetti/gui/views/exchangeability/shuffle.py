@@ -1,16 +1,17 @@
 import math
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
-from finetti.gui.plot import STEP, Axis, Changes, Figure, Plot
+from finetti.gui.plot import STEP, Axis, Figure, Plot
+from finetti.gui.plot.labels import text_width
 from finetti.gui.theme import Theme
 from finetti.gui.view import Animation, View
+from finetti.gui.views.exchangeability.shuffle_hand import Hand, arranged
 from finetti.gui.views.exchangeability.shuffle_tiles import Row, faces_of
 from finetti.maths.exchangeability.processes import Reading, Trend
 from finetti.studies.exchangeability.shuffle import SHUFFLES, Shuffle
-from finetti.studies.exchangeability.shuffle_settings import ORDER, PICKED, PROCESS, Order, moved
+from finetti.studies.exchangeability.shuffle_settings import ORDER, PICKED, PROCESS
 from finetti.studies.wording import exponential
 
 _TITLES = {
@@ -25,52 +26,16 @@ _LIFT = 7
 _MOVING = 0.55
 
 
-@dataclass
-class _Hand:
-    """The order on show, and any tile held by the mouse. A drag becomes a setting when it is let go."""
-
-    order: Order
-    source: int | None = None
-    place: float = 0
-    _grip: float = 0
-
-    @property
-    def held_order(self) -> Order:
-        return self.order if self.source is None else moved(self.order, self.source, round(self.place))
-
-    def press(self, place: float) -> Changes | None:
-        self.source = round(place)
-        self.place, self._grip = self.source, place - self.source
-        return None
-
-    def drag(self, place: float) -> Changes | None:
-        self.place = min(max(place - self._grip, 0), len(self.order) - 1)
-        return None
-
-    def release(self) -> Changes:
-        order, self.source = self.held_order, None
-        return _arranged(order, round(self.place))
-
-    def pick(self, place: int) -> Changes:
-        return _arranged(self.order, place % len(self.order))
-
-    def push(self, place: int, by: int) -> Changes:
-        target = min(max(place + by, 0), len(self.order) - 1)
-        return _arranged(moved(self.order, place, target), target)
-
-
-def _arranged(order: Order, picked: int | None = None) -> Changes:
-    return {ORDER.name: ORDER.text(order), PICKED.name: picked, STEP: 0}
-
-
 def draw(figure: Figure, result: Shuffle) -> Animation:
     theme, picked = figure.theme, result.settings[PICKED]
-    tiles, total, path, joint = figure.layout("tiles total", "path joint", widths=(3.3, 1), heights=(1, 3.1))
+    tiles, total, path, joint = figure.layout("tiles total", "path joint", widths=(3.3, 1), heights=(1, 2.6))
     _draw_paths(path, theme, result)
     _draw_joints(joint, theme, result)
     total_size = total.canvas(f"Joint {result.measure}")
-    row = Row(faces_of(result, theme), theme, *tiles.canvas(_TITLES[result.settings[PROCESS]]))
-    hand = _Hand(result.order_at(0))
+    _, height = tiles.canvas(_TITLES[result.settings[PROCESS]])
+    row = Row(faces_of(result, theme), theme, path.frame, height)
+    caption = f"each tile’s {result.measure}, given those before it"
+    hand = Hand(result.order_at(0))
     tiles.draggable(
         lambda x, _: hand.drag(row.place_at(x)),
         press=lambda x, _: hand.press(row.place_at(x)),
@@ -96,7 +61,7 @@ def draw(figure: Figure, result: Shuffle) -> Animation:
         ringed = order[picked] if not step and hand.source is None else None
         tiles.front.custom(partial(row.paint, places, lifts, ringed))
         factors = [exponential(log, 2) for log in reading.log_factors]
-        tiles.front.custom(partial(row.paint_factors, factors))
+        tiles.front.custom(partial(row.paint_factors, factors, caption))
         tiles.readout = lambda x, _: result.about_tile(order, round(row.place_at(x)))
         path.front.line(dates, beliefs, theme.ink, width=2.5)
         for face, date, belief in zip((row.faces[drawn] for drawn in order), dates[1:], beliefs[1:], strict=True):
@@ -109,10 +74,10 @@ def draw(figure: Figure, result: Shuffle) -> Animation:
     return animate
 
 
-def _offer_commands(figure: Figure, result: Shuffle, hand: _Hand) -> None:
+def _offer_commands(figure: Figure, result: Shuffle, hand: Hand) -> None:
     picked = result.settings[PICKED]
-    figure.button("Shuffle", lambda: _arranged(result.next_shuffle(hand.order)), "S")
-    figure.button("Sort", lambda: _arranged(result.sorted_order()), "O")
+    figure.button("Shuffle", lambda: arranged(result.next_shuffle(hand.order)), "S")
+    figure.button("Sort", lambda: arranged(result.sorted_order()), "O")
     figure.button("As drawn", lambda: {ORDER.name: None, PICKED.name: None, STEP: 0}, "D")
     figure.keys |= {
         "Up": lambda: hand.pick(picked + 1),
@@ -120,7 +85,7 @@ def _offer_commands(figure: Figure, result: Shuffle, hand: _Hand) -> None:
         "Shift+Left": lambda: hand.push(picked, -1),
         "Shift+Right": lambda: hand.push(picked, 1),
     }
-    figure.hint = "Drag a tile. Keys: ↑ ↓ pick, Shift+← → move."
+    figure.hint = "Drag a tile (↑, ↓ pick; Shift+←, Shift+→ move)."
 
 
 def _draw_paths(plot: Plot, theme: Theme, result: Shuffle) -> None:
@@ -138,21 +103,26 @@ def _draw_paths(plot: Plot, theme: Theme, result: Shuffle) -> None:
 
 
 def _draw_ending(plot: Plot, theme: Theme, result: Shuffle, reading: Reading) -> None:
-    end = float(result.beliefs(reading)[-1])
-    if not math.isnan(end):
-        plot.front.dots(len(result.draws) - 1, end, theme.paper, size=20, alpha=0, outline=theme.ink)
-        frame = plot.frame
-        above = end < np.mean(frame.y_range)
-        beside = end + (12 if above else -12) * frame.y_per_pixel
-        text = f"ends at {result.belief_text(reading)}"
-        plot.front.label(len(result.draws) - 1, beside, text, theme.ink, side="above" if above else "below", bold=True)
+    beliefs, last, frame = result.beliefs(reading), len(result.draws) - 1, plot.frame
+    if math.isnan(beliefs[-1]):
+        return
+    plot.front.dots(last, beliefs[-1], theme.paper, size=20, alpha=0, outline=theme.ink)
+    text = f"ends at {result.belief_text(reading)}"
+    # The label runs back from the end, and clears the stretch of the path that it spans.
+    back_to = last - text_width(text, bold=True) * frame.x_per_pixel
+    spanned = np.interp(np.linspace(back_to, last, 30), np.arange(-1, last + 1), beliefs)
+    if beliefs[-1] < np.mean(frame.y_range):
+        side, height = "above left", spanned.max() + 10 * frame.y_per_pixel
+    else:
+        side, height = "below left", spanned.min() - 10 * frame.y_per_pixel
+    plot.front.label(last + 10 * frame.x_per_pixel, height, text, theme.ink, side=side, bold=True)
 
 
 def _draw_joints(plot: Plot, theme: Theme, result: Shuffle) -> None:
     logs, drawn = result.shuffled.log_joint, float(result.as_drawn.log_joint)
     low, high = result.log_joint_range
     margin = max((high - low) / 10, 2.5)
-    title = "The same in every order" if result.exchangeable else "It depends on the order"
+    title = "Same in any order" if result.exchangeable else "Order matters"
     plot.axes(title, Axis.whole("shuffle", -1, SHUFFLES + 1), Axis.log("", low - margin, high + margin))
     plot.back.hline(drawn, theme.green, width=1.5, label="as drawn")
     plot.back.dots(np.arange(1, SHUFFLES + 1), logs, theme.muted, size=4.5)

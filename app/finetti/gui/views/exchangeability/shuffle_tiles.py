@@ -49,21 +49,21 @@ def fitting_size(texts: list[str], width: float, largest: int) -> int:
 
 
 class Row:
-    """Place t is centred above date t of a plot, of the same width, whose dates run from −1 to n − ½."""
+    """Place t is centred above date t of `path`, a plot of the same width, however that is zoomed."""
 
-    def __init__(self, faces: list[Face], theme: Theme, width: float, height: float) -> None:
+    def __init__(self, faces: list[Face], theme: Theme, path: Frame, height: float) -> None:
         self.faces, self._theme = faces, theme
-        self.pitch = width / (len(faces) + 0.5)
+        self.pitch, self._first_date = 1 / path.x_per_pixel, path.x_range[0]
         self._width = min(self.pitch * 0.88, _LARGEST)
-        self._height = min(max(self._width, 36), height - 34)
-        self._top = (height - 22 - self._height) / 2 + 2
+        self._height = min(max(self._width, 32), height - 50)
+        self._top = (height - 38 - self._height) / 2 + 2
         self._size = fitting_size([face.text for face in faces], self._width - 6, max(15, int(self._height * 0.32)))
 
     def place_at(self, x: float) -> float:
-        return min(max(x / self.pitch - 1, 0), len(self.faces) - 1)
+        return min(max(x / self.pitch + self._first_date, 0), len(self.faces) - 1)
 
     def _box(self, frame: Frame, place: float, lift: float = 0) -> QRectF:
-        corner = frame.point((place + 1) * self.pitch - self._width / 2, self._top - lift)
+        corner = frame.point((place - self._first_date) * self.pitch - self._width / 2, self._top - lift)
         return QRectF(corner.x(), corner.y(), self._width, self._height)
 
     def paint(self, places: Floats, lifts: Floats, picked: int | None, painter: QPainter, frame: Frame) -> None:
@@ -86,13 +86,15 @@ class Row:
                 left = box.center().x() - text_width(face.text, self._size) / 2
                 write(painter, left, box.center().y(), face.text, self._size)
 
-    def paint_factors(self, texts: list[str], painter: QPainter, frame: Frame) -> None:
-        size = fitting_size(texts, self.pitch - 13, 13)
+    def paint_factors(self, texts: list[str], caption: str, painter: QPainter, frame: Frame) -> None:
+        """Nothing, where they would be too small to read."""
+        if not (size := fitting_size(texts, self.pitch - 11, 13)):
+            return
+        middle = self._box(frame, 0).bottom() + 15
+        words = [(frame.rect.center().x(), middle + 17, caption, 12)]
+        for place, text in enumerate(texts):
+            centre = self._box(frame, place).center().x()
+            words += [(centre, middle, text, size), (centre - self.pitch / 2, middle, "×" if place else "", size)]
         painter.setPen(tint(self._theme.muted))
-        for place, text in enumerate(texts if size else ()):
-            box = self._box(frame, place)
-            write(painter, box.center().x() - text_width(text, size) / 2, box.bottom() + 16, text, size)
-            if place:
-                write(
-                    painter, box.center().x() - (self.pitch + text_width("×", size)) / 2, box.bottom() + 16, "×", size
-                )
+        for x, y, text, text_size in words:
+            write(painter, x - text_width(text, text_size) / 2, y, text, text_size)

@@ -24,7 +24,7 @@ def draw(figure: Figure, result: Histogram) -> Animation:
     _draw_distances(distance, theme, result)
     log_draws = np.log([snapshot.draws for snapshot in result.snapshots])
     distance.click = lambda x, _: {STEP: int(np.argmin(abs(log_draws - x)))}
-    figure.hint = "Hover over a bar for its exact chance. Click a number of draws on the right to go there."
+    figure.hint = "Hover over a bar for its exact chance. Click on the right to go to a draw."
 
     def animate(position: float) -> None:
         now = result.snapshots[math.ceil(position)]
@@ -81,7 +81,7 @@ def _draw_bars(plot: Plot, theme: Theme, now: Snapshot, top: float) -> None:
 
 def _draw_residual_axes(plot: Plot, theme: Theme, fractions: Axis) -> None:
     axis = Axis("", -4, 6, fixed_ticks({-2: "−2", 0: "0", 2: "2"}))
-    plot.axes("Simulated less exact, in standard errors", fractions, axis)
+    plot.axes("Simulated minus exact, in standard errors", fractions, axis)
     plot.back.boxes(-math.inf, -2, math.inf, 2, theme.muted, alpha=0.12)
     plot.back.hline(0, theme.muted, dash="solid", width=0.8)
 
@@ -119,7 +119,7 @@ def _draw_distances(plot: Plot, theme: Theme, result: Histogram) -> None:
         plot.axes("Distance to the limit", across, Axis.log("Kolmogorov–Smirnov distance", low, 0))
         plot.back.line(draws, exact, theme.ink, width=1.5)
     else:
-        plot.axes("The urns draw together", across, Axis("standard deviation of the fraction", 0, 1.2 * exact.max()))
+        plot.axes("The spread shrinks", across, Axis("standard deviation of the fraction", 0, 1.2 * exact.max()))
         every = result.snapshots
         plot.back.line(np.log([each.draws for each in every]), [each.exact.sd for each in every], theme.ink, width=1.5)
     plot.back.dots(draws, simulated, theme.red, size=6, alpha=0.55, name="simulated")

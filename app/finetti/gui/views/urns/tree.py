@@ -1,7 +1,6 @@
 import math
 from dataclasses import dataclass
 from functools import partial
-from itertools import product
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from finetti.gui.plot.labels import text_width
 from finetti.gui.theme import Theme
 from finetti.gui.view import View
 from finetti.gui.views.urns.jar import draw_balls
+from finetti.maths.urns.tree import strings_of
 from finetti.studies.urns.colours import COLOUR_NAMES
 from finetti.studies.urns.common import fraction_text
 from finetti.studies.urns.tree import EVIDENCE, ORDINALS, REVEAL, STRING, UrnTree
@@ -17,6 +17,7 @@ from finetti.studies.wording import probability
 
 _HEADER = 58
 _ROOT = 12
+_SHORT_ORDINALS = "1st", "2nd", "3rd", "4th", "5th"
 _REVEALS = {pattern: name for name, pattern in EVIDENCE.items()}
 _BEND = np.linspace(0, 1, 14)
 
@@ -115,23 +116,21 @@ def _draw_headings(layer: Layer, theme: Theme, result: UrnTree, grid: Grid) -> N
         else:
             layer.dots(x, 15, theme.paper, size=18, outline=theme.muted)
             layer.label(x, 15, "?", theme.muted, size=12, bold=True, fixed=True)
-        layer.label(left + 2, 15, f"draw {index + 1}", theme.ink, side="right", bold=True, fixed=True)
+        name = f"draw {index + 1}" if grid.level > 86 else _SHORT_ORDINALS[index]
+        layer.label(left + 2, 15, name, theme.ink, side="right", bold=True, fixed=True)
         chance = fraction_text(tree.red_at(index), 1000)
-        words = f"chance of red {chance}"
-        words = words if text_width(words, 12) < grid.level - 18 else f"P(red) {chance}"
+        wordings = f"chance of red {chance}", f"P(red) {chance}", f"red {chance}"
+        words = next((each for each in wordings if text_width(each, 12) < grid.level - 16), chance)
         layer.label(left + 2, 36, words, theme.red, side="right", size=12, fixed=True)
 
 
 def _draw_branches(layer: Layer, theme: Theme, result: UrnTree, grid: Grid) -> None:
     tree = result.tree
-    prefixes = ["".join(each) for draws in range(1, tree.depth + 1) for each in product("RB", repeat=draws)]
+    prefixes = [prefix for draws in range(1, tree.depth + 1) for prefix in strings_of(draws)]
     lit = {string[:draws] for string in result.reorderings for draws in range(1, tree.depth + 1)}
     for prefix in sorted(prefixes, key=lambda prefix: (prefix in lit, result.string.startswith(prefix))):
-        possible, selected, words = (
-            tree.chance(prefix) > 0,
-            result.string.startswith(prefix),
-            result.branch_text(prefix),
-        )
+        possible, selected = tree.chance(prefix) > 0, result.string.startswith(prefix)
+        words = result.branch_text(prefix)
         x, y, parent_y = grid.x(len(prefix)), grid.y(prefix), grid.y(prefix[:-1])
         start, end = grid.x(len(prefix) - 1) + grid.ball / 2, x - grid.ball / 2 - 2
         # The branch stops short of its ball, to leave room for its chance.

@@ -18,6 +18,12 @@ from finetti.studies.wording import number, probability
 _REACH = 8
 _FAINT_POINTS = 1500
 _ABOVE_JAR, _BELOW_JAR = 74, 76
+# By the sign of the balls added, and the trace.
+_TITLES = {
+    1: dict.fromkeys(TRACE.options, "Each urn settles somewhere else"),
+    0: {"balls": "The urn never changes", "draws": "Every urn settles in the same place"},
+    -1: {"balls": "The urns drift apart as they empty", "draws": "The urns come together as they empty"},
+}
 
 
 def draw(figure: Figure, result: UrnHistory) -> Animation:
@@ -94,10 +100,7 @@ def _draw_traces(plot: Plot, theme: Theme, result: UrnHistory, own: Floats) -> A
     spread = high - low
     span = (max(0, low - spread / 2), min(1, high + spread / 2)) if in_urn and 0 < spread < 0.15 else (0, 1)
     axis = Axis("fraction of the urn’s balls that are red" if in_urn else "fraction of the draws that were red", *span)
-    story = "Each urn settles somewhere else" if urn.add > 0 else "Every urn settles in the same place"
-    if urn.add < 0:
-        story = "Each urn ends with one colour" if in_urn else "Every urn ends in the same place"
-    plot.axes(story, Axis.whole("draws", 0, result.steps), axis)
+    plot.axes(_TITLES[np.sign(urn.add)][result.settings[TRACE]], Axis.whole("draws", 0, result.steps), axis)
     plot.back.hline(start, theme.muted, label=f"at the start, {probability(start)}")
     plot.revealed.hairlines(sampled, rows, theme.muted, alpha=0.5)
     plot.revealed.line(draws, own, theme.red, width=2.5)

@@ -1,4 +1,4 @@
-"""Simulated pairs of draws, and simulated long runs."""
+"""The covariance of two draws, simulated beside its formula."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from finetti.maths.arrays import Flags, Floats, Integers
-from finetti.maths.exchangeability.pairs import Cells, Nature, chance_above, moments, sample_covariance
+from finetti.maths.exchangeability.pairs import Nature, chance_above, moments, sample_covariance
 from finetti.maths.seeds import generator
-from finetti.maths.walks.sample import sample_paths
-from finetti.studies.exchangeability.common import round_lengths
-from finetti.studies.study import Workers
+from finetti.studies.exchangeability.common import worth_showing
+from finetti.studies.exchangeability.pairs_joint import Pairs
+from finetti.studies.study import Table, Values, Workers
+from finetti.studies.wording import estimate, number
 
-RUN_LENGTHS = round_lengths(2000)
-RUNS = 30
+_NAMES = "covariance", "indicator_covariance"
 _STREAM = 1
 _CHUNK = 10_000
 _SCATTERED = 1200
@@ -51,29 +51,33 @@ def covariances(nature: Nature, cut: float, pairs: int, seed: int, workers: Work
             scatter, from_f = draws, by_f
         sums, total = np.concatenate([sums, total + within], axis=-1), total + whole
         reached = counts[: sums.shape[-1]]
-        if len(reached) == len(counts) or workers.due():
+        if len(reached) == len(counts) or worth_showing(index, pairs / _CHUNK, workers):
             yield Covariances(reached, *sample_covariance(sums, reached), scatter, from_f)
 
 
-@dataclass(frozen=True, eq=False)
-class Runs:
-    from_f: Flags
-    # Each run's empirical distribution function, indexed by length, run and edge of the cells.
-    cdfs: Floats
-    # Each run's share of draws above the cut, after 1, 2, 3, … draws.
-    above: Floats
+@dataclass(frozen=True, kw_only=True, eq=False)
+class SimulatedPairs(Pairs):
+    simulated: Covariances
 
+    def values(self) -> Values:
+        return super().values() | {name: column[-1] for name, column in self._estimates.items()}
 
-def long_runs(nature: Nature, cells: Cells, cut: float, seed: int) -> Runs:
-    law, longest = nature.pair.f, int(RUN_LENGTHS[-1])
-    sample = sample_paths(
-        nature.pair, 0.5, nature.chance_of_f, once=nature.once, seed=seed, paths=RUNS, horizon=longest
-    )
-    shape = len(RUN_LENGTHS), RUNS, len(cells.edges) + 1
-    first_edge_above = np.searchsorted(law.to_coordinate(cells.edges), sample.draws)
-    first_length = np.searchsorted(RUN_LENGTHS, np.arange(longest), side="right")
-    places = np.ravel_multi_index((first_length, np.arange(RUNS)[:, None], first_edge_above), shape)
-    tallies = np.bincount(places.ravel(), minlength=np.prod(shape)).reshape(shape)
-    cdfs = tallies.cumsum(axis=0).cumsum(axis=2)[..., :-1] / RUN_LENGTHS[:, None, None]
-    above = (sample.draws > law.to_coordinate(cut)).cumsum(axis=1) / np.arange(1, longest + 1)
-    return Runs(sample.from_f[:, 0], cdfs, above)
+    def table(self) -> Table:
+        return {"pairs": self.simulated.pairs, **self._estimates}
+
+    @property
+    def _estimates(self) -> dict[str, Floats]:
+        columns: dict[str, Floats] = {}
+        for name, estimates, errors in zip(_NAMES, self.simulated.estimates, self.simulated.errors, strict=True):
+            columns |= {f"simulated_{name}": estimates, f"simulated_{name}_standard_error": errors}
+        return columns
+
+    def sentence(self, step: int) -> str:
+        plain, indicator = map(estimate, self.simulated.estimates[:, -1], self.simulated.errors[:, -1])
+        if not self.nature.dependence:
+            simulated = f"Simulation gives {plain} for the draws, and {indicator} for the indicator."
+            return f"{self._why_independent}, so every covariance is 0. {simulated}"
+        return (
+            f"Sharing one pick gives the draws covariance {number(self.exact[0])} (simulated: {plain}), and their "
+            f"indicators {number(self.exact[1])} ({indicator}). Neither can be negative."
+        )
