@@ -66,6 +66,12 @@ def gap_above(pair: Pair, cut: float) -> float:
     return float(f_above - g_above if f_above + g_above < 1 else g_below - f_below)
 
 
+def typical(densities: Floats) -> float:
+    """The height that half of the mass lies under, given the densities of equal cells."""
+    rising = np.sort(densities, axis=None)
+    return float(rising[np.searchsorted(rising.cumsum(), rising.sum() / 2)])
+
+
 def moments(values: Floats) -> Floats:
     """x, y, xy and (xy)² for each pair (x, y). Their sums give `sample_covariance`."""
     product = values[0] * values[1]

@@ -77,7 +77,7 @@ class Finite(Result):
         length, correlation = self.extension.length, self.two.correlation
         if math.isnan(correlation):
             return "Every draw has the same, known colour. That is IID, so the law extends to any number of draws."
-        start = f"Two draws have correlation {number(correlation)}; the least possible among {self.draws} is "
+        start = f"Two draws have correlation {number(correlation)}; for n = {self.draws} it cannot be below "
         start += f"{number(least_correlation(self.draws))}. This law"
         if math.isinf(length):
             return f"{start} is a mixture of IID draws, so it extends to any number of draws."

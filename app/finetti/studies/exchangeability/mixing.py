@@ -69,7 +69,7 @@ class Learned(Result):
         if len(mixing.parts) == 1:
             return f"{said}."
         best = int(self.log_weights.argmax())
-        return f"{said}. The heaviest part is now {name_of(mixing.parts[best])}, with weight {self.weight_text(best)}."
+        return f"{said}. The heaviest part, {name_of(mixing.parts[best])}, has weight {self.weight_text(best)}."
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -6,9 +6,9 @@ import numpy as np
 from scipy.special import expit
 
 from finetti.maths.arrays import Floats
-from finetti.maths.exchangeability.pairs import Cells, Nature
+from finetti.maths.exchangeability.pairs import Cells, Nature, typical
 from finetti.studies.exchangeability.pairs_settings import FIRST
-from finetti.studies.learning.ruler import draw_text
+from finetti.studies.learning.ruler import Ruler, draw_text
 from finetti.studies.study import Result, Table, Values
 from finetti.studies.wording import belief, number, probability
 
@@ -47,10 +47,15 @@ class Pairs(Result):
     @property
     def ceiling(self) -> float:
         """A density above this may run off the picture, so that a spike does not flatten everything else."""
-        typical = [
-            density[np.searchsorted(np.cumsum(density), density.sum() / 2)] for density in np.sort(self.densities)
-        ]
-        return 4 * float(min(typical))
+        return 4 * min(map(typical, self.densities))
+
+    @property
+    def possible_draws(self) -> Floats:
+        """Close enough together that a curve through them looks smooth, even across a spike."""
+        pair = self.nature.pair
+        draws = Ruler(pair.f, pair.g, by_mass=False).places
+        low, high = pair.f.support
+        return draws if pair.f.discrete else draws[(draws > low) & (draws < high)]
 
     @property
     def log_odds(self) -> float:
@@ -75,8 +80,10 @@ class Pairs(Result):
         return draw_text((pair.f, pair.g), float(pair.f.to_coordinate(w)))
 
     def _mean_text(self, mean: float) -> str:
-        """With the digits that tell the cells apart."""
-        return number(mean, int(np.clip(np.log10(max(abs(mean) / self.cells.width, 1)) + 1.5, 3, 15)))
+        law = self.nature.pair.f
+        if not law.discrete:
+            return self.draw_text(mean)
+        return probability(mean) if law.family == "bernoulli" else number(mean)
 
     def values(self) -> Values:
         return {

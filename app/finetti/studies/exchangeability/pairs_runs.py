@@ -69,6 +69,4 @@ class LongRuns(Pairs):
         if not self.nature.dependence:
             return f"{self._why_independent}, so all {RUNS} runs head for one distribution. {gap}"
         picks = int(self.runs.from_f.sum())
-        return (
-            f"Each run comes to show the law that nature picked for it: f in {picks} runs, g in {RUNS - picks}. {gap}"
-        )
+        return f"Each run comes to show the law that nature picked for it: f in {counted(picks, 'run')}, g in {RUNS - picks}. {gap}"

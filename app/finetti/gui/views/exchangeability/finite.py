@@ -71,10 +71,7 @@ def _draw_triangle(plot: Plot, theme: Theme, result: Finite) -> None:
     lines = [
         (f"Correlation: {number(result.two.correlation)}", theme.ink),
         (f"Bound −1/(n − 1): {number(least_correlation(result.draws))}", theme.muted),
-        *(
-            (line, theme.green if math.isinf(length) else theme.violet)
-            for line in wrap(f"Extends to {result.reach}", 22)
-        ),
+        *((line, colour) for line in wrap(f"Extends to {result.reach}", 22)),
     ]
     back.note(lines, "top left", size=14)
 

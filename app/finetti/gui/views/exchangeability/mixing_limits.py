@@ -16,8 +16,7 @@ from finetti.studies.exchangeability.mixing_settings import MIXING
 from finetti.studies.wording import estimate, number
 
 _LOG_LENGTHS = np.log(LENGTHS)
-# Past this many point masses, their figures are left to hovering.
-_MOST_LABELLED = 5
+_LABEL_HEIGHT = 38
 
 
 def moved_point(mixing: Mixing, index: int, theta: float) -> Changes:
@@ -55,9 +54,13 @@ def draw_limits(figure: Figure, result: Rebuilt) -> Animation:
             simulated = estimate(shares[step, cell], errors[cell])
             return [(f"μ gives {number(limits.exact[cell])}", theme.violet), (f"simulated {simulated}", theme.ink)]
 
-        for cell in spiked if len(spiked) <= _MOST_LABELLED else ():
-            side, edge = ("above left", high[cell]) if high[cell] < 0.9 else ("below left", low[cell])
-            bars.front.label(reach, edge, figures(cell), side=side)
+        needed = _LABEL_HEIGHT * bars.frame.y_per_pixel
+        for below, cell, above in zip([None, *spiked], spiked, [*spiked[1:], None], strict=False):
+            # Figures with no room between their neighbours are left to hovering.
+            if (1 if above is None else low[above]) - high[cell] > needed:
+                bars.front.label(reach, high[cell], figures(cell), side="above left")
+            elif low[cell] - (0 if below is None else high[below] + needed) > needed:
+                bars.front.label(reach, low[cell], figures(cell), side="below left")
 
         def readout(_: float, y: float) -> str:
             cell = limits.bin_of(y)
@@ -78,7 +81,6 @@ def _draw_exact(bars: Plot, totals: Plot, theme: Theme, result: Rebuilt, frequen
     usual = np.delete(densities, spiked).max()
     reach = 1.05 * float(densities.max())
     reach = min(reach, 1.5 * usual) if usual > 0.05 else reach
-    bars.back.busy = True
     bars.axes(f"{limits.sequences:,} of them rebuild μ", Axis("density", 0, reach), frequency)
     if smooth.any():
         bars.back.line(smooth, shape.thetas, theme.violet, label="μ", label_at=0.45)

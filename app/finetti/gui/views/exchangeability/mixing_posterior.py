@@ -18,6 +18,7 @@ from finetti.studies.wording import counted, number, probability
 
 # A part lighter than this is too low in the picture to label.
 _LABELLED_WEIGHT = 0.02
+_MOST_SPELLED_OUT = 3
 
 
 def draw_posterior(figure: Figure, result: Learned) -> None:
@@ -59,7 +60,8 @@ def _draw_shape(plot: Plot, theme: Theme, title: str, shape: Shape) -> None:
         colour, labelled = _colour(theme, index), weight > _LABELLED_WEIGHT
         if isinstance(part, Point) and labelled:
             plot.back.arrows(part.mean, 0, part.mean, 0.8 * top * weight, colour, width=2.5, head=9)
-            plot.back.label(part.mean, top * (0.8 * weight + 0.025), f"weight {probability(weight, 2)}", colour)
+            words = "weight " * (len(mixing.parts) <= _MOST_SPELLED_OUT) + probability(weight, 2)
+            plot.back.label(part.mean, top * 0.8 * weight, words, colour, side="above")
         elif isinstance(part, Point):
             plot.back.segments(part.mean, 0, part.mean, 0.8 * top * weight, colour, width=2.5)
         elif visible:
@@ -67,7 +69,7 @@ def _draw_shape(plot: Plot, theme: Theme, title: str, shape: Shape) -> None:
             plot.back.line(thetas, np.where(shape.densities[index] > top / 500, stacked[index], np.nan), colour)
             height = min(float(np.interp(part.mean, thetas, stacked[index])), 0.85 * top)
             if labelled:
-                plot.back.label(part.mean, height, name_of(part), colour)
+                plot.back.label(part.mean, height + 0.02 * top, name_of(part), colour)
 
 
 def _draw_weights(plot: Plot, theme: Theme, result: Learned, figure_width: float) -> None:

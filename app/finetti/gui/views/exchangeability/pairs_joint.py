@@ -6,7 +6,7 @@ from finetti.gui.plot import Axis, Figure, Layer, Plot
 from finetti.gui.theme import Theme
 from finetti.gui.views.exchangeability.pairs_axis import draw_axis, moved_to
 from finetti.maths.arrays import Floats
-from finetti.maths.exchangeability.pairs import Cells
+from finetti.maths.exchangeability.pairs import Cells, typical
 from finetti.studies.exchangeability.pairs_joint import Pairs
 from finetti.studies.exchangeability.pairs_settings import FIRST, nearest_draw
 from finetti.studies.wording import number
@@ -15,6 +15,8 @@ from finetti.studies.wording import number
 _MOST_NUMBERED = 3
 _MOST_DOTTED = 50
 _BANDS = 10
+# The darkest shade goes to at most this many times a typical density, so that a pole does not wash out the rest.
+_CONTRAST = 3
 
 
 def draw_joint(figure: Figure, result: Pairs) -> None:
@@ -26,7 +28,7 @@ def draw_joint(figure: Figure, result: Pairs) -> None:
     for plot, title, values in zip(maps, titles, (joint, product, difference), strict=True):
         plot.axes(title, across, up)
         _draw_numbers(plot, theme, result, values)
-    darkest = min(max(joint.max(), product.max()), result.ceiling**2)
+    darkest = min(max(joint.max(), product.max()), result.ceiling**2, _CONTRAST * typical(joint))
     for plot, values in ((maps[0], joint), (maps[1], product)):
         _wash(plot.back, cells, values / darkest, theme.ink)
     _draw_difference(maps[2], theme, result, difference)
@@ -65,7 +67,7 @@ def _draw_numbers(plot: Plot, theme: Theme, result: Pairs, values: Floats) -> No
     plot.readout = readout
     if len(values) <= _MOST_NUMBERED:
         for (row, column), value in np.ndenumerate(values):
-            plot.back.label(cells.centres[column], cells.centres[row], number(value), theme.ink, size=15, fixed=True)
+            plot.back.label(cells.centres[column], cells.centres[row], number(value, 4), theme.ink, size=15, fixed=True)
 
 
 def _draw_difference(plot: Plot, theme: Theme, result: Pairs, difference: Floats) -> None:
@@ -74,7 +76,8 @@ def _draw_difference(plot: Plot, theme: Theme, result: Pairs, difference: Floats
         if len(difference) > _MOST_NUMBERED:
             plot.back.note([("0 everywhere:", theme.ink), ("the draws are independent", theme.ink)], "top right")
         return
-    darkest = min(abs(difference).max(), result.nature.dependence * result.ceiling**2)
+    sizes = abs(difference)
+    darkest = min(sizes.max(), result.nature.dependence * result.ceiling**2, _CONTRAST * typical(sizes))
     _wash(plot.back, cells, difference / darkest, theme.green)
     _wash(plot.back, cells, -difference / darkest, theme.violet)
     if len(difference) <= _MOST_NUMBERED:
@@ -95,8 +98,11 @@ def _draw_mean(plot: Plot, theme: Theme, result: Pairs) -> None:
     plot.axes("The forecast’s mean", draw_axis("first draw w₀", cells), Axis("mean of W₁", low - margin, high + margin))
     for name, law, colour in (("f", pair.f, theme.f), ("g", pair.g, theme.g)):
         plot.back.hline(law.mean, colour, label=f"under {name}")
-    firsts = np.round(cells.centres) if cells.discrete else cells.centres
-    plot.back.line(firsts, result.mean_after(firsts), theme.ink)
+    firsts = result.possible_draws
+    means, dotted = result.mean_after(firsts), cells.discrete and len(firsts) <= _MOST_DOTTED
+    plot.back.line(firsts, means, theme.ink, width=1 if dotted else 2)
+    if dotted:
+        plot.back.dots(firsts, means, theme.ink, size=5)
     first = result.settings[FIRST]
     plot.back.dots(first, result.mean_after(first), theme.ink, size=11, outline=theme.paper)
 

@@ -111,10 +111,11 @@ def _draw_ending(plot: Plot, theme: Theme, result: Shuffle, reading: Reading) ->
     # The label runs back from the end, and clears the stretch of the path that it spans.
     back_to = last - text_width(text, bold=True) * frame.x_per_pixel
     spanned = np.interp(np.linspace(back_to, last, 30), np.arange(-1, last + 1), beliefs)
-    if beliefs[-1] < np.mean(frame.y_range):
-        side, height = "above left", spanned.max() + 10 * frame.y_per_pixel
-    else:
-        side, height = "below left", spanned.min() - 10 * frame.y_per_pixel
+    (low, high), gap = frame.y_range, 11 * frame.y_per_pixel
+    over, under = spanned.max() + gap, spanned.min() - gap
+    nearer_over = over - beliefs[-1] <= beliefs[-1] - under
+    goes_over = under - 2 * gap < low or (nearer_over and over + 2 * gap < high)
+    side, height = ("above left", over) if goes_over else ("below left", under)
     plot.front.label(last + 10 * frame.x_per_pixel, height, text, theme.ink, side=side, bold=True)
 
 

@@ -148,7 +148,7 @@ def _draw_branches(layer: Layer, theme: Theme, result: UrnTree, grid: Grid) -> N
             ink = theme.ink if possible and prefix in lit else theme.muted
             layer.label(x - grid.ball / 2, y, words, ink, side="left", size=grid.type_size, bold=selected, fixed=True)
         draw_balls(layer, theme, x, y, prefix[-1], grid.ball, 1 if possible else 0.2)
-    layer.dots(_ROOT, grid.y(""), theme.paper, size=grid.ball, outline=theme.muted)
+    layer.dots(_ROOT, grid.y(""), theme.green, size=9)
 
 
 def _draw_rows(layer: Layer, theme: Theme, result: UrnTree, grid: Grid) -> None:
