@@ -48,7 +48,7 @@ class Finite(Result):
         fractions, weights = (values[mixture.weights > 1e-5] for values in (mixture.fractions, mixture.weights))
         starts = np.flatnonzero(np.diff(fractions, prepend=-1) > 0.003)
         totals = np.add.reduceat(weights, starts)
-        return Mixture(np.add.reduceat(fractions * weights, starts) / totals, totals)
+        return Mixture(np.add.reduceat(fractions * weights, starts) / totals, totals / totals.sum())
 
     @property
     def steps(self) -> int:

@@ -69,4 +69,5 @@ class LongRuns(Pairs):
         if not self.nature.dependence:
             return f"{self._why_independent}, so all {RUNS} runs head for one distribution. {gap}"
         picks = int(self.runs.from_f.sum())
-        return f"Each run comes to show the law that nature picked for it: f in {counted(picks, 'run')}, g in {RUNS - picks}. {gap}"
+        split = f"f in {counted(picks, 'run')}, g in {RUNS - picks}"
+        return f"Each run comes to show the law that nature picked for it: {split}. {gap}"

@@ -13,7 +13,7 @@ from finetti.maths.exchangeability.finite import iid_curve, least_correlation, n
 from finetti.studies.exchangeability.common import with_share
 from finetti.studies.exchangeability.finite import LENGTHS, Finite
 from finetti.studies.exchangeability.finite_settings import COUNTS
-from finetti.studies.wording import number
+from finetti.studies.wording import number, probability
 
 _NUDGES = {"Up": (0, 0.02), "Down": (0, -0.02), "Shift+Left": (-0.01, 0), "Shift+Right": (0.01, 0)}
 _MOST_CORNERS_MARKED = 30
@@ -62,7 +62,15 @@ def _draw_triangle(plot: Plot, theme: Theme, result: Finite) -> None:
     back.line(reds, iid_curve(reds), theme.green, width=2.5)
     back.label(0.24, iid_curve(np.array(0.24)), "IID", theme.green, side="below right", bold=True)
     back.label(0.5, 0.2, "mixtures of IID draws", theme.green, size=15, fixed=True)
-    back.label(0.5, 0.14, "positive correlation: they extend for ever", theme.muted, side="centre", fixed=True)
+    # Two of its draws may extend for ever, although a longer law does not.
+    back.label(
+        0.5,
+        0.14,
+        "positive correlation" + ": they extend for ever" * (result.draws == 2),
+        theme.muted,
+        side="centre",
+        fixed=True,
+    )
     back.label(0.5, 0.76, "negative\ncorrelation", theme.muted, fixed=True)
     back.label(0.5, 1.045, "always one of each", theme.muted, side="right", fixed=True)
     back.label(-0.02, -0.045, "always two black", theme.muted, side="right", fixed=True)
@@ -114,7 +122,7 @@ def _draw_law(plot: Plot, theme: Theme, result: Finite) -> None:
 def _draw_sources(plot: Plot, theme: Theme, result: Finite) -> None:
     length, sources = result.extension.length, result.sources
     if math.isinf(length):
-        title, colour, places = "As a mixture of coins", theme.green, sources.fractions
+        title, colour, places = "One mixture of coins that gives it", theme.green, sources.fractions
         axis = Axis("the coin’s chance of red", 0, 1)
     else:
         title, colour, places = f"As a mixture of urns of {length:,} balls", theme.violet, sources.fractions * length
@@ -123,8 +131,8 @@ def _draw_sources(plot: Plot, theme: Theme, result: Finite) -> None:
     plot.back.segments(places, 0, places, sources.weights, colour, width=2)
     plot.back.dots(places, sources.weights, colour)
     for place, weight in zip(places, sources.weights, strict=True):
-        if len(places) <= 5:
-            plot.back.label(place, weight + 0.03 * sources.weights.max(), number(weight, 2), colour, side="above")
+        if len(places) <= 5 and weight >= 0.005:
+            plot.back.label(place, weight + 0.03 * sources.weights.max(), probability(weight, 2), colour, side="above")
 
 
 VIEW = View(draw, pace=2, unit="steps")

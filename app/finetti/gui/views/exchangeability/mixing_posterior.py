@@ -18,7 +18,8 @@ from finetti.studies.wording import counted, number, probability
 
 # A part lighter than this is too low in the picture to label.
 _LABELLED_WEIGHT = 0.02
-_MOST_SPELLED_OUT = 3
+# Any more would crowd the arrows, and the plot of weights has them all.
+_MOST_WEIGHTS_SHOWN = 3
 
 
 def draw_posterior(figure: Figure, result: Learned) -> None:
@@ -60,8 +61,8 @@ def _draw_shape(plot: Plot, theme: Theme, title: str, shape: Shape) -> None:
         colour, labelled = _colour(theme, index), weight > _LABELLED_WEIGHT
         if isinstance(part, Point) and labelled:
             plot.back.arrows(part.mean, 0, part.mean, 0.8 * top * weight, colour, width=2.5, head=9)
-            words = "weight " * (len(mixing.parts) <= _MOST_SPELLED_OUT) + probability(weight, 2)
-            plot.back.label(part.mean, top * 0.8 * weight, words, colour, side="above")
+            if len(mixing.parts) <= _MOST_WEIGHTS_SHOWN:
+                plot.back.label(part.mean, 0.8 * top * weight, f"weight {probability(weight, 2)}", colour, side="above")
         elif isinstance(part, Point):
             plot.back.segments(part.mean, 0, part.mean, 0.8 * top * weight, colour, width=2.5)
         elif visible:

@@ -15,6 +15,8 @@ from finetti.studies.wording import number
 _MOST_NUMBERED = 3
 _MOST_DOTTED = 50
 _BANDS = 10
+# A colour that covers this share of a map has room for its name.
+_ROOMY = 0.15
 # The darkest shade goes to at most this many times a typical density, so that a pole does not wash out the rest.
 _CONTRAST = 3
 
@@ -74,7 +76,7 @@ def _draw_difference(plot: Plot, theme: Theme, result: Pairs, difference: Floats
     cells = result.cells
     if not difference.any():
         if len(difference) > _MOST_NUMBERED:
-            plot.back.note([("0 everywhere:", theme.ink), ("the draws are independent", theme.ink)], "top right")
+            plot.back.note([("0 everywhere:", theme.ink), ("independent", theme.ink)], "top right")
         return
     sizes = abs(difference)
     darkest = min(sizes.max(), result.nature.dependence * result.ceiling**2, _CONTRAST * typical(sizes))
@@ -85,8 +87,14 @@ def _draw_difference(plot: Plot, theme: Theme, result: Pairs, difference: Floats
     # The labels keep in from the edges, and each stays on its own colour.
     inner = slice(len(difference) // 5, -(len(difference) // 5) or None)
     centres, strengths = cells.centres[inner], difference[inner, inner] / darkest
-    for text, strength in (("more often", strengths), ("less often", -strengths)):
-        rows, columns = np.nonzero(strength > max(0.8 * strength.max(), 0.05))
+    names = [("more often", theme.green), ("less often", theme.violet)]
+    peaks = [strength > max(0.8 * strength.max(), 0.05) for strength in (strengths, -strengths)]
+    covered = min(np.mean(difference > darkest / 5), np.mean(difference < -darkest / 5))
+    if covered < _ROOMY or not all(map(np.any, peaks)):
+        plot.back.note(names, "top right", size=12)
+        return
+    for (text, _), peak in zip(names, peaks, strict=True):
+        rows, columns = np.nonzero(peak)
         stride = len(rows) // 30 + 1
         plot.back.label(centres[columns[::-stride]], centres[rows[::-stride]], text, theme.ink, side="centre", size=12)
 

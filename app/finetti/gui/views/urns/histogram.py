@@ -52,14 +52,8 @@ def _draw_bar_axes(plot: Plot, theme: Theme, result: Histogram, fractions: Axis)
         plot.back.vline(
             start, theme.green, width=1.5, label=f"every urn’s {'end' if urn.add else 'limit'}, {probability(start)}"
         )
-        return top
-    shares, density = result.limit
-    name = f"the limit, {limit_name(urn)}"
-    # The exact law is always wider than its limit, so the space over a hump stays clear of the bars.
-    humped = min(urn.red, urn.black) > urn.add and density.max() < 0.85 * top
-    plot.back.line(shares, density, theme.green, width=2.5, label="" if humped else name)
-    if humped:
-        plot.back.label(shares[density.argmax()], density.max() + 0.04 * top, name, theme.green, side="above")
+    else:
+        plot.back.line(*result.limit, theme.green, width=2.5)
     return top
 
 
@@ -68,12 +62,18 @@ def _draw_bars(plot: Plot, theme: Theme, now: Snapshot, top: float) -> None:
     draw_bars(plot.front, edges, simulated, theme.red, 0.4)
     plot.front.line(*outline(edges, exact), theme.ink, width=1.3)
     key = [(f"bars: {counted(now.urns, 'simulated urn')}", theme.red)] if now.urns else []
-    corner = "top right" if 2 * now.exact.urn.red <= now.exact.urn.balls else "top left"
-    plot.front.note([*key, (f"steps: exact, after {counted(now.draws, 'draw')}", theme.ink)], corner)
+    key.append((f"steps: exact, after {counted(now.draws, 'draw')}", theme.ink))
+    urn = now.exact.urn
+    if urn.add > 0:
+        key.append((f"curve: the limit, {limit_name(urn)}", theme.green))
+    plot.front.note(key, "top right" if 2 * urn.red <= urn.balls else "top left")
     centres = (edges[:-1] + edges[1:]) / 2
     if now.draws <= _MOST_NAMED_BARS and np.diff(edges)[0] > 34 * plot.frame.x_per_pixel:
-        for centre, reds in zip(centres, now.bars.edges, strict=False):
-            plot.front.label(centre, 0, f"{reds}/{now.draws}", theme.ink, side="above", size=12, fixed=True)
+        # A bar too low to hold its name has it on top.
+        tops = np.maximum(exact, simulated)
+        feet = np.where(tops < 36 * plot.frame.y_per_pixel, tops, 0)
+        for centre, foot, reds in zip(centres, feet, now.bars.edges, strict=False):
+            plot.front.label(centre, foot, f"{reds}/{now.draws}", theme.ink, side="above", size=12, fixed=True)
     if exact.max() > top:
         plot.front.label(centres[exact.argmax()], 0.7 * top, f"↑ {number(exact.max())}", theme.ink, side="right")
     plot.readout = lambda x, _: group_reading(now.bars, x * (now.draws + 1), f"of {now.draws:,}")
