@@ -4,19 +4,18 @@ import json
 import os
 import subprocess
 import sys
-import time
+from itertools import groupby, islice
 from pathlib import Path
 
-import numpy as np
 import pytest
-from PIL import Image, ImageColor, ImageGrab
+from PIL import Image
 from pypdf import PdfReader
 
+from files.test_data_workbooks import grid, save
 from finetti.studies.catalogue import CATALOGUE
+from screen import pictures, started
 
 TOP = Path(__file__).parents[1]
-F_BLUE, G_VERMILION = "#0072B2", "#D55E00"
-PATIENCE_SECONDS = 60
 LESSONS = sorted((TOP / "resources/lessons").glob("*.finetti"))
 
 
@@ -43,11 +42,6 @@ def succeeded(done):
     return done.stdout
 
 
-def shows(image, colour):
-    pixels = np.asarray(image.convert("RGB"), dtype=int)
-    return (abs(pixels - ImageColor.getrgb(colour)).max(axis=-1) < 24).sum() > 100
-
-
 @pytest.mark.parametrize("view", CATALOGUE)
 def test_every_view_draws(finetti, tmp_path, view):
     succeeded(finetti("export", view, "--to", "view.png", "--size", "880x550"))
@@ -71,6 +65,14 @@ def test_each_format_is_written(finetti, tmp_path, suffix, start):
     assert (tmp_path / f"π{suffix}").read_bytes().startswith(start)
 
 
+def test_a_workbook_and_a_file_in_an_old_encoding_are_read(finetti, tmp_path):
+    book = save(tmp_path, {"Scores": grid([["größe"], [0.25], [0.5], [0.75]])})
+    text = tmp_path / "old.csv"
+    text.write_text("größe\n0.25\n0.5\n0.75\n", encoding="cp1252")
+    for path in (book, text):
+        assert json.loads(succeeded(finetti("export", "data", "--set", f"file={path}")))["values"]["n"] == 3
+
+
 def test_the_lessons_make_handouts(finetti, tmp_path):
     assert LESSONS
     for lesson in LESSONS:
@@ -87,17 +89,10 @@ def test_no_display_gets_a_message_and_not_an_abort(finetti):
 
 
 def test_the_real_window_opens_and_animates(command, environment, tmp_path):
-    deadline, pictures = time.monotonic() + PATIENCE_SECONDS, set()
-    with subprocess.Popen([command], cwd=tmp_path, env=environment, stderr=subprocess.PIPE, text=True) as window:
-        try:
-            while len(pictures) < 5 and window.poll() is None and time.monotonic() < deadline:
-                screen = ImageGrab.grab()
-                if shows(screen, F_BLUE) and shows(screen, G_VERMILION):
-                    pictures.add(screen.tobytes())
-            running = window.poll() is None
-        finally:
-            window.kill()
+    with started(command, cwd=tmp_path, env=environment, stderr=subprocess.PIPE, text=True) as window:
+        frames = (frame for frame, _ in groupby(picture.tobytes() for picture in pictures(window)))
+        different = len(list(islice(frames, 5)))
+        window.kill()
         complaints = window.stderr.read()
-    assert running, complaints
-    assert len(pictures) == 5, complaints
+    assert different == 5, complaints
     assert "Traceback" not in complaints

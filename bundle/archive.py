@@ -34,6 +34,7 @@ def _ownerless(member: tarfile.TarInfo) -> tarfile.TarInfo:
 
 
 if __name__ == "__main__":
+    print("Packing the download. This takes a minute or two.", flush=True)
     download = pack()
     unpacked = sum(path.lstat().st_size for path in BUILT.rglob("*") if not path.is_dir())
     print(f"{BUILT}: {unpacked / 1e6:.1f} MB\n{download}: {download.stat().st_size / 1e6:.1f} MB")
