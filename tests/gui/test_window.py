@@ -248,3 +248,9 @@ def test_closing_mid_run_stops_the_workers(lab):
     assert lab.stage.live.running
     assert lab.window.close()
     assert lab.stage.live.at_rest
+
+
+def test_new_draws_goes_as_soon_as_a_view_without_draws_is_opened(lab):
+    lab.open("paths")
+    lab.document.open_view("urn-tree")
+    assert not lab.stage.transport.new_draws.isVisible()

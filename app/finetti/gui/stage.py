@@ -166,6 +166,7 @@ class Stage(QFrame):
             self.tabs.setCurrentIndex(entries.index(CATALOGUE[scene.view]))
         self._show_heading()
         self.toolbar.display(settings)
+        self.transport.new_draws.setVisible(self.has_draws)
         self.live.request(scene.view, settings)
         self._show_result()
 
@@ -181,7 +182,7 @@ class Stage(QFrame):
         elif timed and (result is not self._said[0] or self._starting):
             with QSignalBlocker(self.clock):
                 self.clock.fit(result.steps, view)
-            self.transport.describe(result.step_label, view.unit, new_draws=self.has_draws)
+            self.transport.describe(result.step_label, view.unit)
         self.figure.display(live.view, result, scene.zoom, live.problem)
         if live.current and timed:
             starting, wanted = self._starting, self._wanted_step

@@ -69,9 +69,8 @@ class TransportBar(QWidget):
             button.setIconSize(QSize(16, 16) * scale)
         self._show_state()
 
-    def describe(self, label_of: Callable[[int], str], unit: str, *, new_draws: bool) -> None:
-        self.new_draws.setVisible(new_draws)
-        self.setVisible(new_draws or self._clock.steps > 0)
+    def describe(self, label_of: Callable[[int], str], unit: str) -> None:
+        self.setVisible(not self.new_draws.isHidden() or self._clock.steps > 0)
         self._label_of, self._unit = label_of, unit
         self._show_state()
 
