@@ -98,3 +98,9 @@ def check_pair(settings: Settings) -> None:
 
 def pair_of(settings: Settings) -> Pair:
     return Pair(settings[F], settings[G])
+
+
+def chance_of_f(settings: Settings) -> float:
+    """The chance that any one draw comes from f. A study without `NATURE` draws from the blend."""
+    nature = settings[NATURE] if NATURE in settings else "mix"  # noqa: SIM401
+    return {"f": 1.0, "g": 0.0, "once": settings[PRIOR], "mix": settings[MIX]}[nature]

@@ -98,10 +98,14 @@ class Number(Parameter[N]):
         high = min(high, ceiling[0]) if ceiling else high
         return min(low, high), high
 
+    def whole(self, earlier: Settings) -> bool:
+        """Whether only whole numbers will do."""
+        return isinstance(self, Count)
+
     def nearest(self, value: float, earlier: Settings) -> N:
         """The allowed value closest to any number."""
         within = min(max(value, self.low), self.high)
-        return self.fitted(self.read(round(within) if isinstance(self, Count) else within), earlier, insist=False)
+        return self.fitted(self.read(round(within) if self.whole(earlier) else within), earlier, insist=False)
 
     @property
     def allowed(self) -> str:

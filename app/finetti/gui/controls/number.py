@@ -43,6 +43,7 @@ class NumberRow(QWidget):
         self._usual = parameter.slider or (parameter.low, parameter.high)
         self._span = self._usual
         self._value: float = parameter.low
+        self._whole = False
         self._drag: object = None
         self.label, self.slider, self.field = QLabel(parameter.label), Slider(), Field()
         self.slider.setRange(0, _NOTCHES)
@@ -65,9 +66,9 @@ class NumberRow(QWidget):
         self.slider.actionTriggered.connect(self._slid)
         self.field.entered.connect(self._typed)
 
-    def display(self, value: float, span: tuple[float, float] | None = None) -> None:
+    def display(self, value: float, span: tuple[float, float] | None = None, *, whole: bool = False) -> None:
         """`span` replaces the slider's usual range."""
-        self._value = value
+        self._value, self._whole = value, whole
         self.field.display(self._parameter.text(value))
         if not self.slider.isSliderDown():
             low, high = span or self._usual
@@ -108,7 +109,7 @@ class NumberRow(QWidget):
             start, end = map(self._forward, self._span)
             value, further = (self._backward(start + (end - start) * n / _NOTCHES) for n in (notch, notch + 8))
             value = min(max(round(value, -math.ceil(math.log10(further - value or 1) - 0.7)), low), high)
-        return round(value) if isinstance(self._parameter, Count) else value
+        return round(value) if self._whole or isinstance(self._parameter, Count) else value
 
     def _typed(self, text: str) -> None:
         self.entered.emit(text, None)
@@ -128,4 +129,5 @@ class NumberControl(Control):
         self.edited.emit({self._parameter.name: text}, drag)
 
     def display(self, settings: Settings) -> None:
-        self.row.display(settings[self._parameter], self._parameter.span(settings))
+        parameter = self._parameter
+        self.row.display(settings[parameter], parameter.span(settings), whole=parameter.whole(settings))

@@ -51,6 +51,9 @@ class DrawParameter(Real):
     def allowed(self) -> str:
         return "a number where f and g make their draws"
 
+    def whole(self, earlier: Settings) -> bool:
+        return earlier[F].discrete
+
     def span(self, earlier: Settings) -> tuple[float, float]:
         low, high = mass_range(*_laws(earlier))
         margin = 0 if earlier[F].discrete else 10.0 ** math.floor(math.log10(high - low) - 2)
@@ -61,6 +64,8 @@ class DrawParameter(Real):
     def fitted(self, value: float, earlier: Settings, *, insist: bool) -> float:
         f, g = _laws(earlier)
         low, high = mass_range(f, g)
+        if insist and f.discrete and not float(value).is_integer():
+            raise self.refusal(f"a whole number, since {f.family.title()} laws draw no others", write_real(value))
         if insist and not (low <= value <= high and (f.discrete or value not in f.support)):
             kind = "from {} to {}" if f.discrete else "between {} and {}"
             ends = kind.format(number(low, 7), number(high, 7))
