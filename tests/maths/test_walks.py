@@ -94,7 +94,7 @@ def test_walks_add_independent_steps_across_blocks(paths):
     horizon, pair = 2 + 300_000 // paths, Pair(Normal(0, 1), Normal(1, 1))
     steps = np.diff(whole_walks(Steps(pair, pair.f), paths, horizon, start=7), prepend=7)
     assert steps.shape == (paths, horizon)
-    assert stats.kstest(steps.ravel(), "norm", (0.5, 1)).pvalue > 1e-3
+    assert stats.kstest(steps.ravel(), stats.norm(0.5, 1).cdf).pvalue > 1e-3
     assert abs(np.corrcoef(steps[:, 1:].ravel(), steps[:, :-1].ravel())[0, 1]) < 0.01
 
 

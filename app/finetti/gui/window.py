@@ -27,6 +27,7 @@ from finetti.studies.parameters import BadInput
 
 # In projector mode, everything is drawn as if the screen were this tall.
 _PROJECTED_HEIGHT = 720
+_ROOM_FOR_FRAME = QSize(8, 40)
 
 
 class Window(QMainWindow):
@@ -57,7 +58,7 @@ class Window(QMainWindow):
         self.filing.saved.connect(self.stage.announce)
         self.sharing.done.connect(self.stage.announce)
         self.setAcceptDrops(True)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
+        self.resize((self.screen().availableSize() - _ROOM_FOR_FRAME).boundedTo(QSize(1440, 900)))
         self._arrange()
         self.stage.figure.setFocus()
 

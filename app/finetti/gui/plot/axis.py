@@ -63,6 +63,11 @@ def fixed_ticks(labels: Mapping[float, str]) -> Ticker:
     return lambda low, high, _: [(value, text) for value, text in labels.items() if low <= value <= high]
 
 
+def ticks_within(ticks: Ticker, highest: float) -> Ticker:
+    """For an axis that runs a little past the values that can occur."""
+    return lambda low, high, most: [tick for tick in ticks(low, high, most) if 0 <= tick[0] <= highest]
+
+
 @dataclass(frozen=True, eq=False)
 class Axis:
     """Plots that are given the same Axis object zoom together, and only the outermost shows its numbers."""

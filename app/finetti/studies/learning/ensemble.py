@@ -21,7 +21,7 @@ from finetti.maths.walks.density import Fan
 from finetti.maths.walks.sample import MOST_SAMPLE_PATHS, SamplePaths, sample_paths
 from finetti.maths.walks.steps import Blend, Chunk, Steps, blocks_of, chunks, steps_of
 from finetti.maths.walks.tally import Moments, Tally, tally
-from finetti.studies.common import HORIZON, MIX, NATURE, PATHS, PRIOR, SEED, F, G, pair_of
+from finetti.studies.common import HORIZON, MIX, NATURE, PATHS, PRIOR, SEED, F, G, chance_of_f, pair_of
 from finetti.studies.parameters import Count, Parameter
 from finetti.studies.settings import Settings
 from finetti.studies.study import Table, Workers
@@ -176,16 +176,15 @@ class _Simulation:
         self.workers, self.pair, self.prior = workers, pair_of(settings), settings[PRIOR]
         self.paths, self.horizon, self.seed = settings[PATHS], settings[HORIZON], settings[SEED]
         self.start = float(logit(self.prior))
-        nature = settings[NATURE] if NATURE in settings else "mix"  # noqa: SIM401
-        chance = {"f": 1.0, "g": 0.0, "once": self.prior, "mix": settings[MIX]}[nature]
+        once, chance = NATURE in settings and settings[NATURE] == "once", chance_of_f(settings)
         self.sample = sample_paths(
-            self.pair, self.prior, chance, once=nature == "once", seed=self.seed, paths=self.paths, horizon=self.horizon
+            self.pair, self.prior, chance, once=once, seed=self.seed, paths=self.paths, horizon=self.horizon
         )
         from_f = self.sample.from_f[:, 0]
         kinds = [(self.prior, 1.0, from_f), (1 - self.prior, 0.0, ~from_f)]
         self.crowds = [
             Crowd(share=share, chance_of_f=mix, law=LogOddsLaw(self.pair, mix, self.start), sampled=sampled)
-            for share, mix, sampled in (kinds if nature == "once" else [(1.0, chance, np.ones_like(from_f))])
+            for share, mix, sampled in (kinds if once else [(1.0, chance, np.ones_like(from_f))])
         ]
         self.steps: list[Steps] = []
         self.bins: list[Bins] = []

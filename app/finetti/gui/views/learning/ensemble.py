@@ -1,6 +1,5 @@
 """Draws an ensemble of paths into one plot, for every view that shows one."""
 
-import math
 from collections.abc import Callable
 from functools import lru_cache, partial
 
@@ -11,6 +10,7 @@ from scipy.special import expit
 from finetti.gui.plot import Axis, Changes, Figure, Plot, fixed_ticks
 from finetti.gui.theme import Theme
 from finetti.maths.arrays import Floats
+from finetti.maths.shares import share_error
 from finetti.studies.learning.ensemble import FOLLOW, Bars, Crowd, Ensemble
 from finetti.studies.wording import date_label, number, percent
 
@@ -87,7 +87,7 @@ def draw_law_at_date(
 ) -> Callable[[int], None]:
     """The exact and simulated laws of belief, on the paths' `height`. Call what it returns on each frame."""
     # A root scale keeps thin tails in sight, and makes the noise of every bar about the same length.
-    plot.axes("At this date", Axis("share, on a root scale", 0, 1, fixed_ticks(_SHARE_TICKS)), height)
+    plot.axes("At this date", Axis("share (root scale)", 0, 1, fixed_ticks(_SHARE_TICKS)), height)
     # The key keeps clear of the one long bar at the prior.
     prior_is_low = heights(ensemble.start, as_log_odds=as_log_odds) < height.between(0.6, 1)[0]
     colour = colour_of(ensemble.crowds[0], theme) if len(ensemble.crowds) == 1 else theme.muted
@@ -134,7 +134,7 @@ def _draw_bars(plot: Plot, theme: Theme, ensemble: Ensemble, bars: Bars, step: i
         if not 0 <= bar < len(edges) - 1:
             return None
         exact, simulated = bars.exact[:, bar].sum(), bars.simulated[:, bar].sum()
-        error = math.sqrt(max(simulated * (1 - simulated), 0) / ensemble.paths)
+        error = float(share_error(np.clip(simulated, 0, 1), ensemble.paths))
         return (
             f"{date_label(step)}, from {number(edges[bar])} to {number(edges[bar + 1])}\n"
             f"exact: {'out of reach' if np.isnan(exact) else percent(round(exact, 4), 3)}\n"
