@@ -87,6 +87,42 @@ def test_gamblers_ruin_with_thresholds_on_atoms(p, steps):
     assert passage.stopped_by([steps - 1, steps]) == pytest.approx([0, p**steps + (1 - p) ** steps])
 
 
+@pytest.mark.parametrize(("p", "steps"), [(0.505, 90), (0.501, 700), (0.5001, 9000)])
+def test_a_long_gamblers_ruin_on_a_mesh_of_its_atoms(p, steps):
+    step = math.log(p / (1 - p))
+    threshold, ruin = (steps - 0.9) * step, 1 / (1 + math.exp(steps * step))
+    passage = first_passage(Pair(Bernoulli(p), Bernoulli(1 - p)), 1, 0, -threshold, threshold)
+    assert passage.p_lower == pytest.approx(ruin, rel=1e-3)
+    assert passage.mean == pytest.approx(steps * (1 - 2 * ruin) / (2 * p - 1), rel=1e-3)
+
+
+@pytest.mark.parametrize(("p", "q"), [(0.5, 0.51), (0.49, 0.51), (0.495, 0.505), (0.33, 0.34), (0.095, 0.105)])
+@pytest.mark.parametrize(("lower", "upper"), [(-0.2, 0.3), (-1.1, 0.9)])
+def test_nearly_equal_coins_against_every_count_of_heads(p, q, lower, upper):
+    head, tail = math.log(p / q), math.log((1 - p) / (1 - q))
+    heads, waiting, stops = np.zeros(1), np.ones(1), []
+    while waiting.sum() > 1e-7:
+        heads, waiting = np.append(heads, heads[-1] + 1), np.convolve(waiting, [1 - p, p])
+        x = heads * head + (len(stops) + 1 - heads) * tail
+        stops.append((waiting[x <= lower].sum(), waiting[x >= upper].sum()))
+        heads, waiting = heads[(lower < x) & (x < upper)], waiting[(lower < x) & (x < upper)]
+    stops, draws = np.array(stops), np.arange(1, len(stops) + 1)
+    passage = first_passage(Pair(Bernoulli(p), Bernoulli(q)), 1, 0, lower, upper)
+    assert passage.accurate
+    assert [passage.p_lower, passage.p_upper] == pytest.approx(stops.sum(axis=0), rel=1e-3)
+    assert passage.mean == pytest.approx(draws @ stops.sum(axis=1), rel=1e-3)
+    assert passage.quantile(0.9) == pytest.approx(draws[np.searchsorted(stops.sum(axis=1).cumsum(), 0.9)], rel=3e-3)
+
+
+@pytest.mark.parametrize(("p", "q"), [(0.5, 0.501), (0.5, 0.5001), (0.499, 0.501), (0.099, 0.101)])
+def test_long_tests_between_coins_approach_walds_formulas(p, q):
+    pair, wrong = Pair(Bernoulli(p), Bernoulli(q)), math.expm1(-12) / (math.exp(-12) - math.exp(13))
+    passage = first_passage(pair, 1, 0, -13, 12)
+    assert passage.accurate
+    assert passage.p_lower == pytest.approx(wrong, rel=0.02)
+    assert passage.mean == pytest.approx(12 / pair.kl_fg, rel=1e-3)
+
+
 def test_rare_events_are_followed_in_leaps():
     """One event ends the walk at the lower side, and 0.5 / 10⁻⁶ quiet draws at the upper."""
     passage = first_passage(Pair(Poisson(1e-8), Poisson(1e-8 + 1e-6)), 0, 0, -1, 0.5000005)

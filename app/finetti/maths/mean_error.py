@@ -5,12 +5,12 @@ After n draws from log odds x, E_g[π] = (1/2π) ∫ π/sin(πs) · e^(sx) · A(
 """
 
 import math
-from collections.abc import Callable
 
 import numpy as np
 from scipy.special import erfc, expit, log_expit, logit
 
 from finetti.maths.arrays import Floats
+from finetti.maths.lattice.sums import Checkpoint, keep_going
 from finetti.maths.pair import Pair
 
 # A log error is within this, times its size if that is above 1, or it is NaN.
@@ -31,7 +31,7 @@ _BLOCK = 64
 
 
 def log_mean_errors(
-    pair: Pair, start: float, horizon: int, checkpoint: Callable[[], None] = lambda: None
+    pair: Pair, start: float, horizon: int, checkpoint: Checkpoint = keep_going
 ) -> tuple[Floats, Floats]:
     """log E_f[1 − π] and log E_g[π] after 0, 1, …, `horizon` draws, from the log odds `start`."""
     under_g = np.full(horizon + 1, log_expit(start))
@@ -64,9 +64,7 @@ def _lines(pair: Pair, start: float, horizon: int) -> list[tuple[float, int, int
     return lines
 
 
-def _along(
-    pair: Pair, start: float, line: float, draws: range, checkpoint: Callable[[], None]
-) -> tuple[Floats, Floats]:
+def _along(pair: Pair, start: float, line: float, draws: range, checkpoint: Checkpoint) -> tuple[Floats, Floats]:
     """log E_g[π] after each number of draws, by the trapezoid rule on one line, and a bound on its error."""
     spacing = 2 * math.pi / _spread(pair, start, line, draws)
     heights, tapers = _nodes(pair, line, draws[0], spacing)

@@ -1,12 +1,12 @@
 """Draws from the blend α f + (1 − α) g: what they do to a learner who knows only f and g, and to one who learns α."""
 
 import math
-from collections.abc import Callable
 
 import numpy as np
 from scipy.special import expit
 
 from finetti.maths.arrays import Floats
+from finetti.maths.lattice.sums import Checkpoint
 from finetti.maths.pair import Pair
 
 _BLOCK = 64
@@ -30,7 +30,7 @@ class BlendPosterior:
     The nodes are even in θ = arcsin √α, where its standard deviation is about 1 / (2√n) at the least, even at the ends.
     """
 
-    def __init__(self, log_ratios: Floats, checkpoint: Callable[[], None]) -> None:
+    def __init__(self, log_ratios: Floats, checkpoint: Checkpoint) -> None:
         self._log_ratios = log_ratios
         count = max(_FEWEST_NODES, 16 * math.isqrt(len(log_ratios)))
         self._spacing = math.pi / 2 / count

@@ -68,18 +68,16 @@ def finer_searches(
     for size in SEARCH_MESHES:
         mesh = Mesh.graded(-_CERTAIN, _CERTAIN, size, [(0, 2), (0, 2), (0, 2), (start, 2)])
         cells = cutter.cells(_CELLS_A_NODE * size)
-        draw = OneMoreDraw(mesh, cells)
-        checkpoint()
+        draw = OneMoreDraw(mesh, cells, checkpoint=checkpoint)
         guess = search.wage(mesh.nodes) if search else expit(mesh.nodes) * known[0] + expit(-mesh.nodes) * known[1]
         offer_f, offer_g = (_mean_offers(law, cells) for law in laws)
         offers = offer_g + expit(draw.landings) * (offer_f - offer_g)
         slack = 1e-6 * (1 - discount) * min(known)
-        wages, solved = draw.best(discount * draw.forecast, (1 - discount) * benefit, offers, guess, slack, checkpoint)
+        wages, solved = draw.best(discount * draw.forecast, (1 - discount) * benefit, offers, guess, slack)
         answers.append(np.log(np.maximum(mesh.spline(wages, np.append(_CHECKED, start)), 1e-300)))
         search = Search(mesh, wages, solved and settled(answers, WAGE_ACCURACY))
 
-        checkpoint()
-        from_start = OneMoreDraw(mesh, cells, np.append(mesh.nodes, start))
+        from_start = OneMoreDraw(mesh, cells, np.append(mesh.nodes, start), checkpoint)
         after = from_start.after(wages)
         chains = {}
         for side, (chances, offer) in enumerate(((cells.under_f, offer_f), (cells.under_g, offer_g))):

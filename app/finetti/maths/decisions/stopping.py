@@ -84,11 +84,10 @@ def finer_rules(pair: Pair, stakes: Stakes, start: float, checkpoint: Checkpoint
             size,
             [(rule.lower, width), (rule.upper, width)],
         )
-        draw = OneMoreDraw(mesh, cutter.cells(_CELLS_A_NODE * size))
+        draw = OneMoreDraw(mesh, cutter.cells(_CELLS_A_NODE * size), checkpoint=checkpoint)
         guess = rule.drawing[0].spline(rule.drawing[2], mesh.nodes) if rule.drawing else np.full(size + 1, stakes.cost)
-        gains, solved = draw.best(
-            draw.forecast, -stakes.cost, -stakes.stopping_loss(draw.landings), -guess, 1e-4 * stakes.cost, checkpoint
-        )
+        stopping_gain = -stakes.stopping_loss(draw.landings)
+        gains, solved = draw.best(draw.forecast, -stakes.cost, stopping_gain, -guess, 1e-4 * stakes.cost)
         lower, upper = _cutoffs(mesh, -gains, stakes, cutter.step_size)
         # The next mesh spends little on beliefs at which stopping is plainly best.
         moved = max(abs(lower - rule.lower), abs(upper - rule.upper))

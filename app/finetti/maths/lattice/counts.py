@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from typing import Self
 
 import numpy as np
 
@@ -15,45 +16,73 @@ _MOVES_A_CHECK = 32
 _MOST_MOVES = 4_000_000
 _LONGEST_DIRECT = 400
 # Where jumps are rare, the same whole numbers stay between the thresholds for long runs of draws, taken in one leap.
-_SHORTEST_LEAP, _MOST_LEAPING_STATES = 16, 400
+_SHORTEST_LEAP, _MOST_LEAPING_STATES = 16, 600
 # The law is noted, and leaps end, at least this often as the draws double.
 _DATES_A_DOUBLING = 256
+_FINEST_SPLIT = 64
 _NOTABLE = 1e-5
 
 
 class CountWalk:
-    """A walk from 0, between `lower` and `upper`."""
+    """A walk from 0, between `lower` and `upper`. The spacing is that of the atoms, divided by `split`."""
 
-    def __init__(self, pair: Pair, mix: float, lower: float, upper: float) -> None:
+    def __init__(self, pair: Pair, mix: float, lower: float, upper: float, split: int = 1) -> None:
         atoms = Atoms.of(pair)
-        self._spacing = atoms.spacing
-        self._lower, self._upper = lower / atoms.spacing, upper / atoms.spacing
+        self._spacing = atoms.spacing / split
+        self._lower, self._upper = lower / self._spacing, upper / self._spacing
         whole = round(atoms.offset / atoms.spacing)
-        self._creep = float(pair.log_ratio(-atoms.sign * whole)) / atoms.spacing
+        creep = float(pair.log_ratio(-atoms.sign * whole)) / self._spacing
+        self._creep = creep - round(creep)
 
         parts = [(*law.atoms(1e-40), chance) for law, chance in sources(pair, mix)]
         steps = whole + np.concatenate([atoms.sign * values for values, _, _ in parts]).astype(np.int64)
+        steps = split * steps + round(creep)
         self._least = int(steps.min())
         masses = np.concatenate([chance * mass for _, mass, chance in parts])
         self._masses = np.asarray(np.bincount(steps - self._least, masses), float)
         self._powers: dict[int, list[Floats]] = {}
 
         z, states = self._creep + self._least + np.arange(self._masses.size), self._upper - self._lower
-        spread = float(self._masses @ np.minimum(z**2, states**2))
+        self._drift, self._spread = abs(float(self._masses @ z)), float(self._masses @ np.minimum(z**2, states**2))
         # The wait of a diffusion, or of a steady drift if that is shorter.
-        self._rough_draws = states / max(4 * spread / states, 2 * abs(float(self._masses @ z)))
+        self._rough_draws = states / max(4 * self._spread / states, 2 * self._drift)
         self._leaps = states < _MOST_LEAPING_STATES and abs(self._creep) < 1 / _SHORTEST_LEAP
         moves = self._rough_draws * (min(1, _SHORTEST_LEAP * abs(self._creep)) if self._leaps else 1)
         # In units of one draw among a few states.
         self.rough_work = moves * (1 + (states + z.size) * min(states, z.size, _LONGEST_DIRECT) / 2e4)
+        if self._leaps:
+            self.rough_work += min(self._rough_draws, (states / 20) ** 3)
+
+    @classmethod
+    def quickest(cls, pair: Pair, mix: float, lower: float, upper: float) -> Self:
+        """A creep near a simple fraction, as for two nearly fair coins, is a tiny creep on a finer spacing."""
+        plain = cls(pair, mix, lower, upper)
+        split = plain._fraction.denominator
+        if split * (plain._upper - plain._lower) >= _MOST_LEAPING_STATES:
+            return plain
+        return min(plain, cls(pair, mix, lower, upper, split), key=lambda walk: walk.rough_work)
+
+    @property
+    def _fraction(self) -> Fraction:
+        return Fraction(self._creep).limit_denominator(_FINEST_SPLIT)
+
+    @property
+    def lattice(self) -> float:
+        """The spacing whose multiples the log odds keep to, but for rounding, or 0 if there is none."""
+        slip = abs(self._creep - self._fraction) * self._fraction.denominator
+        return self._spacing / self._fraction.denominator if slip * self._rough_draws < 1e-4 else 0.0
 
     @property
     def grain(self) -> float:
-        """The spacing of the log odds that the walk can stop at, or 0 if they fill the line."""
-        near = Fraction(self._creep).limit_denominator(64)
-        if abs(self._creep - near) * near.denominator * self._rough_draws > 50:
-            return 0.0
-        return self._spacing / near.denominator
+        """How far the atoms in effect move a threshold, against a walk that fills the line.
+
+        Each lattice that the walk slips along counts for its spacing, times |E[exp(2πi·slip·T)]| for a diffusion's T.
+        """
+        splits = np.arange(1, _FINEST_SPLIT + 1)
+        slips = splits * self._creep - np.round(splits * self._creep)
+        speeds = np.sqrt(self._drift**2 + 4j * np.pi * slips * self._spread).real - self._drift
+        blur = min(-self._lower, self._upper) * speeds / self._spread
+        return float(np.max(self._spacing / splits * np.exp(-blur)))
 
     def passage(self, checkpoint: Checkpoint) -> Passage:
         waiting, first = np.ones(1), 0
@@ -63,7 +92,7 @@ class CountWalk:
             if move % _MOVES_A_CHECK == 0:
                 checkpoint()
             if leap := self._leap_length(draws):
-                waiting, (down, up, waited) = self._leap(waiting, leap)
+                waiting, (down, up, waited) = self._leap(waiting, leap, checkpoint)
             else:
                 landed, first = _convolve(waiting, self._masses), first + self._least
                 low, high = (bound - first for bound in self._window(draws + 1))
@@ -88,7 +117,8 @@ class CountWalk:
         return math.floor(self._lower - draws * self._creep) + 1, math.ceil(self._upper - draws * self._creep)
 
     def _leap_length(self, draws: int) -> int:
-        leap = draws // _DATES_A_DOUBLING
+        # A power of two takes one product.
+        leap = 1 << (draws // _DATES_A_DOUBLING).bit_length() >> 1
         if not self._leaps or leap < 2:
             return 0
         window = self._window(draws)
@@ -97,13 +127,14 @@ class CountWalk:
             leap = min(leap, math.floor((min(gaps) if self._creep > 0 else 1 - max(gaps)) / abs(self._creep)))
         return leap if leap > 1 and self._window(draws + leap) == window else 0
 
-    def _leap(self, waiting: Floats, draws: int) -> tuple[Floats, Floats]:
+    def _leap(self, waiting: Floats, draws: int, checkpoint: Checkpoint) -> tuple[Floats, Floats]:
         """Who still waits after `draws`, then the chances of stopping low and high and the mean draws meanwhile."""
         if waiting.size not in self._powers:
             self._powers[waiting.size] = [self._one_draw(waiting.size)]
         powers, state = self._powers[waiting.size], np.concatenate([waiting, np.zeros(3)])
         for bit in range(draws.bit_length()):
             if bit == len(powers):
+                checkpoint()
                 powers.append(powers[-1] @ powers[-1])
             if draws >> bit & 1:
                 state = state @ powers[bit]

@@ -4,22 +4,26 @@ v is a cubic spline on a mesh of log odds. A spline carries the variance of even
 its own, so the mesh need only be fine where v bends, however many draws it takes to cross.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 from scipy.special import expit
 
 from finetti.maths.arrays import Floats, Integers
 from finetti.maths.lattice.cells import Cells
-from finetti.maths.lattice.sums import Checkpoint
+from finetti.maths.lattice.sums import Checkpoint, keep_going
 from finetti.maths.laws.law import floats
+
+Item = TypeVar("Item")
 
 # Each is half as fine again as the last.
 MESH_SIZES = (32, 48, 72, 108, 162, 243, 364, 546)
 _MOST_POLICIES = 60
 _ROUNDING = 1e-14
+_LANDINGS_AT_ONCE = 2**15
 _CROWDING = np.geomspace(0.05, 1e14, 160)
 
 
@@ -35,6 +39,11 @@ class Mesh:
         x = np.unique(np.concatenate([np.linspace(low, high, 200), *around]).clip(low, high))
         rank = 6 * (x - low) / (high - low) + sum(np.arcsinh((x - place) / width) for place, width in bends)
         return cls(np.interp(np.linspace(rank[0], rank[-1], count + 1), rank, x))
+
+    def on_lattice(self, spacing: float) -> "Mesh":
+        """With each node moved to a multiple of `spacing` that lies within the mesh."""
+        places = self.nodes / spacing
+        return Mesh(spacing * np.unique(places.round().clip(np.ceil(places[0]), np.floor(places[-1]))))
 
     @cached_property
     def bending(self) -> Floats:
@@ -66,11 +75,20 @@ class Mesh:
 class OneMoreDraw:
     """From each of `origins`, the mesh's own nodes unless given, to where each cell of the draw leads."""
 
-    def __init__(self, mesh: Mesh, cells: Cells, origins: Floats | None = None) -> None:
-        self.mesh, self.cells = mesh, cells
+    def __init__(
+        self, mesh: Mesh, cells: Cells, origins: Floats | None = None, checkpoint: Checkpoint = keep_going
+    ) -> None:
+        self.mesh, self.cells, self._checkpoint = mesh, cells, checkpoint
         self.origins = mesh.nodes if origins is None else origins
         self.landings = self.origins[:, None] + cells.log_ratio
-        self._interval, self._weights = mesh.locate(self.landings)
+        rows = max(1, _LANDINGS_AT_ONCE // cells.log_ratio.size)
+        self._blocks = [slice(first, first + rows) for first in range(0, self.origins.size, rows)]
+        self._located = [mesh.locate(self.landings[block]) for block in self._checked(self._blocks)]
+
+    def _checked(self, items: Iterable[Item]) -> Iterator[Item]:
+        for item in items:
+            self._checkpoint()
+            yield item
 
     @cached_property
     def forecast(self) -> Floats:
@@ -80,35 +98,34 @@ class OneMoreDraw:
 
     def after(self, values: Floats) -> Floats:
         """v at each landing, from its values on the mesh."""
-        return _evaluate(values, self.mesh.bending @ values, self._interval, self._weights)
+        bends = self.mesh.bending @ values
+        return np.concatenate([_evaluate(values, bends, *located) for located in self._checked(self._located)])
 
     def matrix(self, chances: Floats) -> Floats:
         """The M with (M @ values)[i] = Σ_j chances[i, j] v(landings[i, j])."""
-        rows, size = self.origins.size, self.mesh.nodes.size
-        slots = (self._interval + size * np.arange(rows)[:, None]).ravel()
-        left, right, bend_left, bend_right = (
-            np.bincount(slots, (chances * weight).ravel(), rows * size).reshape(rows, size) for weight in self._weights
-        )
+        size, chances = self.mesh.nodes.size, np.broadcast_to(chances, self.landings.shape)
+        left, right, bend_left, bend_right = sums = np.empty((4, self.origins.size, size))
+        for block, (interval, weights) in zip(self._blocks, self._checked(self._located), strict=True):
+            slots = (interval + size * np.arange(len(interval))[:, None]).ravel()
+            for total, weight in zip(sums[:, block], weights, strict=True):
+                total[:] = np.bincount(slots, (chances[block] * weight).ravel(), total.size).reshape(total.shape)
         left[:, 1:] += right[:, :-1]
         bend_left[:, 1:] += bend_right[:, :-1]
         return np.asarray(left + bend_left @ self.mesh.bending, float)
 
-    def best(
-        self, chances: Floats, reward: float, outside: Floats, guess: Floats, slack: float, checkpoint: Checkpoint
-    ) -> tuple[Floats, bool]:
+    def best(self, chances: Floats, reward: float, outside: Floats, guess: Floats, slack: float) -> tuple[Floats, bool]:
         """Solve v = reward + Σ chances × max(outside, v after the draw), by policy iteration from `guess`.
 
         Also says whether the equation holds to within `slack`.
         """
         values = guess
         for _ in range(_MOST_POLICIES):
-            checkpoint()
             after = self.after(values)
             residual = reward + np.einsum("ij,ij->i", chances, np.maximum(after, outside)) - values
             if np.all(np.abs(residual) <= slack + _ROUNDING * np.abs(values)):
                 return values, True
-            checkpoint()
             onward = self.matrix(chances * (after > outside))
+            self._checkpoint()
             values = values + np.linalg.solve(np.eye(values.size) - onward, residual)
         return values, False
 

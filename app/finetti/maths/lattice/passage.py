@@ -95,35 +95,37 @@ class _Solver:
     def __init__(self, pair: Pair, lower: float, upper: float, checkpoint: Checkpoint) -> None:
         self._pair, self._lower, self._upper, self._checkpoint = pair, lower, upper, checkpoint
         self._cutter = Cutter(pair, upper - lower)
-        self._levels: dict[int, _Level] = {}
+        self._levels: dict[tuple[int, float], _Level] = {}
 
     def passage(self, mix: float) -> Passage:
         if not self._pair.f.discrete:
             return self._on_mesh(mix)
-        walk = CountWalk(self._pair, mix, self._lower, self._upper)
+        walk = CountWalk.quickest(self._pair, mix, self._lower, self._upper)
         if walk.rough_work <= _QUICK_COUNT:
             return walk.passage(self._checkpoint)
-        if walk.grain < ACCURACY * min(1, -self._lower, self._upper) and (passage := self._on_mesh(mix)).accurate:
+        smooth = walk.grain < ACCURACY * min(1, -self._lower, self._upper)
+        if (walk.lattice or smooth) and (passage := self._on_mesh(mix, walk.lattice)).accurate:
             return passage
         return walk.passage(self._checkpoint) if walk.rough_work <= _LONGEST_COUNT else Passage.never(accurate=False)
 
-    def _on_mesh(self, mix: float) -> Passage:
+    def _on_mesh(self, mix: float, lattice: float = 0) -> Passage:
+        """Values are a staircase if the walk keeps to multiples of `lattice`, but smooth along those multiples."""
         if self._cutter.step_size < _LEAST_STEP:
             return Passage.never(accurate=False)
         answers = []
-        for level in self._finer_levels():
+        for level in self._finer_levels(lattice):
             answers.append(summary := level.summary(mix))
             if accurate := settled(answers, _allowed(summary, mix)):
                 break
         return level.chain(mix).passage(summary, self._checkpoint, accurate=accurate)
 
-    def _finer_levels(self) -> Iterator[_Level]:
+    def _finer_levels(self, lattice: float) -> Iterator[_Level]:
         for size in MESH_SIZES[1:]:
             self._checkpoint()
-            if size not in self._levels:
-                self._levels[size] = self._level(size)
+            if (size, lattice) not in self._levels:
+                self._levels[size, lattice] = self._level(size, lattice)
                 self._checkpoint()
-            yield self._levels[size]
+            yield self._levels[size, lattice]
 
     @cached_property
     def _bends(self) -> list[tuple[float, float]]:
@@ -138,13 +140,11 @@ class _Solver:
         inside = [bend for bend in bends if self._lower < bend[0] < self._upper]
         return [(self._lower, width), (self._upper, width), *inside]
 
-    def _level(self, size: int) -> _Level:
+    def _level(self, size: int, lattice: float) -> _Level:
         pair = self._pair
         mesh = Mesh.graded(self._lower, self._upper, size, self._bends)
-        cells = self._cutter.cells(_CELLS_A_NODE * size)
-        self._checkpoint()
-        draw = OneMoreDraw(mesh, cells, np.append(mesh.nodes, 0))
-        self._checkpoint()
+        mesh = mesh.on_lattice(lattice) if lattice else mesh
+        draw = OneMoreDraw(mesh, self._cutter.cells(_CELLS_A_NODE * size), np.append(mesh.nodes, 0), self._checkpoint)
         level_set = pair.level_set(np.array([[self._lower], [self._upper]]) - draw.origins)
         onward, exits = [], []
         for law, chances in ((pair.f, draw.cells.under_f), (pair.g, draw.cells.under_g)):
