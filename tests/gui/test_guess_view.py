@@ -103,3 +103,11 @@ def test_a_game_survives_undo_and_saving(lab, tmp_path):
 def test_the_draws_stop_at_their_limit(lab):
     lab.open("guess", MOST_DRAWS, game="secret=1 beliefs=" + ",".join(["0.5"] * MOST_DRAWS))
     assert lab.press("D").steps == MOST_DRAWS
+
+
+def test_stepping_back_leaves_no_trace_of_later_draws(qapp):
+    drawing = Drawing("guess", compute("guess", game="secret=7 beliefs=0.4,0.25,0.1"), LIGHT, (1000, 540), {})
+    still = [len(plot.back.marks) for plot in drawing.figure.plots]
+    for step in (3, 1):
+        drawing.move_to(step)
+    assert [len(plot.back.marks) for plot in drawing.figure.plots] == still

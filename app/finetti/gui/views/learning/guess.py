@@ -41,7 +41,7 @@ def draw(figure: Figure, result: Guess) -> Animation:
             colour = {"f": theme.f, "g": theme.g, None: theme.ink}[result.truth]
             draws.front.dots(np.arange(1, step), places[: step - 1], colour, size=dot, alpha=0.6, name="draw")
             for plot in (laws, draws):
-                mark_draw(plot, theme, places[step - 1])
+                mark_draw(plot, theme, places[step - 1], moving=True)
             draws.front.dots(step, places[step - 1], colour, size=14, outline=theme.paper, name="draw")
             text = one.ruler.text(result.draws[step - 1])
             side = "above right" if places[step - 1] < w_axis.between(0.85, 1)[0] else "below right"
