@@ -62,7 +62,7 @@ def test_extreme_settings_keep_their_curves_in_sight(qapp, view, chosen):
     for step in (0, result.steps):
         drawing.move_to(step)
         for plot in drawing.figure.plots:
-            frame, series = plot.frame, plot.back.series + plot.front.series
+            frame, series = plot.frame, plot.back.series + plot.revealed.series + plot.front.series
             assert not series or any(frame.shows(frame.px(each.x), frame.py(each.y)).any() for each in series)
 
 

@@ -87,3 +87,15 @@ def test_drift_has_the_known_extremes_and_a_flat_mean():
     assert np.all(table["under_g"] < 1)
     assert np.all(table["under_f"] > 1)
     assert table["weighted_mean"] == pytest.approx(1)
+
+
+@pytest.mark.parametrize("story", ["typical", "rare"])
+def test_a_slope_fitted_over_too_few_draws_is_flagged(story):
+    assert compute("convergence", story=story, f="bernoulli(0.01)", g="bernoulli(0.03)", horizon=50).too_early
+    assert not compute("convergence", story=story).too_early
+
+
+def test_an_exact_error_has_the_digits_of_the_estimate_beside_it():
+    sentence = compute("convergence", story="rare", f="normal(0,1)", g="normal(0.01,1)").sentence(200)
+    assert "under f is 0.49751." in sentence
+    assert "± 0.0000" in sentence

@@ -201,7 +201,8 @@ STUDY = Study(
         "Accepting pays that wage for ever. Refusing pays the benefit, and brings another offer.\n\n"
         "Every offer is also evidence. The worker updates belief first, then accepts if the offer reaches the "
         "reservation wage at the new belief: the wage that is worth just as much as searching on. It is higher where "
-        "belief favours the law with the better high offers, so a run of poor offers makes the worker less choosy.\n\n"
+        "belief favours the law with the better high offers. Evidence for the other law makes the worker less "
+        "choosy.\n\n"
         "Workers take their turns one after another, and each leaves a dot at the offer accepted. The bars give the "
         "exact law of a spell, counted in offers up to the one accepted, under each truth."
     ),

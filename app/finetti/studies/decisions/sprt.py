@@ -11,7 +11,7 @@ from finetti.maths.seeds import generator
 from finetti.maths.walks.steps import Chunk, chunks, steps_of
 from finetti.maths.walks.stopped import Stops, count_stops
 from finetti.studies.common import PATHS, SEED, F, G, check_pair, pair_of
-from finetti.studies.decisions.waiting import SLOW_TO_LEARN, TRUTHS, Runs
+from finetti.studies.decisions.waiting import SLOW_TO_LEARN, TRUTHS, Runs, mean_text
 from finetti.studies.parameters import BadInput, Real
 from finetti.studies.settings import Settings
 from finetti.studies.study import Result, Study, Table, Values, Workers
@@ -27,7 +27,7 @@ def _error_rate(name: str, label: str, default: float, help: str) -> Real:
 
 ALPHA = _error_rate("alpha", "α", 0.05, "The intended chance of choosing g when f holds.")
 BETA = _error_rate("beta", "β", 0.1, "The intended chance of choosing f when g holds.")
-TESTS = replace(PATHS, default=10_000, help="How many tests are simulated under each truth.")
+TESTS = replace(PATHS, label="Tests", default=10_000, help="How many tests are simulated under each truth.")
 # Under each truth. Very long tests are simulated fewer times than asked, and the view says how many.
 _DRAWS_ALLOWED, _DRAWS_ALLOWED_A_TEST = 3e8, 1000
 _FEWEST_TESTS = 30
@@ -86,9 +86,10 @@ class WaldTest(Result):
         if not self.runs.waits.accurate:
             return "The method cannot reach its accuracy for this f and g, so it gives no error rates or mean draws."
         (error_f, error_g), (mean_f, mean_g) = self.runs.errors, self.runs.waits.means
+        draws = "1 draw" if mean_text(mean_f) == "1" else f"{mean_text(mean_f)} draws"
         facts = (
-            f"Under f the test errs {rate_text(error_f)} of the time and takes {number(mean_f)} draws on average; "
-            f"under g, {rate_text(error_g)} and {number(mean_g)}."
+            f"Under f the test errs {rate_text(error_f)} of the time and takes {draws} on average; "
+            f"under g, {rate_text(error_g)} and {mean_text(mean_g)}."
         )
         if math.isnan(self.fixed_draws):
             return facts
@@ -96,7 +97,9 @@ class WaldTest(Result):
 
 
 def rate_text(chance: float) -> str:
-    return percent(chance, 3 if chance >= 0.01 else 2) if chance >= 1e-15 else f"below {percent(1e-15)}"
+    if chance < 1e-6:
+        return number(chance, 2) if chance >= 1e-15 else f"less than {number(1e-15)}"
+    return percent(chance, 3 if chance >= 0.01 else 2)
 
 
 def check(settings: Settings) -> None:
@@ -167,7 +170,7 @@ STUDY = Study(
         "Those thresholds would give α and β exactly if a path stopped right on the line. A real path overshoots, so "
         "the true rates differ, and are usually smaller. They are computed here, and checked by simulation.\n\n"
         "The fixed sample is the least size at which the best test errs no more than those true rates. For counts, "
-        "that test may toss a coin on a tie. Wald’s test gets there with far fewer draws on average, although now and "
-        "then it takes longer."
+        "that test may toss a coin on a tie. Wald’s test typically takes about half as many draws on average, although "
+        "now and then it takes more."
     ),
 )

@@ -125,7 +125,8 @@ class Stopping(Result):
             return "The method cannot fix the cutoffs to 0.1% here, so the picture is only a sketch. Try a dearer draw."
         between = f"between {self.cutoff_text(rule.lower)} and {self.cutoff_text(rule.upper)}"
         if not self.draws_at_prior:
-            return f"At a belief of {probability(prior)} no draw is worth its cost: that takes one {between}. {at_once}"
+            here = f"At a belief of {probability(prior)} no draw is worth its cost"
+            return f"{here}: drawing pays only {between}. {at_once}"
         plan = f"Keep drawing while belief in f is {between}. The expected loss is {number(self.loss_at_prior, 4)}"
         if self.fixed is None or math.isnan(self.saving):
             return f"{plan}."
@@ -194,6 +195,6 @@ STUDY = Study(
         "The paths follow the rule until they cross one, and the bars give the exact chance of stopping at each "
         "draw.\n\n"
         "A fixed sample commits to its size in advance. It keeps paying when the evidence is already plain, and stops "
-        "while it is still unclear, so the best size loses more than the sequential rule does."
+        "while it is still unclear, so even the best size never beats the sequential rule."
     ),
 )

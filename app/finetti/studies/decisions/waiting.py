@@ -13,6 +13,7 @@ from finetti.maths.seeds import generator
 from finetti.maths.walks.steps import steps_of
 from finetti.maths.walks.stopped import Trails, trails
 from finetti.studies.study import Table, Workers
+from finetti.studies.wording import number
 
 TRUTHS = ("f", "g")
 # Below this Chernoff entropy an answer may take a while, so partial results go ahead of it.
@@ -89,6 +90,11 @@ class Runs:
 
     def label(self, step: int) -> str:
         return f"draw {self.dates[step]:,}"
+
+
+def mean_text(draws: float) -> str:
+    """To the three digits that the method vouches for."""
+    return number(float(f"{draws:.3g}"))
 
 
 def side_by_side(*tables: Table) -> Table:

@@ -88,7 +88,7 @@ class WrongModel(Result):
         decimals = max(2, 1 - math.floor(math.log10(2 * (high - low))))
         return (
             f"{self._fate()} After {counted(step, 'draw')}, "
-            f"the flat-prior learner is 90% sure that it is between {low:.{decimals}f} and {high:.{decimals}f}."
+            f"the flat-prior learner is 90% sure of a blend from {low:.{decimals}f} to {high:.{decimals}f}."
         )
 
     def _fate(self) -> str:

@@ -14,13 +14,15 @@ from finetti.studies.learning.convergence_shared import (
     NOTHING_TO_LEARN,
     OUT_OF_REACH,
     Convergence,
+    error_text,
+    estimate_text,
     is_slow,
     simulate,
     start_of,
 )
 from finetti.studies.settings import Settings
 from finetti.studies.study import Table, Workers
-from finetti.studies.wording import date_label, exponential, number, percent
+from finetti.studies.wording import date_label, exponential, number
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,9 +46,15 @@ class Error:
     def standard_error(self) -> Floats:
         return self.simulated * (self.estimate.relative_error if self.estimate else np.nan)
 
+    def falls_short(self, step: int) -> bool:
+        """Whether the simulated mean is under half the exact one."""
+        return bool(self.estimate and self.estimate.log[step] < self.log_exact[step] - math.log(2))
+
     def reading(self, step: int) -> str:
-        simulated = f", simulated {estimate_text(self.estimate, step)}" if self.estimate else ""
-        return f"exact {error_text(self.log_exact[step])}{simulated}"
+        if not (self.estimate and step):
+            return f"exact {error_text(self.log_exact[step])}"
+        exact = error_text(self.log_exact[step], self.estimate.relative_error[step])
+        return f"exact {exact}, simulated {estimate_text(self.estimate, step)}"
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -76,19 +84,11 @@ class MeanErrors(Convergence):
         weighted = exponential(under_f + math.log(prior))
         if prior == 0.5:
             return f"{opening} {error_text(under_f)} under either truth. An uneven prior would part the two curves."
+        odds = f"{number((1 - prior) / prior)} to 1" if prior < 0.5 else f"1 to {number(prior / (1 - prior))}"
         return (
             f"{opening} {error_text(under_f)} under f and {error_text(under_g)} under g: always "
-            f"{number((1 - prior) / prior)} to 1, the prior odds on g. Weighted by the prior, both are {weighted}."
+            f"{odds}, the prior odds on g. Weighted by the prior, both are {weighted}."
         )
-
-
-def error_text(log_error: float) -> str:
-    return OUT_OF_REACH if math.isnan(log_error) else exponential(log_error)
-
-
-def estimate_text(estimate: LogMean, step: int) -> str:
-    spread = estimate.relative_error[step]
-    return exponential(estimate.log[step]) + (f" ± {percent(spread)}" if spread > 1e-6 else "")
 
 
 def run(settings: Settings, workers: Workers) -> Iterator[MeanErrors]:

@@ -10,10 +10,12 @@ import numpy as np
 from finetti.maths.arrays import Floats
 from finetti.maths.walks.error import LogMean, mean_error
 from finetti.studies.common import pair_of
-from finetti.studies.learning.convergence_errors import error_text, estimate_text
 from finetti.studies.learning.convergence_shared import (
     NOTHING_TO_LEARN,
     Convergence,
+    error_text,
+    estimate_text,
+    is_near,
     is_slow,
     late_slope,
     simulate,
@@ -46,6 +48,10 @@ class RarePaths(Convergence):
             return math.nan
         return late_slope(self.log_error_f + np.log(np.maximum(self.dates + 1, 1)) / 2)
 
+    @property
+    def too_early(self) -> bool:
+        return not is_near(self.corrected_slope, -self.pair.chernoff)
+
     def values(self) -> Values:
         return super().values() | {"error_slope": self.slope, "corrected_error_slope": self.corrected_slope}
 
@@ -59,8 +65,8 @@ class RarePaths(Convergence):
     def sentence(self, step: int) -> str:
         if self.pair.equal:
             return NOTHING_TO_LEARN
-        exact = self.log_error_f[step]
-        opening = f"At {date_label(step)} the exact mean error under f is {error_text(exact)}."
+        exact, spread = self.log_error_f[step], self.tilted.relative_error[step] if self.tilted else math.nan
+        opening = f"At {date_label(step)} the exact mean error under f is {error_text(exact, spread)}."
         if not (self.plain and self.tilted and step):
             return opening
         tilted = f"{opening} Importance sampling gives {estimate_text(self.tilted, step)}"

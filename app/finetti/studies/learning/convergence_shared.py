@@ -16,12 +16,13 @@ from finetti.maths.mean_error import log_mean_errors
 from finetti.maths.one_step import jensen_shannon
 from finetti.maths.pair import Pair
 from finetti.maths.seeds import generator
+from finetti.maths.walks.error import LogMean
 from finetti.maths.walks.steps import Chunk, chunks, steps_of
 from finetti.studies.common import HORIZON, PATHS, PRIOR, SEED, pair_of
 from finetti.studies.parameters import Choice
 from finetti.studies.settings import Settings
 from finetti.studies.study import Result, Table, Values, Workers
-from finetti.studies.wording import date_label
+from finetti.studies.wording import date_label, estimate, exponential
 
 STORY = Choice(
     "story",
@@ -104,6 +105,24 @@ def start_of(settings: Settings) -> float:
 
 def is_slow(settings: Settings) -> bool:
     return settings[PATHS] * settings[DRAWS] > _QUICK_DRAWS or settings[DRAWS] > _QUICK_HORIZON
+
+
+def error_text(log_error: float, relative_error: float = math.nan) -> str:
+    """With enough digits to stand beside an estimate of this `relative_error`."""
+    digits = min(7, max(3, 1 - math.floor(math.log10(relative_error)))) if relative_error > 1e-9 else 3
+    return OUT_OF_REACH if math.isnan(log_error) else exponential(log_error, digits)
+
+
+def estimate_text(mean: LogMean, step: int) -> str:
+    """With its standard error, unless that is nil, unknown or too small for a float."""
+    value = math.exp(mean.log[step])
+    error = value * mean.relative_error[step]
+    return estimate(value, error) if error > max(1e-9 * value, 1e-300) else exponential(mean.log[step], 2)
+
+
+def is_near(slope: float, limit: float) -> bool:
+    """Whether a fitted slope has come within a tenth of its limit, or is unknown."""
+    return not abs(slope - limit) > abs(limit) / 10
 
 
 def late_slope(curve: Floats, resolution: float = 0.0) -> float:

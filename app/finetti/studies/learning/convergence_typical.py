@@ -20,6 +20,7 @@ from finetti.studies.learning.convergence_shared import (
     NOTHING_TO_LEARN,
     OUT_OF_REACH,
     Convergence,
+    is_near,
     is_slow,
     late_slope,
     simulate,
@@ -27,7 +28,7 @@ from finetti.studies.learning.convergence_shared import (
 )
 from finetti.studies.settings import Settings
 from finetti.studies.study import Table, Values, Workers
-from finetti.studies.wording import belief, date_label, number
+from finetti.studies.wording import belief, date_label, estimate, number
 
 # A median that moves by less than this has no slope that its accuracy can vouch for.
 _RESOLUTION = 1e-4
@@ -64,7 +65,7 @@ class Median:
         exact, simulated, spread = self.exact[step], self.simulated[step], self.standard_error[step]
         text = f"exact {OUT_OF_REACH if math.isnan(exact) else number(exact)}"
         if not math.isnan(simulated):
-            text += f", simulated {number(simulated)}" + (f" ± {number(spread, 2)}" if spread > 0 else "")
+            text += f", simulated {estimate(simulated, spread) if spread > 0 else number(simulated)}"
         return text
 
 
@@ -75,6 +76,10 @@ class TypicalPath(Convergence):
     @property
     def waiting(self) -> bool:
         return math.isnan(self.medians[0].exact[0])
+
+    @property
+    def too_early(self) -> bool:
+        return not all(is_near(median.slope, median.speed) for median in self.medians)
 
     def mean_log_odds(self, median: Median) -> Floats:
         return start_of(self.settings) + median.speed * (self.dates + 1)

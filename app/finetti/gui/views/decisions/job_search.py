@@ -7,8 +7,8 @@ from finetti.gui.plot import Axis, Figure, Plot
 from finetti.gui.plot.strokes import Dash
 from finetti.gui.theme import Theme
 from finetti.gui.view import Animation, View
-from finetti.gui.views.decisions.stopping import move_prior
-from finetti.gui.views.decisions.waiting import draw_waits, say, wait_axis
+from finetti.gui.views.decisions.waiting import draw_waits, say, wait_axis, why_missing
+from finetti.gui.views.prior import let_user_drag_prior
 from finetti.studies.common import PRIOR
 from finetti.studies.decisions.job_search import BENEFIT, TOP_WAGE, JobSearch
 from finetti.studies.wording import number
@@ -28,9 +28,9 @@ def draw(figure: Figure, result: JobSearch) -> Animation | None:
     _draw_regions(offers, theme, result)
     _draw_close_up(close_up, theme, result)
     for plot in (offers, close_up):
-        plot.draggable(move_prior, x=settings[PRIOR])
+        let_user_drag_prior(plot, settings)
     if result.waits is None:
-        say(spells, theme, _SPELLS, "Working…" if result.progress < 1 else "The method cannot reach its accuracy here.")
+        say(spells, theme, _SPELLS, why_missing(result))
     elif settings[BENEFIT] >= settings[TOP_WAGE]:
         say(spells, theme, _SPELLS, "The worker never accepts.")
     else:
@@ -90,9 +90,10 @@ def _draw_worker(plot: Plot, close_up: Plot, theme: Theme, result: JobSearch, po
     colour = theme.green if taken else theme.violet
     plot.front.segments(beliefs[-2], offers[-1], now, offers[-1], colour, width=2)
     plot.front.dots(now, offers[-1], colour, size=13, outline=theme.paper, name="this offer")
-    plot.front.label(
-        now, offers[-1] + 6 * abs(plot.frame.y_per_pixel), f"offer {seen}", colour, side="above", bold=True
-    )
+    # On the side that the offer is heading to, unless the plot ends there.
+    rightward = now < 0.15 or (beliefs[-2] <= now < 0.85)
+    beside = now + (6 if rightward else -6) * plot.frame.x_per_pixel
+    plot.front.label(beside, offers[-1], f"offer {seen}", colour, side="right" if rightward else "left", bold=True)
     close_up.front.dots(now, np.interp(now, result.beliefs, result.wages), colour, size=10, outline=theme.paper)
 
 

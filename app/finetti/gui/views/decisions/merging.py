@@ -23,7 +23,7 @@ def draw(figure: Figure, result: Merging) -> Animation:
     for plot in (forecasts, gaps):
         plot.click = lambda x, _: {STEP: min(max(round(math.exp(x)), 1), result.steps)}
     gap = result.gap
-    figure.hint = "Drag an upright line among the posteriors, or click a number of flips."
+    figure.hint = "Drag an upright line, or click a flip."
 
     def animate(position: float) -> None:
         step = min(math.ceil(position), result.reached)
@@ -46,15 +46,17 @@ def _flip_axis(result: Merging) -> Axis:
     return Axis.log("flips seen", 0, 1.005 * math.log(max(result.steps, 10)))
 
 
+def _draw_growing(plot: Plot, x: Floats, y: Floats, colour: str, label: str, label_at: float) -> None:
+    """A curve over a faint trace of where it will go."""
+    plot.back.hairlines(x, y, colour, alpha=0.35)
+    plot.revealed.line(x, y, colour, label=label, label_at=label_at)
+
+
 def _draw_forecasts(plot: Plot, theme: Theme, result: Merging, flips: Floats) -> None:
     plot.axes("Forecasts of the next flip", _flip_axis(result), Axis("chance of heads", 0, 1))
     plot.back.hline(result.settings[BIAS], theme.muted, label="truth")
-    for name, colour, forecast in (
-        ("A", theme.green, result.forecast_a),
-        ("B", theme.violet, result.forecast_b),
-    ):
-        plot.back.line(flips, forecast[1:], colour, width=1, alpha=0.4, label=name, label_at=0.05)
-        plot.revealed.line(flips, forecast[1:], colour)
+    for name, colour, forecast in (("A", theme.green, result.forecast_a), ("B", theme.violet, result.forecast_b)):
+        _draw_growing(plot, flips, forecast[1:], colour, name, 0.05)
 
 
 def _draw_gaps(plot: Plot, theme: Theme, result: Merging, flips: Floats) -> None:
@@ -63,8 +65,7 @@ def _draw_gaps(plot: Plot, theme: Theme, result: Merging, flips: Floats) -> None
     usual = max(min(float(np.median(gap[gap.size // 2 :])), 0.1) / 4, _LEAST_GAP)
     plot.axes("How much they disagree", _flip_axis(result), Axis.log("total variation distance", math.log(usual), 0.4))
     for name, colour, curve in (("on the whole future", theme.ink, distance), ("on the next flip", theme.muted, gap)):
-        plot.back.line(flips, _logs(curve), colour, width=1, alpha=0.4, label=name if curve.any() else "")
-        plot.revealed.line(flips, _logs(curve), colour)
+        _draw_growing(plot, flips, _logs(curve), colour, name if curve.any() else "", 0.7)
     if result.learner_b == result.learner_a:
         plot.back.note([("Not at all: both distances are 0.", theme.ink)])
 
@@ -75,7 +76,7 @@ def _draw_posterior_axes(plot: Plot, theme: Theme, result: Merging) -> None:
     plot.back.vline(settings[BIAS], theme.muted, label="truth")
     if result.learner_b is None:
         plot.back.arrows(settings[POINT], 0, settings[POINT], 1.1, theme.violet, width=2.5, head=9)
-        plot.back.label(settings[POINT], 1.08, "B", theme.violet, bold=True)
+        plot.back.label(settings[POINT], 1.08, "B", theme.violet, side="above right", bold=True)
         movable.insert(0, POINT)
     elif result.learner_b.ceiling < 1:
         plot.back.boxes(result.learner_b.ceiling, 0, 1, math.inf, theme.muted, alpha=0.1)

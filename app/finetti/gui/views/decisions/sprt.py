@@ -6,25 +6,25 @@ import numpy as np
 from finetti.gui.plot import Axis, Figure, Plot
 from finetti.gui.theme import Theme
 from finetti.gui.view import Animation, View
-from finetti.gui.views.decisions.waiting import draw_runs, say, wait_axis
+from finetti.gui.views.decisions.waiting import draw_runs, say, wait_axis, why_missing
 from finetti.studies.decisions.sprt import ALPHA, BETA, WaldTest, rate_text
-from finetti.studies.decisions.waiting import Runs
-from finetti.studies.wording import counted, estimate, exponential, number, percent
+from finetti.studies.decisions.waiting import Runs, mean_text
+from finetti.studies.wording import counted, estimate, exponential, number
 
 _TESTS = "Tests, each run until it stops"
+_WIDEST_PITCH = 90
 
 
 @dataclass(frozen=True)
 class _Row:
     """One bar of a comparison."""
 
-    name: str
+    heading: str
+    remark: str
     colour: str
     exact: float
-    exact_text: str
     # The simulated value and its standard error.
     simulated: tuple[float, float] = (math.nan, math.nan)
-    simulated_text: str = ""
     intended: float = math.nan
     intended_text: str = ""
 
@@ -33,8 +33,7 @@ def draw(figure: Figure, result: WaldTest) -> Animation | None:
     theme, runs, corridor = figure.theme, result.runs, result.corridor
     thresholds = f"choose g below {exponential(corridor.lower)}", f"choose f above {exponential(corridor.upper)}"
     if runs is None or not result.steps:
-        why = "Working…" if runs is None else "The method cannot reach its accuracy here."
-        why = why if result.stops else "With f equal to g, no test ever stops."
+        why = why_missing(result) if result.stops else "With f equal to g, no test ever stops."
         say(figure.layout("paths")[0], theme, _TESTS, f"{why}\n\nLikelihood ratio: {thresholds[0]}, {thresholds[1]}.")
         return None
     paths, errors, law, draws = figure.layout("paths errors", "law draws", widths=(1.45, 1), heights=(1.15, 1))
@@ -59,52 +58,54 @@ def _error_rows(theme: Theme, result: WaldTest, runs: Runs) -> list[_Row]:
         strict=True,
     ):
         intended = result.settings[parameter]
-        simulated = f"({estimate(100 * share, 100 * error)})%" if error > 0 else percent(share, 3)
-        aim = f"{parameter.label} = {percent(intended, 3)}"
-        rows.append(_Row(name, colour, exact, rate_text(exact), (share, error), simulated, intended, aim))
+        remark = _simulated_text(100 * share, 100 * error, "%")
+        aim = f"{parameter.label} = {rate_text(intended)}"
+        rows.append(_Row(f"{name}: {rate_text(exact)}", remark, colour, exact, (share, error), intended, aim))
     return rows
 
 
 def _draw_count_rows(theme: Theme, result: WaldTest, runs: Runs) -> list[_Row]:
     rows = []
     for truth, colour, exact, stops in zip("fg", (theme.f, theme.g), runs.waits.means, result.simulated, strict=True):
-        mean, error = stops.mean_draws
-        simulated = estimate(mean, error) if error > 0 else number(mean)
-        rows.append(_Row(f"mean under {truth}", colour, exact, number(exact), (mean, error), simulated))
+        heading = f"mean under {truth}: {mean_text(exact)}"
+        rows.append(_Row(heading, _simulated_text(*stops.mean_draws), colour, exact, stops.mean_draws))
     size = "out of reach" if math.isnan(result.fixed_draws) else number(result.fixed_draws, 7)
-    return [*rows, _Row("a fixed sample that errs as little", theme.violet, result.fixed_draws, size)]
+    return [*rows, _Row(f"fixed sample: {size}", "the least that errs as little", theme.violet, result.fixed_draws)]
+
+
+def _simulated_text(mean: float, error: float, unit: str = "") -> str:
+    if math.isnan(mean):
+        return ""
+    return f"simulated {(estimate(mean, error) if error > 0 else number(mean)).replace(' ±', unit + ' ±')}{unit}"
 
 
 def _tests_text(result: WaldTest) -> str:
     if tests := result.simulated[1].paths:
-        return f"bars: exact   dots: {counted(tests, 'simulated test')} each"
-    return "simulating…" if result.progress < 1 else "These tests are too long to simulate."
+        return f"Dots: {counted(tests, 'test')} each"
+    return "Simulating…" if result.progress < 1 else "Too long to simulate"
 
 
 def _draw_rows(plot: Plot, theme: Theme, rows: list[_Row], footnote: str = "") -> None:
     width, height = plot.canvas(plot.title)
-    left, right, layer = 22, width - 6, plot.back
+    left, right, layer = 14, width - 6, plot.back
     lengths = [(row.exact, row.intended, row.simulated[0] + np.nan_to_num(row.simulated[1])) for row in rows]
     scale = (right - left) / np.nanmax(lengths)
-    pitch = (height - 20 * bool(footnote)) / len(rows)
+    pitch = min((height - 16 * bool(footnote)) / len(rows), _WIDEST_PITCH)
     for index, row in enumerate(rows):
-        middle = (index + 0.5) * pitch + (0 if footnote else 8)
-        layer.label(left - 6, middle - 20, f"{row.name}: {row.exact_text}", row.colour, side="right", fixed=True)
-        layer.boxes(left, middle - 7, right, middle + 7, theme.muted, alpha=0.1)
-        if not math.isnan(row.exact):
-            layer.boxes(left, middle - 7, left + scale * row.exact, middle + 7, row.colour, alpha=0.75)
-        if not math.isnan(row.intended):
+        top = index * pitch
+        bar = top + 40
+        layer.label(left - 6, top + 8, row.heading, row.colour, side="right", fixed=True)
+        layer.label(left - 6, top + 24, row.remark, theme.muted, side="right", size=12, fixed=True)
+        layer.boxes(left, bar - 5, right, bar + 5, theme.muted, alpha=0.1)
+        layer.boxes(left, bar - 5, left + scale * row.exact, bar + 5, row.colour, alpha=0.75)
+        if row.intended_text:
             x = left + scale * row.intended
-            layer.segments(x, middle - 9, x, middle + 11, theme.ink)
-            layer.label(x, middle + 10, row.intended_text, theme.ink, side="below", size=12)
-        if not math.isnan(row.simulated[0]):
-            x, reach = left + scale * row.simulated[0], scale * np.nan_to_num(row.simulated[1])
-            layer.segments(x - reach, middle, x + reach, middle, theme.ink)
-            layer.dots(x, middle, theme.ink, size=7, outline=theme.paper)
-            text = f"simulated {row.simulated_text}"
-            layer.label(right + 6, middle - 20, text, theme.muted, side="left", size=12)
-    if footnote:
-        layer.label((left + right) / 2, height - 8, footnote, theme.muted, size=12, fixed=True)
+            layer.segments(x, bar - 7, x, bar + 8, theme.ink)
+            layer.label(x, bar + 6, row.intended_text, theme.ink, side="below", size=12)
+        x, reach = left + scale * row.simulated[0], scale * row.simulated[1]
+        layer.segments(x - reach, bar, x + reach, bar, theme.ink)
+        layer.dots(x, bar, theme.ink, size=7, outline=theme.paper)
+    layer.label(left - 6, len(rows) * pitch + 8, footnote, theme.muted, side="right", size=12, fixed=True)
 
 
 VIEW = View(draw, glides=True, pace=3, unit="steps")

@@ -3,37 +3,41 @@ import math
 import numpy as np
 from scipy.special import expit
 
-from finetti.gui.plot import Axis, Changes, Figure, Plot
+from finetti.gui.plot import Axis, Figure, Plot
 from finetti.gui.theme import Theme
 from finetti.gui.view import Animation, View
-from finetti.gui.views.decisions.waiting import draw_runs, say, wait_axis
+from finetti.gui.views.decisions.waiting import STOPS_TITLE, draw_runs, say, wait_axis, why_missing
+from finetti.gui.views.prior import let_user_drag_prior
 from finetti.studies.common import PRIOR
 from finetti.studies.decisions.stopping import Stopping
+from finetti.studies.decisions.waiting import Runs
 from finetti.studies.wording import counted, number
 
-_PATHS, _LAW, _FIXED = "Learners who follow the rule", "When they stop, exactly", "Against a fixed sample"
+_PATHS, _FIXED = "Learners who follow the rule", "Against a fixed sample"
 # Past these log odds a cutoff would hug the edge of an axis of beliefs.
 _NEARLY_SURE = 4.0
 
 
 def draw(figure: Figure, result: Stopping) -> Animation | None:
-    theme, rule, runs = figure.theme, result.rule, result.runs
-    value, paths, fixed, law = figure.layout("value paths", "fixed law", widths=(1, 1.15), heights=(1.45, 1))
+    theme, runs = figure.theme, result.runs
+    value, paths, fixed, law = figure.layout("value paths", "fixed law", widths=(1, 1.15), heights=(1.25, 1))
     figure.hint = "Drag the prior along the loss curve."
     _draw_value(value, theme, result)
+    animate = None
+    if runs and not result.draws_at_prior:
+        say(paths, theme, _PATHS, "At this prior no draw is worth its cost,\nso every learner chooses at once.")
+        say(law, theme, STOPS_TITLE, "They all stop before the first draw.")
+    elif runs and runs.waits.accurate:
+        animate = _draw_learners(paths, law, theme, result, runs)
+    else:
+        say(paths, theme, _PATHS, why_missing(result))
+        say(law, theme, STOPS_TITLE, why_missing(result))
     _draw_fixed(fixed, theme, result)
-    if runs is None or not result.draws_at_prior or not runs.waits.accurate:
-        if runs and not result.draws_at_prior:
-            words = (
-                "No draw is worth its cost,\nso every learner chooses at once.",
-                "They all stop before the first draw.",
-            )
-        else:
-            words = ("Working…" if result.progress < 1 else "The method cannot reach its accuracy here.",) * 2
-        say(paths, theme, _PATHS, words[0])
-        say(law, theme, _LAW, words[1])
-        return None
+    return animate
 
+
+def _draw_learners(paths: Plot, law: Plot, theme: Theme, result: Stopping, runs: Runs) -> Animation:
+    rule = result.rule
     draws = wait_axis("draws", runs.waits)
     cutoffs = (
         f"choose g below π = {result.cutoff_text(rule.lower)}",
@@ -72,24 +76,22 @@ def _draw_value(plot: Plot, theme: Theme, result: Stopping) -> None:
     plot.back.dots(prior, result.loss_at_prior, theme.ink, size=11, outline=theme.paper, name="at the prior")
     if rule.accurate:
         plot.back.label(prior, result.loss_at_prior, f"{number(result.loss_at_prior, 4)} at the prior", theme.ink)
-    plot.draggable(move_prior, x=prior)
-
-
-def move_prior(x: float, _: float) -> Changes:
-    return {PRIOR.name: min(max(round(x, 2), 0.01), 0.99)}
+    let_user_drag_prior(plot, result.settings)
 
 
 def _draw_fixed(plot: Plot, theme: Theme, result: Stopping) -> None:
     fixed, sequential = result.fixed, result.sequential_loss
     if fixed is None or math.isnan(fixed.loss):
-        say(plot, theme, _FIXED, "The method cannot reach its accuracy here." if fixed else "Working…")
+        say(plot, theme, _FIXED, why_missing(result))
         return
-    top = min(1.12 * np.nanmax(fixed.losses), 2.4 * fixed.loss)
+    top = 2.4 * fixed.loss
     plot.axes(_FIXED, Axis.whole("draws, fixed in advance", 0, fixed.sizes[-1]), Axis("expected loss", 0, top))
     plot.back.line(fixed.sizes, fixed.losses, theme.violet)
     plot.back.dots(fixed.draws, fixed.loss, theme.violet, size=10, outline=theme.paper, name="best fixed sample")
-    best = f"best: {number(fixed.loss, 4)} with {counted(fixed.draws, 'draw')}"
-    plot.back.label(fixed.draws, fixed.loss, best, theme.violet)
+    best = f"best: {number(fixed.loss, 4)}\n{counted(fixed.draws, 'draw') if fixed.draws else 'no draws'}"
+    # The label rises inside the curve's bowl until it is clear.
+    heights = np.linspace(fixed.loss + 0.04 * top, top, 12)
+    plot.back.label(fixed.draws, heights, best, theme.violet, side="above" if fixed.draws else "above right")
     if not math.isnan(sequential):
         plot.back.hline(sequential, theme.ink, width=1.5)
         saved = f", saving {number(result.saving)}" if result.saving > 1e-3 * fixed.loss else ""

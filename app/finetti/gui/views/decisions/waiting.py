@@ -10,17 +10,22 @@ from finetti.gui.plot.axis import Ticks, linear_ticks
 from finetti.gui.theme import Theme
 from finetti.gui.view import Animation
 from finetti.maths.arrays import Floats
-from finetti.studies.decisions.waiting import TRUTHS, Runs, Waits
-from finetti.studies.wording import number, percent
+from finetti.studies.decisions.waiting import TRUTHS, Runs, Waits, mean_text
+from finetti.studies.study import Result
+from finetti.studies.wording import percent
 
+STOPS_TITLE = "When they stop, exactly"
 _SIDE_BY_SIDE_BARS = 30
 
 
 def say(plot: Plot, theme: Theme, title: str, words: str) -> None:
-    """Words in place of a plot."""
-    plot.axes(title, Axis("", 0, 1, lambda *_: []), Axis("", 0, 1, lambda *_: []))
-    plot.readout = lambda *_: None
-    plot.back.label(0.5, 0.5, words, theme.muted, size=14, fixed=True)
+    """Words in place of a plot. Set the other plots' axes first."""
+    width, height = plot.canvas(title)
+    plot.back.label(width / 2, height / 2, words, theme.muted, size=14, fixed=True)
+
+
+def why_missing(result: Result) -> str:
+    return "Working…" if result.progress < 1 else "The method cannot reach\nits accuracy here."
 
 
 def wait_axis(label: str, waits: Waits) -> Axis:
@@ -33,7 +38,7 @@ def draw_waits(plot: Plot, theme: Theme, title: str, waits: Waits, along: Axis) 
     plot.axes(title, along, Axis("chance" if width == 1 else f"chance per {width:,}", 0, 1.3 * tallest, _percents))
     key = []
     for index, (truth, colour, mean) in enumerate(zip(TRUTHS, (theme.f, theme.g), waits.means, strict=True)):
-        wait = f"mean {number(mean)}" if math.isfinite(mean) else "too long to compute"
+        wait = f"mean {mean_text(mean)}" if math.isfinite(mean) else "too long to compute"
         key.append((f"under {truth}: {wait}", colour))
         if not math.isfinite(mean):
             continue
@@ -64,8 +69,7 @@ def draw_runs(
     assert paths.x
     assert paths.y
     floor, ceiling = paths.y.low, paths.y.high
-    draw_waits(law, theme, "When they stop, exactly", runs.waits, paths.x)
-    tallest = np.max(runs.waits.bars)
+    draw_waits(law, theme, STOPS_TITLE, runs.waits, paths.x)
     lower, upper = heights(np.array([runs.corridor.lower, runs.corridor.upper]))
     for level, edge, colour, text, side in (
         (lower, -np.inf, theme.g, cutoffs[0], "above left"),
@@ -87,7 +91,7 @@ def draw_runs(
 
     def animate(position: float) -> None:
         paths.reveal_to = now = float(np.interp(position, np.arange(runs.dates.size), runs.dates))
-        law.front.segments(now, 0, now, tallest, theme.muted, width=1)
+        law.front.vline(now, theme.muted, dash="solid")
         for trails, y, colour in drawn:
             done = trails.stopped & (trails.draws[:, -1] <= now)
             paths.front.dots(trails.draws[done, -1], y[done, -1], colour, size=8, outline=theme.paper)

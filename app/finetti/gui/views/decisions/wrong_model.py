@@ -15,7 +15,7 @@ from finetti.studies.wording import number, probability
 def draw(figure: Figure, result: WrongModel) -> Animation:
     theme, ensemble, posterior = figure.theme, result.ensemble, result.posterior
     drift, paths, now, history = figure.layout("drift paths", "now history", widths=(1, 1.5))
-    blends, dates = Axis("blend, P(f): the chance that a draw is from f", 0, 1), date_axis(ensemble.horizon)
+    blends, dates = Axis("blend, P(f)", 0, 1), date_axis(ensemble.horizon)
     figure.hint = "Drag the blend across its tipping point. Click a path, or press ↑ or ↓, to follow it."
 
     _draw_drift(drift, theme, result, blends)
@@ -26,15 +26,15 @@ def draw(figure: Figure, result: WrongModel) -> Animation:
 
     now.axes("A flat-prior learner, at this date", blends, Axis("density", 0, 1.2 * posterior.peak))
     now.back.vline(result.mix, theme.violet, width=2, dash="solid", label="true blend")
-    history.axes("The flat-prior learner, on the bold path’s draws", dates, Axis("blend", 0, 1))
+    history.axes("The flat-prior learner, on the bold path’s draws", dates, Axis(blends.label, 0, 1))
     history.revealed.band(ensemble.dates, posterior.low, posterior.high, theme.green, alpha=0.2)
     history.revealed.line(ensemble.dates, posterior.mean, theme.green)
     history.back.hline(result.mix, theme.violet, width=2, dash="solid", label="true blend")
     history.back.note([("posterior mean and 90% interval", theme.green)])
     for plot in (drift, now):
-        plot.draggable(lambda x, _: _blend_at(x), x=result.mix)
-        plot.click = lambda x, _: _blend_at(x)
-    history.draggable(lambda _, y: _blend_at(y), y=result.mix)
+        plot.draggable(_set_blend, x=result.mix)
+        plot.click = _set_blend
+    history.draggable(lambda x, y: _set_blend(y, x), y=result.mix)
 
     def animate(position: float) -> None:
         grow(position)
@@ -47,7 +47,7 @@ def draw(figure: Figure, result: WrongModel) -> Animation:
     return animate
 
 
-def _blend_at(value: float) -> Changes:
+def _set_blend(value: float, _: float) -> Changes:
     return {BLEND.name: value}
 
 
@@ -65,10 +65,11 @@ def _draw_drift(plot: Plot, theme: Theme, result: WrongModel, blends: Axis) -> N
     plot.back.line([0, 1], [-pair.kl_gf, pair.kl_fg], theme.ink)
     plot.back.vline(result.mix, theme.violet, width=2, dash="solid")
     plot.back.dots(result.mix, result.drift, theme.violet, size=12, outline=theme.paper, name="true blend")
-    plot.back.label(result.mix, result.drift, f"drift {number(result.drift)}", theme.violet, bold=True)
+    drift = f"drift {number(result.drift)}"
+    plot.back.label(result.mix, result.drift, drift, theme.violet, side="above left", bold=True)
     if not math.isnan(tipping):
         plot.back.dots(tipping, 0, theme.paper, outline=theme.ink, name="tipping point")
-        plot.back.label(tipping, 0, f"tips at {probability(tipping, 4)}", theme.ink)
+        plot.back.label(tipping, 0, f"tips at {probability(tipping, 4)}", theme.ink, side="below right")
 
 
 VIEW = View(draw, glides=True, pace=20)

@@ -1,22 +1,25 @@
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import singledispatch
 
 import numpy as np
 
 from finetti.gui.plot import STEP, Axis, Figure, Plot
+from finetti.gui.plot.labels import text_width
+from finetti.gui.plot.strokes import Dash
 from finetti.gui.theme import Theme
 from finetti.gui.view import Animation, View
 from finetti.gui.views.learning.ensemble import date_axis
-from finetti.maths.arrays import Floats, Integers
+from finetti.maths.arrays import Floats
 from finetti.studies.common import PATHS
-from finetti.studies.learning.convergence_errors import MeanErrors
+from finetti.studies.learning.convergence_errors import Error, MeanErrors
 from finetti.studies.learning.convergence_rare import RarePaths
 from finetti.studies.learning.convergence_shared import OUT_OF_REACH, Convergence
-from finetti.studies.learning.convergence_typical import TypicalPath
+from finetti.studies.learning.convergence_typical import Median, TypicalPath
 from finetti.studies.wording import counted, date_label, number, probability
 
 _MOST_DOTS = 25
+_TOO_EARLY = "The fit needs many more draws to settle."
 # Draws a story's moving marks at a step.
 _Marks = Callable[[int], None]
 
@@ -28,6 +31,8 @@ def draw(figure: Figure, result: Convergence) -> Animation:
     marks = _draw_story(result, figure.theme, main, side)
     _draw_divergences(apart, figure.theme, result)
     main.click = lambda x, _: {STEP: min(max(round(x) + 1, 0), result.steps)}
+    # The date marker passes behind the readings.
+    main.back.busy = True
     figure.hint = "Click a date to read it off."
 
     def animate(position: float) -> None:
@@ -49,35 +54,25 @@ def _draw_errors(result: MeanErrors, theme: Theme, main: Plot, side: Plot) -> _M
     dates, errors, colours = result.dates, result.errors, (theme.f, theme.g)
     weights = [error.weight for error in errors]
     main.axes("Belief left on the wrong law", date_axis(result.steps), Axis("mean error", 0, 1.05 * max(weights)))
-    side.axes("Weighted by the prior: one curve", date_axis(result.steps), Axis("", 0, 1.05 * math.prod(weights)))
+    side.axes("Weighted by the prior", date_axis(result.steps), Axis("", 0, 1.05 * math.prod(weights)))
     names = "under f: mean of 1 − πₜ", "under g: mean of πₜ"
     factors = "π₋₁", "(1 − π₋₁)"
-    for error, colour, name, factor, under in zip(errors, colours, names, factors, (True, False), strict=True):
-        width, spot = (3, 0.3) if under else (2, 0.45)
-        main.back.line(
-            dates, error.exact, colour, width=width, dash="solid" if under else "dashed", label=name, label_at=spot
-        )
-        _draw_dots(
-            main, colour, theme, dates, error.simulated, error.standard_error, f"simulated under {error.truth}", under
-        )
-        weighted = f"{factor} × error under {error.truth}"
-        side.back.line(
-            dates,
-            error.weight * error.exact,
-            colour,
-            width=width,
-            dash="solid" if under else "dashed",
-            label=weighted,
-            label_at=spot,
-        )
-    side.back.note([("= mean of πₜ(1 − πₜ)", theme.ink)], "top right")
+    for error, colour, name, factor, first in zip(errors, colours, names, factors, (True, False), strict=True):
+        # The second is thinner and dashed, so that both show where they coincide.
+        dash: Dash = "solid" if first else "dashed"
+        width, spot = (3, 0.3) if first else (2, 0.45)
+        for plot, curve, label in (
+            (main, error.exact, name),
+            (side, error.weight * error.exact, f"{factor} × error under {error.truth}"),
+        ):
+            plot.back.line(dates, curve, colour, width=width, dash=dash, label=label, label_at=spot)
+        _draw_dots(main, colour, theme, dates, error, early=first)
+    side.back.note([("both are the mean", theme.ink), ("of πₜ(1 − πₜ)", theme.ink)], "top right")
 
     def marks(step: int) -> None:
-        lines = [
-            (f"Under {error.truth}: {error.reading(step)}", colour)
-            for error, colour in zip(errors, colours, strict=True)
-        ]
-        main.front.note([(_heading(result, step), theme.muted), *lines])
+        short = any(error.falls_short(step) for error in errors)
+        remark = "The simulation misses the rare paths." if short else ""
+        _note_readings(main, theme, result, errors, step, remark)
         side.front.dots(step - 1, errors[0].weight * errors[0].exact[step], theme.ink, size=7)
 
     return marks
@@ -95,21 +90,15 @@ def _draw_typical(result: TypicalPath, theme: Theme, main: Plot, side: Plot) -> 
         main.back.line(dates, mean, theme.muted, width=1, dash="dashed")
         label = f"under {median.truth}{fitted}\n{speed} = {number(median.speed, 4)}"
         main.back.line(dates, median.exact, colour, label=label, label_at=0.6)
-        _draw_dots(
-            main, colour, theme, dates, median.simulated, median.standard_error, f"simulated under {median.truth}"
-        )
+        _draw_dots(main, colour, theme, dates, median)
         side.back.line(dates, median.beliefs, colour, label=f"under {median.truth}")
+    remark = "Dashed: the means, of slope KL" + f"\n{_TOO_EARLY}" * result.too_early
 
     def marks(step: int) -> None:
         if result.waiting:
             main.front.note([("Working out the medians…", theme.muted)])
             return
-        lines = [
-            (f"Under {each.truth}: {each.reading(step)}", colour) for each, colour in zip(medians, colours, strict=True)
-        ]
-        main.front.note(
-            [(_heading(result, step), theme.muted), *lines, ("Dashed: the means, of slope KL", theme.muted)]
-        )
+        _note_readings(main, theme, result, medians, step, remark)
         for median, colour in zip(medians, colours, strict=True):
             side.front.dots(step - 1, median.beliefs[step], colour, size=7)
 
@@ -120,8 +109,8 @@ def _draw_typical(result: TypicalPath, theme: Theme, main: Plot, side: Plot) -> 
 def _draw_rare(result: RarePaths, theme: Theme, main: Plot, side: Plot) -> _Marks:
     dates, exact, pair = result.dates, result.log_error_f, result.pair
     # The axis depends on the exact curve alone, so that it keeps still as paths come in.
-    fall = max(exact[0] - np.nanmin(exact), 0.1)
-    height = Axis.log("mean of 1 − πₜ under f", exact[0] - 1.7 * fall, exact[0] + 0.04 * max(fall, 1))
+    fall = max(exact[0] - np.nanmin(exact), 0.01)
+    height = Axis.log("mean of 1 − πₜ under f", exact[0] - 1.7 * fall, exact[0] + max(0.04 * fall, min(fall, 0.04)))
     main.axes(f"The mean error, from {counted(result.settings[PATHS], 'path')}", date_axis(result.steps), height)
     main.back.line(dates, exact, theme.ink, width=1.5, label="exact", label_at=0.95)
     if result.plain and result.tilted:
@@ -136,7 +125,7 @@ def _draw_rare(result: RarePaths, theme: Theme, main: Plot, side: Plot) -> _Mark
             (f"fitted, allowing for 1/√t: {_slope_text(result.corrected_slope)}", theme.ink),
             (f"−C = {number(-pair.chernoff, 4)}", theme.violet),
         ]
-        main.back.note(slopes)
+        main.back.note(slopes + [(_TOO_EARLY, theme.muted)] * result.too_early)
 
     depth = pair.chernoff or 1.0
     side.axes("The affinity, least at s*", Axis("s", 0, 1), Axis("log A(s)", -1.2 * depth, 0.05 * depth))
@@ -145,7 +134,7 @@ def _draw_rare(result: RarePaths, theme: Theme, main: Plot, side: Plot) -> _Mark
         side.back.dots(pair.chernoff_s, -pair.chernoff, theme.violet, outline=theme.paper, size=10, name="s*")
         side.back.label(
             pair.chernoff_s,
-            -pair.chernoff,
+            -1.03 * pair.chernoff,
             f"s* = {probability(pair.chernoff_s)}, log A = −C",
             theme.violet,
             side="below",
@@ -163,28 +152,33 @@ def _draw_divergences(plot: Plot, theme: Theme, result: Convergence) -> None:
     )
     width, height = plot.canvas("How far apart, in nats")
     pitch, longest = height / len(rows), max(pair.kl_fg, pair.kl_gf) or 1.0
+    fits = all(text_width(name) + text_width(number(value, 4), bold=True) + 20 < width for name, value, _ in rows)
+    size, digits = (13, 4) if fits else (11, 3)
     for index, (name, value, colour) in enumerate(rows):
         y = pitch * (index + 0.4)
-        plot.back.label(0, y, name, colour, side="right", fixed=True)
-        plot.back.label(width, y, number(value, 4), theme.ink, side="left", fixed=True, bold=True)
+        plot.back.label(0, y, name, colour, side="right", size=size, fixed=True)
+        plot.back.label(width, y, number(value, digits), theme.ink, side="left", size=size, fixed=True, bold=True)
         plot.back.boxes(6, y + 10, width - 6, y + 13, theme.border, alpha=0.5)
         plot.back.boxes(6, y + 10, 6 + (width - 12) * value / longest, y + 13, colour)
 
 
-def _draw_dots(
-    plot: Plot, colour: str, theme: Theme, dates: Floats, values: Floats, errors: Floats, name: str, early: bool = True
-) -> None:
+def _draw_dots(plot: Plot, colour: str, theme: Theme, dates: Floats, curve: Error | Median, early: bool = True) -> None:
     """Simulated values with one standard error each way. Two series take turns where they might coincide."""
     stride = math.ceil((dates.size - 1) / _MOST_DOTS)
-    steps: Integers = np.arange(1 if early else 1 + stride // 2, dates.size, stride)
-    x, y, bar = dates[steps], values[steps], np.nan_to_num(errors[steps])
+    steps = slice(1 if early else 1 + stride // 2, None, stride)
+    x, y, bar = dates[steps], curve.simulated[steps], np.nan_to_num(curve.standard_error[steps])
     if not np.isnan(y).any():
         plot.revealed.segments(x, y - bar, x, y + bar, colour)
-        plot.revealed.dots(x, y, colour, size=7, outline=theme.paper, name=name)
+        plot.revealed.dots(x, y, colour, size=7, outline=theme.paper, name=f"simulated under {curve.truth}")
 
 
-def _heading(result: Convergence, step: int) -> str:
-    return f"At {date_label(step)} (lines exact; dots from {counted(result.settings[PATHS], 'path')})"
+def _note_readings(
+    plot: Plot, theme: Theme, result: Convergence, curves: Sequence[Error | Median], step: int, remark: str
+) -> None:
+    heading = f"At {date_label(step)} (lines exact; dots from {counted(result.settings[PATHS], 'path')})"
+    colours = {"f": theme.f, "g": theme.g}
+    readings = [(f"Under {curve.truth}: {curve.reading(step)}", colours[curve.truth]) for curve in curves]
+    plot.front.note([(heading, theme.muted), *readings, *((line, theme.muted) for line in remark.splitlines())])
 
 
 def _slope_text(slope: float) -> str:

@@ -3,10 +3,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from finetti.gui.plot import Axis, Changes, Figure, Plot
+from finetti.gui.plot import Axis, Figure, Plot
 from finetti.gui.plot.axis import Ticks, log_ticks
 from finetti.gui.theme import Theme
 from finetti.gui.view import View
+from finetti.gui.views.prior import let_user_drag_prior
 from finetti.studies.common import PRIOR
 from finetti.studies.learning.drift import DriftResult
 from finetti.studies.wording import number
@@ -22,13 +23,9 @@ def draw(figure: Figure, result: DriftResult) -> None:
     beliefs = Axis("belief in f before the draw, π", 0, 1)
     _draw_ratios(ratio, figure.theme, result, beliefs)
     _draw_changes(change, figure.theme, result, beliefs)
-
-    def drag(x: float, _: float) -> Changes:
-        return {PRIOR.name: min(max(round(x, 2), 0.01), 0.99)}
-
     for plot in (ratio, change):
         plot.back.vline(result.settings[PRIOR], figure.theme.muted)
-        plot.draggable(drag, x=result.settings[PRIOR])
+        let_user_drag_prior(plot, result.settings)
     figure.hint = "Drag the dashed line to start from another belief."
 
 
@@ -56,8 +53,8 @@ def _draw_ratios(plot: Plot, theme: Theme, result: DriftResult, beliefs: Axis) -
             plot.back.label(x, logs[index], words.format(number(values[index], digits), number(x)), colour)
     plot.back.dots(here.beliefs, here.log_under_f, theme.f, outline=theme.paper, size=10, name="under f")
     plot.back.dots(here.beliefs, here.log_under_g, theme.g, outline=theme.paper, size=10, name="under g")
-    if low > down.min():
-        plot.back.note([("Under g, belief falls off the foot of the plot.", theme.g)], "bottom right")
+    if down.max() < low - margin:
+        plot.back.label(0.5, -np.inf, "under g: a supermartingale,\nbelow the foot of the plot", theme.g, side="above")
 
 
 def _draw_changes(plot: Plot, theme: Theme, result: DriftResult, beliefs: Axis) -> None:
