@@ -7,7 +7,7 @@ import numpy as np
 from finetti.maths.exchangeability.pairs import Cells, Nature
 from finetti.maths.laws import Law
 from finetti.studies import common
-from finetti.studies.common import MIX, PRIOR, SEED, F, G, pair_of
+from finetti.studies.common import MIX, PRIOR, SEED, F, G, chance_of_f, pair_of
 from finetti.studies.learning.one_draw import DrawParameter, W
 from finetti.studies.learning.ruler import mass_range
 from finetti.studies.parameters import Choice, Count
@@ -19,8 +19,7 @@ def cells_for(f: Law, g: Law) -> Cells:
 
 
 def nature_of(settings: Settings) -> Nature:
-    chances = {"f": 1.0, "g": 0.0, "once": settings[PRIOR], "mix": settings[MIX]}
-    return Nature(pair_of(settings), chances[settings[NATURE]], once=settings[NATURE] == "once")
+    return Nature(pair_of(settings), chance_of_f(settings), once=settings[NATURE] == "once")
 
 
 def _widest_gap(settings: Settings) -> float:

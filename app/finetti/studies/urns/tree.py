@@ -166,7 +166,7 @@ def run(settings: Settings, _: Workers) -> Iterator[UrnTree]:
 STUDY = Study(
     parameters=(*URN_PARAMETERS, DEPTH, REVEAL, STRING),
     run=run,
-    examples=URN_EXAMPLES | {"One red, one black, neither returned": {"red": 1, "black": 1, "add": -1}},
+    examples=URN_EXAMPLES | {"One of each, neither returned": {"red": 1, "black": 1, "add": -1}},
     help="Each branch is a draw, marked with its exact chance: the balls of that colour over all the balls then in the "
     "urn. A string’s probability is the product along its branches.\n\n"
     "Reordering a string shuffles the numerators and keeps the denominators, so all its orders have one probability. "

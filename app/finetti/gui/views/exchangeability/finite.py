@@ -5,10 +5,9 @@ from textwrap import wrap
 import numpy as np
 
 from finetti.gui.plot import Axis, Changes, Figure, Layer, Plot
-from finetti.gui.plot.axis import linear_ticks
+from finetti.gui.plot.axis import linear_ticks, ticks_within
 from finetti.gui.theme import Theme
 from finetti.gui.view import Animation, View
-from finetti.gui.views.urns.bars import ticks_within
 from finetti.maths.exchangeability.finite import iid_curve, least_correlation, nearest_counts, urn_corners
 from finetti.studies.exchangeability.common import with_share
 from finetti.studies.exchangeability.finite import LENGTHS, Finite

@@ -3,16 +3,10 @@
 import numpy as np
 
 from finetti.gui.plot import Layer
-from finetti.gui.plot.axis import Ticker
 from finetti.maths.arrays import Floats
 from finetti.maths.shares import ratio, share_error
 from finetti.maths.urns.fit import Groups
 from finetti.studies.wording import estimate, probability
-
-
-def ticks_within(ticks: Ticker, highest: float) -> Ticker:
-    """For an axis that runs a little past the values that can occur."""
-    return lambda low, high, most: [tick for tick in ticks(low, high, most) if 0 <= tick[0] <= highest]
 
 
 def outline(edges: Floats, heights: Floats) -> tuple[Floats, Floats]:

@@ -6,9 +6,9 @@ import textwrap
 import numpy as np
 
 from finetti.gui.plot import Axis, Figure, Plot, fixed_ticks
-from finetti.gui.plot.axis import linear_ticks
+from finetti.gui.plot.axis import linear_ticks, ticks_within
 from finetti.gui.theme import Theme
-from finetti.gui.views.urns.bars import group_reading, peak, ticks_within
+from finetti.gui.views.urns.bars import group_reading, peak
 from finetti.gui.views.urns.forecast_parts import MOST_DOTS, count_axis, draw_jar, draw_law, let_user_pick, mark
 from finetti.studies.urns.common import limit_name, share_text
 from finetti.studies.urns.forecast import Forecast

@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 
 from finetti.gui.plot import Axis, Changes, Figure, Layer, Plot
-from finetti.gui.plot.axis import linear_ticks, whole_ticks
+from finetti.gui.plot.axis import linear_ticks, ticks_within, whole_ticks
 from finetti.gui.theme import Theme
-from finetti.gui.views.urns.bars import draw_bars, outline, ticks_within
+from finetti.gui.views.urns.bars import draw_bars, outline
 from finetti.gui.views.urns.jar import Jar
 from finetti.maths.shares import ratio, share_error
 from finetti.maths.urns.fit import Groups
