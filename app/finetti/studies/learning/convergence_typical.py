@@ -119,7 +119,7 @@ def run(settings: Settings, workers: Workers) -> Iterator[TypicalPath]:
 
     curves = workers.map(lambda mix: LogOddsLaw(pair, mix, start, workers.checkpoint).bands(horizon, [0.5])[0], (1, 0))
     medians = [replace(median, exact=curve) for median, curve in zip(medians, curves, strict=True)]
-    if is_slow(settings):
+    if is_slow(settings) or not pair.f.discrete:
         yield replace(result, medians=tuple(medians))
 
     pilot = generator(settings[SEED], _PILOT_STREAM)
@@ -128,4 +128,5 @@ def run(settings: Settings, workers: Workers) -> Iterator[TypicalPath]:
         for law in (pair.f, pair.g)
     ]
     for tallies, progress in simulate(result, workers, runs, start):
-        yield replace(result, medians=tuple(map(Median.with_tally, medians, tallies)), progress=progress)
+        simulated = workers.map(lambda job: Median.with_tally(*job), zip(medians, tallies, strict=True))
+        yield replace(result, medians=tuple(simulated), progress=progress)
