@@ -6,6 +6,7 @@ import sys
 import tempfile
 import zipfile
 from contextlib import suppress
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,7 @@ TRIALS = 4000
 def rows():
     with tempfile.TemporaryDirectory() as folder:
         yield from _long_file(Path(folder))
+        yield _timestamps(Path(folder))
         yield from _refusals(Path(folder))
     yield _shuffles()
     yield from _false_alarms()
@@ -43,6 +45,14 @@ def _long_file(folder):
     yield Row("… to the end of the checks", f"{1000 * measured['checks']:,.0f} ms")
     yield duration("… longest stall of the window", measured["stall"], 50)
     yield Row("… peak memory", f"{measured['megabytes']:,.0f} MB", "500 MB", measured["megabytes"] <= 500)
+
+
+def _timestamps(folder):
+    path, start = folder / "stamped.csv", datetime(2023, 1, 1)
+    moments = (start + timedelta(seconds=37 * i) for i in range(1_000_000))
+    path.write_text("time,score\n" + "".join(f"{each:%m/%d/%Y %I:%M:%S %p},0.{each:%S}5\n" for each in moments))
+    taken = best_time(lambda: attach({"file": path, "order": "time"}))
+    return duration("reading 1,000,000 rows in the order of timestamps such as 12/31/2023 01:05:09 PM", taken, 2000)
 
 
 def _refusals(folder):

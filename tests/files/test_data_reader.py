@@ -55,6 +55,11 @@ SPELLINGS = {
     "quoted decimal commas": re.sub(r"0\.(\d+)", r'"0,\1"', CLEAN),
     "full-width digits": CLEAN.replace("0.918", "０．９１８"),
     "trailing separators": CLEAN.replace("\n", ",\n"),
+    "R's row names": CLEAN.replace("trial,", "").replace(",", " "),
+    "NumPy's comment mark": "# " + CLEAN.replace(",", " "),
+    "Markdown": CLEAN.replace("score\n", "score\n---,:--,--:\n").replace(",", " | "),
+    "statistics below": CLEAN + "\nMean,,0.666\nSD,,0.29\nMin,,0.25\nN,,4\n",
+    "subtotals": CLEAN.replace("\n3", "\nA Total,,1.622\n3") + "B Total,,1.042\nGrand Total,,2.664\n",
     "line break in a cell": CLEAN.replace("Málaga", '"Má\nlaga"'),
 }
 
@@ -93,6 +98,11 @@ def test_an_accent_far_down_a_long_file(tmp_path, encoding):
         ("0.2,0.5,0.7", [0.2, 0.5, 0.7]),
         ("0,2 0,5 0,7", [0.2, 0.5, 0.7]),
         ("0,2; 0,5; 0,7", [0.2, 0.5, 0.7]),
+        ("[0.2, 0.5,\n 0.7]", [0.2, 0.5, 0.7]),
+        ("c(0.2,0.5,0.7)", [0.2, 0.5, 0.7]),
+        ("01101", [0, 1, 1, 0, 1]),
+        ("test\n+\n-\n-\nNA\n+", [1, 0, 0, 1]),
+        ("# Run 3\n# in mm\n0.5\n0.7\n0.2", [0.5, 0.7, 0.2]),
         ("1,0,1,1", [1, 0, 1, 1]),
         ("120 135 410", [120, 135, 410]),
         ("1 2 3\n4 5\n6", [1, 2, 3, 4, 5, 6]),
@@ -137,6 +147,8 @@ def test_a_bad_cell_is_named_with_its_row_and_column(cell):
         ("score\nhigh\n0.1\n0.2\n0.3", "Row 2"),
         ("0.1\nhigh\n0.2\n0.3", "Row 2"),
         ("0.1\n\nhigh\n0.2\n0.3", "Row 3"),
+        ("0.5x\n0.1\n0.2\n0.3", "Row 1"),
+        ("#DIV/0!\n0.1\n0.2\n0.3", "Row 1"),
         ("x\n70%\n70\n20%", "no % sign"),
         ("x\n$1.5\n$2.5\n$4", "not a number"),
         ("x\n", "no rows"),
@@ -151,6 +163,33 @@ def test_nothing_is_dropped_in_silence(text, words):
 
 def test_an_unquoted_decimal_comma_does_not_shift_cells():
     assert "Row 3" in refusal("t,x\n1,0.5\n2,0,7\n3,0.1\n4,0.2", column="x")
+
+
+@pytest.mark.parametrize(
+    ("text", "given", "size", "words"),
+    [
+        ("x\n1.5\n2\n4\n7.5", {}, 4, "Row 5 is the sum"),
+        ("0\n0.5\n0.7", {}, 3, "may number the columns"),
+        ("about 7.1\n0.5\n0.7", {}, 2, "Row 1 is read as the column’s name"),
+        ("t,x\n,mm\n1,5\n2,6", {"column": "x"}, 2, "Row 2 is read as units"),
+        ("g,x\na,1\n,2\nb,9", {"column": "x", "group": "g"}, 2, "no “g”: 1 observation"),
+        ("g,x\na,1\nNA,2\nb,9", {"column": "x", "group": "g"}, 3, "“NA” is read as the name of a group"),
+    ],
+)
+def test_a_guess_is_told(text, given, size, words):
+    dataset = read(text, **given)
+    assert dataset.size == size
+    assert words in dataset.note
+
+
+@pytest.mark.parametrize("rows", ["Max,7", "SD,7\nMax,2\nAnn,2", "Total,7\nAnn,2", "Max,7\nTotal,17"])
+def test_a_name_that_reads_like_a_summary_stays(rows):
+    assert 7 in read(f"who,x\na,1\nb,4\nc,5\n{rows}", column="x").values
+
+
+@pytest.mark.parametrize("text", ["x\n−1.5\n−2\n3\n", "x\n1\u00a0234,5\n-2\n", "x\n+\n-\n+\n-\n+\n"])
+def test_utf8_that_looks_like_noise_is_read_as_typed(tmp_path, text):
+    assert read_file(tmp_path, text.encode()).values.tolist() == read(text).values.tolist()
 
 
 def test_a_label_that_reads_like_a_total_stays():
@@ -173,6 +212,7 @@ def test_a_label_that_reads_like_a_total_stays():
         ("a,b\n1,2\n3,4", {}, "column", "b", [2, 4]),
         ("d,x\n01/02/2024,1\n02/01/2024,2", {"order": "d"}, "dates", "day-first", [2, 1]),
         ("d,x\n01/02/2024,1\n02/01/2024,2", {"order": "d"}, "dates", "month-first", [1, 2]),
+        ("d,x\n24-02-15,2\n24-01-30,1", {"order": "d"}, "dates", "year-first", [1, 2]),
     ],
 )
 def test_what_is_ambiguous_is_asked(text, given, option, answer, values):

@@ -115,10 +115,35 @@ def test_a_value_at_an_end_with_no_clear_rounding_is_refused(values, words):
     assert math.isfinite(compute("data", data=column(values), rounding=0.01).log_bayes_factor)
 
 
+def test_a_prior_that_outweighs_the_data_is_not_called_their_verdict():
+    sentence = compute("data", data=column([1]), prior=0.999, **COIN).sentence(0)
+    assert "favours g by 3 to 1, too little to overturn the prior" in sentence
+    assert "settles" not in sentence
+
+
+@pytest.mark.parametrize(
+    ("values", "level", "testable"),
+    [([0] * 20 + [1], 0.05, False), ([1, 2, 3, 4], 0.05, False), ([1, 2, 3, 4], 0.2, True), (range(9), 0.05, True)],
+)
+def test_a_column_that_no_order_could_fail_is_not_said_to_pass(values, level, testable):
+    chosen = {"data": column(list(values)), "false_alarms": level, "f": "normal(0,5)", "g": "normal(1,5)"}
+    order = compute("data-order", **chosen)
+    assert order.values()["order_matters"] == testable
+    assert ("too alike" in order.sentence(0)) != testable
+    assert (("Order", "cannot be tested", "plain") in compute("data", **chosen).findings()) != testable
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("values", [[1, 2, 3, 4, 5], [5, 4, 3, 2, 1]])
+def test_a_rise_and_a_fall_are_equally_rare(values, seed):
+    found = compute("data-order", data=column(values), seed=seed).values()
+    assert found["trend_p"] == pytest.approx(2 / 120, abs=0.004)
+
+
 def test_certainty_under_a_wrong_model_is_called_out():
     result = compute("data", data=column(RNG(0).normal(0.4, 2, 400)), f="normal(0,1)", g="normal(0.5,1)")
     assert result.settled_for
-    assert "do not trust that, since the data fit neither f nor g" in result.sentence(0)
+    assert "Do not trust that: the data fit neither f nor g" in result.sentence(0)
 
 
 @pytest.mark.parametrize(

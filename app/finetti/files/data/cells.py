@@ -21,11 +21,16 @@ OPPOSITES = {
     "pass": "fail",
     "passed": "failed",
     "success": "failure",
+    "+": "-",
 }
 
 
 def is_missing(cell: str) -> bool:
     return tidy(cell).lower() in _MISSING
+
+
+def is_blank(row: list[str]) -> bool:
+    return not "".join(row).strip()
 
 
 def plain_digits(cell: str) -> str:

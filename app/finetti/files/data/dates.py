@@ -3,16 +3,17 @@
 import math
 import re
 import unicodedata
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import date
-from functools import lru_cache
-from itertools import chain
-from operator import not_
+from functools import lru_cache, partial
+from itertools import chain, repeat
+from operator import add
 
 import numpy as np
 
 from finetti.files.data.cells import Cells, is_missing, plain_digits
-from finetti.files.data.options import Question
+from finetti.files.data.options import FIXED_ANSWERS, Question
 from finetti.maths.arrays import Flags, Floats
 from finetti.studies.data.dataset import SECONDS_A_DAY
 from finetti.studies.parameters import BadInput
@@ -33,28 +34,30 @@ _MONTHS = (
     "dec|dez|dic",
 )
 _FILLER = re.compile(r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(?:st|nd|rd|th|er|t)\b|\b(?:of|de|at)\b")
-_DAY_AND_TIME = re.compile(r"^ *([^:\n]*(?<!\d)(?=\d\d?:)|.*)(.*)$", re.MULTILINE)
-_TIME = re.compile(
-    r"(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s*(?:([ap])\.?m\.?)?"
-    r"\s*(?:z|utc|gmt)?(?:([+-])(\d\d):?(\d\d)?)?",
+# A timestamp's two sides of its first colon.
+_DAY_AND_HOUR = re.compile(r"(.*?)(?<!\d)(\d\d?)")
+_PAST_THE_HOUR = re.compile(
+    r"([0-5]\d)(?::(\d\d(?:[.,]\d+)?))?\s*(?:([ap])\.?m\.?)?\s*(?:z|utc|gmt)?(?:([+-])(\d\d):?(\d\d)?)?",
     re.IGNORECASE,
 )
 _ISO_LINES = re.compile(r"(?:(?:\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?)?\n)+", re.ASCII)
 _MOST_CACHED = 100_000
+_LONGEST_DATE = 60
 _EPOCH = date(1970, 1, 1).toordinal()
 _FIRST_YEAR_OF_TWO_DIGITS = 1969
 
 
 def is_date(cell: str) -> bool:
-    day, time = _DAY_AND_TIME.findall(cell)[0]
-    has_day = not all(map(math.isnan, _day_readings(day)[:2]))
-    return (has_day or (not day and bool(time))) and not math.isnan(_time_of_day(time))
+    start, colon, rest = cell.partition(":")
+    days = _day_and_hour(start + colon, _day_readings)[:3]
+    return not all(map(math.isnan, days)) and not math.isnan(_past_the_hour(rest)[0])
 
 
 def read_dates(cells: Cells, dates: str) -> Floats:
-    """NaN where a cell is empty or NA. The whole column settles whether the day or the month comes first."""
-    # Timestamps seldom repeat, but their days and their times of day do.
-    day_readings, time_of_day = lru_cache(_MOST_CACHED)(_day_readings), lru_cache(_MOST_CACHED)(_time_of_day)
+    """NaN where a cell is empty or NA. The whole column settles whether the day, month or year comes first."""
+    # Timestamps seldom repeat, but their hours do, and so do their minutes and seconds.
+    cached = lru_cache(_MOST_CACHED)
+    day_and_hour, past_the_hour = cached(partial(_day_and_hour, read_day=cached(_day_readings))), cached(_past_the_hour)
 
     def read_block(row: int, block: str) -> Floats:
         texts = block.split("\n")
@@ -62,35 +65,50 @@ def read_dates(cells: Cells, dates: str) -> Floats:
             with suppress(ValueError):
                 moments = np.array(texts, dtype="datetime64[us]")
                 seconds = (moments - np.datetime64(0, "us")) / np.timedelta64(1, "s")
-                return np.column_stack([seconds, seconds, np.zeros(len(texts))])
-        days, times = zip(*_DAY_AND_TIME.findall(block), strict=True) if ":" in block else (texts, [])
-        readings = np.fromiter(chain.from_iterable(map(day_readings, days)), float).reshape(-1, 3)
-        if times:
-            clock = np.fromiter(map(time_of_day, times), float)
-            # A time with no day.
-            readings[np.fromiter(map(not_, days), bool) & np.fromiter(map(bool, times), bool)] = 0
-            readings[:, :2] += clock[:, None]
-        for index in np.flatnonzero(np.isnan(readings[:, :2]).all(axis=1)).tolist():
+                return np.stack([seconds, seconds, seconds, np.zeros(len(texts))])
+        parts = list(chain.from_iterable(map(str.partition, texts, repeat(":"))))
+        days = _read_each(day_and_hour, list(map(add, parts[::3], parts[1::3])))
+        readings, hour = days[:4], days[4]
+        seconds, half = _read_each(past_the_hour, parts[2::3])
+        hour = np.where(np.isnan(half), hour, np.where(hour > 12, np.nan, hour % 12 + half))
+        readings[:3] += 3600 * hour + seconds
+        for index in np.flatnonzero(np.isnan(readings[:3]).all(axis=0)).tolist():
             if not is_missing(texts[index]):
                 raise BadInput(f"{cells.where(row + index, texts[index])}, which is not a date.", "order")
         return readings
 
-    day_first, month_first, short_year = np.concatenate([read_block(*each) for each in cells]).T
-    only_day, only_month = np.isnan(month_first) > np.isnan(day_first), np.isnan(day_first) > np.isnan(month_first)
-    if not dates and not only_day.any() and not only_month.any():
-        differing = np.abs(day_first - month_first) > 0
-        if differing.any():
-            where = cells.where(*_first(cells, differing))
-            raise Question(f"{where}, and no date in the column shows whether the day or the month is first.", "dates")
-    by_day = dates == "day-first" if dates else only_day.sum() >= only_month.sum()
-    seconds, unreadable = (day_first, only_month) if by_day else (month_first, only_day)
-    if unreadable.any():
-        fault = f"which is no date when the {'day' if by_day else 'month'} comes first"
+    *readings, short_year = np.concatenate([read_block(*each) for each in cells], axis=1)
+    ways: dict[str, Floats] = dict(zip(FIXED_ANSWERS["dates"], readings, strict=True))
+    filled: Flags = ~np.isnan(np.fmax.reduce(readings))
+    dates = dates or _evident_way(cells, ways, filled)
+    seconds = ways[dates]
+    if (unreadable := filled & np.isnan(seconds)).any():
+        fault = f"which is no date when the {dates.removesuffix('-first')} comes first"
         raise cells.refusal(*_first(cells, unreadable), fault)
-    short = short_year == 1
+    short = filled & (short_year == 1)
     if short.any() and np.ptp(seconds[short]) > 60 * 365.25 * SECONDS_A_DAY:
         raise cells.refusal(*_first(cells, short), "and the column's centuries are unclear. Write years in full")
-    return np.ascontiguousarray(seconds)
+    return seconds.copy()
+
+
+def _evident_way(cells: Cells, ways: dict[str, Floats], filled: Flags) -> str:
+    """The one that reads the most dates. A short year is seldom first, unless that brings the dates closer."""
+    failures = {way: int((filled & np.isnan(seconds)).sum()) for way, seconds in ways.items()}
+    best, *rivals = (way for way in ways if failures[way] == min(failures.values()))
+    if failures[best] or not filled.any():
+        return best
+    rivals = [way for way in rivals if way != "year-first" or np.ptp(ways[way][filled]) < np.ptp(ways[best][filled])]
+    for rival in rivals:
+        if (differing := np.abs(ways[rival] - ways[best]) > 0).any():
+            parts = " or the ".join(way.removesuffix("-first") for way in (best, *rivals))
+            question = f"{cells.where(*_first(cells, differing))}, and no date shows whether the {parts} is first."
+            raise Question(question, "dates", {way: FIXED_ANSWERS["dates"][way] for way in (best, *rivals)})
+    return best
+
+
+def _read_each(read: Callable[[str], tuple[float, ...]], texts: Sequence[str]) -> Floats:
+    """A column of readings for each text."""
+    return np.fromiter(chain.from_iterable(map(read, texts)), float).reshape(len(texts), -1).T
 
 
 def _first(cells: Cells, flagged: Flags) -> tuple[int, str]:
@@ -99,24 +117,29 @@ def _first(cells: Cells, flagged: Flags) -> tuple[int, str]:
     return row, block.split("\n")[row - start]
 
 
-def _time_of_day(text: str) -> float:
-    """Seconds after midnight UTC: 0 for no time at all, and NaN for one that cannot be read."""
-    if not text:
-        return 0
-    if not (time := _TIME.fullmatch(plain_digits(text))):
-        return math.nan
-    hour, minute, second, half, sign, hours_ahead, minutes_ahead = time.groups("")
-    if int(hour) > (12 if half else 24) or int(minute) > 59:
-        return math.nan
-    hours = int(hour) % 12 + 12 * (half in "pP") if half else int(hour)
+def _day_and_hour(text: str, read_day: Callable[[str], tuple[float, ...]]) -> tuple[float, ...]:
+    """The day's readings and then the hour, from a timestamp as far as its first colon. A time alone has day 0."""
+    if not text.endswith(":"):
+        return *read_day(text), 0
+    parts = _DAY_AND_HOUR.fullmatch(plain_digits(text[:-1][:_LONGEST_DATE]))
+    if not parts or int(parts[2]) > 24:
+        return (math.nan,) * 5
+    return *(read_day(parts[1]) if parts[1] else (0, 0, 0, 0)), int(parts[2])
+
+
+def _past_the_hour(text: str) -> tuple[float, float]:
+    """Seconds, less any time zone's lead or NaN if unreadable; and 0 for a.m., 12 for p.m. or NaN for neither."""
+    if not (time := _PAST_THE_HOUR.fullmatch(plain_digits(text) or "00")):
+        return math.nan, math.nan
+    minute, second, half, sign, hours_ahead, minutes_ahead = time.groups("")
     ahead = 60 * int(sign + hours_ahead) + int(sign + (minutes_ahead or "0")) if sign else 0
-    return 60 * (60 * hours + int(minute) - ahead) + float(second.replace(",", ".") or 0)
+    return 60 * (int(minute) - ahead) + float(second.replace(",", ".") or 0), 12 * (half in "pP") if half else math.nan
 
 
-def _day_readings(text: str) -> tuple[float, float, float]:
-    """Seconds if the day comes first, seconds if the month does, and 1 where the year has two digits."""
+def _day_readings(text: str) -> tuple[float, ...]:
+    """Seconds if the day comes first, if the month does and if the year does, and 1 where the year has two digits."""
     text = plain_digits(text).rstrip(", ")
-    unaccented = unicodedata.normalize("NFKD", re.sub("[年月日]", " ", text[:60].lower()))
+    unaccented = unicodedata.normalize("NFKD", re.sub("[年月日]", " ", text[:_LONGEST_DATE].lower()))
     words = re.findall(r"\d+|[^\W\d]+", _FILLER.sub(" ", re.sub("[\u0300-\u036f]", "", unaccented)))
     numbers = [word for word in words if word.isdecimal()]
     names = [word for word in words if not word.isdecimal()]
@@ -138,7 +161,9 @@ def _day_readings(text: str) -> tuple[float, float, float]:
     elif not names and len(numbers) == 2 and re.fullmatch(r"\d{4}[-/]\d\d?|\d\d?[-/]\d{4}", text):
         day, month, year = "1", *sorted(numbers, key=len)
     seconds = _midnight(year, month, day)
-    return seconds, _midnight(year, day, month) if either_way else seconds, len(year) == 2
+    if not either_way:
+        return seconds, seconds, seconds, len(year) == 2
+    return seconds, _midnight(year, day, month), _midnight(day, month, year), len(year) == 2
 
 
 def _midnight(year: str, month: str, day: str) -> float:

@@ -1,5 +1,6 @@
 """Columns of words: successes and failures, and the names of groups."""
 
+import re
 from collections.abc import Callable
 
 import numpy as np
@@ -14,6 +15,8 @@ from finetti.studies.wording import either, quoted
 
 _MOST_OUTCOMES = 50
 _LONGEST_LABEL = 200
+# Beside this, a dash is a result and not a gap.
+_PLUS = re.compile(r"^ *\+ *$", re.MULTILINE)
 
 
 def label_key(cell: str) -> str:
@@ -29,10 +32,17 @@ def read_groups(cells: Cells) -> tuple[Integers, list[str]]:
 
 def read_outcomes(cells: Cells, options: Options) -> tuple[Floats, tuple[str, str]]:
     """1 for a success, 0 for a failure and NaN for an empty or NA cell, with the labels of 0 and 1."""
-    codes, names = _code(cells, _MOST_OUTCOMES, lambda cell: None if is_missing(cell) else label_key(cell), "labels")
-    keys = [label_key(name) for name in names]
+    signs = any(_PLUS.search(block) for block in cells.blocks if "+" in block)
+
+    def key_of(cell: str) -> str | None:
+        if signs and tidy(cell) in ("-", "–", "−"):
+            return "-"
+        return None if is_missing(cell) else label_key(cell)
+
+    codes, names = _code(cells, _MOST_OUTCOMES, key_of, "labels")
+    keys = [key_of(name) or "" for name in names]
     counts = np.bincount(codes[codes >= 0], minlength=len(names))
-    success = label_key(options.success) or _plain_success(keys)
+    success = key_of(options.success) or _plain_success(keys)
     if names and (not success or (success not in keys and len(names) > 1)):
         missed = f", and no {quoted(options.success)}" if success else ""
         held = f"Column {quoted(cells.name)} holds {either([quoted(name) for name in names[:6]], 'and')}{missed}."

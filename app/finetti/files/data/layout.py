@@ -4,11 +4,10 @@ import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from itertools import chain, filterfalse, islice, pairwise, zip_longest
-from typing import Literal
+from itertools import chain, filterfalse, islice, pairwise
 
-from finetti.files.data.cells import OPPOSITES, is_missing, read_number
-from finetti.files.data.dates import is_date
+from finetti.files.data.cells import is_missing, read_number
+from finetti.files.data.header import Kind, column_kinds, find_header, is_units_row, lined_up
 from finetti.files.data.labels import label_key
 from finetti.files.data.numbers import proven_marks
 from finetti.files.data.options import Options, Question, folded, tidy
@@ -16,14 +15,11 @@ from finetti.files.data.sources import Source
 from finetti.studies.parameters import BadInput
 from finetti.studies.wording import either, quoted
 
-Kind = Literal["number", "date", "text", "empty"]
-
 MOST_COLUMNS = 16_384
 _HEAD_ROWS = 300
 _HEAD_CELLS = 30_000
 _LONGEST_NAME = 200
 _MOST_LISTED = 12
-_UNIT = re.compile(r"[(\[].*[)\]]|[^\w\s]{1,2}|[°µkmc]?[a-zA-Z]?[23²³]?(/\w{1,3})?|units?|count|min|sec|EUR|USD")
 
 
 @dataclass(frozen=True)
@@ -42,6 +38,8 @@ class Layout:
     columns: tuple[Column, ...]
     # The first rows of data.
     sample: list[list[str]]
+    # Guesses that the user should know of.
+    notes: tuple[str, ...]
 
     @property
     def width(self) -> int:
@@ -123,93 +121,41 @@ def _layout(source: Source, options: Options) -> Layout | None:
             break
     if not any(map(any, head)):
         return None
-    header = _find_header(head, options) if options.header is None else min(options.header, 1)
-    start = header + (header > 0 and _is_units_row(head[header:]))
+    header = find_header(head, options) if options.header is None else min(options.header, 1)
+    units = header > 0 and is_units_row(head[header:])
+    start = header + units
     while start < len(head) and not any(head[start]):
         start += 1
     if start == len(head):
         return None
-    columns = _columns(head[header - 1] if header else None, head[start:])
-    return Layout(options.sheet, header and header + skipped, start + skipped + 1, columns, head[start:])
+    sample = head[start:]
+    names = head[header - 1] if header else None
+    if names and len(names) != len(sample[0]):
+        names = lined_up(names, sample, source.separator(options))
+    guesses = {
+        f"Row {header + skipped + 1:,} is read as units.": units,
+        "The names are one short, so the first column is read as row names.": names
+        and len(names) > len(head[header - 1]),
+        "Row 1 is read as data, though it may number the columns.": options.header is None and _may_be_numbered(head),
+        f"Row {header:,} is read as the column’s name.": options.header is None and _may_be_a_value(names),
+    }
+    columns, notes = _columns(names, sample), [note for note, made in guesses.items() if made]
+    return Layout(options.sheet, header and header + skipped, start + skipped + 1, columns, sample, tuple(notes))
 
 
-def _kind(cell: str) -> Kind:
-    if is_missing(cell):
-        return "empty"
-    return "number" if read_number(cell) is not None else "date" if is_date(cell) else "text"
+def _may_be_a_value(names: list[str] | None) -> bool:
+    return names is not None and len(names) == 1 and bool(re.search(r"\d", names[0]))
 
 
-def _kinds(rows: list[list[str]]) -> list[Kind]:
-    """What each column mostly holds. A tie goes to numbers, so that a word among them is reported."""
-    kinds: list[Kind] = []
-    for cells in zip_longest(*rows, fillvalue=""):
-        counts = Counter(map(_kind, cells))
-        del counts["empty"]
-        kinds.append(max(counts, key=lambda kind: (counts[kind], kind == "number"), default="empty"))
-    return kinds
-
-
-def _find_header(head: list[list[str]], options: Options) -> int:
-    """The row of column names, counted from 1, or 0."""
-    filled = [index for index, row in enumerate(head) if any(row)]
-    body = [head[index] for index in filled[len(filled) // 2 :]]
-    typed = [index for index, kind in enumerate(_kinds(body)) if kind in ("number", "date")]
-    usual = Counter(sum(map(bool, row)) for row in body).most_common(1)[0][0]
-
-    def is_data(row: list[str]) -> bool:
-        kinds = {_kind(row[index]) for index in typed if index < len(row)} - {"empty"}
-        return bool(kinds) and "text" not in kinds and 2 * sum(map(bool, row)) > usual
-
-    def is_full(index: int) -> bool:
-        return sum(map(bool, head[index])) >= usual
-
-    if wanted := folded(options.column):
-        for index in filled:
-            if wanted in map(folded, head[index]) and (is_full(index) or not typed or usual > 2):
-                if not is_data(head[index]) or len(wanted) > 2:
-                    return index + 1
-                break
-    if not typed:
-        top = next(index for index in filled if is_full(index))
-        below = [set(map(folded, cells)) for cells in zip_longest(*head[top + 1 :], fillvalue="")]
-        return 0 if below and all(map(_is_among, head[top], below)) else top + 1
-    first_data = next((index for index in filled if is_data(head[index])), len(head))
-    above = [index for index in filled if index < first_data]
-    # Details such as "Rows, 24" can pass for data. A gap, and then names, gives them away.
-    for index in filled:
-        if index > first_data and usual > 1 and not any(head[index - 1]) and is_full(index):
-            details = all(_kind(head[each][0]) == "text" for each in filled if each < index)
-            if details and all(_kind(cell) == "text" for cell in head[index] if cell) and index < filled[-1]:
-                return index + 1
-            break
-    after_gap = [index for index in above if all(map(any, head[index : above[-1]]))]
-    header = max(after_gap, key=lambda index: sum(map(bool, head[index])), default=-1)
-    return header + 1
-
-
-def _is_among(cell: str, labels: set[str]) -> bool:
-    key = folded(cell)
-    return key in labels or any({key, *labels} - {""} == {one, zero} for one, zero in OPPOSITES.items())
-
-
-def _is_units_row(rows: list[list[str]]) -> bool:
-    """Whether the first row has only units, such as "kg" or "(mm)", above columns of numbers."""
-    rows = [row for row in rows[:1] if any(row)] and [row for row in rows if any(row)]
-    if len(rows) < 2:
-        return False
-    above_numbers = [cell for cell, kind in zip(rows[0], _kinds(rows[1:]), strict=False) if kind == "number"]
-    evident = len(rows[0]) > 1 or rows[0][0][0] in "(["
-    return (
-        evident
-        and all(_UNIT.fullmatch(cell) for cell in rows[0] if cell)
-        and all(_kind(cell) != "number" for cell in rows[0])
-        and any(_kind(cell) == "text" or cell == "-" for cell in above_numbers)
-    )
+def _may_be_numbered(head: list[list[str]]) -> bool:
+    """Whether 0, 1, 2… stand over fractions, as when pandas saves columns with no names."""
+    fractions = all("." in cell for row in head[1:] for cell in row[:1])
+    return len(head) > 1 and fractions and head[0] == [str(index) for index in range(len(head[1]))]
 
 
 def _columns(header: list[str] | None, sample: list[list[str]]) -> tuple[Column, ...]:
     """Those with a name or any content. Cells past a header's end belong to no column."""
-    kinds = _kinds(sample)
+    kinds = column_kinds(sample)
     width = len(header) if header else Counter(len(row) for row in sample if any(row)).most_common(1)[0][0]
     names = [name[:_LONGEST_NAME] for name in header or [""] * width]
     repeats = Counter(names)

@@ -17,7 +17,11 @@ SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": 
 FIXED_ANSWERS = {
     "separator": {name: name.capitalize() for name in SEPARATORS} | {"none": "None: one column"},
     "decimal": {"point": "Point, as in 1,234.5", "comma": "Comma, as in 1.234,5"},
-    "dates": {"day-first": "Day first, as in 31/12/2024", "month-first": "Month first, as in 12/31/2024"},
+    "dates": {
+        "day-first": "Day first, as in 31/12/2024",
+        "month-first": "Month first, as in 12/31/2024",
+        "year-first": "Year first, as in 24-12-31",
+    },
     "others": {"failure": "Count every other label as a failure"},
 }
 # Those that spreadsheets write. Any other can be named.
@@ -46,7 +50,7 @@ IMPORT_OPTIONS = {
     "header": "The row that holds the column names, or 0 for none. Found by default.",
     "separator": "tab, semicolon, bar, comma, space or none. Found by default.",
     "decimal": "point or comma, where a number such as 1,234 could be read either way.",
-    "dates": "day-first or month-first, where a date such as 01/02/2024 could be read either way.",
+    "dates": "day-first, month-first or year-first, where a date such as 01/02/2024 could be read either way.",
     "encoding": "The text's encoding, such as cp1252. Found by default.",
 }
 

@@ -1,32 +1,39 @@
 """Reads the chosen columns of a table into a dataset, a block of rows at a time."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import islice
 from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
 
-from finetti.files.data.cells import Cells
+from finetti.files.data.cells import Cells, is_blank, is_missing
 from finetti.files.data.dates import read_dates
 from finetti.files.data.labels import read_groups, read_outcomes
 from finetti.files.data.layout import Column, Layout, find_layout
 from finetti.files.data.numbers import read_numbers
-from finetti.files.data.options import Options, Question, folded, tidy
+from finetti.files.data.options import Options, Question, tidy
 from finetti.files.data.sources import Source
-from finetti.maths.arrays import Floats, Integers
+from finetti.files.data.summaries import called_totals, cut_ending, subtotals, summary_note, unlabelled_total_note
+from finetti.maths.arrays import Flags, Floats, Integers
 from finetti.studies.data.dataset import Dataset, Groups, Order
 from finetti.studies.parameters import BadInput
-from finetti.studies.wording import either, quoted
+from finetti.studies.wording import counted, either, quoted
 
 # Hears the share of the work that is done, and may raise to cancel it.
 Progress = Callable[[float], None]
 
 _BLOCK_CELLS = 16_384
-_MOST_SUMMARY_ROWS = 5
 _SHARE_OF_GATHERING = 0.8
-_SUMMARY = re.compile(r"((grand |sub)?totals?|sum|mean|average|median|count|summe|gesamt|totale?|totaal) ?:?")
+
+
+class _Gathered(NamedTuple):
+    cells: dict[Column, Cells]
+    empty_rows: int
+    # The rows that were cut off as summaries, and those among the rest that are called totals.
+    closing: list[int]
+    totals: list[int]
 
 
 def read_dataset(
@@ -43,7 +50,7 @@ def read_dataset(
             raise BadInput(f"{option} must be another column than the observations, {quoted(column.name)}.", option)
 
     chosen = [each for each in (column, order, group) if each]
-    cells, empty_rows, summaries = _gather(source, layout, options, chosen, progress)
+    cells, empty_rows, closing, totals = _gather(source, layout, options, chosen, progress)
 
     def numbers(each: Column) -> Floats:
         return read_numbers(cells[each], options.decimal, layout.decimal_marks(), source.separator(options))
@@ -52,15 +59,25 @@ def read_dataset(
         raise BadInput(f"Column {quoted(column.name)} holds dates, which can only be the order.", "column")
     labelled = bool(options.success) or layout.holds_labels(column)
     values, labels = read_outcomes(cells[column], options) if labelled else (numbers(column), None)
+    totals = subtotals(values, totals, layout.first_row)
+    values[np.array(totals, dtype=int) - layout.first_row] = np.nan
     present = ~np.isnan(values)
+    notes = [*layout.notes, summary_note(totals + closing), unlabelled_total_note(values, layout.first_row)]
+
+    def require(each: Column, filled: Flags) -> None:
+        if lacking := int((present & ~filled).sum()):
+            notes.append(f"Left out for having no {quoted(each.name)}: {counted(lacking, 'observation')}.")
+        present[~filled] = False
+
     if order:
         # Cells beside a missing observation are not needed, so they may hold anything.
         cells[order].blank_out(~present)
         times = read_dates(cells[order], options.dates) if order.kind in ("date", "text") else numbers(order)
-        present &= ~np.isnan(times)
+        require(order, ~np.isnan(times))
     if group:
         codes, names = read_groups(cells[group])
-        present &= codes >= 0
+        require(group, codes >= 0)
+        notes += [f"{quoted(name)} is read as the name of a group." for name in names if is_missing(name)][:1]
     kept = np.flatnonzero(present)
     if not len(kept):
         names = [quoted(each.name) for each in chosen]
@@ -72,11 +89,11 @@ def read_dataset(
         column=column.name,
         values=values[kept] + 0.0,
         rows=kept + layout.first_row,
-        left_out=len(values) - len(kept) - empty_rows,
+        left_out=len(values) - len(kept) - empty_rows - len(totals),
         labels=labels,
         order=Order(order.name, times[kept], order.kind in ("date", "text")) if order else None,
         groups=_groups_in_use(group.name, codes[kept], names) if group else None,
-        note=f"Left out as a summary: {either(summaries, 'and')}." if summaries else "",
+        note=" ".join(filter(None, notes)),
     )
 
 
@@ -93,38 +110,34 @@ def _groups_in_use(column: str, codes: Integers, names: list[str]) -> Groups:
     return Groups(column, (np.cumsum(used) - 1)[codes], tuple(names[code] for code in np.flatnonzero(used)))
 
 
-def _gather(
-    source: Source, layout: Layout, options: Options, chosen: list[Column], progress: Progress
-) -> tuple[dict[Column, Cells], int, list[str]]:
-    """The chosen columns' cells, how many of their rows hold no observation at all, and the closing summary rows."""
+def _gather(source: Source, layout: Layout, options: Options, chosen: list[Column], progress: Progress) -> _Gathered:
     cells = {each: Cells(each.name, layout.first_row, lambda: progress(_SHARE_OF_GATHERING)) for each in chosen}
     rows = islice(source.rows(options), layout.first_row - 1, None)
     height, size = source.height(options), max(_BLOCK_CELLS // layout.width, 64)
     row, empty_rows = layout.first_row, 0
-    summaries: list[str] = []
+    closing: list[int] = []
+    totals: list[int] = []
     block = list(islice(rows, size))
     while block:
         progress(_SHARE_OF_GATHERING * min(row / height, 1))
         ahead = list(islice(rows, size))
         if len(ahead) < size:
             block, ahead = block + ahead, []
-            summaries = _cut_ending(block, row, layout)
+            closing = cut_ending(block, row, labelled=len(layout.columns) > 1)
         if block:
             _even_out(block, row, layout.width)
+            if layout.columns[0] != chosen[0]:
+                totals += called_totals(list(map(itemgetter(layout.columns[0].index), block)), row)
             for column, gathered in cells.items():
                 texts = list(map(itemgetter(column.index), block))
                 gathered.add(texts)
                 # A gap in a lone column is an empty cell, and counts as left out.
                 if column is chosen[0] and len(layout.columns) > 1 and not all(map(str.strip, texts)):
-                    empty_rows += sum(map(_is_empty, block))
+                    empty_rows += sum(map(is_blank, block))
         row, block = row + len(block), ahead
     if not cells[chosen[0]].blocks:
         raise BadInput(f"{quoted(source.name)} has no rows of data.", "file")
-    return cells, empty_rows, summaries
-
-
-def _is_empty(cells: list[str]) -> bool:
-    return not "".join(cells).strip()
+    return _Gathered(cells, empty_rows, closing, totals)
 
 
 def _even_out(block: list[list[str]], first_row: int, width: int) -> None:
@@ -134,23 +147,7 @@ def _even_out(block: list[list[str]], first_row: int, width: int) -> None:
     for index, cells in enumerate(block):
         if len(cells) < width:
             cells += [""] * (width - len(cells))
-        elif len(cells) > width and not _is_empty(cells[width:]):
+        elif len(cells) > width and not is_blank(cells[width:]):
             message = f"Row {first_row + index:,} has more cells than the table has columns"
             advice = "Put quotes round any cell that holds the separator, or choose another separator or header row"
             raise BadInput(f"{message}: {quoted(tidy(' | '.join(cells)))}. {advice}.", "file")
-
-
-def _cut_ending(block: list[list[str]], first_row: int, layout: Layout) -> list[str]:
-    """Removes the empty rows and totals that end a table, and names the totals."""
-    summaries: list[str] = []
-    earlier = block[: max(len(block) - _MOST_SUMMARY_ROWS, len(block) // 2)]
-    while block and len(summaries) < _MOST_SUMMARY_ROWS:
-        last = block[-1]
-        if not _is_empty(last) and not last[0].startswith("```"):
-            word = next(cell for cell in last if cell.strip())
-            # A word that other rows use too is a label of the data's own.
-            if len(layout.columns) == 1 or not _SUMMARY.fullmatch(folded(word)) or any(word in row for row in earlier):
-                break
-            summaries.insert(0, f"row {first_row + len(block) - 1:,} ({quoted(tidy(word))})")
-        block.pop()
-    return summaries

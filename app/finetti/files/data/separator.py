@@ -12,6 +12,9 @@ _MOST_LINES = 200
 # Lines that are one number, or two.
 _TWO_WAYS = {"comma": re.compile(r"[+-]?\d+,\d+(\.\d+)?"), "space": re.compile(r"[+-]?\d+ [\d.,]+")}
 _PLAINLY_DECIMAL = re.compile(r"[+-]?(\d+,0\d+|0,\d\d+)")
+_FLIPS = re.compile(r"[HT]{2,}|[ht]{2,}|0[01]{2,}|[01]{8,}")
+# A list as Python, R or MATLAB writes it.
+_BRACKETED = re.compile(r"(?:\[|c\()([^][()]+)[])]")
 _BETWEEN_LISTED = re.compile(r"\s*;\s*|,?[ \t]+")
 
 
@@ -31,10 +34,14 @@ def find_separator(head: str) -> str:
 
 
 def listed_values(text: str) -> list[str]:
-    """The values of a list such as "0.2, 0.5, 0.7" or "yes no no", which is a column lying down.
+    """The values of a list such as "0.2, 0.5, 0.7", "yes no no" or "HTTH", which is a column lying down.
 
     It is one line, or else lines of numbers too uneven to be a table.
     """
+    if _FLIPS.fullmatch(text := text.strip()):
+        return list(text)
+    if bracketed := _BRACKETED.fullmatch(text):
+        return _split_list(" ".join(bracketed[1].split()))
     lines = [line.strip().rstrip(",;") for line in text.split("\n") if line.strip()]
     rows = [_split_list(line) for line in lines]
     values = [value for row in rows for value in row]

@@ -1,12 +1,11 @@
 """Where a table comes from: a text file, pasted text or a workbook, each read as rows of cells."""
 
-import codecs
 import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
 from typing import Protocol, TextIO
@@ -132,7 +131,6 @@ class _TextFile(Text):
         self.name = path.name
         self._path = path
         self._height = 0
-        head = foreign = block = b""
         with path.open("rb") as file:
             for block in iter(partial(file.read, _BLOCK), b""):
                 lines = block.count(b"\n") or block.count(b"\r")
@@ -141,33 +139,26 @@ class _TextFile(Text):
                     raise too_many_rows(self.name)
                 if not lines and len(block) == _BLOCK:
                     raise BadInput(f"{quoted(self.name)} is not a table: a line is longer than 1 MB.", "file")
-                head = head or block
-                foreign = foreign or (b"" if block.isascii() else block)
-        self._encoding = self._find_encoding(foreign or head)
 
-    def _find_encoding(self, block: bytes) -> str:
-        from charset_normalizer import from_bytes
+    @cached_property
+    def _encoding(self) -> str:
+        from charset_normalizer import from_path
 
-        if len(block) == _BLOCK:
-            # Whole lines, so that no character is cut in two. An even offset keeps that true of UTF-16.
-            ends = [end for end in (*range(0, 4096, 2), *range(_BLOCK - 4096, _BLOCK, 2)) if block[end] in b"\n\r\0"]
-            marked = block.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-            block = block[0 if marked else ends[0] : ends[-1]] if len(ends) > 1 else block
-        # The detector can prefer a code page to UTF-8 for short text, though nothing else is UTF-8 by chance.
-        is_utf8 = b"\0" not in block[:4] and block.decode(errors="ignore").encode() == block
-        best = from_bytes(block, cp_isolation=["utf-8"] if is_utf8 else list(ENCODINGS), threshold=100).best()
-        if best is None:
+        # Columns of numbers look like noise to the detector: no reading is too odd, and nothing is UTF-8 by chance.
+        readings = from_path(self._path, cp_isolation=list(ENCODINGS), threshold=100)
+        if not readings:
             raise BadInput(f"{quoted(self.name)} is not a CSV, text or Excel file.", "file")
-        return best.encoding
+        return min(readings, key=lambda reading: reading.encoding != "utf_8").encoding
 
     @contextmanager
     def _open(self, options: Options) -> Iterator[TextIO]:
-        encoding = options.encoding or self._encoding
         try:
-            with _file_errors(self._path), self._path.open(encoding=encoding, errors="replace") as stream:
-                if stream.read(1) != "\ufeff":
-                    stream.seek(0)
-                yield stream
+            with _file_errors(self._path):
+                encoding = options.encoding or self._encoding
+                with self._path.open(encoding=encoding, errors="replace") as stream:
+                    if stream.read(1) != "\ufeff":
+                        stream.seek(0)
+                    yield stream
         except (LookupError, UnicodeError):
-            message = f"encoding must name the file's encoding, such as utf-8 or cp1252, not {quoted(encoding)}."
-            raise BadInput(message, "encoding") from None
+            allowed = "encoding must name the file's encoding, such as utf-8 or cp1252"
+            raise BadInput(f"{allowed}, not {quoted(options.encoding)}.", "encoding") from None

@@ -31,7 +31,7 @@ from finetti.studies.data.dataset import DATA
 from finetti.studies.parameters import BadInput
 from finetti.studies.wording import number, quoted
 
-_SIZE = (880, 520)
+_SIZE = (880, 560)
 _POLL_MS = 15
 _TYPING_PAUSE_MS = 150
 # Longer text would make the field slow, so it is previewed as a file is.
@@ -105,20 +105,15 @@ class ImportDialog(QDialog):
         self.editor.textChanged.connect(self._typed)
 
     def _lay_out(self, buttons: QDialogButtonBox) -> None:
-        middle, bottom, messages = QHBoxLayout(), QHBoxLayout(), QVBoxLayout()
+        middle, column = QHBoxLayout(), QVBoxLayout(self)
         middle.setSpacing(14)
         for part in (self.editor, self.preview, self.form):
             middle.addWidget(part)
-        for message in (self.status, self.problem, self.progress):
-            messages.addWidget(message)
-        bottom.addLayout(messages, stretch=1)
-        bottom.addSpacing(14)
-        bottom.addWidget(buttons, alignment=Qt.AlignmentFlag.AlignBottom)
-        column = QVBoxLayout(self)
         column.setContentsMargins(16, 16, 16, 14)
-        column.setSpacing(12)
+        column.setSpacing(10)
         column.addLayout(middle, stretch=1)
-        column.addLayout(bottom)
+        for below in (self.status, self.problem, self.progress, buttons):
+            column.addWidget(below)
 
     def load(self, given: Path | str) -> None:
         editable = isinstance(given, str) and len(given) <= _MOST_EDITABLE
@@ -227,4 +222,5 @@ def _summary(reading: Reading) -> str:
     spread = f"They run from {least} to {most}."
     if dataset.labels:
         spread = f"{int(dataset.values.sum()):,} of them count as {quoted(dataset.labels[1])}."
-    return " ".join(filter(None, [f"{dataset.tally}.", spread, dataset.note, reading.start.explanation]))
+    order = f"Sorted from {dataset.order.text(0)} to {dataset.order.text(-1)}." if dataset.order else ""
+    return " ".join(filter(None, [f"{dataset.tally}.", spread, order, dataset.note, reading.start.explanation]))

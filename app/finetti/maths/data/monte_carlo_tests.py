@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from finetti.maths.arrays import Floats
 
@@ -13,22 +14,29 @@ _TIE = 1e-9
 class PValues(NamedTuple):
     each: Floats
     combined: float
+    # The smallest combined p of any draw. Few or much tied values keep it large.
+    floor: float
 
 
-def p_values(observed: Floats, drawn: Floats, two_sided: tuple[bool, ...]) -> PValues:
+def p_values(observed: Floats, drawn: Floats, two_sided: tuple[bool, ...], means: ArrayLike = np.nan) -> PValues:
     """`drawn` has a row for each statistic. The combined p ranks the smallest p among the draws' own smallest.
 
     The observation is treated as one more draw throughout, so under the null P(p ≤ α) ≤ α for any number of draws.
+    Give the exact `means` where they are known: the draws' own would part two values that lie equally far out.
     """
     pooled = np.column_stack([observed, drawn])
-    centred = pooled - pooled.mean(axis=1, keepdims=True)
+    centred = pooled - np.where(np.isnan(means), pooled.mean(axis=1), means)[:, None]
     extremity = np.where(np.array(two_sided)[:, None], np.abs(centred), centred)
     slack = _TIE * pooled.std(axis=1) + 1e-13 * np.abs(pooled).max(axis=1) + 1e-15
     as_extreme = np.array([_count_at_least(row, tie) for row, tie in zip(extremity, slack, strict=True)])
     # Draws often share their smallest p, so the product of all their p's breaks the tie.
     least, product = as_extreme.min(axis=0), np.log(as_extreme).sum(axis=0)
-    beyond = (least < least[0]) | ((least == least[0]) & (product <= product[0] + _TIE))
-    return PValues(as_extreme[:, 0] / len(least), float(beyond.mean()))
+
+    def combined(draw: int) -> float:
+        return float(((least < least[draw]) | ((least == least[draw]) & (product <= product[draw] + _TIE))).mean())
+
+    worst = int(np.where(least == least.min(), product, np.inf).argmin())
+    return PValues(as_extreme[:, 0] / len(least), combined(0), combined(worst))
 
 
 def sidak(p: float, tests: int) -> float:

@@ -44,6 +44,11 @@ class Order:
             return moments.astype("datetime64[D]").astype(str).tolist()  # type: ignore[no-any-return]
         return [text.replace("T", " ").removesuffix(".000") for text in moments.astype(str).tolist()]
 
+    def tick(self, index: int, shown: slice) -> str:
+        """The day alone, where what is shown spans many."""
+        values = self.values[shown]
+        return self.text(index).split(" ")[0] if values[-1] - values[0] > 14 * SECONDS_A_DAY else self.text(index)
+
 
 @dataclass(frozen=True, eq=False)
 class Groups:

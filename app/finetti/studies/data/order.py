@@ -12,7 +12,6 @@ from finetti.studies.data.dataset import DATA, PRESETS, Dataset
 from finetti.studies.data.order_check import (
     CHECK_PARAMETERS,
     FALSE_ALARMS,
-    FEWEST_TO_TEST,
     SHUFFLES,
     OrderCheck,
     Test,
@@ -21,7 +20,7 @@ from finetti.studies.data.order_check import (
 )
 from finetti.studies.settings import Settings
 from finetti.studies.study import Result, Study, Table, Values, Workers
-from finetti.studies.wording import either, number, quoted
+from finetti.studies.wording import either, number, percent, quoted
 
 _BARS = 36
 
@@ -93,16 +92,17 @@ class Ordering(Result):
         check, dataset, level = self.check, self.dataset, self.settings[FALSE_ALARMS]
         if not check:
             return f"Shuffling {dataset.tally}…"
-        if dataset.extent[0] == dataset.extent[1]:
+        if dataset.size > 1 and dataset.extent[0] == dataset.extent[1]:
             return "Every observation is the same, so no shuffle changes anything and there is nothing to test."
-        if dataset.size < FEWEST_TO_TEST:
-            return f"With {dataset.tally}, no order is rare enough to raise an alarm: a test needs {FEWEST_TO_TEST}."
         order_p, groups_p = p_text(check.order_p, check.draws), p_text(check.groups_p, check.draws)
+        within = " within groups" if self.grouped else ""
+        also = f" The groups differ{' too' * (check.order_p <= level)} ({groups_p})." if check.groups_p <= level else ""
+        if check.floor > level:
+            rare = f"no order{within} is rare enough to raise an alarm at {percent(level, 3)}"
+            return f"With {dataset.tally}, {rare}: the values are too few, or too alike, to test.{also}"
         if check.order_p <= level:
-            within = " within groups" if self.grouped else ""
             signs = either([self._sign(test) for test in check.tests[:4] if self.alarms(test)], "and")
-            also = f" The groups differ too ({groups_p})." if check.groups_p <= level else ""
-            return f"Order matters{within} ({order_p} over all tests), so the data are not exchangeable: {signs}.{also}"
+            return f"Order matters{within} ({order_p} over all tests): the data show {signs}.{also}"
         if not self.grouped:
             return (
                 f"No sign that order matters ({order_p} over all four tests): the data look exchangeable. "
@@ -111,11 +111,11 @@ class Ordering(Result):
         if check.groups_p <= level:
             return (
                 f"No sign that order matters within groups ({order_p}), but they do not share one law ({groups_p}): "
-                "this looks like a mixture, not IID. Both allow for all five tests."
+                "this looks like a mixture, not IID."
             )
         return (
             f"No sign that order matters within groups ({order_p}) or that the groups differ ({groups_p}): "
-            "the data look IID. Both allow for all five tests."
+            "the data look IID."
         )
 
     def _sign(self, test: Test) -> str:

@@ -55,8 +55,6 @@ _QUICK = 2_000_000
 _CHUNK = 1 << 17
 _LIMIT_FROM = 50_000
 _LIMIT_DRAWS = 10_000
-# Below this, no order at all is rare enough to raise an alarm.
-FEWEST_TO_TEST = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +77,8 @@ class OrderCheck:
     # Each allows for every test that was run. NaN where there are no groups.
     order_p: float
     groups_p: float
+    # The smallest `order_p` that any order of these values could have.
+    floor: float
 
     @property
     def draws(self) -> int:
@@ -132,7 +132,8 @@ def check_order(
     else:
         drawn = yield from _shuffle(ranked, count, (seed, 0), workers, lambda done: partial(share * done))
     observed = ranked.statistics(ranked.ranks[None].copy())[:, 0]
-    each, order_p = p_values(observed, drawn, _TWO_SIDED)
+    means = (runs.mean, -1 / dataset.size, 0, math.nan) if codes is None else (math.nan, math.nan, 0, math.nan)
+    each, order_p, floor = p_values(observed, drawn, _TWO_SIDED, means)
     tests = [_test(*parts) for parts in zip(TITLES, observed, drawn, each, strict=False)]
     groups_p = math.nan
     if codes is not None:
@@ -142,8 +143,10 @@ def check_order(
         groups_p = p_values(observed, drawn, (False,)).combined
         tests.append(_test("groups", observed[0], drawn[0], groups_p))
         # Shuffling within groups leaves the groups' statistic alone, so the two p-values are independent.
-        order_p, groups_p = sidak(order_p, 2), sidak(groups_p, 2)
-    check = OrderCheck(tuple(tests), runs, ranked.shift_place(), large_sample, count < shuffles, order_p, groups_p)
+        order_p, groups_p, floor = (sidak(p, 2) for p in (order_p, groups_p, floor))
+    check = OrderCheck(
+        tuple(tests), runs, ranked.shift_place(), large_sample, count < shuffles, order_p, groups_p, floor
+    )
     finished.clear()
     finished[key] = check
     return check

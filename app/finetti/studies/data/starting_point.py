@@ -27,7 +27,8 @@ def starting_point(dataset: Dataset, current: Law) -> Start:
     laws = _laws(dataset, current)
     sentences = []
     if laws:
-        sentences.append(f"The current f and g cannot describe them: you start from {either([*laws.values()], 'and')}.")
+        new = either([f"{name} = {law.replace(',', ', ')}" for name, law in laws.items()], "and")
+        sentences.append(f"The current f and g cannot describe them, so {new} stand in until you set your own.")
     rounding = None if 0 < dataset.step <= ROUNDING.high else _USUAL_ROUNDING
     if touches_an_end(dataset, F.parse(laws[F.name]) if laws else current):
         step = number(rounding or dataset.step)

@@ -12,12 +12,11 @@ from finetti.maths.data.evidence import Crossings
 from finetti.maths.data.goodness_of_fit import SIMULATIONS
 from finetti.studies.common import F, G
 from finetti.studies.data.dataset import DATA, Dataset
-from finetti.studies.data.order_check import FALSE_ALARMS, FEWEST_TO_TEST, OrderCheck, p_text
+from finetti.studies.data.order_check import FALSE_ALARMS, OrderCheck, p_text
 from finetti.studies.data.weighing import ROUNDING
 from finetti.studies.learning import paths
-from finetti.studies.learning.paths import THRESHOLD
 from finetti.studies.study import Result, Table, Values
-from finetti.studies.wording import belief, counted, either, exponential, number, probability
+from finetti.studies.wording import belief, counted, either, exponential, number
 
 SCALE = replace(paths.SCALE, default="log-odds")
 _TEXTS_AT_ONCE = 20_000
@@ -101,8 +100,8 @@ class Evidence(Result):
         doubts = []
         if len(self.misfits) == 2:
             doubts.append("the data fit neither f nor g")
-        elif leader in self.misfits:
-            doubts.append(f"the data do not fit {leader}")
+        elif self.misfits and leader in (None, *self.misfits):
+            doubts.append(f"the data do not fit {self.misfits[0]}")
         if self.order and self.order.order_p <= level:
             doubts.append("their order matters" if doubts else "the order of the rows matters")
         if self.order and self.order.groups_p <= level:
@@ -117,19 +116,22 @@ class Evidence(Result):
         subject = counted(dataset.size, "observation") + (f" ({'; '.join(asides)})" if asides else "")
         favour = "favours" if dataset.size == 1 else "favour"
         if self.favoured:
-            settles = f", which settles it for {self.settled_for}" if self.settled_for else ", which does not settle it"
-            settles = "" if self.doubts else settles
-            verdict = f"{subject} {favour} {self.favoured} by {self._odds} to 1: belief in f is {belief(end)}{settles}"
+            verdict = f"{subject} {favour} {self.favoured} by {self._odds} to 1"
+            if (end > 0) == (self.favoured == "f") or abs(end) < _EVEN:
+                settles = f"settles it for {self.settled_for}" if self.settled_for else "does not settle it"
+                verdict += f": belief in f is {belief(end)}" + f", which {settles}" * (not self.doubts)
+            else:
+                verdict += f", too little to overturn the prior: belief in f is {belief(end)}"
         else:
             reason = ", which are one law" if self.settings[F] == self.settings[G] else ""
             verdict = f"{subject} {favour} neither f nor g{reason}: belief in f stays at {belief(end)}"
         if doubts := self.doubts:
-            return f"{verdict}, but do not trust that, since {either(doubts, 'and')}."
+            return f"{verdict}. Do not trust that: {either(doubts, 'and')}."
         if not self.order:
-            return f"{verdict}; the checks are still running."
-        if dataset.size < FEWEST_TO_TEST:
-            return f"{verdict}; there are too few to check their order."
-        return f"{verdict}, and no check raises an alarm."
+            return f"{verdict}. The checks are still running."
+        if self.order.floor > self.settings[FALSE_ALARMS]:
+            return f"{verdict}. The values are too few, or too alike, to check their order."
+        return f"{verdict}. The checks find nothing against {self.settled_for or self.favoured or 'either'}."
 
     def reading(self, step: int) -> str:
         """One step of the path, in two lines."""
@@ -143,7 +145,7 @@ class Evidence(Result):
     def findings(self) -> list[Finding]:
         favoured, first = self.favoured, self.crossings.first
         factor = f"{self._odds} to 1 for {favoured}" if favoured else "1 to 1"
-        crossing = f"for {self._side_at(first)}, at {self.dataset.place(first - 1)}" if first else "never"
+        crossing = self.dataset.place(first - 1) if first else "from the prior on" if self.settled_for else "never"
         dataset = self.dataset
         # Longer row numbers have commas of their own, and would not read as a list.
         most = self.influential[: 3 if (dataset.rows[self.influential] < 1000).all() else 1]
@@ -153,9 +155,9 @@ class Evidence(Result):
                 "Observations", f"{dataset.size:,}" + f", and {dataset.left_out:,} left out" * bool(dataset.left_out)
             ),
             Finding("Bayes factor", factor, favoured or "plain"),
-            Finding(f"First crossed {probability(self.settings[THRESHOLD], 6)}", crossing),
+            Finding(f"First sure of {self._side_at(first)}" if first else "First sure", crossing),
             self._outlook(),
-            Finding("Prior that reverses it", self._reversal()),
+            Finding("Reversing prior in f", self._reversal()),
             Finding("Most influential", rows if len(most) else "none"),
             *(self._fit(name) for name in "fg"),
             *self._order_findings(),
@@ -175,7 +177,8 @@ class Evidence(Result):
 
     def _reversal(self) -> str:
         """The priors at which the other hypothesis would end as the likelier."""
-        return f"π₋₁ {'below' if self.log_odds[-1] > 0 else 'above'} {belief(-self.log_bayes_factor)}"
+        side = "either side of" if abs(self.log_odds[-1]) < _EVEN else "below" if self.log_odds[-1] > 0 else "above"
+        return f"{side} {belief(-self.log_bayes_factor)}"
 
     def _fit(self, name: str) -> Finding:
         title = f"Fit to {name}"
@@ -191,16 +194,15 @@ class Evidence(Result):
         order, level = self.order, self.settings[FALSE_ALARMS]
         if order is None:
             return [Finding("Order", "checking…", "waiting")]
-        if self.dataset.size < FEWEST_TO_TEST:
-            return [Finding("Order", "too few to test")]
-        checks = [("Order", order.order_p, "matters"), ("Groups", order.groups_p, "differ")]
-        return [
-            Finding(title, f"{alarm}, {p_text(p, order.draws)}", "alarm")
-            if p <= level
-            else Finding(title, f"no alarm, {p_text(p, order.draws)}")
-            for title, p, alarm in checks
-            if not math.isnan(p)
-        ]
+
+        def finding(title: str, p: float, alarm: str) -> Finding:
+            shown = p_text(p, order.draws)
+            return Finding(title, f"{alarm}, {shown}", "alarm") if p <= level else Finding(title, f"no alarm, {shown}")
+
+        first = (
+            Finding("Order", "cannot be tested") if order.floor > level else finding("Order", order.order_p, "matters")
+        )
+        return [first] if math.isnan(order.groups_p) else [first, finding("Groups", order.groups_p, "differ")]
 
     @property
     def _odds(self) -> str:
@@ -271,5 +273,5 @@ class Evidence(Result):
         remarks = [dataset.note] * bool(dataset.note)
         if self.at_ends:
             step = number(self.settings[ROUNDING])
-            remarks.append(f"Read as rounded to {step}: {counted(self.at_ends, 'value')} at an end of the support.")
+            remarks.append(f"{counted(self.at_ends, 'value')} at an end, read as rounded to {step}.")
         return remarks

@@ -1,5 +1,6 @@
 """The panel's control for the data: what is loaded, and the ways to load more."""
 
+import textwrap
 from collections.abc import Callable
 from typing import Any
 
@@ -13,6 +14,8 @@ from finetti.studies.data.dataset import DATA
 from finetti.studies.parameters import Parameter
 from finetti.studies.settings import Settings
 from finetti.studies.wording import quoted
+
+_LONGEST_DESCRIPTION = 130
 
 
 class DataControl(Control):
@@ -53,7 +56,9 @@ class DataControl(Control):
             lines.append(f"grouped by {quoted(dataset.groups.column)}")
         if dataset.labels:
             lines.append(f"{quoted(dataset.labels[1])} is a success")
-        self.description.setText(", ".join(lines))
+        in_full = ", ".join(lines)
+        self.description.setText(textwrap.shorten(in_full, _LONGEST_DESCRIPTION, placeholder=" …"))
+        self.description.setAccessibleDescription(in_full)
 
     def _open(self) -> None:
         self._apply(data_import.import_file(self.window(), self._chosen))

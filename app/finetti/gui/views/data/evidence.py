@@ -9,7 +9,8 @@ from finetti.gui.plot.labels import text_width
 from finetti.gui.theme import Theme
 from finetti.gui.view import Animation, View
 from finetti.gui.views.data.control import DataControl
-from finetti.gui.views.data.series import MOST_MARKS, STRETCHES, elided, nearest_index, padded, visible
+from finetti.gui.views.data.findings import draw_findings
+from finetti.gui.views.data.series import MOST_MARKS, STRETCHES, nearest_index, padded, visible
 from finetti.gui.views.learning.ensemble import heights
 from finetti.maths.arrays import Floats
 from finetti.maths.data.evidence import outline, stretches
@@ -17,10 +18,10 @@ from finetti.studies.common import F
 from finetti.studies.data.dataset import DATA
 from finetti.studies.data.verdict import SCALE, Evidence
 from finetti.studies.learning.paths import THRESHOLD
+from finetti.studies.wording import quoted
 
 _SIDE_WIDTH = 345
-_LONGEST_FINDING_ROW = 46
-_PATH_COLUMNS = 300
+_PATH_COLUMNS = 200
 
 
 def draw(figure: Figure, result: Evidence) -> Animation:
@@ -35,8 +36,10 @@ def draw(figure: Figure, result: Evidence) -> Animation:
 
     seen = Axis.whole("observations seen", 0, dataset.size + 0.5)
     height = Axis("log odds of f", *padded(*result.log_odds_range)) if as_log_odds else Axis("belief in f", 0, 1)
-    path.axes(elided(f"Belief from {dataset.title}", widths[0], 14, bold=True), seen, height)
-    pushes.axes("Each observation’s push", seen, Axis("log ℓ", *padded(*result.push_range, 0.25)))
+    titles = (f"Belief from {each}" for each in (dataset.title, quoted(dataset.column)))
+    title = next((each for each in titles if text_width(each, 14, True) <= widths[0]), "Belief in f")
+    path.axes(title, seen, height)
+    pushes.axes("Each observation’s push", seen, Axis("log f/g", *padded(*result.push_range, 0.25)))
     curves = result.cumulative
     values = (Axis.whole if result.settings[F].discrete else Axis)("value", *curves.span)
     fit.axes("The data against each law", values, Axis("share at or below", 0, 1))
@@ -51,11 +54,11 @@ def draw(figure: Figure, result: Evidence) -> Animation:
             where = "above left" if (name == "f") == as_log_odds else "below left"
             path.back.label(np.inf, level(bound), f"sure of {name}", theme.muted, side=where, size=12)
     steps = outline(result.log_odds, *visible(path, dataset.size + 1, first=0), _PATH_COLUMNS)
-    path.back.line(steps, level(result.log_odds[steps]), theme.muted, width=1, alpha=0.6)
+    path.back.line(steps, level(result.log_odds[steps]), theme.muted, width=1)
     path.revealed.line(steps, level(result.log_odds[steps]), theme.ink)
     _draw_pushes(pushes, theme, result)
     _draw_fit(fit, theme, result)
-    _draw_findings(findings, theme, result)
+    draw_findings(findings, theme, result)
     path.readout = lambda x, _: result.reading(min(max(round(x), 0), dataset.size))
     path.click = pushes.click = lambda x, _: {STEP: min(max(round(x), 0), dataset.size)}
     figure.hint = "Click to go to an observation."
@@ -96,10 +99,13 @@ def _draw_pushes(plot: Plot, theme: Theme, result: Evidence) -> None:
         half = 0.35 if len(x) < MOST_MARKS / 2 else 0.5
         for colour, side in ((theme.f, y > 0), (theme.g, y < 0)):
             plot.back.boxes(x[side] - half, 0, x[side] + half, y[side], colour, alpha=0.8)
+    named: list[int] = []
     for index in result.influential.tolist():
         ratio = ratios[index]
         plot.back.dots(index + 1, ratio, theme.f if ratio > 0 else theme.g, size=7, outline=theme.paper)
-        if index in result.influential[:3]:
+        crowded = any(abs(index - other) < (end - start) / 8 and ratio * ratios[other] > 0 for other in named)
+        if index in result.influential[:3] and not crowded:
+            named.append(index)
             plot.back.label(
                 index + 1,
                 ratio,
@@ -125,28 +131,6 @@ def _draw_fit(plot: Plot, theme: Theme, result: Evidence) -> None:
         x, y = stairs(curves.grid, shares) if discrete else (curves.grid, shares)
         plot.back.line(x, y, colour, width=2.5, label=name, label_at=0.35 if name == "f" else 0.5)
     plot.back.line(*stairs(curves.seen, curves.shares), theme.ink, width=1, label="data")
-
-
-def _draw_findings(plot: Plot, theme: Theme, result: Evidence) -> None:
-    width, height = plot.canvas("Findings")
-    findings, remarks = result.findings(), result.remarks()
-    colours = {"plain": theme.ink, "f": theme.f, "g": theme.g, "alarm": theme.alert, "waiting": theme.muted}
-    pitch = min(_LONGEST_FINDING_ROW, (height - 18 * len(remarks)) / len(findings))
-    size = 15 if pitch > 40 and width > 440 else 13 if pitch >= 20 else 11
-    for row, (title, text, tone) in enumerate(findings):
-        middle, bold = (row + 0.5) * pitch, tone not in ("plain", "waiting")
-        if row:
-            plot.back.segments(0, row * pitch, width, row * pitch, theme.border, width=0.6)
-        plot.back.label(0, middle, title, theme.muted, side="right", size=size, fixed=True)
-        room = width - text_width(title, size) - 20
-        fitting = next((each for each in range(size, 10, -1) if text_width(text, each, bold) <= room), 11)
-        text = elided(text, room + 1, fitting, bold)
-        plot.back.label(width, middle, text, colours[tone], side="left", size=fitting, bold=bold, fixed=True)
-    for row, remark in enumerate(remarks):
-        middle = len(findings) * pitch + 18 * row + 9
-        plot.back.label(0, middle, elided(remark, width - 10, 11), theme.muted, side="right", size=11, fixed=True)
-    in_full = dict(enumerate([*(f"{title}: {text}" for title, text, _ in findings), "\n".join(remarks)]))
-    plot.readout = lambda _, y: in_full.get(int(y // pitch))
 
 
 VIEW = View(draw, glides=True, pace=8, unit="rows", controls={DATA.name: DataControl})

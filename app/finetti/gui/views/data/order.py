@@ -4,6 +4,7 @@ import numpy as np
 
 from finetti.gui.plot import Axis, Figure, Plot, fixed_ticks
 from finetti.gui.plot.axis import Ticks, whole_ticks
+from finetti.gui.plot.labels import text_width
 from finetti.gui.theme import Theme
 from finetti.gui.view import View
 from finetti.gui.views.data.control import DataControl
@@ -54,8 +55,8 @@ def _draw_series(plot: Plot, theme: Theme, result: Ordering, width: float) -> No
     if dataset.labels:
         ticks = fixed_ticks({float(code): elided(label, 80) for code, label in enumerate(dataset.labels)})
         height = Axis("", -0.25, 1.25, ticks)
-    title = elided(f"{dataset.title}: {dataset.tally}", width - 100, 14, bold=True)
-    plot.axes(title, _place_axis(dataset), height)
+    name = elided(dataset.title, width - 100 - text_width(dataset.tally, 14, True), 14, bold=True)
+    plot.axes(f"{name}: {dataset.tally}", _place_axis(dataset), height)
     plot.readout = lambda x, _: result.reading(nearest_index(x, dataset.size))
     start, end = visible(plot, dataset.size, first=1)
     shown = np.arange(start, end + 1) if end - start <= MOST_MARKS else np.arange(0)
@@ -63,7 +64,7 @@ def _draw_series(plot: Plot, theme: Theme, result: Ordering, width: float) -> No
         plot.back.line(shown + 1, values[shown], theme.muted, width=1, alpha=0.5)
     else:
         middles, lows, highs, averages = stretches(values, start, end, STRETCHES)
-        label = f"mean of each {(end - start + 1) // STRETCHES:,} or so"
+        label = f"mean, {(end - start + 1) // STRETCHES:,} rows at a time"
         if not (dataset.whole and dataset.extent == (0, 1)):
             plot.back.band(middles + 1, lows, highs, theme.muted, alpha=0.2)
             label = f"range and {label}"
@@ -80,7 +81,7 @@ def _draw_series(plot: Plot, theme: Theme, result: Ordering, width: float) -> No
             plot.back.line(ends, mean, theme.alert)
             places = np.interp([0.5, 0.35, 0.65, 0.2, 0.8], (0, 1), ends)
             plot.back.label(places, mean, f"mean {number(mean, 4)}", theme.alert)
-    elif not dataset.labels and dataset.extent[0] < result.median < dataset.extent[1]:
+    elif len(shown) and not dataset.labels and dataset.extent[0] < result.median < dataset.extent[1]:
         plot.back.hline(result.median, theme.muted, label="median")
 
 
@@ -92,7 +93,7 @@ def _draw_groups(plot: Plot, theme: Theme, result: Ordering, groups: Groups, sho
         plot.back.dots(dotted + 1, result.dataset.values[dotted], colour, size=6)
         if result.means is not None:
             ends = members.argmax() + 1, len(members) - members[::-1].argmax()
-            label = f"mean of {quoted(elided(name, 140))}"
+            label = f"mean of {quoted(elided(name, 90))}"
             plot.back.line(ends, result.means[code], colour, label=label, label_at=0.3 + code / 7)
 
 
@@ -130,8 +131,13 @@ def _place_axis(dataset: Dataset) -> Axis:
         return Axis.whole("observations in order", 0.5, dataset.size + 0.5)
 
     def ticks(low: float, high: float, most: int) -> Ticks:
-        room = max(2, most * _TICK_LETTERS // max(_TICK_LETTERS, len(order.text(-1))))
-        return [(place, order.text(round(place) - 1)) for place, _ in whole_ticks(low, high, room)]
+        shown = slice(nearest_index(low, dataset.size), nearest_index(high, dataset.size) + 1)
+        letters = len(order.tick(-1, shown))
+        room = max(4, most * _TICK_LETTERS // max(_TICK_LETTERS, letters))
+        # A long label at the very end would run off the figure.
+        last = high - (high - low) / (2 * room) * (letters > _TICK_LETTERS)
+        places = [place for place, _ in whole_ticks(low, high, room) if place <= last]
+        return [(place, order.tick(round(place) - 1, shown)) for place in places]
 
     return Axis(f"observations in order of {quoted(order.column)}", 0.5, dataset.size + 0.5, ticks)
 

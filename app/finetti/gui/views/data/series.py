@@ -11,7 +11,7 @@ from finetti.gui.theme import font
 
 # More observations than this are drawn as stretches, and not one by one.
 MOST_MARKS = 400
-STRETCHES = 200
+STRETCHES = 100
 
 
 def visible(plot: Plot, size: int, first: int) -> tuple[int, int]:
@@ -27,7 +27,8 @@ def padded(low: float, high: float, share: float = 0.06) -> tuple[float, float]:
 
 
 def elided(text: str, width: float, size: int = 13, bold: bool = False) -> str:
-    return QFontMetricsF(font(size, bold)).elidedText(text, Qt.TextElideMode.ElideRight, width)
+    """Cut in the middle, since names that start alike differ at their ends."""
+    return QFontMetricsF(font(size, bold)).elidedText(text, Qt.TextElideMode.ElideMiddle, width)
 
 
 def nearest_index(x: float, size: int) -> int:

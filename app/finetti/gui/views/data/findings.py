@@ -1,0 +1,39 @@
+"""The table of findings beside the evidence."""
+
+import textwrap
+
+from finetti.gui.plot import Plot
+from finetti.gui.plot.labels import text_width
+from finetti.gui.theme import Theme
+from finetti.gui.views.data.series import elided
+from finetti.studies.data.verdict import Evidence
+
+_TALLEST_ROW = 46
+_REMARK_HEIGHT, _REMARK_LETTER = 15, 5.8
+_MOST_REMARK_LINES = 3
+
+
+def draw_findings(plot: Plot, theme: Theme, result: Evidence) -> None:
+    width, height = plot.canvas("Findings")
+    findings, said = result.findings(), " ".join(result.remarks())
+    remarks = textwrap.wrap(said, max(20, int(width / _REMARK_LETTER)), max_lines=_MOST_REMARK_LINES, placeholder=" …")
+    colours = {"plain": theme.ink, "f": theme.f, "g": theme.g, "alarm": theme.alert, "waiting": theme.muted}
+    pitch = min(_TALLEST_ROW, (height - _REMARK_HEIGHT * len(remarks)) / len(findings))
+    size = 15 if pitch > 40 and width > 440 else 13 if pitch >= 20 else 11
+    for row, (title, text, tone) in enumerate(findings):
+        middle, bold = (row + 0.5) * pitch, tone not in ("plain", "waiting")
+        if row:
+            plot.back.segments(0, row * pitch, width, row * pitch, theme.border, width=0.6)
+        plot.back.label(0, middle, title, theme.muted, side="right", size=size, fixed=True)
+        room = width - text_width(title, size) - 20
+        fitting = next((each for each in range(size, 10, -1) if text_width(text, each, bold) <= room), 11)
+        if text_width(text, fitting, bold) > room:
+            # A date in brackets goes whole, and hovering still reads it.
+            text, fitting = text.split(" (")[0], size if " (" in text else fitting
+        text = elided(text, room + 1, fitting, bold)
+        plot.back.label(width, middle, text, colours[tone], side="left", size=fitting, bold=bold, fixed=True)
+    for row, remark in enumerate(remarks):
+        middle = len(findings) * pitch + _REMARK_HEIGHT * (row + 0.5)
+        plot.back.label(0, middle, remark, theme.muted, side="right", size=11, fixed=True)
+    in_full = [*(f"{title}: {text}" for title, text, _ in findings), textwrap.fill(said, 60)]
+    plot.readout = lambda _, y: in_full[min(max(int(y // pitch), 0), len(findings))] or None
