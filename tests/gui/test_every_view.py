@@ -66,12 +66,14 @@ def test_it_fits_a_small_screen_and_every_control_has_a_name(lab, view):
 
 @pytest.mark.parametrize("view", CATALOGUE)
 def test_scrubbing_back_shows_the_same_picture(lab, view):
-    steps = lab.open(view, step=0).steps
+    steps = lab.open(view, step=0, game="secret=7 beliefs=0.4,0.25,0.1 bayes").steps
     pictures = []
+    still_marks = [len(plot.back.marks) + len(plot.revealed.marks) for plot in lab.figure.plots]
     for step in (steps // 3, steps, 0, steps // 3):
         lab.stage.clock.seek(step)
         pictures.append((lab.stage.figure.grab().toImage(), lab.sentence))
     assert pictures[0] == pictures[-1]
+    assert [len(plot.back.marks) + len(plot.revealed.marks) for plot in lab.figure.plots] == still_marks
     assert (pictures[0] != pictures[1]) == (steps > 0)
 
 

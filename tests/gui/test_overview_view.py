@@ -4,9 +4,16 @@ from scipy import stats
 from scipy.special import expit
 
 from driver import words_on_screen
+from finetti.gui.plot.backdrop import Backdrop
+from finetti.gui.theme import LIGHT
+from finetti.gui.view import Drawing
+from finetti.gui.views.learning.one_draw import draw_at
+from finetti.maths.laws import Beta
+from finetti.maths.pair import Pair
+from finetti.studies.learning.draw_settings import W_SCALE, W
 from finetti.studies.learning.ensemble import FOLLOW
-from finetti.studies.learning.one_draw import W_SCALE, W
 from helpers import compute
+from maths.law_cases import name, random_pairs
 
 
 def bayes(belief, w):
@@ -80,3 +87,15 @@ def test_the_axis_follows_a_spike(lab):
 def test_an_infinite_density_is_said_so(lab):
     lab.open("densities", f="beta(0.5,0.5)", g="beta(2,2)")
     assert words_on_screen(lab).count("f → ∞") == 2
+
+
+@pytest.mark.parametrize("pair", [Pair(Beta(9680, 0.0762), Beta(9680, 0.0762)), *random_pairs(30, seed=3)], ids=name)
+def test_any_pair_is_drawn_and_any_place_on_its_axis_can_be_tried(qapp, pair):
+    for view, scale in (("ratio", "even"), ("densities", "even"), ("densities", "mass"), ("field", "mass")):
+        result = compute(view, f=pair.f, g=pair.g, w_scale=scale)
+        Backdrop(Drawing(view, result, LIGHT, (600, 400), {}).figure, 1)
+        assert "undefined" not in result.sentence(0)
+        assert np.isfinite([*result.one.log_ratio_range, result.one.tallest_density]).all()
+        ruler = result.one.ruler
+        for w in (*W.span(result.settings), *(draw_at(ruler, place) for place in np.linspace(*ruler.ends, 5))):
+            assert compute(view, f=pair.f, g=pair.g, w_scale=scale, w=w).settings[W] == w

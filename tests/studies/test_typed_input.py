@@ -91,6 +91,7 @@ def test_beta_by_mean_and_concentration():
         (wording.belief(math.log(0.99928 / 0.00072), 3), "0.9993"),
         (wording.belief(-math.log(3e-49)), "1 − 3×10⁻⁴⁹"),
         (wording.estimate(0.99903, 0.00068), "0.9990 ± 0.0007"),
+        (wording.estimate(215_059, 30_000), "220,000 ± 30,000"),
         (wording.estimate(-1.234e-9, 2e-11), "−1.23×10⁻⁹ ± 2×10⁻¹¹"),
     ],
 )

@@ -69,6 +69,7 @@ def estimate(value: float, error: float) -> str:
     if 0 <= decimals <= 6:
         return f"{round(value, decimals) + 0.0:,.{decimals}f} ± {error:.{decimals}f}".replace("-", "−")
     digits = math.floor(math.log10(abs(value))) + decimals + 1
+    value = round(value, decimals) if digits > 0 else float(f"{value:.0e}")
     return f"{number(value, min(max(digits, 1), 12))} ± {number(error, 1)}"
 
 

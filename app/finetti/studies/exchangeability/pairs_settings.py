@@ -8,7 +8,7 @@ from finetti.maths.exchangeability.pairs import Cells, Nature
 from finetti.maths.laws import Law
 from finetti.studies import common
 from finetti.studies.common import MIX, PRIOR, SEED, F, G, chance_of_f, pair_of
-from finetti.studies.learning.one_draw import DrawParameter, W
+from finetti.studies.learning.draw_settings import DrawParameter, W
 from finetti.studies.learning.ruler import mass_range
 from finetti.studies.parameters import Choice, Count
 from finetti.studies.settings import Settings

@@ -6,7 +6,8 @@ import numpy as np
 from scipy.special import expit
 
 from finetti.studies.common import PAIR_EXAMPLES, PRIOR, F, G, check_pair
-from finetti.studies.learning.one_draw import NOTHING_TO_LEARN, W_SCALE, TriedDraw, W, one_draw
+from finetti.studies.learning.draw_settings import W_SCALE, W
+from finetti.studies.learning.one_draw import NOTHING_TO_LEARN, TriedDraw, one_draw
 from finetti.studies.settings import Settings
 from finetti.studies.study import Study, Table, Values, Workers
 

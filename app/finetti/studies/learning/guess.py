@@ -9,8 +9,9 @@ from scipy.special import expit
 from finetti.maths.arrays import Floats
 from finetti.maths.walks.sample import sample_paths
 from finetti.studies.common import PAIR_EXAMPLES, PRIOR, SEED, F, G, check_pair
+from finetti.studies.learning.draw_settings import W_SCALE
 from finetti.studies.learning.guess_game import GAME, Game
-from finetti.studies.learning.one_draw import W_SCALE, OneDraw, one_draw
+from finetti.studies.learning.one_draw import OneDraw, one_draw
 from finetti.studies.settings import Settings
 from finetti.studies.study import Result, Study, Table, Values, Workers
 from finetti.studies.wording import belief, counted, number, probability

@@ -8,8 +8,9 @@ from scipy.special import expit, logit
 
 from finetti.maths.arrays import Floats
 from finetti.studies.common import PAIR_EXAMPLES, PRIOR, check_pair
+from finetti.studies.learning.draw_settings import W_SCALE, W
 from finetti.studies.learning.ensemble import ENSEMBLE_PARAMETERS, FOLLOW, Ensemble, simulate
-from finetti.studies.learning.one_draw import NOTHING_TO_LEARN, W_SCALE, OneDraw, Update, W, one_draw
+from finetti.studies.learning.one_draw import NOTHING_TO_LEARN, OneDraw, Update, one_draw
 from finetti.studies.parameters import Unset
 from finetti.studies.settings import Settings
 from finetti.studies.study import Result, Study, Table, Values, Workers

@@ -88,7 +88,7 @@ class Ruler:
         rounded = np.array([float(f"{w:.{digits}g}") for digits in range(1, 18)])
         near = abs(self.place(self.f.to_coordinate(rounded)) - self.place(u)) < 1e-3
         w = float(rounded[near.argmax()]) if near.any() else w
-        return w if self.f.discrete else min(max(w, low + 1e-300), math.nextafter(high, 0))
+        return w if self.f.discrete else min(max(w, low + 1e-300), math.nextafter(high, low))
 
     def text(self, u: float) -> str:
         return draw_text((self.f, self.g), u)

@@ -2,7 +2,7 @@ from finetti.gui.plot import Figure
 from finetti.gui.view import View
 from finetti.gui.views.learning.one_draw import draw_axis, draw_densities, let_user_move_draw, mark_densities, mark_draw
 from finetti.studies.learning.densities import Densities
-from finetti.studies.learning.one_draw import W
+from finetti.studies.learning.draw_settings import W
 
 
 def draw(figure: Figure, result: Densities) -> None:

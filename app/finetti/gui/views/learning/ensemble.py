@@ -65,9 +65,8 @@ def draw_ensemble(
     for crowd in crowds:
         if crowd.bands is not None:
             name = f"exact, if {crowd.truth} is true:" if len(crowds) > 1 else "exact"
-            _draw_bands(
-                plot, theme, colour_of(crowd, theme), dates, heights(crowd.bands, as_log_odds=as_log_odds), name
-            )
+            bands = heights(crowd.bands, as_log_odds=as_log_odds)
+            _draw_bands(plot, theme, colour_of(crowd, theme), ensemble, bands, name)
     if any(crowd.bands is not None and np.isnan(crowd.bands).any() for crowd in crowds):
         plot.back.note([("The exact bands are left out where they cannot reach their accuracy.", theme.muted)], size=12)
 
@@ -153,9 +152,14 @@ def _draw_density(plot: Plot, colour: str, ensemble: Ensemble, crowd: Crowd, as_
         plot.revealed.image(opacity, (-1, ensemble.horizon - 1), span, colour)
 
 
-def _draw_bands(plot: Plot, theme: Theme, colour: str, dates: Floats, bands: Floats, name: str) -> None:
+def _draw_bands(plot: Plot, theme: Theme, colour: str, ensemble: Ensemble, bands: Floats, name: str) -> None:
+    dates = ensemble.dates
     for low, high in ((0, 4), (1, 3)):
         plot.back.band(dates, bands[low], bands[high], colour, alpha=0.16 if theme.dark else 0.11)
     for layer in (plot.back, plot.revealed):
-        layer.line(dates, bands[2], colour, dash="dashed")
+        if ensemble.pair.f.discrete and ensemble.horizon > 100:
+            # It zigzags between atoms too finely for dashes to show, and they are slow to draw.
+            layer.hairlines(dates, bands[2], colour, alpha=1)
+        else:
+            layer.line(dates, bands[2], colour, dash="dashed")
     plot.back.label(dates[-1], bands[[2, 1, 3, 0, 4], -1], f"{name} median, 50% and 90% bands", colour)

@@ -9,8 +9,8 @@ from finetti.gui.views.learning.one_draw import (
     mark_field,
 )
 from finetti.studies.common import PRIOR
+from finetti.studies.learning.draw_settings import W
 from finetti.studies.learning.field import Field
-from finetti.studies.learning.one_draw import W
 
 
 def draw(figure: Figure, result: Field) -> None:

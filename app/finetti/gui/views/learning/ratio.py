@@ -1,7 +1,7 @@
 from finetti.gui.plot import Figure
 from finetti.gui.view import View
 from finetti.gui.views.learning.one_draw import draw_axis, draw_ratio, let_user_move_draw, mark_draw, mark_ratio
-from finetti.studies.learning.one_draw import W
+from finetti.studies.learning.draw_settings import W
 from finetti.studies.learning.ratio import Ratio
 
 

@@ -1,0 +1,84 @@
+"""The draw that the user tries, and the axis that it lies on."""
+
+import math
+
+from finetti.maths.laws import Law
+from finetti.studies.common import F, G
+from finetti.studies.learning.ruler import mass_range, too_narrow_to_see
+from finetti.studies.parameters import Choice, Real
+from finetti.studies.settings import Settings
+from finetti.studies.typed_numbers import write_real
+from finetti.studies.wording import number
+
+
+def _laws(settings: Settings) -> tuple[Law, Law]:
+    """Settings are read before the two families are checked against each other."""
+    f, g = settings[F], settings[G]
+    return f, g if g.family == f.family else f
+
+
+def _typical_draw(settings: Settings) -> float:
+    f, g = _laws(settings)
+    low, high = mass_range(f, g)
+    if f.discrete:
+        return float(f.quantile(0.25))
+    w = float(f.to_draw(f.quantile(0.25)))
+    return _possible(f, min(max(round(w, 2 - math.floor(math.log10(min(high - low, f.variance**0.5 * 4)))), low), high))
+
+
+def _possible(law: Law, w: float) -> float:
+    """A continuous law never draws an end of its support."""
+    least, most = law.support
+    return float(round(w)) if law.discrete else min(max(w, least + 1e-300), math.nextafter(most, 0))
+
+
+class DrawParameter(Real):
+    """A draw that f or g might make. One that was chosen for other laws gives way to a typical draw."""
+
+    @property
+    def allowed(self) -> str:
+        return "a number where f and g make their draws"
+
+    def whole(self, earlier: Settings) -> bool:
+        return earlier[F].discrete
+
+    def span(self, earlier: Settings) -> tuple[float, float]:
+        low, high = mass_range(*_laws(earlier))
+        margin = 0 if earlier[F].discrete else 10.0 ** math.floor(math.log10(high - low) - 2)
+        if margin:
+            inside = math.floor(low / margin + 0.01) + 1, math.ceil(high / margin - 0.01) - 1
+            low, high = (float(f"{steps * margin:.14g}") for steps in inside)
+        return low, high
+
+    def fitted(self, value: float, earlier: Settings, *, insist: bool) -> float:
+        f, g = _laws(earlier)
+        low, high = mass_range(f, g)
+        if insist and f.discrete and not float(value).is_integer():
+            raise self.refusal(f"a whole number, since {f.family.title()} laws draw no others", write_real(value))
+        if insist and not (low <= value <= high and (f.discrete or value not in f.support)):
+            kind = "from {} to {}" if f.discrete else "between {} and {}"
+            digits = 4 + max(0, math.ceil(math.log10(max(abs(low), abs(high)) / (high - low))))
+            ends = kind.format(*(number(end, digits) for end in (low, high)))
+            raise self.refusal(f"{ends}, where f and g make their draws", write_real(value))
+        return _possible(f, value) if low <= value <= high else _typical_draw(earlier)
+
+
+W = DrawParameter(
+    "w",
+    "w",
+    default=_typical_draw,
+    low=-1e15,
+    high=1e15,
+    group="Try a draw",
+    redraw_only=True,
+    help="The draw that the marker shows. You can also drag it in the figure.",
+)
+W_SCALE = Choice(
+    "w_scale",
+    "Axis of w",
+    default=lambda settings: "mass" if too_narrow_to_see(*_laws(settings)) else "even",
+    options={"even": "Even axis", "mass": "Stretched by mass"},
+    place="switch",
+    shown_when=lambda settings: not settings[F].discrete,
+    help="Stretched, equal lengths of the axis hold equal shares of the draws, which opens up a narrow spike.",
+)
