@@ -25,7 +25,7 @@ from finetti.files.data.options import Options, Question
 from finetti.files.data.sources import Source
 from finetti.gui.data_import.form import Form
 from finetti.gui.data_import.preview import Preview
-from finetti.gui.data_import.reading import Reading, read
+from finetti.gui.data_import.reading import Reading, Watch, read
 from finetti.maths.laws import Law
 from finetti.studies.data.dataset import DATA
 from finetti.studies.parameters import BadInput
@@ -77,7 +77,7 @@ class ImportDialog(QDialog):
         self._runner: Runner[Reading] = Runner()
         self._seen = self._runner.latest
         self._reading: Reading | None = None
-        self._done = 0.0
+        self._watch = Watch()
         # The user pressed the button while the column was still being read.
         self._accept_when_read = False
         self._poller = QTimer(self, interval=_POLL_MS)
@@ -166,22 +166,24 @@ class ImportDialog(QDialog):
             self._accept_when_read = True
 
     def _start(self) -> None:
-        self._reading, self._done = None, 0
+        self._reading, self._watch = None, Watch()
         if isinstance(self._given, str) and not self._given.strip():
             self._accept_when_read = False
             self.preview.display(None, self._options)
             self.form.display(None, None)
             self._say("", usable=False)
             return
-        self._runner.submit(partial(read, self._given, self._options, self._law, partial(setattr, self, "_done")))
+        self._runner.submit(partial(read, self._given, self._options, self._law, self._watch))
         self._poller.start()
         self._say("Reading…", usable=True)
 
     def _poll(self) -> None:
         latest = self._runner.latest
-        self.progress.setValue(round(100 * self._done))
+        if self._reading and self._reading.layout:
+            self._watch.previewed.set()
+        self.progress.setValue(round(100 * self._watch.done))
         # Opening a workbook reports no progress, so until then the bar just shows life.
-        self.progress.setMaximum(100 if self._done else 0)
+        self.progress.setMaximum(100 if self._watch.done else 0)
         self.progress.setVisible(self._reading is None or self._reading.dataset is None)
         if latest is self._seen or latest.generation != self._runner.generation:
             return

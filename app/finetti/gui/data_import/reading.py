@@ -1,8 +1,9 @@
 """The import dialog's background work: a preview first, then the whole column."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from threading import Event
 
 from finetti.files.data import pack
 from finetti.files.data.layout import Layout, find_layout
@@ -13,6 +14,9 @@ from finetti.maths.laws import Law
 from finetti.studies.data.dataset import TYPED, Dataset
 from finetti.studies.data.starting_point import Start, starting_point
 from finetti.studies.study import Workers
+
+_LONG = 20_000
+_LONGEST_WAIT = 0.2
 
 
 @dataclass(frozen=True)
@@ -28,9 +32,15 @@ class Reading:
     start: Start = field(default_factory=Start)
 
 
-def read(
-    given: Path | str | Source, options: Options, law: Law, report: Callable[[float], None], workers: Workers
-) -> Iterator[Reading]:
+@dataclass
+class Watch:
+    """What the dialog and the work tell each other between readings."""
+
+    previewed: Event = field(default_factory=Event)
+    done: float = 0
+
+
+def read(given: Path | str | Source, options: Options, law: Law, watch: Watch, workers: Workers) -> Iterator[Reading]:
     source = open_source(given) if isinstance(given, Path) else Text(TYPED, given) if isinstance(given, str) else given
     yield Reading(source, options)
     try:
@@ -44,10 +54,13 @@ def read(
     column = column or layout.likely_column().name
     options = replace(options, sheet=layout.sheet, column=column, order=order, group=group)
     yield Reading(source, options, layout)
+    if source.height(options) > _LONG:
+        # Painting the preview calls Python for every cell, and each call would queue behind the reading.
+        watch.previewed.wait(_LONGEST_WAIT)
 
     def progress(done: float) -> None:
         workers.checkpoint()
-        report(done)
+        watch.done = done
 
     dataset = read_dataset(source, options, progress, layout)
     yield Reading(source, options, layout, dataset, starting_point(dataset, law))

@@ -1,7 +1,8 @@
 """Evidence: which of f and g a column of real observations supports, since when, and whether to believe it."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
 
 import numpy as np
 from scipy.special import expit, logit
@@ -11,6 +12,7 @@ from finetti.maths.data.evidence import crossings, most_influential
 from finetti.maths.data.goodness_of_fit import fit_p_value
 from finetti.maths.lattice.law import LEVELS, LogOddsLaw
 from finetti.maths.lattice.passage import first_passages
+from finetti.maths.laws import Law
 from finetti.maths.pair import Pair
 from finetti.maths.seeds import generator
 from finetti.studies.common import PRIOR, SEED, F, G, pair_of
@@ -27,8 +29,16 @@ _SMOOTH_DATES, _JAGGED_DATES = 20, 100
 # Below this KL divergence the wait to settle may take a while to work out.
 _SLOW_TO_LEARN = 1e-3
 _CURVE_POINTS = 300
-# The streams of random numbers below these are the order check's.
-_FIT_STREAMS = (2, 3)
+# The streams of random numbers below this are the order check's.
+_FIT_STREAM = 2
+
+
+@dataclass(frozen=True)
+class _Walk:
+    pair: Pair
+    mix: float
+    size: int
+    checkpoint: Callable[[], None] = field(compare=False)
 
 
 def run(settings: Settings, workers: Workers) -> Iterator[Evidence]:
@@ -38,18 +48,21 @@ def run(settings: Settings, workers: Workers) -> Iterator[Evidence]:
     log_odds = np.cumsum(np.append(start, ratios))
     rising = np.sort(dataset.values)
     workers.checkpoint()
-    dates = _band_dates(dataset.size, discrete=pair.f.discrete)
 
-    def exact_bands() -> Floats:
-        laws = (LogOddsLaw(pair, mix, start, workers.checkpoint) for mix in (1, 0))
-        return np.stack([law.quantile(dates, np.array(LEVELS)[:, None]) for law in laws])
+    def band(mix: float) -> Floats:
+        return start + _band(_Walk(pair, mix, dataset.size, workers.checkpoint))
 
-    def fits() -> Floats:
-        laws = zip((pair.f, pair.g), _FIT_STREAMS, strict=True)
-        return np.array([fit_p_value(rising, law, dataset.step, generator(seed, stream)) for law, stream in laws])
+    def fit(law: Law, stream: int) -> Floats:
+        return np.array(fit_p_value(rising, law, dataset.step, generator(seed, stream)))
 
-    side_by_side = workers.map(lambda job: job(), (exact_bands, fits))
-    bands = next(side_by_side)
+    jobs = (
+        partial(band, 1),
+        partial(band, 0),
+        partial(fit, pair.f, _FIT_STREAM),
+        partial(fit, pair.g, _FIT_STREAM + 1),
+    )
+    side_by_side = workers.map(lambda job: job(), jobs)
+    bands = np.stack([next(side_by_side), next(side_by_side)])
     in_view = np.concatenate([bands.ravel(), [log_odds.min(), log_odds.max(), -threshold, threshold]])
     result = Evidence(
         settings=settings,
@@ -60,7 +73,7 @@ def run(settings: Settings, workers: Workers) -> Iterator[Evidence]:
         crossings=crossings(log_odds, threshold),
         influential=most_influential(ratios, _INFLUENTIAL),
         at_ends=int(at_ends(dataset, pair.f).sum()),
-        band_dates=dates,
+        band_dates=_band_dates(dataset.size, discrete=pair.f.discrete),
         bands=bands,
         log_odds_range=(float(np.nanmin(in_view)), float(np.nanmax(in_view))),
         push_range=(float(ratios.min(initial=0)), float(ratios.max(initial=0))),
@@ -69,12 +82,19 @@ def run(settings: Settings, workers: Workers) -> Iterator[Evidence]:
     # With the shuffles in hand the rest is quick, and a first picture would only make the findings flicker.
     if (dataset.key, settings[SHUFFLES], seed) not in finished or pair.kl_fg < _SLOW_TO_LEARN:
         yield result
-    fit_f, fit_g = next(side_by_side).tolist()
+    fit_f, fit_g = map(float, side_by_side)
     fitted = replace(result, fit_p=(fit_f, fit_g), wait=_wait(pair, float(log_odds[-1]), threshold, workers))
     order = yield from check_order(
         dataset, settings[SHUFFLES], seed, workers, lambda done: replace(fitted, progress=0.1 + 0.9 * done)
     )
     yield replace(fitted, order=order, progress=1)
+
+
+@lru_cache(maxsize=2)
+def _band(walk: _Walk) -> Floats:
+    """From even odds. Kept, since only f, g and the column's length change it."""
+    dates = _band_dates(walk.size, discrete=walk.pair.f.discrete)
+    return LogOddsLaw(walk.pair, walk.mix, 0, walk.checkpoint).quantile(dates, np.array(LEVELS)[:, None])
 
 
 def _band_dates(size: int, *, discrete: bool) -> Floats:

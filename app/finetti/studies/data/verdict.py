@@ -77,7 +77,7 @@ class Evidence(Result):
         return self.dataset.size
 
     def step_label(self, step: int) -> str:
-        return f"row {self.dataset.rows[step - 1]:,}" if step else "prior"
+        return f"{step:,} seen" if step else "prior"
 
     @property
     def favoured(self) -> Literal["f", "g"] | None:
@@ -131,7 +131,8 @@ class Evidence(Result):
             return f"{verdict}. The checks are still running."
         if self.order.floor > self.settings[FALSE_ALARMS]:
             return f"{verdict}. The values are too few, or too alike, to check their order."
-        return f"{verdict}. The checks find nothing against {self.settled_for or self.favoured or 'either'}."
+        sound = (self.settled_for or self.favoured) if self.misfits else "either"
+        return f"{verdict}. The checks find nothing against {sound}."
 
     def reading(self, step: int) -> str:
         """One step of the path, in two lines."""

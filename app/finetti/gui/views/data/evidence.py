@@ -109,7 +109,7 @@ def _draw_pushes(plot: Plot, theme: Theme, result: Evidence) -> None:
             plot.back.label(
                 index + 1,
                 ratio,
-                result.step_label(index + 1),
+                f"row {dataset.rows[index]:,}",
                 theme.ink,
                 side="above" if ratio > 0 else "below",
                 size=11,
