@@ -27,7 +27,7 @@ def use_scratch_settings(folder):
 
 def wait_until(condition, seconds=60):
     deadline = time.monotonic() + seconds
-    heartbeat = QTimer(interval=1)
+    heartbeat = QTimer(interval=20)
     heartbeat.start()
     while not condition():
         assert time.monotonic() < deadline, "timed out"

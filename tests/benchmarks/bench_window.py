@@ -8,7 +8,6 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 
 from benchmarks.measure import Row, best_time, duration
 from benchmarks.window import frame_times, open_lab, peak_megabytes, until_drawn
-from driver import wait_until
 from finetti.studies.catalogue import CATALOGUE
 from helpers import forget_cached_results
 
@@ -49,7 +48,8 @@ def heavy_run(lab):
         run_for(wait)
         start = time.perf_counter()
         lab.stage.live.cancel()
-        wait_until(lambda: lab.stage.live.at_rest)
+        while not lab.stage.live.at_rest:
+            time.sleep(0.001)
         cancels.append(time.perf_counter() - start)
     yield duration("cancelling it, until the cores are free (worst of 4 moments)", max(cancels), 100)
     before = peak_megabytes()

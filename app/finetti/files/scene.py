@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
 from finetti.studies.catalogue import CATALOGUE
@@ -30,6 +31,10 @@ class Scene:
 
     def settings(self) -> Settings:
         """The view's settings, not yet checked against each other. Choices made for other views give way."""
+        return self._settings
+
+    @cached_property
+    def _settings(self) -> Settings:
         return Settings(CATALOGUE[self.view].study.parameters, self.chosen, insist=())
 
     def with_choices(self, changes: Mapping[str, object]) -> Self:

@@ -5,6 +5,7 @@ import signal
 import sys
 from pathlib import Path
 
+import numpy as np
 from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
@@ -20,6 +21,8 @@ def prepare_interpreter() -> object:
     """Keep what this returns for as long as the window is open."""
     # The GUI thread waits for the GIL no longer than this.
     sys.setswitchinterval(0.0005)
+    # Once it has freed a block this large, glibc keeps freed memory for reuse, which spares each run its page faults.
+    np.empty(30_000_000, np.uint8)
     # What the imports made is never garbage, and scanning it would drop frames.
     gc.freeze()
     # Left to itself, the collector may free a Qt object on a worker thread, which crashes.

@@ -24,6 +24,7 @@ _DAMPING = 36.0
 _MOST_GROWTH = 14.0
 _WRAPPED = float(np.exp(_MOST_GROWTH - _DAMPING))
 LEAST_ERROR = 1e-15
+_NEGLIGIBLE = 50.0
 # Beyond this θx, rounding would show in the phases.
 _MOST_PHASE = 1e6
 _TERM_COUNTS = (64, 128, 512, 2048, 8192, 32768)
@@ -101,15 +102,11 @@ class Sums:
         return Estimate(found[0], found[1], found[2] + found[3])
 
     def _shortest_circle(self, draws: Floats, x: Floats, side: int) -> Integers:
-        """By bisection, since log B is convex in θ and starts from 0."""
-        good = np.zeros(x.size, np.int64)
-        bad = np.searchsorted(self._rates, _MOST_PHASE / np.maximum(np.abs(x), 1e-290)).clip(1)
-        for _ in range(self._rates.size.bit_length()):
-            middle = (good + bad) // 2
-            single, double = (draws * self._growth[side, middle + k] + 2**k * self._rates[middle] * x for k in (0, 1))
-            fits = double <= _MOST_GROWTH + np.minimum(single, 0)
-            good, bad = np.where(fits, middle, good), np.where(fits, bad, middle)
-        return good
+        """The last of the run of circles that fit, from the longest on. log B is convex in θ and starts from 0."""
+        pull, growth = np.multiply.outer(x, self._rates[1:]), np.multiply.outer(draws, self._growth[side, 1:])
+        fits = growth[:, 1:] + 2 * pull <= _MOST_GROWTH + np.minimum(growth[:, :-1] + pull, 0)
+        fits &= np.abs(pull) < _MOST_PHASE
+        return np.asarray(np.logical_and.accumulate(fits, axis=1).sum(axis=1))
 
     def _series(self, draws: Floats, x: Floats, circle: Integers, from_above: NDArray[np.bool_], terms: int) -> Floats:
         """The distribution function, the density, the error that more terms would mend, and the rest of it."""
@@ -119,8 +116,9 @@ class Sums:
         s = np.asarray((_DAMPING + 2j * np.pi * np.arange(terms)) / length, complex)
         waves = self._spectrum(keys, s)[row] * draws[:, None]
         waves += s[row] * np.where(from_above, -x, x)[:, None]
-        # Subnormal numbers are slow.
-        np.exp(np.maximum(waves.real, -200) + 1j * waves.imag, out=waves)
+        # The first wave is the largest. Most others are far below its rounding, and subnormal numbers are slow.
+        felt = waves.real > np.maximum(waves.real[:, :1] - _NEGLIGIBLE, -200)
+        waves = np.exp(waves, out=np.zeros_like(waves), where=felt)
 
         kept, doubted = _tapers(terms)
         if self.step.whole:

@@ -37,8 +37,6 @@ THRESHOLD = Real(
 )
 # Past these log odds a belief reads better as log odds.
 _PAST_READING = 1000
-# Below this KL divergence the threshold's figures may take a while, so the picture goes ahead of them.
-_SLOW_TO_LEARN = 1e-3
 
 
 @dataclass(frozen=True)
@@ -126,21 +124,19 @@ class Paths(Result):
     def certainty_figures(self) -> list[tuple[str, str]]:
         """The threshold's figures, each with its caption, or else the one reason that there are none."""
         certainty, sure = self.certainty, f"{belief(self.sure_log_odds, 3)} sure"
+        blended = self.ensemble.crowds[0].truth == "mix"
+        first = "are first that sure of f, not g" if blended else "are first that sure of the wrong law"
+        captions = f"until half have been {sure}", "until nine in ten have", first
         if certainty is None:
-            return [("…", f"working out the draws it takes to be {sure}")]
+            return [("…", caption) for caption in captions]
         if certainty.median_draws == 0:
             return [("0 draws", f"the prior is already {sure} of {'f' if self.ensemble.start > 0 else 'g'}")]
         if self.ensemble.pair.equal:
             return [("never", f"no number of draws makes a learner {sure}")]
         if not math.isfinite(certainty.q90_draws):
             return [("out of reach", f"for these laws, the draws to be {sure} cannot be worked out accurately")]
-        return [
-            (_draws(certainty.median_draws), f"until half have been {sure}"),
-            (_draws(certainty.q90_draws), "until nine in ten have"),
-            (_chance(certainty.p_f_first), "are first that sure of f, not g")
-            if math.isnan(certainty.p_wrong_first)
-            else (_chance(certainty.p_wrong_first), "are first that sure of the wrong law"),
-        ]
+        chance = _chance(certainty.p_f_first if blended else certainty.p_wrong_first)
+        return list(zip((_draws(certainty.median_draws), _draws(certainty.q90_draws), chance), captions, strict=True))
 
 
 def _draws(count: float) -> str:
@@ -173,8 +169,7 @@ def run(settings: Settings, workers: Workers) -> Iterator[Paths]:
     for ensemble in simulate(settings, workers):
         if result is None:
             result = Paths(settings=settings, ensemble=ensemble, certainty=None)
-            if ensemble.progress < 1 or ensemble.pair.kl_fg < _SLOW_TO_LEARN:
-                yield replace(result, progress=min(ensemble.progress, 0.99))
+            yield replace(result, progress=min(ensemble.progress, 0.99))
             result = replace(result, certainty=_certainty(ensemble, result.sure_log_odds, workers))
         yield replace(result, ensemble=ensemble, progress=ensemble.progress)
 
