@@ -26,7 +26,8 @@ from PySide6.QtWidgets import (
 from driver import Lab, name_file, use_scratch_settings, wait_until, words_on_screen
 from finetti.files.lessons import LESSONS
 from finetti.files.report import report_json
-from finetti.files.scene_file import read_lecture
+from finetti.files.scene import Lecture
+from finetti.files.scene_file import read_lecture, write_lecture
 from finetti.gui.export.dialog import ExportDialog
 from finetti.studies.catalogue import CATALOGUE
 from finetti.studies.parameters import BadInput
@@ -183,6 +184,14 @@ class RandomUser:
             self.note(f"NaN on screen: {words}")
         if live.complete and self.rng.random() < 0.2:
             report_json(live.view, live.result)
+            write_lecture(self.folder / "check.finetti", Lecture((lab.document.scene,)))
+            try:
+                same = read_lecture(self.folder / "check.finetti").scene.settings() == live.result.settings
+            except BadInput as error:
+                self.note(f"a saved scene does not open: {error}")
+            else:
+                if not same:
+                    self.note("a saved scene reopens with other settings")
 
     def answer_dialog(self):
         dialog = QApplication.activeModalWidget()

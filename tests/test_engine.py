@@ -68,3 +68,12 @@ def test_an_error_in_a_chunk_reaches_the_reader(runner, qtbot):
     runner.submit(lambda workers: workers.map(lambda divisor: 1 / divisor, [1, 0]))
     qtbot.waitUntil(lambda: runner.latest.error is not None)
     assert isinstance(runner.latest.error, ZeroDivisionError)
+
+
+def test_held_work_can_still_be_cancelled(runner, qtbot):
+    started = threading.Event()
+    runner.submit(endless(started))
+    assert started.wait(10)
+    runner.hold(True)
+    runner.cancel()
+    qtbot.waitUntil(lambda: runner.latest.finished)

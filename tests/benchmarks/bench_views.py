@@ -35,6 +35,8 @@ def variants(view):
     study = CATALOGUE[view].study
     switches = [each for each in study.parameters if each.place == "switch"]
     candidates = [{}, *({switch.name: option} for switch in switches for option in list(switch.options)[1:])]
+    if view == "guess":
+        candidates.append({"game": f"secret=7 beliefs={','.join(['0.4'] * 20)} bayes"})
     if any(each.name == "g" for each in study.parameters):
         candidates += [{"f": form.pair[0]} for family, form in FAMILY_SETTINGS.items() if family != "beta"]
     for chosen in candidates:
@@ -120,9 +122,8 @@ def print_tables():
             command = [sys.executable, "-m", "benchmarks.bench_views", view]
             lines = subprocess.check_output(command, env=os.environ | {"QT_SCALE_FACTOR": str(scale)}, text=True)
             cases = [json.loads(line) for line in lines.splitlines()]
-            cells = [
-                [max(case[name] for case in cases if case["size"] == size) for size in (1, 10)] for name in COLUMNS
-            ]
+            by_size = [[case for case in cases if case["size"] == size] for size in (1, 10)]
+            cells = [[np.fmax.reduce([case[name] for case in group]) for group in by_size] for name in COLUMNS]
             cells += [[through_the_command(view, size) for size in (1, 10)]] if scale == 1 else []
             texts = ["" if np.isnan(pair[0]) else " / ".join(f"{v:,.{int(v < 20)}f}" for v in pair) for pair in cells]
             print(f"| {view} | {' | '.join(texts)} |", flush=True)

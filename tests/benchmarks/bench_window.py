@@ -77,9 +77,10 @@ def rows():
 
         lab.open("overview")
         shown = []
-        lab.stage.clock.moved.connect(lambda: shown.append(lab.stage.clock.position))
+        lab.stage.clock.moved.connect(lambda: shown.append(time.perf_counter()))
         run_for(5)
-        yield Row("frames a second as Overview plays", f"{len(shown) / 5:.0f}", "60", len(shown) >= 300)
+        rate = (len(shown) - 1) / (shown[-1] - shown[0])
+        yield Row("frames a second as Overview plays", f"{rate:.0f}", "60", rate >= 60)
         lab.stage.clock.seek(10)
         run_for(1.5)
         start = time.process_time()

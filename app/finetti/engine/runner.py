@@ -31,6 +31,8 @@ class Runner(Generic[Outcome]):
         self.latest: Snapshot[Outcome] = Snapshot(0, finished=True)
         self.generation = 0
         self._stop = threading.Event()
+        self._may_go = threading.Event()
+        self._may_go.set()
         self._thread = ThreadPoolExecutor(1, "finetti-study")
 
     def submit(self, run: Callable[[ThreadWorkers], Iterator[Outcome]]) -> int:
@@ -43,6 +45,11 @@ class Runner(Generic[Outcome]):
     def cancel(self) -> None:
         """Stop every request so far at its next checkpoint."""
         self._stop.set()
+        self._may_go.set()
+
+    def hold(self, held: bool) -> None:
+        """While held, the work waits at its next checkpoint, and leaves the GIL and the cores to the reader."""
+        (self._may_go.clear if held else self._may_go.set)()
 
     def close(self) -> None:
         self.cancel()
@@ -54,6 +61,7 @@ class Runner(Generic[Outcome]):
         started, outcome, failure = time.monotonic(), None, None
 
         def unwanted() -> bool:
+            self._may_go.wait()
             had_its_chance = outcome is not None or time.monotonic() - started > _GRACE_SECONDS
             return stop.is_set() or (generation != self.generation and had_its_chance)
 

@@ -86,6 +86,7 @@ class LiveStudy(QObject):
         self._runner.close()
 
     def _read(self) -> None:
+        self._runner.hold(False)
         snapshot = self._runner.latest
         if snapshot is self._seen or snapshot.generation < self._first_for_view:
             return
@@ -97,6 +98,9 @@ class LiveStudy(QObject):
                 self.result = replace(self.result, settings=self._settings)
         if newest and snapshot.finished:
             self._poll.stop()
+        elif fresh:
+            # Until the next poll, by when the new picture is on screen.
+            self._runner.hold(True)
         error = snapshot.error if newest else None
         if error:
             self.result = None
