@@ -254,3 +254,11 @@ def test_new_draws_goes_as_soon_as_a_view_without_draws_is_opened(lab):
     lab.open("paths")
     lab.document.open_view("urn-tree")
     assert not lab.stage.transport.new_draws.isVisible()
+
+
+def test_a_long_number_is_shown_whole(lab):
+    lab.open("ratio")
+    lab.document.load(Lecture((Scene("paths", {"paths": 100_000_000, "prior": 1 - 1e-12}),)))
+    QApplication.processEvents()
+    for shown in (field(lab, "paths"), field(lab, "prior")):
+        assert shown.fontMetrics().horizontalAdvance(shown.text()) <= shown.width() - 12

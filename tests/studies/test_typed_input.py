@@ -40,6 +40,11 @@ def test_an_ambiguous_or_fractional_count_is_not_guessed(text):
     assert read_count(text) is None
 
 
+@pytest.mark.parametrize(("value", "text"), [(1e9, "1e9"), (-2.5e8, "-2.5e8"), (1e6, "1000000"), (1e-9, "1e-9")])
+def test_a_long_round_real_is_shown_as_a_power(value, text):
+    assert write_real(value) == text
+
+
 @seeded
 @given(st.floats(allow_nan=False, allow_infinity=False))
 def test_a_shown_real_reads_back(value):

@@ -93,7 +93,8 @@ class Panel(QWidget):
         self.examples.select(next(loaded, None))
 
     def _line_up_sliders(self) -> None:
-        labels = [row.label for row in self.findChildren(NumberRow) if row.isVisibleTo(self)]
+        shown = [control for control in self.controls.values() if not control.isHidden()]
+        labels = [row.label for control in shown for row in control.findChildren(NumberRow)]
         widest = max([36, *(math.ceil(text_width(label.text())) + 2 for label in labels)])
         for label in labels:
             label.setFixedWidth(widest)

@@ -47,4 +47,6 @@ def read_count(text: str) -> int | None:
 
 def write_real(value: float) -> str:
     """The shortest text that `read_real` reads back to the same number."""
-    return re.sub(r"e\+?(-?)0*", r"e\1", repr(float(value) + 0.0).removesuffix(".0"))
+    plain = repr(float(value) + 0.0).removesuffix(".0")
+    powered = f"{value:.{max(len(plain.strip('-0')) - 1, 0)}e}" if plain.endswith("0" * 7) else plain
+    return re.sub(r"e\+?(-?)0*", r"e\1", powered)

@@ -51,7 +51,6 @@ class LawControl(Control):
         self.rows = [NumberRow(field, f"{field.name} of {self._parameter.label}") for field in form.fields]
         for index, row in enumerate(self.rows):
             self._column.addWidget(row)
-            row.show()
             row.entered.connect(partial(self._entered, form, index))
 
     def _picked_form(self) -> None:

@@ -10,10 +10,12 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QSlider, QWidget
 
 from finetti.gui.controls.control import Control
 from finetti.gui.controls.text import Field
+from finetti.gui.plot.labels import text_width
 from finetti.studies.parameters import Count, Number
 from finetti.studies.settings import Settings
 
 _NOTCHES = 1000
+_FIELD_WIDTH, _WIDEST_FIELD = 76, 132
 _SCALES: dict[str, tuple[Callable[[float], float], Callable[[float], float]]] = {
     "linear": (float, float),
     "log": (lambda value: math.log(max(value, 1e-300)), math.exp),
@@ -49,8 +51,8 @@ class NumberRow(QWidget):
         self.slider.setRange(0, _NOTCHES)
         self.slider.setSingleStep(10)
         self.slider.setPageStep(100)
-        self.slider.setMinimumWidth(50)
-        self.field.setFixedWidth(76)
+        self.slider.setMinimumWidth(24)
+        self.field.setFixedWidth(_FIELD_WIDTH)
         self.field.setAlignment(Qt.AlignmentFlag.AlignRight)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
@@ -71,6 +73,8 @@ class NumberRow(QWidget):
         self._value, self._whole = value, whole
         self.field.display(self._parameter.text(value))
         if not self.slider.isSliderDown():
+            # A number cut short would read as another number.
+            self.field.setFixedWidth(min(max(_FIELD_WIDTH, round(text_width(self.field.text())) + 18), _WIDEST_FIELD))
             low, high = span or self._usual
             # A typed value beyond the slider stretches it, so that touching the slider does not throw the value away.
             stretches = self._parameter.scale == "linear" or value > 0

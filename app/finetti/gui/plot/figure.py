@@ -140,7 +140,7 @@ class Figure:
             lasting = len(room.taken)
             for label in filter(None, (make(frame, room) for make in plot.front.labels)):
                 box, covers = room.place(label)
-                label.paint(painter, box, self.theme, covers)
+                label.paint(painter, box, self.theme, covers or (plot.front.busy and not label.fixed))
             del room.taken[lasting:]
 
     def paint_marks(self, painter: QPainter, plot: Plot, layer: Layer, part: QRectF | None = None) -> None:

@@ -101,6 +101,15 @@ class OneDraw:
         log_ratio, density_f, density_g = map(float, _curves(self.pair, self.ruler, np.array(u)))
         return Update(float(self.ruler.place(u)), self.ruler.text(u), log_ratio, density_f, density_g, log_odds)
 
+    @property
+    def ratio_curve(self) -> tuple[Floats, Floats]:
+        """Log ratios and places, with the limit at any end of the support that the axis reaches."""
+        law, ruler = self.pair.f, self.ruler
+        ends = np.array([end for end in ruler.ends if end in law.support and not ruler.by_mass])
+        at = np.where(ends == law.support[0], 0, len(ruler.places))
+        limits = self.pair.log_ratio(law.to_coordinate(ends))
+        return np.insert(self.log_ratio, at, limits), np.insert(ruler.places, at, ends)
+
     def zone_text(self, index: int) -> str:
         """Which draws a zone of a continuous pair holds."""
         ends = [crossing.text for crossing in self.crossings[max(index - 1, 0) : index + 1]]

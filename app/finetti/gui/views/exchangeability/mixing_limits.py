@@ -47,6 +47,7 @@ def draw_limits(figure: Figure, result: Rebuilt) -> Animation:
         paths.reveal_to = _LOG_LENGTHS[step]
         paths.front.dots(_LOG_LENGTHS[step], limits.paths[step], theme.ink, size=5, alpha=0.7)
         bars.front.boxes(0, low, np.minimum(shares[step] / (high - low), reach), high, theme.ink, alpha=0.25)
+        bars.front.busy = True
         totals.front.line(np.append(0, shares[step].cumsum()), limits.edges, theme.ink, width=1.5)
         errors = limits.share_error(step)
 

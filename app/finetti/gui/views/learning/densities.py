@@ -12,7 +12,7 @@ def draw(figure: Figure, result: Densities) -> None:
     mark_draw(plot, theme, tried.place)
     mark_densities(plot, theme, tried, labelled=not one.ruler.by_mass)
     let_user_move_draw(figure, [plot], one.ruler, lambda: tried.place, lambda w: {W.name: w})
-    figure.hint = "Drag the line, or press Up and Down, to try another draw."
+    figure.hint = "Drag the line (↑, ↓) to try another draw."
 
 
 VIEW = View(draw)

@@ -15,7 +15,7 @@ from finetti.studies.learning.ensemble import FOLLOW, Bars, Crowd, Ensemble
 from finetti.studies.wording import date_label, number, percent
 
 _NEAR_A_PATH = 8
-_SHARE_TICKS = {0.0: "0", 0.1**0.5: "10%", 0.5**0.5: "50%", 1.0: "100%"}
+_SHARE_TICKS = {0.0: "0", 0.5: "25%", 1.0: "100%"}
 
 
 def heights(log_odds: ArrayLike, *, as_log_odds: bool) -> Floats:
@@ -90,7 +90,7 @@ def draw_law_at_date(
     # The key keeps clear of the one long bar at the prior.
     prior_is_low = heights(ensemble.start, as_log_odds=as_log_odds) < height.between(0.6, 1)[0]
     colour = colour_of(ensemble.crowds[0], theme) if len(ensemble.crowds) == 1 else theme.muted
-    key = [("line: exact", theme.ink), ("bars: simulated", colour)]
+    key = [("exact", theme.ink), ("simulated", colour)]
     plot.back.label(1, height.between(0.7 if prior_is_low else 0.3, 1)[0], key, side="left", size=12)
     bars_at = lru_cache(maxsize=1)(partial(ensemble.bars, as_log_odds=as_log_odds))
     return lambda step: _draw_bars(plot, theme, ensemble, bars_at(step), step)

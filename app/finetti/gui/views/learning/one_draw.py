@@ -99,7 +99,7 @@ def draw_ratio(plot: Plot, theme: Theme, one: OneDraw, w_axis: Axis, title: str)
     _draw_zones(plot, theme, one, tinted=True)
     plot.back.vline(0, theme.muted)
     if not one.pair.f.discrete:
-        plot.back.line(one.log_ratio, places, theme.ink)
+        plot.back.line(*one.ratio_curve, theme.ink)
     else:
         few = len(places) <= _MOST_SEPARATE_VALUES
         if few:
@@ -119,11 +119,13 @@ def draw_ratio(plot: Plot, theme: Theme, one: OneDraw, w_axis: Axis, title: str)
         plot.back.label(0, w_axis.between(0.6, 1)[0], "1 for every draw", theme.muted, side="right")
 
 
-def draw_densities(plot: Plot, theme: Theme, one: OneDraw, w_axis: Axis, title: str, *, brief: bool = False) -> None:
-    """`brief` leaves a sliver of a region unlabelled, unless draws often fall there."""
+def draw_densities(
+    plot: Plot, theme: Theme, one: OneDraw, w_axis: Axis, title: str, *, brief: bool = False, cramped: bool = False
+) -> None:
+    """`brief` labels a sliver of a region only if draws often fall there. `cramped` keeps room for labels."""
     discrete, places = one.pair.f.discrete, one.ruler.places
     name = "probability" if discrete else "density on the stretched axis" if one.ruler.by_mass else "density"
-    axis = Axis(name, 0, one.tallest_density * (1.5 if discrete or one.ruler.by_mass else 1.25))
+    axis = Axis(name, 0, one.tallest_density * (2.2 if cramped else 1.5 if discrete or one.ruler.by_mass else 1.25))
     plot.axes(title, axis, w_axis)
     _draw_zones(plot, theme, one, tinted=discrete)
     for index, zone in enumerate(one.zones):
@@ -215,18 +217,15 @@ def _on_axis(plot: Plot, x: float, place: float) -> tuple[float, float]:
 def mark_draw(plot: Plot, theme: Theme, place: float, *, moving: bool = False) -> None:
     """A still marker goes in the back layer, where labels keep clear of it."""
     layer = plot.front if moving else plot.back
+    plot.front.busy = moving
     layer.line([-np.inf, np.inf], _on_axis(plot, 0, place)[1], theme.ink, width=1, alpha=0.55)
 
 
-def mark_ratio(plot: Plot, theme: Theme, update: Update) -> None:
+def mark_ratio(plot: Plot, theme: Theme, update: Update, *, with_ratio: bool = False) -> None:
     x, y = _on_axis(plot, update.log_ratio, update.place)
     plot.front.dots(x, y, theme.ink, size=10, outline=theme.paper)
-    text = f"w = {update.text},  ℓ = {exponential(update.log_ratio, ratio_digits(update.log_ratio))}"
-    assert plot.x
-    at_left = x > sum(plot.x.between(*plot.zoom[:2])) / 2
-    plot.front.label(
-        -np.inf if at_left else np.inf, y, text, theme.ink, side="above right" if at_left else "above left"
-    )
+    ratio = f",  ℓ = {exponential(update.log_ratio, ratio_digits(update.log_ratio))}" if with_ratio else ""
+    plot.front.label(x, y, f"w = {update.text}{ratio}", theme.ink)
 
 
 def ratio_digits(log_ratio: float) -> int:

@@ -24,7 +24,9 @@ def draw(figure: Figure, result: Overview) -> Animation:
     )
     w_axis, height = one_draw.draw_axis(one.ruler), belief_axis(ensemble)
     one_draw.draw_ratio(ratio, theme, one, w_axis, "Which way a draw points")
-    one_draw.draw_densities(densities, theme, one, w_axis, "How often that happens", brief=True)
+    one_draw.draw_densities(
+        densities, theme, one, w_axis, "How often that happens", brief=True, cramped=figure.width < 900
+    )
     grid = max(5, round(figure.width / 125)), max(6, round(figure.height / 54))
     one_draw.draw_field(field, theme, one, w_axis, "How far belief moves", grid)
     title = f"{counted(ensemble.paths, 'learner')}, and the one followed above" if ensemble.paths > 1 else "Its path"
@@ -88,9 +90,7 @@ def draw(figure: Figure, result: Overview) -> Animation:
     _let_user_follow(figure, paths, result)
     if result.supposing:
         figure.button("Back to the real draw", lambda: _NO_WHAT_IF, "Esc")
-    figure.hint = (
-        "Drag the draw (Up, Down) or the ring (Shift+Left, Right) to ask what if. Click a path (F) to follow it."
-    )
+    figure.hint = "Drag the draw (↑, ↓) or the ring (Shift+←, →) to ask what if. Click a path (F) to follow it."
     return animate
 
 

@@ -10,9 +10,9 @@ def draw(figure: Figure, result: Ratio) -> None:
     (plot,) = figure.layout("ratio")
     draw_ratio(plot, theme, one, draw_axis(one.ruler), "Which way a draw points")
     mark_draw(plot, theme, tried.place)
-    mark_ratio(plot, theme, tried)
+    mark_ratio(plot, theme, tried, with_ratio=True)
     let_user_move_draw(figure, [plot], one.ruler, lambda: tried.place, lambda w: {W.name: w})
-    figure.hint = "Drag the line, or press Up and Down, to try another draw."
+    figure.hint = "Drag the line (↑, ↓) to try another draw."
 
 
 VIEW = View(draw)
