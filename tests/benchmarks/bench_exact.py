@@ -1,6 +1,5 @@
 """The exact mean error, the law of one log ratio, and the studies built on them."""
 
-import numpy as np
 from scipy.special import logit
 
 from benchmarks.baselines import tilted_log_error
@@ -28,9 +27,6 @@ def rows():
     )
     longest = best_time(lambda: log_mean_errors(_pair(), logit(PRIOR), 20_000))
     yield duration("Exact log mean error, 20,000 dates", longest, 50)
-    levels = np.linspace(-1, 20, 4000)
-    one_step = best_time(lambda: _pair().log_ratio_cdf(levels, Beta(*G)))
-    yield duration("Exact law of one log ratio, 4,000 points", one_step, 10)
     for view, target, stories in (
         ("convergence", 50, ("errors", "typical", "rare")),
         ("merging", 100, ("merge", "cut-off", "point")),

@@ -176,3 +176,8 @@ def _gamma_tails(shape, x):
 def close(expected, relative, floor=0.0):
     """Equal to what is within `relative` of `expected`, or of `floor` if that is larger."""
     return pytest.approx(float(expected), rel=relative, abs=relative * floor)
+
+
+def step_tails(pair, z, law):
+    """P(Z ≤ z) and P(Z > z) for one draw from `law`."""
+    return pair.tails_at(pair.level_set(z), law)

@@ -11,7 +11,7 @@ from finetti.maths.laws import Bernoulli, Beta, Gamma, Normal, Poisson
 from finetti.maths.pair import Pair
 from finetti.maths.quadrature import log_ratio_nodes
 from maths import law_cases
-from maths.law_cases import HARD_PAIRS, name, random_pairs
+from maths.law_cases import HARD_PAIRS, name, random_pairs, step_tails
 
 LEVEL = np.array(LEVELS)[:, None]
 DEFAULT = Pair(Beta(1, 1), Beta(3, 1.2))
@@ -105,7 +105,7 @@ def test_the_first_two_dates_against_direct_integration(pair, mix):
     parts = [(law, chance) for law, chance in ((pair.f, mix), (pair.g, 1 - mix)) if chance]
 
     def once(z):
-        return sum(chance * pair.log_ratio_cdf(z, law) for law, chance in parts)
+        return sum(chance * step_tails(pair, z, law)[0] for law, chance in parts)
 
     def twice(z):
         extremes = np.array(pair.log_ratio_range)

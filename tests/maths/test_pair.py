@@ -12,7 +12,7 @@ from finetti.maths.quadrature import log_ratio_nodes
 from finetti.maths.roots import find_root
 from finetti.maths.seeds import generator
 from maths import law_cases
-from maths.law_cases import HARD_PAIRS, close, name, random_pairs
+from maths.law_cases import HARD_PAIRS, close, name, random_pairs, step_tails
 
 every_pair = pytest.mark.parametrize("pair", HARD_PAIRS + random_pairs(12, seed=2), ids=name)
 
@@ -70,7 +70,7 @@ def test_crossings_separate_the_regions(pair):
         for region, point in ((left, u - reach), (right, u + reach)):
             assert (law_cases.log_ratio(pair, point) > 0) == (region.favours == "f")
     assert sum(region.under_f for region in pair.regions) == pytest.approx(1, abs=1e-12)
-    assert pair.p_down(pair.g) == pytest.approx(pair.log_ratio_cdf(0, pair.g), abs=1e-12)
+    assert pair.p_down(pair.g) == pytest.approx(step_tails(pair, 0, pair.g)[0], abs=1e-12)
     assert pair.p_down(pair.f) <= pair.p_down(pair.g) + 1e-12
 
 
@@ -80,24 +80,24 @@ def test_the_law_of_the_log_ratio_fits_its_samples(pair):
         z = np.sort(pair.log_ratio(law.sample(generator(2), 3000)))
         # Z can pile up within rounding of its limit, so the levels are moved just clear of each sample.
         levels = z + 1e-12 * np.abs(z).clip(min(pair.kl_fg, pair.kl_gf) ** 0.5)
-        below, above = pair.log_ratio_tails(levels, law)
+        below, above = step_tails(pair, levels, law)
         assert np.abs(below - np.searchsorted(z, levels, side="right") / z.size).max() < 0.045
         assert below + above == pytest.approx(1, abs=1e-12)
-        assert pair.log_ratio_cdf([-math.inf, math.inf], law).tolist() == [0, 1]
+        assert step_tails(pair, [-math.inf, math.inf], law)[0].tolist() == [0, 1]
 
 
 def test_the_law_of_the_log_ratio_keeps_its_far_tails():
     pair, z = Pair(Beta(1, 1), Beta(2, 1)), np.array([0.0, 5, 600])
-    assert pair.log_ratio_sf(z, pair.f) == pytest.approx(np.exp(-z) / 2, rel=1e-11, abs=0)
+    assert step_tails(pair, z, pair.f)[1] == pytest.approx(np.exp(-z) / 2, rel=1e-11, abs=0)
     pair = Pair(Normal(0, 2), Normal(0, 1))
-    assert pair.log_ratio_sf(z, pair.f) == pytest.approx(stats.chi2(1).sf((z + math.log(2)) / 1.5), rel=1e-11, abs=0)
+    assert step_tails(pair, z, pair.f)[1] == pytest.approx(stats.chi2(1).sf((z + math.log(2)) / 1.5), rel=1e-11, abs=0)
 
 
 @pytest.mark.parametrize("pair", [Pair(Poisson(3), Poisson(4)), Pair(Bernoulli(0.7), Bernoulli(0.2))], ids=name)
 def test_an_atom_of_the_log_ratio_counts_at_its_own_value(pair):
     values, masses = pair.f.atoms(1e-6)
     z = pair.log_ratio(values)
-    assert pair.log_ratio_cdf(z, pair.f) - pair.log_ratio_cdf(z - 1e-9, pair.f) == pytest.approx(masses)
+    assert step_tails(pair, z, pair.f)[0] - step_tails(pair, z - 1e-9, pair.f)[0] == pytest.approx(masses)
 
 
 def test_a_crossing_can_lie_closer_to_one_than_a_float_can():
@@ -127,7 +127,6 @@ def test_the_affinity_is_infinite_where_its_integral_diverges():
 def test_equal_laws_teach_nothing():
     pair = Pair(Beta(3, 1.2), Beta(3, 1.2))
     assert (pair.kl_fg, pair.chernoff, pair.crossings, pair.regions, pair.p_down(pair.f)) == (0, 0, (), (), 0)
-    assert pair.log_ratio_cdf([-1e-9, 0], pair.f).tolist() == [0, 1]
 
 
 def test_the_root_finder_solves_many_brackets_to_rounding():

@@ -12,6 +12,7 @@ from finetti.maths.walks.quantiles import draw_at
 from finetti.maths.walks.sample import sample_paths
 from finetti.maths.walks.steps import Blend, Steps, blocks_of, chunks
 from finetti.maths.walks.tally import tally
+from maths.law_cases import step_tails
 
 DEFAULT = Pair(Beta(1, 1), Beta(3, 1.2))
 PAIRS = [
@@ -66,7 +67,7 @@ def test_steps_follow_the_exact_law_into_the_tails(pair, weight):
     ranks = (count * np.array([1e-4, 1e-3, 0.01, 0.1, 0.4, 0.6, 0.9, 0.99, 0.999, 0.9999])).astype(int)
     # Rounding must not decide on which side of a cut an atom falls.
     cuts = steps[ranks] + 1e-9 * np.abs(steps[ranks])
-    exact = weight * pair.log_ratio_cdf(cuts, pair.f) + (1 - weight) * pair.log_ratio_cdf(cuts, pair.g)
+    exact = weight * step_tails(pair, cuts, pair.f)[0] + (1 - weight) * step_tails(pair, cuts, pair.g)[0]
     seen = np.searchsorted(steps, cuts, "right") / count
     assert np.all(np.abs(seen - exact) < 4.5 * np.sqrt(exact * (1 - exact) / count) + 3 / count)
     drift = weight * pair.kl_fg - (1 - weight) * pair.kl_gf

@@ -101,22 +101,8 @@ class Pair:
         """P(Z < 0) when `law` draws."""
         return math.fsum(law.probability(each.low, each.high) for each in self.regions if each.favours == "g")
 
-    def log_ratio_cdf(self, z: ArrayLike, law: Law) -> Floats:
-        """P(Z ≤ z) when `law` draws."""
-        return self.log_ratio_tails(z, law)[0]
-
-    def log_ratio_sf(self, z: ArrayLike, law: Law) -> Floats:
-        """P(Z > z) when `law` draws."""
-        return self.log_ratio_tails(z, law)[1]
-
-    def log_ratio_tails(self, z: ArrayLike, law: Law) -> tuple[Floats, Floats]:
-        """P(Z ≤ z) and P(Z > z) when `law` draws, for the price of one."""
-        if self.equal:
-            return floats(floats(z) >= 0), floats(floats(z) < 0)
-        return self.tails_at(self.level_set(z), law)
-
     def tails_at(self, level_set: tuple[Floats, Floats], law: Law) -> tuple[Floats, Floats]:
-        """`log_ratio_tails` from a level set in hand, which can so serve several laws."""
+        """P(Z ≤ z) and P(Z > z) when `law` draws, from the `level_set` of z, which can so serve several laws."""
         left, right = map(law.tails, level_set)
         inside, outside = between(left, right), np.minimum(left[0] + right[1], 1.0)
         return (outside, inside) if self._peaked else (inside, outside)
