@@ -58,23 +58,31 @@ class RandomUser:
         answering = QTimer(interval=20)
         answering.timeout.connect(self.answer_dialog)
         answering.start()
-        self.reopen_window()
-        for count in range(actions):
-            (action,) = self.rng.choices(list(self.weights), list(self.weights.values()))
-            self.trail = [*self.trail[-5:], action.__name__]
-            self.done[action.__name__] += 1
-            action()
-            QApplication.processEvents()
-            self.answer_dialog()
-            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-            gc.collect(2 if count % 500 == 0 else 0)
-        self.close_window()
-        answering.stop()
-        qInstallMessageHandler(handler)
-        sys.excepthook = hook
+        try:
+            self.reopen_window()
+            for count in range(actions):
+                self.act()
+                gc.collect(2 if count % 500 == 0 else 0)
+            self.close_window()
+        finally:
+            answering.stop()
+            qInstallMessageHandler(handler)
+            sys.excepthook = hook
         if leaked := set(threading.enumerate()) - threads:
             self.note(f"leaked threads: {leaked}")
         return self.faults
+
+    def act(self):
+        (action,) = self.rng.choices(list(self.weights), list(self.weights.values()))
+        self.trail = [*self.trail[-5:], action.__name__]
+        self.done[action.__name__] += 1
+        try:
+            action()
+            QApplication.processEvents()
+            self.answer_dialog()
+        except Exception as error:
+            self.note(error)
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def note(self, fault):
         if not isinstance(fault, BadInput):
