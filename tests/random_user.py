@@ -6,6 +6,7 @@ import re
 import sys
 import tempfile
 import threading
+import traceback
 from collections import Counter
 from pathlib import Path
 
@@ -231,19 +232,26 @@ class RandomUser:
         self.lab.window.filing.new()
 
 
-if __name__ == "__main__":
-    import traceback
+class Reporting(RandomUser):
+    """Prints each kind of fault as it is found, for long runs."""
 
+    def note(self, fault):
+        known = {repr(each[0])[:60] for each in self.faults}
+        super().note(fault)
+        if not isinstance(fault, BadInput) and repr(fault)[:60] not in known:
+            text = "".join(traceback.format_exception(fault, limit=-4)) if isinstance(fault, Exception) else fault
+            print(text, *self.faults[-1][1:], "", sep="\n", flush=True)
+
+    def act(self):
+        super().act()
+        if self.done.total() % 1000 == 0:
+            print(f"{self.done.total():,} actions, {len(self.faults)} faults", flush=True)
+
+
+if __name__ == "__main__":
     gc.disable()
     with tempfile.TemporaryDirectory() as scratch:
         use_scratch_settings(Path(scratch))
-        user = RandomUser(int(sys.argv[2]) if len(sys.argv) > 2 else 1, Path(scratch))
-        faults = user.run(int(sys.argv[1]))
-    distinct = {
-        "".join(traceback.format_exception(fault, limit=-3)) if isinstance(fault, Exception) else fault: rest
-        for fault, *rest in faults
-    }
-    for fault, rest in distinct.items():
-        print(fault, *rest, "", sep="\n")
-    print(f"{user.done.total():,} actions, {len(faults)} faults")
+        faults = Reporting(int(sys.argv[2]) if len(sys.argv) > 2 else 1, Path(scratch)).run(int(sys.argv[1]))
+    print(f"Finished with {len(faults)} faults")
     sys.exit(bool(faults))
