@@ -127,10 +127,12 @@ class Lab:
         assert self.window.grab().save(str(path))
 
     def close(self):
-        """Close without saving. Returns the timers that are still running."""
+        """Close without saving. Returns the owners of any timers that are still running."""
         self.document.mark_saved(self.document.lecture, Path("never written"))
         self.window.close()
-        running = [timer for timer in self.window.findChildren(QTimer) if timer.isActive() and not timer.isSingleShot()]
+        repeating = [each for each in self.window.findChildren(QTimer) if each.isActive() and not each.isSingleShot()]
+        # An export under way is stopped when the window is deleted, which the check for threads sees.
+        running = [name for each in repeating if (name := type(each.parent()).__name__) != "BackgroundExport"]
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         return running

@@ -20,7 +20,6 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QLineEdit,
     QMessageBox,
-    QProgressDialog,
     QSlider,
 )
 
@@ -29,6 +28,7 @@ from finetti.files.lessons import LESSONS
 from finetti.files.report import report_json
 from finetti.files.scene import Lecture
 from finetti.files.scene_file import read_lecture, write_lecture
+from finetti.gui.export.background import BackgroundExport
 from finetti.gui.export.dialog import ExportDialog
 from finetti.studies.catalogue import CATALOGUE
 from finetti.studies.parameters import BadInput
@@ -173,6 +173,8 @@ class RandomUser:
         self.lab.window.filing.open_lesson(*self.rng.choice(list(LESSONS.items())))
 
     def export(self):
+        for under_way in self.lab.window.findChildren(BackgroundExport):
+            under_way.reject()
         self.press_key(self.rng.choice(["Ctrl+E", "Ctrl+E", "Ctrl+E", "Ctrl+Shift+E"]))
 
     def look(self):
@@ -215,7 +217,7 @@ class RandomUser:
             for box in dialog.findChildren(QComboBox):
                 self.pick(box)
             dialog.accept()
-        elif dialog and (self.rng.random() < 0.1 or not isinstance(dialog, QProgressDialog)):
+        elif dialog:
             dialog.close()
 
     def close_window(self):
