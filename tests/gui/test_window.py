@@ -262,3 +262,14 @@ def test_a_long_number_is_shown_whole(lab):
     QApplication.processEvents()
     for shown in (field(lab, "paths"), field(lab, "prior")):
         assert shown.fontMetrics().horizontalAdvance(shown.text()) <= shown.width() - 12
+
+
+def test_a_pan_may_outlast_its_plot(lab):
+    lab.open("overview", step=3)
+    viewport, start = lab.stage.figure.viewport(), lab.point("law", 0.5, 0.5)
+    QTest.mousePress(viewport, LEFT, pos=start)
+    for offset in (20, 40):
+        QTest.mouseMove(viewport, start - QPoint(offset, 0))
+        lab.open("ratio")
+    QTest.mouseRelease(viewport, LEFT, pos=start - QPoint(60, 0))
+    assert lab.document.scene.zoom == {}

@@ -46,7 +46,11 @@ class Zooming(QObject):
 
     def _moved(self) -> None:
         box = self.sender()
-        moved, zoom = self._plots[self._boxes.index(box)], _range_of(box)
+        index = self._boxes.index(box)
+        # A drag can outlast the plot that it began on.
+        if index >= len(self._plots):
+            return
+        moved, zoom = self._plots[index], _range_of(box)
         self._announce(
             {
                 plot.name: (
