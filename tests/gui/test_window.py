@@ -222,6 +222,7 @@ def test_the_dark_theme_reaches_the_figure(lab):
 def test_tab_walks_the_window_in_reading_order(lab):
     lab.open("overview", step=3)
     lab.press("Esc")
+    wait_until(lambda: not lab.window.laid_out.isActive())
     names = []
     while len(names) < 60 and "Figure" not in names:
         QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)

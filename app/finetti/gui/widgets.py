@@ -1,12 +1,14 @@
 """Small helpers for Qt's own widgets."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtWidgets import QWidget
 
 W = TypeVar("W", bound=QWidget)
+_ROW_SLACK = 7
 
 
 def configured(widget: W, **properties: object) -> W:
@@ -26,30 +28,19 @@ def scale_type(bar: QWidget, scale: float) -> None:
         bar.setStyleSheet(wanted)
 
 
-def order_tabbing(whole: QWidget) -> None:
-    """Tab follows the layout, whatever order the controls were made in."""
-    stops = [each for each in whole.findChildren(QWidget) if each.isVisible() and _takes_tab(each)]
-    for before, after in pairwise(sorted(stops, key=lambda each: _reading_place(each, whole))):
+def order_tabbing(*parts: QWidget) -> None:
+    """Tab runs through each part row by row, whatever order its controls were made in."""
+    for before, after in pairwise(stop for part in parts for stop in _in_reading_order(part)):
         QWidget.setTabOrder(before, after)
 
 
-def _takes_tab(widget: QWidget) -> bool:
-    return bool(widget.focusPolicy() & Qt.FocusPolicy.TabFocus) and widget.focusProxy() is None
-
-
-def _reading_place(widget: QWidget, whole: QWidget) -> tuple[int, ...]:
-    """Its index in each layout on the way down from `whole`."""
-    parent = widget.parentWidget()
-    if widget is whole or parent is None:
-        return ()
-    return *_reading_place(parent, whole), *(_indices(parent.layout(), widget) or (0,))
-
-
-def _indices(layout: QLayout | None, widget: QWidget) -> tuple[int, ...]:
-    for index in range(layout.count() if layout else 0):
-        item = layout.itemAt(index) if layout else None
-        if item and item.widget() is widget:
-            return (index,)
-        if item and (deeper := _indices(item.layout(), widget)):
-            return index, *deeper
-    return ()
+def _in_reading_order(part: QWidget) -> Iterator[QWidget]:
+    places = {
+        widget: QRect(widget.mapTo(part, QPoint()), widget.size())
+        for widget in part.findChildren(QWidget)
+        if widget.isVisible() and widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.focusProxy() is None
+    }
+    while places:
+        top = min(place.top() for place in places.values())
+        row = [widget for widget, place in places.items() if place.top() <= top + _ROW_SLACK]
+        yield from sorted(row, key=lambda widget: places.pop(widget).left())

@@ -27,6 +27,7 @@ from finetti.studies.parameters import BadInput
 
 # In projector mode, everything is drawn as if the screen were this tall.
 _PROJECTED_HEIGHT = 720
+_LAYOUT_MS = 150
 _ROOM_FOR_FRAME = QSize(8, 40)
 
 
@@ -38,13 +39,15 @@ class Window(QMainWindow):
         self.recovery = Recovery(self, self.document, self.filing, self.errands)
         self.sidebar, self.stage = Sidebar(), Stage(self.document)
         self.intake, self.sharing = Intake(self, self.document), Sharing(self, self.document, self.stage)
+        # Controls come and go with each edit. Tab's order is mended once they have been laid out.
+        self.laid_out = QTimer(self, interval=_LAYOUT_MS, singleShot=True)
+        self.laid_out.timeout.connect(self._order_tabbing)
         self.scenes_open, self._may_close = False, False
         self._state_before_projecting = self.windowState()
         self.menus = MenuBar(self, menus(self), self.filing)
         self.scenes = ScenesPanel(self.document, [made for action, made in self.menus.actions.items() if action.icon])
-        self._parts = QWidget()
-        self.setCentralWidget(self._parts)
-        row = QHBoxLayout(self._parts)
+        self.setCentralWidget(parts := QWidget())
+        row = QHBoxLayout(parts)
         row.setContentsMargins(0, 0, 0, 0)
         row.setSpacing(0)
         for part in (self.sidebar, self.stage, self.scenes):
@@ -123,12 +126,12 @@ class Window(QMainWindow):
     def _show_result(self) -> None:
         live = self.stage.live
         self.menus.refresh()
+        self.laid_out.start()
         if not self.scenes.isHidden():
             self.scenes.show_notes(live.result if live.complete else None, self.looks.theme)
 
-    def focusNextPrevChild(self, forward: bool) -> bool:
-        order_tabbing(self._parts)
-        return super().focusNextPrevChild(forward)
+    def _order_tabbing(self) -> None:
+        order_tabbing(self.sidebar, self.stage, self.scenes)
 
     def resizeEvent(self, _: QResizeEvent) -> None:
         if self.stage.presenting:
