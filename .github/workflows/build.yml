@@ -28,7 +28,7 @@ jobs:
         include:
           # The executable needs a C library no older than the one that it was built on.
           - system: ubuntu-22.04
-            python: xvfb-run --server-args='-screen 0 1440x900x24' .venv/bin/python
+            python: xvfb-run --server-args='-screen 0 1440x900x24 -noreset' .venv/bin/python
             command: dist/finetti/finetti
           - system: windows-latest
             python: .venv/Scripts/python
