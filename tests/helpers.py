@@ -3,7 +3,8 @@ from functools import partial
 
 from finetti.engine.workers import finish
 from finetti.studies.catalogue import CATALOGUE
-from finetti.studies.learning.ensemble import finished
+from finetti.studies.data import order_check
+from finetti.studies.learning import ensemble
 
 
 def compute(view, cores=None, **chosen):
@@ -19,4 +20,5 @@ def forget_cached_results():
             for value in list(vars(module).values()):
                 if hasattr(value, "cache_clear"):
                     value.cache_clear()
-    finished.clear()
+    ensemble.finished.clear()
+    order_check.finished.clear()
