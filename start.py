@@ -27,7 +27,7 @@ ENVIRONMENT = TOP / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 PROJECT = TOP / "pyproject.toml"
 LOCK = TOP / "requirements.lock"
-LIBRARIES = runpy.run_path(str(TOP / "app/finetti/gui/system_libraries.py"))
+LIBRARIES = runpy.run_path(str(TOP / "app/finetti/gui/platform/system_libraries.py"))
 
 # Each task's dependency group and its steps. Further arguments go to the last step.
 TASKS = {

@@ -12,7 +12,7 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 @pytest.fixture(scope="session")
 def qapp():
-    from finetti.gui.application import application
+    from finetti.gui.platform.application import application
 
     return application()
 

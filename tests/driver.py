@@ -11,10 +11,10 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from finetti.files.scene import Lecture, Scene
-from finetti.gui import recovery
-from finetti.gui.application import application
-from finetti.gui.window import Window
+from finetti.document.scene import Lecture, Scene
+from finetti.gui.platform.application import application
+from finetti.gui.shell import recovery
+from finetti.gui.shell.window import Window
 
 
 def use_scratch_settings(folder):
@@ -54,17 +54,17 @@ class Lab:
         application()
         self.window = Window()
         self.window.resize(*size)
-        self.document, self.stage = self.window.document, self.window.stage
+        self.document, self.pane = self.window.document, self.window.pane
         self.window.show()
         QTest.qWaitForWindowExposed(self.window)
 
     @property
     def result(self):
-        return self.stage.live.result
+        return self.pane.live.result
 
     @property
     def figure(self):
-        return self.stage.figure.drawing.figure
+        return self.pane.figure.drawing.figure
 
     @property
     def panel(self):
@@ -72,7 +72,7 @@ class Lab:
 
     @property
     def sentence(self):
-        return self.stage.sentence.text
+        return self.pane.sentence.text
 
     def open(self, view, step=None, **chosen):
         """Show a view's finished result: playing, or paused at `step`."""
@@ -80,8 +80,8 @@ class Lab:
         return self.settle()
 
     def settle(self):
-        clock = self.stage.clock
-        wait_until(lambda: not (self.stage.live.running or self.window.errands.pending or clock.moving > clock.playing))
+        clock = self.pane.clock
+        wait_until(lambda: not (self.pane.live.running or self.window.file_tasks.busy or clock.moving > clock.playing))
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         self.window.repaint()
@@ -91,15 +91,15 @@ class Lab:
         return next(plot for plot in self.figure.plots if plot.name == name)
 
     def point(self, plot, x, y) -> QPoint:
-        return (self.plot(plot).frame.point(x, y) * self.stage.figure.width() / self.figure.width).toPoint()
+        return (self.plot(plot).frame.point(x, y) * self.pane.figure.width() / self.figure.width).toPoint()
 
     def click(self, plot, x, y):
-        QTest.mouseClick(self.stage.figure.viewport(), Qt.MouseButton.LeftButton, pos=self.point(plot, x, y))
+        QTest.mouseClick(self.pane.figure.viewport(), Qt.MouseButton.LeftButton, pos=self.point(plot, x, y))
         return self.settle()
 
     def drag(self, plot, *values):
         """Press at the first (x, y), move through the rest, and let go."""
-        viewport, points = self.stage.figure.viewport(), [self.point(plot, *value) for value in values]
+        viewport, points = self.pane.figure.viewport(), [self.point(plot, *value) for value in values]
         QTest.mousePress(viewport, Qt.MouseButton.LeftButton, pos=points[0])
         for point in points[1:]:
             QTest.mouseMove(viewport, point)
@@ -110,10 +110,10 @@ class Lab:
     def press(self, key):
         """A key such as "Space" or "Ctrl+Z", with the focus on the figure."""
         self.window.activateWindow()
-        self.stage.figure.setFocus()
+        self.pane.figure.setFocus()
         QApplication.processEvents()
         combination = QKeySequence(key)[0]
-        QTest.keyClick(self.stage.figure, combination.key(), combination.keyboardModifiers())
+        QTest.keyClick(self.pane.figure, combination.key(), combination.keyboardModifiers())
         return self.settle()
 
     def enter(self, field, text):

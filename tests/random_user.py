@@ -24,14 +24,14 @@ from PySide6.QtWidgets import (
 )
 
 from driver import Lab, name_file, use_scratch_settings, wait_until, words_on_screen
+from finetti.core.errors import BadInput
+from finetti.document.scene import Lecture
 from finetti.files.lessons import LESSONS
 from finetti.files.report import report_json
-from finetti.files.scene import Lecture
 from finetti.files.scene_file import read_lecture, write_lecture
 from finetti.gui.export.background import BackgroundExport
 from finetti.gui.export.dialog import ExportDialog
 from finetti.studies.catalogue import CATALOGUE
-from finetti.studies.parameters import BadInput
 
 TYPED = ["0", "1", "2", "-1", "3", "7", "0.5", "0,3", "0.01", "0.999", "1e-9", "1e-3", "60", "1,000", "99999", "1e7"]
 TYPED += ["1e13", "nan", "", "abc", "<b>", "1/3", "0.2,0.6,0.2", "-5e8"]
@@ -89,7 +89,7 @@ class RandomUser:
         if not isinstance(fault, BadInput):
             scene = self.lab.document.scene
             self.faults.append(
-                (fault, scene.view, scene.settings().to_json(), self.lab.stage.clock.position, self.trail)
+                (fault, scene.view, scene.settings().to_json(), self.lab.pane.clock.position, self.trail)
             )
 
     def any_of(self, kind):
@@ -129,16 +129,16 @@ class RandomUser:
     def press_key(self, key=None):
         self.lab.window.activateWindow()
         combination = QKeySequence(key or self.rng.choice(KEYS))[0]
-        QTest.keyClick(self.lab.stage.figure, combination.key(), combination.keyboardModifiers())
+        QTest.keyClick(self.lab.pane.figure, combination.key(), combination.keyboardModifiers())
 
     def figure_key(self):
-        if self.lab.stage.figure.drawing and self.lab.figure.keys:
+        if self.lab.pane.figure.drawing and self.lab.figure.keys:
             self.press_key(self.rng.choice(list(self.lab.figure.keys)))
 
     def drag(self):
-        viewport = self.lab.stage.figure.viewport()
+        viewport = self.lab.pane.figure.viewport()
         start = self.somewhere_in(viewport)
-        plots = self.lab.figure.plots if self.lab.stage.figure.drawing else []
+        plots = self.lab.figure.plots if self.lab.pane.figure.drawing else []
         if (handles := [(plot, handle) for plot in plots for handle in plot.handles]) and self.rng.random() < 0.6:
             plot, handle = self.rng.choice(handles)
             middle = plot.frame.value_at(plot.rect.center())
@@ -155,7 +155,7 @@ class RandomUser:
         QTest.mouseRelease(viewport, LEFT, pos=start)
 
     def wheel(self):
-        viewport = self.lab.stage.figure.viewport()
+        viewport = self.lab.pane.figure.viewport()
         at, turn = QPointF(self.somewhere_in(viewport)), QPoint(0, 120 * self.rng.randint(-6, 12))
         rest = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False
         QApplication.sendEvent(viewport, QWheelEvent(at, viewport.mapToGlobal(at), QPoint(), turn, *rest))
@@ -167,10 +167,10 @@ class RandomUser:
         self.lab.window.resize(self.rng.randint(700, 1900), self.rng.randint(400, 1100))
 
     def change_theme(self):
-        self.lab.window.looks.choose(self.rng.choice(["light", "dark"]))
+        self.lab.window.theme_choice.choose(self.rng.choice(["light", "dark"]))
 
     def open_lesson(self):
-        self.lab.window.filing.open_lesson(*self.rng.choice(list(LESSONS.items())))
+        self.lab.window.file_commands.open_lesson(*self.rng.choice(list(LESSONS.items())))
 
     def export(self):
         for under_way in self.lab.window.findChildren(BackgroundExport):
@@ -179,19 +179,19 @@ class RandomUser:
 
     def look(self):
         """Wait for a picture: it must answer the settings now in force, and show no NaN."""
-        lab, live = self.lab, self.lab.stage.live
+        lab, live = self.lab, self.lab.pane.live
         try:
             wait_until(lambda: live.current or not live.running, seconds=20)
         except AssertionError:
             self.note("no picture within 20 s")
         lab.window.repaint()
         if live.result is None or not live.current:
-            if not (live.result is None or lab.stage.figure.faded):
+            if not (live.result is None or lab.pane.figure.faded):
                 self.note("an old picture passes as current")
             return
         if (live.view, live.result.settings) != (lab.document.scene.view, lab.document.scene.settings()):
             self.note("a stale picture")
-        if lab.stage.figure.drawing and NOT_A_NUMBER.search(re.sub("“.*?”", "", words := words_on_screen(lab))):
+        if lab.pane.figure.drawing and NOT_A_NUMBER.search(re.sub("“.*?”", "", words := words_on_screen(lab))):
             self.note(f"NaN on screen: {words}")
         if live.complete and self.rng.random() < 0.2:
             report_json(live.view, live.result)
@@ -221,7 +221,7 @@ class RandomUser:
             dialog.close()
 
     def close_window(self):
-        wait_until(lambda: not self.lab.window.errands.pending and not QApplication.activeModalWidget())
+        wait_until(lambda: not self.lab.window.file_tasks.busy and not QApplication.activeModalWidget())
         if timers := self.lab.close():
             self.note(f"timers left running: {timers}")
         if (saved := self.folder / "talk.finetti").exists():
@@ -231,7 +231,7 @@ class RandomUser:
         if self.lab:
             self.close_window()
         self.lab = Lab()
-        self.lab.window.filing.new()
+        self.lab.window.file_commands.new()
 
 
 class Reporting(RandomUser):

@@ -9,11 +9,13 @@ import finetti
 ROOT = Path(finetti.__file__).parent
 NUMERIC = {"numpy", "scipy.special"}
 MAY_IMPORT = {
-    "maths": {"finetti.maths", *NUMERIC},
-    "studies": {"finetti.studies", "finetti.maths", "finetti.locations", *NUMERIC},
-    "engine": {"finetti.engine"},
+    "core": {"finetti.core"},
+    "engine": {"finetti.engine", "numpy"},
+    "maths": {"finetti.maths", "finetti.engine.cache", *NUMERIC},
+    "studies": {"finetti.core", "finetti.engine", "finetti.maths", "finetti.models", "finetti.studies", *NUMERIC},
+    "document": {"finetti.core", "finetti.studies", "finetti.document", "finetti.files.report", "numpy"},
     "files": {
-        *("finetti.files", "finetti.studies", "finetti.maths", "finetti.locations"),
+        *("finetti.core", "finetti.engine", "finetti.maths", "finetti.studies", "finetti.document", "finetti.files"),
         *("numpy", "charset_normalizer", "python_calamine", "dateutil"),
     },
     "gui": {"finetti", "PySide6", "pyqtgraph", "PIL", "ziamath", "latex2mathml", *NUMERIC},

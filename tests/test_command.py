@@ -7,11 +7,12 @@ import pytest
 
 import finetti
 from finetti.cli import main
+from finetti.document.scene import Lecture, Scene
+from finetti.engine.cache import clear_cache
 from finetti.files.report import report_json
-from finetti.files.scene import Lecture, Scene
 from finetti.files.scene_file import write_lecture
 from finetti.studies.catalogue import CATALOGUE
-from helpers import compute, forget_cached_results
+from helpers import compute
 
 
 def refuse_constant(name):
@@ -31,7 +32,7 @@ def test_every_view_prints_strict_json_with_a_rectangular_table(view, capsys):
 def test_a_seed_gives_the_same_numbers_on_any_number_of_cores(view):
     reports = set()
     for cores in (1, 5):
-        forget_cached_results()
+        clear_cache()
         reports.add(report_json(view, compute(view, cores, seed=7, paths=30_000, urns=70_000, draws=60)))
     assert len(reports) == 1
 

@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import NoReturn
 
 from finetti import __version__
-from finetti.engine.workers import finish
+from finetti.core.errors import BadInput
+from finetti.core.wording import quoted
+from finetti.document.scene import Lecture, Scene
+from finetti.engine.task import finish
 from finetti.files.report import report_json
-from finetti.files.scene import Lecture, Scene
 from finetti.studies.catalogue import CATALOGUE
-from finetti.studies.parameters import BadInput
-from finetti.studies.wording import quoted
 
 _USAGE = """finetti [SCENE]
        finetti export VIEW [SCENE] [--set NAME=VALUE]... [--to FILE]
@@ -56,10 +56,10 @@ def _open_window(words: list[str]) -> int:
     if options.version:
         print("Finetti", __version__)
         return 0
-    from finetti.gui.system_check import require_display
+    from finetti.gui.platform.system_check import require_display
 
     require_display()
-    from finetti.gui.launch import run_window
+    from finetti.gui.platform.launch import run_window
 
     return run_window(options.scene)
 
@@ -85,7 +85,7 @@ def _export(words: list[str]) -> int:
     changes = _assignments(options.view, options.set)
     scene = scene.with_choices(changes)
     study = CATALOGUE[options.view].study
-    settings = study.settings(scene.chosen, insist=changes)
+    settings = study.settings(scene.chosen, validate=changes)
     if options.step is not None:
         if options.step < 0:
             raise BadInput(f"--step must be 0 or more, not {options.step}.")
@@ -98,7 +98,7 @@ def _export(words: list[str]) -> int:
 
     if options.report:
         start_qt()
-        from finetti.gui.views.data.report import report_job
+        from finetti.gui.export.evidence_report import report_job
 
         finish(report_job(options.to, scene))
         return 0

@@ -14,9 +14,9 @@ from scipy import stats
 
 from benchmarks import false_alarms
 from benchmarks.measure import Row, best_time, duration, speed_up
+from finetti.core.errors import BadInput
+from finetti.engine.cache import clear_cache
 from finetti.files.data import attach
-from finetti.studies.data import order_check
-from finetti.studies.parameters import BadInput
 from helpers import compute
 
 TRIALS = 4000
@@ -78,7 +78,7 @@ def _shuffles():
     kept = []
 
     def ours():
-        order_check.finished.clear()
+        clear_cache()
         compute("data-order", data=dataset, shuffles=10_000)
 
     def statistics(ranks, axis):

@@ -9,9 +9,9 @@ from scipy.special import expit
 from benchmarks.baselines import log_ratio
 from benchmarks.measure import Row, best_time, duration, speed_up
 from finetti.maths.decisions.stopping import Stakes, finer_rules
-from finetti.maths.lattice.law import LogOddsLaw
-from finetti.maths.lattice.passage import first_passage
 from finetti.maths.laws import Bernoulli, Beta
+from finetti.maths.log_odds.law import LogOddsLaw
+from finetti.maths.log_odds.passage import first_passage
 from finetti.maths.pair import Pair
 from helpers import compute
 

@@ -12,7 +12,7 @@ from scipy.special import expit
 
 from benchmarks.baselines import mean_belief
 from benchmarks.measure import Row, best_time, duration, speed_up
-from finetti.engine.workers import Cancelled, ThreadWorkers
+from finetti.engine.workers import Cancelled, Workers
 from finetti.studies.learning.paths import STUDY
 from helpers import compute
 
@@ -44,7 +44,7 @@ def plain_mean_belief(steps):
 def time_to_cancel(after):
     stop, stopped_at = threading.Event(), []
     threading.Timer(after, lambda: (stopped_at.append(time.perf_counter()), stop.set())).start()
-    with ThreadWorkers(stop.is_set, partial_every=0.1) as workers, suppress(Cancelled):
+    with Workers(stop.is_set, partial_every=0.1) as workers, suppress(Cancelled):
         for _ in STUDY.run(STUDY.settings(LARGE | {"seed": 2}), workers):
             pass
     return time.perf_counter() - stopped_at[0]

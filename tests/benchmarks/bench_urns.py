@@ -7,7 +7,7 @@ from functools import partial
 
 from benchmarks.baselines import urn_reds
 from benchmarks.measure import Row, duration, speed_up
-from finetti.engine.workers import Cancelled, ThreadWorkers
+from finetti.engine.workers import Cancelled, Workers
 from finetti.studies.urns.histogram import STUDY
 from helpers import compute
 
@@ -30,7 +30,7 @@ def _first_result_and_cancel(draws):
     cancel_at, first = start + 0.4, None
     with (
         suppress(Cancelled),
-        ThreadWorkers(lambda: time.perf_counter() > cancel_at, partial_every=0.02) as workers,
+        Workers(lambda: time.perf_counter() > cancel_at, partial_every=0.02) as workers,
     ):
         for _ in STUDY.run(STUDY.settings({"urns": 100_000_000, "draws": draws}), workers):
             first = first or time.perf_counter()

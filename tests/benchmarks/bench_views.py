@@ -14,11 +14,12 @@ from pathlib import Path
 
 import numpy as np
 
-from finetti.files.scene import Lecture, Scene
+from finetti.core.errors import BadInput
+from finetti.core.parameters import Count
+from finetti.document.scene import Lecture, Scene
 from finetti.studies.catalogue import CATALOGUE
 from finetti.studies.data.dataset import DATA, Dataset
 from finetti.studies.law_parameter import FAMILY_SETTINGS
-from finetti.studies.parameters import BadInput, Count
 
 COLUMNS = {
     "first": "first picture",
@@ -62,16 +63,16 @@ def measure_case(lab, view, chosen, folder):
     from PySide6.QtWidgets import QSlider
 
     from benchmarks.window import frame_times, peak_megabytes, until_drawn
-    from finetti.engine.workers import finish
+    from finetti.engine.cache import clear_cache
+    from finetti.engine.task import finish
     from finetti.gui.export.formats import Options
     from finetti.gui.export.jobs import view_job
-    from helpers import forget_cached_results
 
     lab.open("ratio" if view != "ratio" else "drift")
-    forget_cached_results()
+    clear_cache()
     first, _ = until_drawn(lab, partial(lab.document.load, Lecture((Scene(view, chosen, 10**9),))))
     frames = frame_times(lab) if lab.result.steps else [np.nan]
-    lab.stage.clock.seek(lab.result.steps // 2)
+    lab.pane.clock.seek(lab.result.steps // 2)
     start = time.perf_counter()
     finish(view_job(folder / "figure.png", lab.document.scene, Options(), lab.result))
     export = 1000 * (time.perf_counter() - start)
@@ -81,7 +82,7 @@ def measure_case(lab, view, chosen, folder):
             up = slider.value() < slider.maximum() / 2
             nudge = partial(slider.triggerAction, QSlider.SliderAction(1 if up else 2))
             moves[slider.accessibleName()] = np.median([until_drawn(lab, nudge) for _ in range(3)], axis=0)
-            lab.open(view, lab.stage.clock.step, **chosen)
+            lab.open(view, lab.pane.clock.step, **chosen)
     slowest = max(moves, key=lambda name: moves[name][0], default="")
     slider, finished = np.max(list(moves.values()), axis=0) if moves else (np.nan, np.nan)
     figures = first, slider, finished, np.percentile(frames, 95), export, peak_megabytes()

@@ -8,8 +8,8 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 
 from benchmarks.measure import Row, best_time, duration
 from benchmarks.window import frame_times, open_lab, peak_megabytes, until_drawn
+from finetti.engine.cache import clear_cache
 from finetti.studies.catalogue import CATALOGUE
-from helpers import forget_cached_results
 
 FRAME_MS = 16.7
 
@@ -47,13 +47,13 @@ def heavy_run(lab):
         lab.document.choose({"seed": seed})
         run_for(wait)
         start = time.perf_counter()
-        lab.stage.live.cancel()
-        while not lab.stage.live.at_rest:
+        lab.pane.live.cancel()
+        while not lab.pane.live.at_rest:
             time.sleep(0.001)
         cancels.append(time.perf_counter() - start)
     yield duration("cancelling it, until the cores are free (worst of 4 moments)", max(cancels), 100)
     before = peak_megabytes()
-    forget_cached_results()
+    clear_cache()
     gc.collect()
     lab.open("paths", paths=10_000_000, horizon=100)
     yield Row("growth of that peak with 10,000,000 × 100", f"{peak_megabytes() - before:.0f} MB")
@@ -77,11 +77,11 @@ def rows():
 
         lab.open("overview")
         shown = []
-        lab.stage.clock.moved.connect(lambda: shown.append(time.perf_counter()))
+        lab.pane.clock.moved.connect(lambda: shown.append(time.perf_counter()))
         run_for(5)
         rate = (len(shown) - 1) / (shown[-1] - shown[0])
         yield Row("frames a second as Overview plays", f"{rate:.0f}", "60", rate >= 60)
-        lab.stage.clock.seek(10)
+        lab.pane.clock.seek(10)
         run_for(1.5)
         start = time.process_time()
         run_for(5)

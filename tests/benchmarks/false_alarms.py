@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from finetti.engine.workers import ThreadWorkers
+from finetti.engine.workers import Workers
 from finetti.maths.data.goodness_of_fit import fit_p_value
 from finetti.maths.laws import Bernoulli, Beta, Gamma, Normal, Poisson
 from finetti.studies.data.dataset import Dataset, Groups
@@ -55,7 +55,7 @@ def order_check(dataset, shuffles, seed, workers):
 
 def order_rate(draw, groups, trials, shuffles=399):
     rng = np.random.default_rng(0)
-    with ThreadWorkers() as workers:
+    with Workers() as workers:
         checks = (order_check(column(draw(rng), groups), shuffles, seed, workers) for seed in range(trials))
         return np.mean([check.p <= LEVEL for check in checks])
 

@@ -14,7 +14,7 @@ with open_lab() as lab:
     for minute in range(1, int(sys.argv[1]) + 1):
         for _ in range(12):
             lab.open(next(views), seed=minute)
-            lab.stage.clock.start(None)
+            lab.pane.clock.start(None)
             run_for(5)
         pages = int(Path("/proc/self/statm").read_text().split()[1])
         print(f"minute {minute}: {pages * resource.getpagesize() / 1e6:.0f} MB", flush=True)

@@ -16,7 +16,7 @@ if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get(
 from PySide6.QtWidgets import QApplication
 
 from driver import Lab, use_scratch_settings, wait_until
-from finetti.gui.launch import prepare_interpreter
+from finetti.gui.platform.launch import prepare_interpreter
 
 
 @contextmanager
@@ -31,7 +31,7 @@ def open_lab(size=(1440, 900)):
 
 def until_drawn(lab, act):
     """Milliseconds from an act to a picture of the new settings, and to the finished picture."""
-    live, start = lab.stage.live, time.perf_counter()
+    live, start = lab.pane.live, time.perf_counter()
     act()
     times = []
     for condition in (lambda: live.current or not live.running, lambda: not live.running):
@@ -43,7 +43,7 @@ def until_drawn(lab, act):
 
 def frame_times(lab, frames=90):
     """Milliseconds to move, repaint and flush. Each frame takes a new step, so none reuses the last one's work."""
-    clock, times = lab.stage.clock, []
+    clock, times = lab.pane.clock, []
     clock.start(0)
     QApplication.processEvents()
     for _ in range(frames):

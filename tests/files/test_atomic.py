@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
+from finetti.core.errors import BadInput
 from finetti.files.atomic import replacing
-from finetti.studies.parameters import BadInput
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX permissions and links")
 

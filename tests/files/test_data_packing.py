@@ -6,9 +6,9 @@ import zlib
 import numpy as np
 import pytest
 
+from finetti.core.errors import BadInput
 from finetti.files.data import pack, unpack
 from finetti.studies.data.dataset import Dataset, Groups, Order, example
-from finetti.studies.parameters import BadInput
 
 
 def dataset_of(size):

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from finetti.core.errors import BadInput
 from finetti.files.data import attach, reader, sources
 from finetti.files.data.options import Options, Question
 from finetti.files.data.reader import read_dataset
 from finetti.files.data.sources import Text
-from finetti.studies.parameters import BadInput
 
 QUICK = settings(max_examples=120, deadline=None, derandomize=True, database=None)
 SCORES = [0.704, 0.918, 0.25, 0.792]

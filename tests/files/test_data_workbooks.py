@@ -3,9 +3,9 @@ import zipfile
 
 import pytest
 
+from finetti.core.errors import BadInput
 from finetti.files.data import attach, workbook, workbook_size
 from finetti.files.data.options import Question
-from finetti.studies.parameters import BadInput
 
 MAIN = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
 LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
@@ -83,7 +83,7 @@ def test_two_sheets_with_the_column_are_asked_about(tmp_path):
 @pytest.fixture
 def never_loaded(monkeypatch):
     monkeypatch.setattr(workbook, "CalamineWorkbook", None)
-    monkeypatch.setattr(workbook_size, "MOST_UNPACKED_BYTES", 5_000_000)
+    monkeypatch.setattr(workbook_size, "MAX_UNPACKED_BYTES", 5_000_000)
 
 
 @pytest.mark.usefixtures("never_loaded")

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from finetti.files.answers import answer_in, live_text, mark
-from finetti.files.notation import MOST_BLOCKS, MOST_FORMULAS, Source, Span, read_notes, spans_in
+from finetti.document.marking import answer_in, live_text, mark
+from finetti.document.notes import MAX_BLOCKS, MAX_FORMULAS, Source, Span, read_notes, spans_in
 from helpers import compute
 
 
@@ -53,8 +53,8 @@ def test_anything_else_stays_text(text):
 
 def test_past_the_limits_the_rest_is_text():
     blocks = read_notes("Hint: $x$ $y$ $z$\n" * 500)
-    assert len(blocks) == MOST_BLOCKS
-    assert sum(span.kind == "formula" for span in spans_in(blocks)) == MOST_FORMULAS
+    assert len(blocks) == MAX_BLOCKS
+    assert sum(span.kind == "formula" for span in spans_in(blocks)) == MAX_FORMULAS
     assert sum(len(block.lines) for block in blocks) == 500
 
 

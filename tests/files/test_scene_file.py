@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from finetti.files.scene import Lecture, Scene
+from finetti.core.errors import BadInput
+from finetti.document.scene import Lecture, Scene
 from finetti.files.scene_file import VERSION, read_lecture, write_lecture
 from finetti.studies.catalogue import CATALOGUE
 from finetti.studies.data.dataset import DATA, Dataset
-from finetti.studies.parameters import BadInput
 
 SAVED = Path(__file__).parent / "saved"
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=250)

@@ -1,12 +1,12 @@
 import pytest
 from PySide6.QtGui import QImage, QPainter
 
-from finetti.engine.workers import ThreadWorkers
+from finetti.engine.workers import Workers
 from finetti.gui.theme import DARK
-from finetti.gui.view import Drawing
+from finetti.gui.views.view import Drawing
 from finetti.studies.common import PRIOR
 from finetti.studies.decisions.merging import BIAS, CEILING, POINT
-from finetti.studies.learning.convergence import STUDY
+from finetti.studies.learning.convergence.study import STUDY
 from helpers import compute
 
 EXTREMES = [
@@ -68,7 +68,7 @@ def test_extreme_settings_keep_their_curves_in_sight(qapp, view, chosen):
 
 @pytest.mark.parametrize("story", ["errors", "typical", "rare"])
 def test_a_result_is_drawn_before_its_simulation_arrives(qapp, story):
-    with ThreadWorkers() as workers:
+    with Workers() as workers:
         first = next(STUDY.run(STUDY.settings({"story": story, "paths": 100_000}), workers))
     drawing = Drawing("convergence", first, DARK, (1000, 540), {})
     drawing.move_to(20)

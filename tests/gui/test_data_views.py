@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.false_alarms import column
 from driver import wait_until
-from finetti.engine.workers import finish
-from finetti.files.scene import Scene
+from finetti.document.scene import Scene
+from finetti.engine.task import finish
 from finetti.gui.data_import.dialog import ImportDialog
-from finetti.gui.views.data.report import report_job
+from finetti.gui.export.evidence_report import report_job
 from finetti.maths.laws import Beta
 from finetti.studies.common import F
 from finetti.studies.data.dataset import Dataset, Groups, Order
@@ -114,7 +114,7 @@ def test_pasted_cells_bring_laws_that_fit_and_cancelling_changes_nothing(lab):
 def test_a_click_goes_to_an_observation_and_hovering_names_its_row(lab):
     lab.open("data", step=0, data="nile", f="normal(1100,130)", g="normal(850,130)")
     lab.click("pushes", 43, 0)
-    assert lab.stage.clock.step == 43
+    assert lab.pane.clock.step == 43
     assert lab.plot("pushes").readout(43, 0).startswith("row 44 (1913): 456")
 
 

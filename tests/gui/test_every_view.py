@@ -29,7 +29,7 @@ def switch_positions(view):
 def check_every_part_of_the_animation(lab):
     steps = lab.result.steps
     for step in {0, min(1, steps), steps // 2, steps}:
-        lab.stage.clock.seek(step)
+        lab.pane.clock.seek(step)
         words = words_on_screen(lab)
         assert lab.sentence
         assert not NOT_A_NUMBER.search(words), words
@@ -39,7 +39,7 @@ def check_every_part_of_the_animation(lab):
 def test_it_draws_every_story_and_example(lab, view):
     for chosen in [*switch_positions(view), *CATALOGUE[view].study.examples.values()]:
         lab.open(view, **{name: value for name, value in chosen.items() if value is not None})
-        assert lab.stage.live.complete, lab.stage.live.problem
+        assert lab.pane.live.complete, lab.pane.live.problem
         check_every_part_of_the_animation(lab)
 
 
@@ -50,7 +50,7 @@ def test_it_draws_hard_pairs_or_says_why_not(lab, view):
             check_every_part_of_the_animation(lab)
         else:
             assert view in ("job-search", "data", "data-order")
-            assert "Beta" in lab.stage.live.problem or "row" in lab.stage.live.problem
+            assert "Beta" in lab.pane.live.problem or "row" in lab.pane.live.problem
 
 
 @pytest.mark.parametrize("view", CATALOGUE)
@@ -70,8 +70,8 @@ def test_scrubbing_back_shows_the_same_picture(lab, view):
     pictures = []
     still_marks = [len(plot.back.marks) + len(plot.revealed.marks) for plot in lab.figure.plots]
     for step in (steps // 3, steps, 0, steps // 3):
-        lab.stage.clock.seek(step)
-        pictures.append((lab.stage.figure.grab().toImage(), lab.sentence))
+        lab.pane.clock.seek(step)
+        pictures.append((lab.pane.figure.grab().toImage(), lab.sentence))
     assert pictures[0] == pictures[-1]
     assert [len(plot.back.marks) + len(plot.revealed.marks) for plot in lab.figure.plots] == still_marks
     assert (pictures[0] != pictures[1]) == (steps > 0)

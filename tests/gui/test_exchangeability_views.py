@@ -7,7 +7,7 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtTest import QTest
 
 from finetti.gui.theme import LIGHT
-from finetti.gui.view import Drawing
+from finetti.gui.views.view import Drawing
 from helpers import compute
 
 
@@ -39,14 +39,14 @@ def test_tiles_stay_above_their_dates_when_the_path_is_zoomed(qapp):
     seventh, tenth = path.frame.px([7, 10]) - tiles.rect.left()
     handle.press(seventh, 0)
     handle.drag(tenth, 0)
-    assert handle.release(tenth, 0)["order"] == "0,1,2,3,4,5,6,8,9,10,7,11"
+    assert handle.release(tenth, 0).changes["order"] == "0,1,2,3,4,5,6,8,9,10,7,11"
 
 
 def test_a_tile_dragged_in_a_played_shuffle_makes_that_order_the_users(lab):
     shown = lab.open("shuffle", 3, tiles=6).order_at(3)
     result = lab.drag("tiles", tile(lab, 0), tile(lab, 1))
     assert result.order_at(0) == (shown[1], shown[0], *shown[2:])
-    assert lab.stage.clock.step == 0
+    assert lab.pane.clock.step == 0
 
 
 def test_tiles_are_moved_shuffled_sorted_and_restored_by_keys(lab):

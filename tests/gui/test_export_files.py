@@ -13,15 +13,15 @@ import pytest
 from PIL import Image, ImageSequence
 from pypdf import PdfReader
 
-from finetti.engine.workers import ThreadWorkers
-from finetti.files.scene import Scene
+from finetti.core.errors import BadInput
+from finetti.document.scene import Scene
+from finetti.engine.workers import Workers
 from finetti.gui.export.command import export_handout, export_view
 from finetti.gui.export.formats import FORMATS, Options, read_size
 from finetti.gui.export.gif import timeline
 from finetti.gui.export.jobs import final_result, view_job
-from finetti.gui.view import View
+from finetti.gui.views.view import View
 from finetti.studies.catalogue import CATALOGUE
-from finetti.studies.parameters import BadInput
 from helpers import compute
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -52,7 +52,7 @@ def words(page):
 def test_every_view_exports_as_vectors_and_numbers(view, tmp_path):
     result = compute(view)
     for suffix in (".svg", ".pdf", ".csv"):
-        with ThreadWorkers() as workers:
+        with Workers() as workers:
             list(view_job(tmp_path / f"figure{suffix}", Scene(view), Options(), result)(workers))
     drawing = ElementTree.parse(tmp_path / "figure.svg")
     assert len(drawing.findall(f".//{SVG}path")) > 5
@@ -120,16 +120,16 @@ def test_a_gif_runs_in_true_time_and_ends_on_the_last_picture(export):
 
 
 def test_a_long_run_fits_the_gif_and_a_stepping_view_shows_whole_steps():
-    long = timeline(View(print, glides=True), 1_000_000)
+    long = timeline(View(None, print, glides=True), 1_000_000)
     assert (long[0][0], long[-1][0], len(long)) == (0, 1_000_000, 401)
-    assert timeline(View(print, pace=5), 3) == [(0, 200), (1, 200), (2, 200), (3, 2000)]
+    assert timeline(View(None, print, pace=5), 3) == [(0, 200), (1, 200), (2, 200), (3, 2000)]
 
 
 @pytest.mark.parametrize("chosen", FORMATS, ids=lambda chosen: chosen.suffix)
 def test_a_job_stopped_at_any_point_leaves_the_old_file(chosen, tmp_path):
     path = tmp_path / f"figure{chosen.suffix}"
     job = view_job(path, Scene("paths", {"paths": 5, "horizon": 1}), Options(size=(320, 200)))
-    with ThreadWorkers() as workers:
+    with Workers() as workers:
         steps = len(list(job(workers)))
         path.write_text("old")
         for stop in (1, steps):
@@ -141,7 +141,7 @@ def test_a_job_stopped_at_any_point_leaves_the_old_file(chosen, tmp_path):
 
 def test_only_the_finished_result_of_these_settings_is_reused():
     def used(at_hand):
-        with ThreadWorkers() as workers, pytest.raises(StopIteration) as end:  # noqa: PT012
+        with Workers() as workers, pytest.raises(StopIteration) as end:  # noqa: PT012
             running = final_result(PATHS, workers, at_hand)
             while True:
                 next(running)

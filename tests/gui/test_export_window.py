@@ -7,13 +7,13 @@ from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QProgressBar, QWidget
 
+from finetti.core.errors import BadInput
+from finetti.document.scene import Scene
 from finetti.files.atomic import replacing
-from finetti.files.scene import Scene
 from finetti.gui.export.background import BackgroundExport
 from finetti.gui.export.dialog import ExportDialog
 from finetti.gui.export.exporter import Exporter
 from finetti.gui.export.formats import CSV, GIF, PNG, Options
-from finetti.studies.parameters import BadInput
 from helpers import compute
 
 CHOSEN = {"paths": 30, "horizon": 6}

@@ -9,13 +9,13 @@ from PySide6.QtTest import QTest
 from finetti.files.report import strict
 from finetti.files.scene_file import read_lecture, write_lecture
 from finetti.gui.theme import LIGHT
-from finetti.gui.view import Drawing
-from finetti.studies.learning.guess_game import MOST_DRAWS
+from finetti.gui.views.view import Drawing
+from finetti.studies.learning.guess.game import MAX_DRAWS
 from helpers import compute
 
 
 def press_button(lab, text):
-    (button,) = (each for each in lab.stage.toolbar.buttons if each.text() == text and each.isVisible())
+    (button,) = (each for each in lab.pane.toolbar.buttons if each.text() == text and each.isVisible())
     QTest.mouseClick(button, Qt.MouseButton.LeftButton)
     return lab.settle()
 
@@ -41,7 +41,7 @@ def test_played_by_keys(projected):
         result = projected.press(key)
     assert (result.game.beliefs, result.bayes, result.truth) == ((0.2, 0.64, 0.64), None, None)
     assert projected.press("D").steps == 3
-    assert projected.stage.clock.step == 2
+    assert projected.pane.clock.step == 2
     result = projected.press("S")
     assert (len(result.bayes), result.truth) == (4, None)
     assert projected.press("9").game.beliefs == (0.2, 0.64, 0.64)
@@ -97,12 +97,12 @@ def test_a_game_survives_undo_and_saving(lab, tmp_path):
     lab.open("drift")
     lab.document.load(read_lecture(tmp_path / "game.finetti"))
     assert (lab.settle().game, list(lab.result.draws)) == (played.game, list(played.draws))
-    assert lab.stage.clock.step == 2
+    assert lab.pane.clock.step == 2
 
 
 def test_the_draws_stop_at_their_limit(lab):
-    lab.open("guess", MOST_DRAWS, game="secret=1 beliefs=" + ",".join(["0.5"] * MOST_DRAWS))
-    assert lab.press("D").steps == MOST_DRAWS
+    lab.open("guess", MAX_DRAWS, game="secret=1 beliefs=" + ",".join(["0.5"] * MAX_DRAWS))
+    assert lab.press("D").steps == MAX_DRAWS
 
 
 def test_stepping_back_leaves_no_trace_of_later_draws(qapp):

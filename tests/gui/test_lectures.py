@@ -11,9 +11,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QPushButton
 
 from driver import Lab, name_file, use_scratch_settings, wait_until
-from finetti.files.scene import Lecture, Scene
+from finetti.core.errors import BadInput
+from finetti.document.scene import Lecture, Scene
 from finetti.files.scene_file import read_lecture, write_lecture
-from finetti.studies.parameters import BadInput
 
 
 def dialog(lab, kind):
@@ -61,21 +61,21 @@ def test_adding_renaming_reordering_and_deleting_can_all_be_undone(lab):
 
 def test_a_saved_scene_reopens_to_the_same_picture(lab, tmp_path):
     lab.open("overview", nature="once", seed=5)
-    lab.stage.clock.seek(13)
+    lab.pane.clock.seek(13)
     lab.press("+")
-    picture = lab.stage.figure.grab().toImage()
+    picture = lab.pane.figure.grab().toImage()
     lab.press("Ctrl+S")
     choose_file(lab, tmp_path / "mine")
     assert not lab.document.modified
     lab.press("Ctrl+N")
-    lab.window.filing.open(lab.window.filing.recent[0])
+    lab.window.file_commands.open(lab.window.file_commands.recent[0])
     lab.settle()
     assert lab.document.path == tmp_path / "mine.finetti"
-    assert lab.stage.figure.grab().toImage() == picture
+    assert lab.pane.figure.grab().toImage() == picture
 
 
 def test_closing_asks_about_unsaved_work(lab, talk):
-    lab.window.filing.open(talk)
+    lab.window.file_commands.open(talk)
     lab.settle()
     lab.document.choose({"f": "beta(2,2)"})
     lab.window.close()
@@ -88,7 +88,7 @@ def test_closing_asks_about_unsaved_work(lab, talk):
 
 
 def test_a_failed_save_keeps_the_window_and_the_work(lab, talk, qtbot):
-    lab.window.filing.open(talk)
+    lab.window.file_commands.open(talk)
     lab.settle()
     lab.document.choose({"f": "beta(2,2)"})
     lab.document.path = talk.parent / "gone" / talk.name
@@ -111,7 +111,7 @@ def test_a_damaged_file_changes_nothing(lab, talk, qtbot):
     lab.open("field", prior=0.2)
     talk.write_bytes(talk.read_bytes()[:200])
     with qtbot.captureExceptions() as raised:
-        lab.window.filing.open(talk)
+        lab.window.file_commands.open(talk)
         lab.settle()
     assert isinstance(raised[0][1], BadInput)
     assert (lab.document.scene, lab.document.path) == (Scene("field", {"prior": 0.2}), None)
@@ -139,9 +139,9 @@ def test_a_dropped_table_is_previewed_weighed_and_reported(lab, tmp_path):
     wait_until(lambda: lab.document.scene.view == "data")
     user.stop()
     assert lab.settle().values()["n"] == 3
-    lab.window.sharing.export_report()
+    lab.window.export_commands.export_report()
     choose_file(lab, tmp_path / "report.pdf")
-    wait_until(lambda: "Exported" in lab.stage.toolbar.remark.text())
+    wait_until(lambda: "Exported" in lab.pane.toolbar.remark.text())
     assert (tmp_path / "report.pdf").read_bytes().startswith(b"%PDF")
 
 
@@ -153,7 +153,7 @@ def test_a_dropped_scene_file_opens(lab, talk):
 
 
 def test_unsaved_work_is_offered_back_only_once_its_window_is_gone(lab, talk):
-    lab.window.filing.open(talk)
+    lab.window.file_commands.open(talk)
     lab.settle()
     lab.document.choose({"f": "beta(2,2)"})
     copy = lab.window.recovery.copy
@@ -174,19 +174,19 @@ def test_unsaved_work_is_offered_back_only_once_its_window_is_gone(lab, talk):
 
 
 def test_presenting_with_a_clicker_leaves_the_lecture_as_saved(lab, talk):
-    lab.window.filing.open(talk)
+    lab.window.file_commands.open(talk)
     lab.settle()
     lab.press("F5")
     window = lab.window
     assert window.isFullScreen()
-    assert not any(part.isVisible() for part in (window.sidebar, window.scenes, window.menuBar(), lab.stage.tabs))
-    assert lab.figure.width < lab.stage.figure.width()
+    assert not any(part.isVisible() for part in (window.sidebar, window.scenes, window.menuBar(), lab.pane.tabs))
+    assert lab.figure.width < lab.pane.figure.width()
     lab.press("PgDown")
-    assert (lab.stage.toolbar.heading.text(), lab.stage.clock.step) == ("Two", 7)
+    assert (lab.pane.toolbar.heading.text(), lab.pane.clock.step) == ("Two", 7)
     lab.press("Right")
     lab.press("PgDown")
     lab.press("PgUp")
-    assert lab.stage.toolbar.heading.text() == "One"
+    assert lab.pane.toolbar.heading.text() == "One"
     lab.press("Esc")
     assert window.sidebar.isVisible()
     assert not lab.document.modified
@@ -199,11 +199,11 @@ from driver import Lab, use_scratch_settings, wait_until
 
 use_scratch_settings(Path(sys.argv[1]))
 lab = Lab()
-lab.window.filing.open(Path(sys.argv[2]))
+lab.window.file_commands.open(Path(sys.argv[2]))
 lab.settle()
 lab.document.choose({"f": "beta(2,2)"})
 os.fsync = lambda file, sync=os.fsync: os._exit(9) if any(Path(sys.argv[2]).parent.glob(".*.part")) else sync(file)
-lab.window.filing.save()
+lab.window.file_commands.save()
 wait_until(lambda: False)
 """
 

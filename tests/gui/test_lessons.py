@@ -4,13 +4,13 @@ import pytest
 from pypdf import PdfReader
 
 from driver import wait_until
-from finetti.files.answers import live_text
+from finetti.core.resources import resource
+from finetti.document.marking import live_text
+from finetti.document.notes import read_notes, spans_in
 from finetti.files.lessons import LESSONS
-from finetti.files.notation import read_notes, spans_in
 from finetti.files.scene_file import read_lecture
 from finetti.gui.export.command import export_handout
-from finetti.gui.notes.formulas import typeset_all
-from finetti.locations import resource
+from finetti.gui.text.formulas import typeset_all
 from finetti.studies.catalogue import CATALOGUE, SECTIONS
 
 
@@ -22,7 +22,7 @@ def test_every_step_opens(lab, path):
         result = lab.settle()
         wait_until(lambda: not notes.typesetting)
         assert lab.document.scene.title == scene.title
-        assert lab.stage.live.complete, scene.title
+        assert lab.pane.live.complete, scene.title
         assert lab.sentence
         blocks = read_notes(scene.notes)
         spans = spans_in(blocks)

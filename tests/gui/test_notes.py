@@ -7,10 +7,10 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtTest import QTest
 
 from driver import wait_until
-from finetti.files.notation import read_notes, spans_in
-from finetti.files.scene import Lecture, Scene
-from finetti.gui.notes.formulas import EM, LONGEST_FORMULA, typeset, typeset_all
-from finetti.gui.notes.passage import Filling, Passage
+from finetti.document.notes import read_notes, spans_in
+from finetti.document.scene import Lecture, Scene
+from finetti.gui.text.formulas import EM, LONGEST_FORMULA, typeset, typeset_all
+from finetti.gui.text.passage import Passage, Substitutions
 from finetti.gui.theme import LIGHT
 
 COINS = {"f": "bernoulli(0.5)", "g": "bernoulli(0.25)"}
@@ -26,7 +26,7 @@ def show(lab, notes):
 
 def passage(notes, width):
     (block,) = read_notes(notes)
-    return Passage(block.lines, Filling(typeset_all(spans_in([block]), lambda: None)), "#000000", width)
+    return Passage(block.lines, Substitutions(typeset_all(spans_in([block]), lambda: None)), "#000000", width)
 
 
 def inked_columns(text, width):
@@ -38,7 +38,7 @@ def inked_columns(text, width):
 
 
 def test_the_window_does_not_load_the_typesetter():
-    code = "import sys, finetti.gui.window; sys.exit('ziamath' in sys.modules)"
+    code = "import sys, finetti.gui.shell.window; sys.exit('ziamath' in sys.modules)"
     path = f"import sys; sys.path[:] = {sys.path!r}; "
     assert subprocess.run([sys.executable, "-c", path + code], check=False).returncode == 0
 
@@ -111,7 +111,7 @@ def test_a_hint_stays_open_through_new_results_and_themes(lab):
     assert not hint.passage.isVisible()
     QTest.mouseClick(hint.button, Qt.MouseButton.LeftButton)
     lab.document.choose({"prior": 0.3})
-    lab.window.looks.choose("dark")
+    lab.window.theme_choice.choose("dark")
     lab.settle()
     assert view.blocks == [hint]
     assert hint.passage.isVisible()

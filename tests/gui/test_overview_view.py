@@ -6,8 +6,8 @@ from scipy.special import expit
 from driver import words_on_screen
 from finetti.gui.plot.backdrop import Backdrop
 from finetti.gui.theme import LIGHT
-from finetti.gui.view import Drawing
 from finetti.gui.views.learning.one_draw import draw_at
+from finetti.gui.views.view import Drawing
 from finetti.maths.laws import Beta
 from finetti.maths.pair import Pair
 from finetti.studies.learning.draw_settings import W_SCALE, W
@@ -52,7 +52,7 @@ def test_dragging_asks_what_if_until_the_transport_moves(lab):
     assert "would rise from 0.5 to 0.8" in lab.sentence
     lab.press("Right")
     assert not lab.result.supposing
-    assert lab.stage.clock.step == 4
+    assert lab.pane.clock.step == 4
 
 
 def test_the_keys_ask_what_if_too(lab):

@@ -34,7 +34,7 @@ def test_hovering_a_bar_reads_the_exact_and_the_simulated_share(lab):
 
 def test_picked_once_paths_show_in_both_colours(lab):
     lab.open("paths", step=50, nature="once", scale="log-odds")
-    picture = lab.stage.figure.grab().toImage()
+    picture = lab.pane.figure.grab().toImage()
     above, below = (picture.pixelColor(lab.point("paths", 30, log_odds)) for log_odds in (32, -14))
     assert above.blue() > above.red() + 20
     assert below.red() > below.blue() + 20

@@ -2,8 +2,8 @@ import sys
 
 import pytest
 
-from finetti.gui import system_check, system_libraries
-from finetti.studies.parameters import BadInput
+from finetti.core.errors import BadInput
+from finetti.gui.platform import system_check, system_libraries
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux leaves these to the system")
 

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QImage, QPainter
 
-from finetti.engine.workers import ThreadWorkers
-from finetti.gui.application import application
+from finetti.engine.workers import Workers
+from finetti.gui.platform.application import application
 from finetti.gui.theme import DARK, LIGHT
-from finetti.gui.view import Drawing
-from finetti.gui.views.urns.film import Film
+from finetti.gui.views.urns.draw_animation import DrawAnimation
 from finetti.gui.views.urns.jar import Jar
 from finetti.gui.views.urns.tree import Grid
+from finetti.gui.views.view import Drawing
 from finetti.studies.catalogue import CATALOGUE
 from helpers import compute
 
@@ -37,13 +37,13 @@ def test_choosing_at_the_end_adds_a_draw_unless_the_urn_has_none_of_that_colour(
     lab.press("R")
     assert (chosen(lab, "draws"), chosen(lab, "picks")) == (1, "R")
     lab.press("B")
-    assert (chosen(lab, "draws"), chosen(lab, "picks"), lab.stage.clock.step) == (2, "RB", 2)
+    assert (chosen(lab, "draws"), chosen(lab, "picks"), lab.pane.clock.step) == (2, "RB", 2)
 
 
 @pytest.mark.parametrize("balls", [5, 1000])
 def test_clicking_a_red_pixel_in_the_jar_draws_red(lab, balls):
     lab.open("urn", step=0, red=balls, black=balls)
-    image, frame = lab.stage.figure.grab().toImage(), lab.plot("jar").frame
+    image, frame = lab.pane.figure.grab().toImage(), lab.plot("jar").frame
     x = frame.rect.width() / 2
     points = [(x + dx, y) for y in range(int(frame.rect.height()) - 80, 0, -3) for dx in range(-40, 40, 3)]
     red = next(p for p in points if image.pixelColor(frame.point(*p).toPoint()).name().upper() == LIGHT.red)
@@ -63,10 +63,10 @@ def test_another_urn_is_followed_by_click_or_key(lab):
 def test_the_jar_always_holds_the_urns_balls():
     for add in (-1, 0, 2):
         result = compute("urn", red=20, black=30, add=add, draws=50)
-        film = Film(result, LIGHT, Jar.within(0, 0, 280, 300))
+        animation = DrawAnimation(result, LIGHT, Jar.within(0, 0, 280, 300))
         for step in (0, 17, 50):
-            packing, urn = film.packing(step), result.after(step)
-            colours = [film.colour_at(step, x, y) for x, y in zip(packing.x, packing.y, strict=True)]
+            packing, urn = animation.packing(step), result.after(step)
+            colours = [animation.colour_at(step, x, y) for x, y in zip(packing.x, packing.y, strict=True)]
             assert (colours.count("R"), colours.count("B")) == (urn.red, urn.black)
 
 
@@ -141,11 +141,11 @@ def test_extreme_urns_draw_at_any_moment_in_a_small_window(view, more):
 )
 def test_the_exact_law_is_drawn_before_any_urn_is_done(lab, view, more):
     study = CATALOGUE[view].study
-    with ThreadWorkers() as workers:
+    with Workers() as workers:
         first = next(study.run(study.settings({"urns": 10**8, **more}), workers))
     assert first.progress == 0
     assert "undefined" not in first.sentence(first.steps)
-    lab.stage.figure.display(view, first, {})
+    lab.pane.figure.display(view, first, {})
     lab.window.repaint()
     readings = [plot.readout(plot.frame.x_range[1] / 2, 0) for plot in lab.figure.plots if plot.readout]
     assert readings

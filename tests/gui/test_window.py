@@ -7,9 +7,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from driver import wait_until
-from finetti.files.scene import Lecture, Scene
-from finetti.gui.errors import ErrorReporter
+from finetti.document.scene import Lecture, Scene
 from finetti.gui.plot.hover import reading
+from finetti.gui.shell.error_reporter import ErrorReporter
 from finetti.gui.theme import DARK
 from finetti.maths.laws import Beta, Normal
 from finetti.studies.common import PATHS, PRIOR, SEED, F, G
@@ -29,7 +29,7 @@ def pick(drop_down, text):
 
 def test_it_opens_on_the_default_example_already_animating(lab):
     lab.document.load(Lecture())
-    wait_until(lambda: lab.stage.clock.step >= 2)
+    wait_until(lambda: lab.pane.clock.step >= 2)
     assert lab.panel.examples.currentText() == "Uniform against a skewed Beta"
     assert lab.sentence.startswith("The draw")
 
@@ -116,13 +116,13 @@ def test_a_setting_ruled_out_by_an_edit_shrinks_to_fit_and_comes_back(lab):
 
 def test_the_transport_keys(lab):
     lab.open("paths", step=10)
-    clock = lab.stage.clock
+    clock = lab.pane.clock
     for key, step in (("Right", 11), ("Left", 10), ("End", 50), ("Right", 50), ("Home", 0), ("Left", 0)):
         lab.press(key)
         assert (clock.step, clock.playing, lab.document.scene.step) == (step, False, step)
-    assert lab.stage.transport.date.text() == "t = −1"
+    assert lab.pane.transport.date.text() == "t = −1"
     lab.press("]")
-    assert lab.stage.transport.speeds.currentText() == "8 draws/s"
+    assert lab.pane.transport.speeds.currentText() == "8 draws/s"
     lab.press("Space")
     wait_until(lambda: clock.step > 1)
     lab.press("Space")
@@ -134,12 +134,12 @@ def test_the_transport_keys(lab):
 def test_an_edit_keeps_the_date(lab):
     lab.open("paths", step=20)
     lab.enter(field(lab, "prior"), "0.3")
-    assert (lab.stage.clock.step, lab.stage.clock.playing) == (20, False)
+    assert (lab.pane.clock.step, lab.pane.clock.playing) == (20, False)
 
 
 def test_the_wheel_zooms_linked_axes_within_bounds_and_a_double_click_resets(lab):
     lab.open("overview", step=5)
-    viewport, at = lab.stage.figure.viewport(), QPointF(lab.point("ratio", 1, 0.5))
+    viewport, at = lab.pane.figure.viewport(), QPointF(lab.point("ratio", 1, 0.5))
 
     def wheel(turns):
         event = QWheelEvent(
@@ -177,7 +177,7 @@ def test_hovering_reads_off_a_curve(lab):
 def test_a_long_run_shows_partial_results_and_can_be_stopped_and_run_again(lab):
     lab.open("paths", step=5)
     lab.document.choose({"paths": 100_000_000})
-    toolbar, live = lab.stage.toolbar, lab.stage.live
+    toolbar, live = lab.pane.toolbar, lab.pane.live
     wait_until(lambda: toolbar.progress.isVisible() and live.current and live.result.ensemble.paths > 1000)
     QTest.mouseClick(toolbar.stop, LEFT)
     assert not live.running
@@ -190,12 +190,12 @@ def test_a_long_run_shows_partial_results_and_can_be_stopped_and_run_again(lab):
 def test_the_latest_edit_wins_and_an_old_picture_is_faded(lab):
     lab.open("paths", step=5)
     lab.document.choose({"paths": 100_000_000})
-    lab.stage.live.cancel()
-    assert lab.stage.figure.faded
+    lab.pane.live.cancel()
+    assert lab.pane.figure.faded
     for paths in (50_000_000, 777):
         lab.document.choose({"paths": paths})
     assert lab.settle().ensemble.paths == 777
-    assert not lab.stage.figure.faded
+    assert not lab.pane.figure.faded
 
 
 def test_an_unexpected_error_gets_one_dialog_with_details_to_copy(lab):
@@ -212,9 +212,9 @@ def test_an_unexpected_error_gets_one_dialog_with_details_to_copy(lab):
 
 def test_the_dark_theme_reaches_the_figure(lab):
     lab.open("ratio")
-    lab.window.looks.choose("dark")
+    lab.window.theme_choice.choose("dark")
     assert (
-        lab.window.grab().toImage().pixelColor(lab.stage.figure.mapTo(lab.window, QPoint(4, 4))).name().upper()
+        lab.window.grab().toImage().pixelColor(lab.pane.figure.mapTo(lab.window, QPoint(4, 4))).name().upper()
         == DARK.paper
     )
 
@@ -238,23 +238,23 @@ def test_the_theme_follows_the_system_until_one_is_chosen(lab, qapp, monkeypatch
     monkeypatch.setattr(type(hints), "colorScheme", lambda _: Qt.ColorScheme.Dark)
     hints.colorSchemeChanged.emit(Qt.ColorScheme.Dark)
     assert lab.figure.theme is DARK
-    lab.window.looks.choose("light")
+    lab.window.theme_choice.choose("light")
     assert not lab.figure.theme.dark
 
 
 def test_closing_mid_run_stops_the_workers(lab):
     lab.open("paths")
     lab.document.load(Lecture((Scene("paths", {"paths": 100_000_000}),)))
-    wait_until(lambda: lab.stage.live.current)
-    assert lab.stage.live.running
+    wait_until(lambda: lab.pane.live.current)
+    assert lab.pane.live.running
     assert lab.window.close()
-    assert lab.stage.live.at_rest
+    assert lab.pane.live.at_rest
 
 
 def test_new_draws_goes_as_soon_as_a_view_without_draws_is_opened(lab):
     lab.open("paths")
     lab.document.open_view("urn-tree")
-    assert not lab.stage.transport.new_draws.isVisible()
+    assert not lab.pane.transport.new_draws.isVisible()
 
 
 def test_a_long_number_is_shown_whole(lab):
@@ -267,7 +267,7 @@ def test_a_long_number_is_shown_whole(lab):
 
 def test_a_pan_may_outlast_its_plot(lab):
     lab.open("overview", step=3)
-    viewport, start = lab.stage.figure.viewport(), lab.point("law", 0.5, 0.5)
+    viewport, start = lab.pane.figure.viewport(), lab.point("law", 0.5, 0.5)
     QTest.mousePress(viewport, LEFT, pos=start)
     for offset in (20, 40):
         QTest.mouseMove(viewport, start - QPoint(offset, 0))

@@ -9,8 +9,8 @@ from scipy.special import expit, logit
 from finetti.maths.decisions.fixed_sample import best_fixed_sample, matching_size
 from finetti.maths.decisions.job_search import finer_searches, known_wage
 from finetti.maths.decisions.stopping import Stakes, finer_rules
-from finetti.maths.lattice.passage import first_passages
 from finetti.maths.laws import Bernoulli, Beta, Normal
+from finetti.maths.log_odds.passage import first_passages
 from finetti.maths.pair import Pair
 from maths.law_cases import name, random_pairs
 

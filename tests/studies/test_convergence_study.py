@@ -3,8 +3,8 @@ import math
 import numpy as np
 import pytest
 
-from finetti.engine.workers import ThreadWorkers
-from finetti.studies.learning.convergence import STUDY
+from finetti.engine.workers import Workers
+from finetti.studies.learning.convergence.study import STUDY
 from helpers import compute
 from maths.law_cases import HARD_PAIRS, name
 
@@ -62,7 +62,7 @@ def test_a_slope_too_slight_to_measure_is_left_undefined():
 @pytest.mark.parametrize("story", STORIES)
 def test_exact_curves_come_first_and_the_cores_do_not_matter(story):
     chosen = {"story": story, "paths": 70_000, "horizon": 10}
-    with ThreadWorkers(cores=3) as workers:
+    with Workers(cores=3) as workers:
         first, *_, last = STUDY.run(STUDY.settings(chosen), workers)
     assert (first.progress, last.progress) == (0, 1)
     assert np.isfinite(first.log_error_f).all()

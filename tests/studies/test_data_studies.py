@@ -8,6 +8,8 @@ from scipy.special import expit
 
 from benchmarks import false_alarms
 from benchmarks.false_alarms import FIT_CASES, LEVEL, ORDER_CASES, column, margin
+from finetti.core.errors import BadInput
+from finetti.engine.cache import clear_cache
 from finetti.files.data.options import Options
 from finetti.files.data.reader import read_dataset
 from finetti.files.data.sources import Text
@@ -19,7 +21,6 @@ from finetti.studies.data import order_check
 from finetti.studies.data.dataset import DATA, example
 from finetti.studies.data.evidence import STUDY
 from finetti.studies.data.starting_point import starting_point
-from finetti.studies.parameters import BadInput
 from helpers import compute
 
 NILE = {"data": "nile", "f": "normal(1100,130)", "g": "normal(850,130)"}
@@ -61,9 +62,9 @@ def test_each_family_opens_on_a_synthetic_example(f, g, first, second):
 
 
 def test_an_example_gives_way_to_another_family_but_ones_own_data_do_not():
-    assert STUDY.settings({"data": "nile"}, insist=())[DATA].example == "synthetic-score"
+    assert STUDY.settings({"data": "nile"}, validate=())[DATA].example == "synthetic-score"
     with pytest.raises(BadInput, match=r"Row 2 of column “x” holds 1\.7"):
-        STUDY.settings({"data": column([0.5, 1.7, -1])}, insist=())
+        STUDY.settings({"data": column([0.5, 1.7, -1])}, validate=())
 
 
 @pytest.mark.parametrize(
@@ -181,7 +182,7 @@ def test_a_long_column_says_which_method_it_used(monkeypatch):
 def test_a_seed_gives_the_same_numbers_on_any_cores():
     answers = []
     for cores in (1, 3):
-        order_check.finished.clear()
+        clear_cache()
         answers.append(report_json("data-order", compute("data-order", cores)))
     assert answers[0] == answers[1]
 

@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from finetti.engine.workers import ThreadWorkers
+from finetti.core.errors import BadInput
+from finetti.engine.workers import Workers
 from finetti.files.report import report_json
 from finetti.studies.catalogue import CATALOGUE
-from finetti.studies.exchangeability import mixing_parameter as edits
-from finetti.studies.exchangeability.finite_settings import COUNTS
-from finetti.studies.exchangeability.mixing_settings import MIXING
-from finetti.studies.parameters import BadInput
+from finetti.studies.exchangeability.finite.settings import COUNTS
+from finetti.studies.exchangeability.mixing import parameter as edits
+from finetti.studies.exchangeability.mixing.settings import MIXING
 from helpers import compute
 
 PAIRS = [
@@ -67,7 +67,7 @@ def test_an_impossible_request_is_told_why(view, chosen, words):
     ],
 )
 def test_a_choice_left_over_gives_way(view, chosen, fitted):
-    assert CATALOGUE[view].study.settings(chosen, insist=()).to_json().items() >= fitted.items()
+    assert CATALOGUE[view].study.settings(chosen, validate=()).to_json().items() >= fitted.items()
 
 
 @pytest.mark.parametrize(
@@ -177,7 +177,7 @@ def test_any_run_of_edits_leaves_a_mu_that_reads_back():
     rng, mixing = np.random.default_rng(1), MIXING.parse("flat")
     for _ in range(600):
         index, edit = int(rng.integers(len(mixing.parts))), rng.integers(4)
-        if edit == 0 and len(mixing.parts) < edits.MOST_PARTS:
+        if edit == 0 and len(mixing.parts) < edits.MAX_PARTS:
             mixing = edits.with_part(mixing, rng.choice(["point", "beta"]))
         elif edit == 1 and len(mixing.parts) > 1:
             mixing = edits.without_part(mixing, index)
@@ -209,7 +209,7 @@ def test_a_certain_colour_has_no_correlation():
 
 def first_result(view, **chosen):
     study = CATALOGUE[view].study
-    with ThreadWorkers() as workers:
+    with Workers() as workers:
         return next(study.run(study.settings(chosen), workers))
 
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from finetti.core.errors import BadInput
 from finetti.files.report import strict
-from finetti.studies.learning.guess_game import GAME, MOST_DRAWS, Game
-from finetti.studies.parameters import BadInput
+from finetti.studies.learning.guess.game import GAME, MAX_DRAWS, Game
 from helpers import compute
 
 
@@ -68,7 +68,7 @@ def test_other_terms_start_a_new_game(change):
 
 @pytest.mark.parametrize(
     "text",
-    ["", "secret=1", "secret=1 beliefs=1.5", "secret=1 beliefs=0.5,nan", "secret=1 beliefs=0" + ",0" * MOST_DRAWS],
+    ["", "secret=1", "secret=1 beliefs=1.5", "secret=1 beliefs=0.5,nan", "secret=1 beliefs=0" + ",0" * MAX_DRAWS],
     ids=lambda text: text[:30],
 )
 def test_a_bad_game_is_refused(text):

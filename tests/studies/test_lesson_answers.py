@@ -7,9 +7,9 @@ from types import SimpleNamespace
 import pytest
 from scipy import integrate, stats
 
-from finetti.files.answers import answer_in, mark
+from finetti.document.marking import answer_in, mark
+from finetti.document.notes import read_notes
 from finetti.files.lessons import LESSONS
-from finetti.files.notation import read_notes
 from finetti.files.scene_file import read_lecture
 from helpers import compute
 

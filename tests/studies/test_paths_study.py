@@ -6,7 +6,8 @@ import pytest
 from scipy import stats
 from scipy.special import expit, logit
 
-from finetti.engine.workers import Cancelled, ThreadWorkers
+from finetti.engine.cache import clear_cache
+from finetti.engine.workers import Cancelled, Workers
 from finetti.studies.learning import ensemble
 from finetti.studies.learning.paths import STUDY
 from helpers import compute
@@ -18,13 +19,13 @@ NATURES = ["f", "g", "once", "mix"]
 
 @pytest.fixture(autouse=True)
 def _nothing_kept():
-    ensemble.finished.clear()
+    clear_cache()
 
 
 @pytest.mark.parametrize("nature", ["once", "mix"])
 def test_the_numbers_do_not_depend_on_the_cores(nature):
     one = compute("paths", cores=1, nature=nature, paths=150_000, horizon=5)
-    ensemble.finished.clear()
+    clear_cache()
     many = compute("paths", cores=5, nature=nature, paths=150_000, horizon=5)
     assert one.ensemble is not many.ensemble
     np.testing.assert_equal(one.table(), many.table())
@@ -141,7 +142,7 @@ def test_extreme_settings_give_numbers_and_plain_words(chosen, nature):
 
 def test_partial_results_grow_and_a_cancelled_run_is_not_kept():
     counts = []
-    with ThreadWorkers(lambda: len(counts) >= 6, partial_every=0) as workers, pytest.raises(Cancelled):
+    with Workers(lambda: len(counts) >= 6, partial_every=0) as workers, pytest.raises(Cancelled):
         counts.extend(each.ensemble.paths for each in STUDY.run(STUDY.settings({"paths": 10**8}), workers))
     assert counts == sorted(counts)
     assert counts[0] < counts[-1] < 10**6

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from finetti.engine.workers import Cancelled, ThreadWorkers
+from finetti.core.errors import BadInput
+from finetti.engine.workers import Cancelled, Workers
 from finetti.studies.catalogue import CATALOGUE
-from finetti.studies.parameters import BadInput
 from helpers import compute
 
 EQUAL = {"f": "beta(3,1.2)", "g": "beta(3,1.2)"}
@@ -17,7 +17,7 @@ HEADLINES = {"stopping": "sequential_loss", "job-search": "wage_at_prior", "sprt
 
 def every_result(view, unwanted=lambda: False, **chosen):
     study = CATALOGUE[view].study
-    with ThreadWorkers(unwanted, partial_every=0) as workers:
+    with Workers(unwanted, partial_every=0) as workers:
         return list(study.run(study.settings(chosen), workers))
 
 

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from finetti.studies import wording
+from finetti.core import wording
+from finetti.core.errors import BadInput
+from finetti.core.typed_numbers import read_count, read_real, write_real
 from finetti.studies.common import F
 from finetti.studies.law_parameter import FAMILY_SETTINGS, FORMS, spell
-from finetti.studies.parameters import BadInput
-from finetti.studies.typed_numbers import read_count, read_real, write_real
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=300)
 

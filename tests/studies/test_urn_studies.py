@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from finetti.engine.workers import Cancelled, ThreadWorkers
+from finetti.core.errors import BadInput
+from finetti.engine.workers import Cancelled, Workers
 from finetti.files.report import report_json
-from finetti.studies.parameters import BadInput
 from finetti.studies.urns import histogram, tree, urn
 from helpers import compute
 
@@ -57,9 +57,9 @@ def test_an_impossible_request_says_why(view, chosen, named):
 
 def test_choices_carried_from_a_larger_urn_give_way():
     small = {"red": 1, "black": 1, "add": -1}
-    settings = tree.STUDY.settings({**small, "depth": 5, "reveal": "third-red", "string": "BRBRB"}, insist=())
+    settings = tree.STUDY.settings({**small, "depth": 5, "reveal": "third-red", "string": "BRBRB"}, validate=())
     assert (settings[tree.DEPTH], settings[tree.REVEAL], settings[tree.STRING]) == (2, "none", "BR")
-    assert urn.STUDY.settings({**small, "picks": "RRB"}, insist=())[urn.PICKS] == ((1, "R"),)
+    assert urn.STUDY.settings({**small, "picks": "RRB"}, validate=())[urn.PICKS] == ((1, "R"),)
 
 
 def test_the_histogram_is_the_same_on_any_number_of_cores():
@@ -88,7 +88,7 @@ def test_the_histogram_follows_the_same_urns_from_draw_to_draw():
 
 def test_a_big_run_yields_partial_results_that_stay_as_they_were_and_can_be_cancelled():
     results = []
-    with ThreadWorkers(lambda: len(results) == 3, partial_every=0) as workers, pytest.raises(Cancelled):
+    with Workers(lambda: len(results) == 3, partial_every=0) as workers, pytest.raises(Cancelled):
         results.extend(histogram.run(histogram.STUDY.settings({"urns": 10**8, "draws": 20}), workers))
     assert 0 == results[0].progress < results[1].progress < results[2].progress < 1
     assert [result.snapshots[-1].counts.sum() for result in results] == [round(r.progress * 10**8) for r in results]

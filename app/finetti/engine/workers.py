@@ -17,7 +17,7 @@ class Cancelled(Exception):
     """Unwinds a run that is no longer wanted."""
 
 
-class ThreadWorkers:
+class Workers:
     """Serves one run. Threads suffice, because NumPy's array operations release the GIL."""
 
     def __init__(
@@ -25,7 +25,7 @@ class ThreadWorkers:
     ) -> None:
         self._unwanted = unwanted
         self._partial_every = partial_every
-        self._last_partial = time.monotonic()
+        self._last_partial = time.perf_counter()
         self._cores = cores or os.cpu_count() or 1
         self._pool = ThreadPoolExecutor(self._cores, "finetti-chunk")
 
@@ -33,9 +33,13 @@ class ThreadWorkers:
         return self
 
     def __exit__(self, *_: object) -> None:
+        # An interrupt must also stop the chunks that are under way.
+        self._unwanted = lambda: True
         self._pool.shutdown(cancel_futures=True)
 
     def map(self, job: Callable[[Chunk], Outcome], chunks: Iterable[Chunk]) -> Iterator[Outcome]:
+        """Run `job` on all cores, a few chunks ahead of the reader, and yield the outcomes in order."""
+
         def checked(chunk: Chunk) -> Outcome:
             self.checkpoint()
             return job(chunk)
@@ -49,19 +53,22 @@ class ThreadWorkers:
             ahead.extend(islice(submitted, 1))
             yield outcome
 
+    def one_ahead(self, outcomes: Iterator[Outcome]) -> Iterator[Outcome]:
+        """The same outcomes, each made on another core while the one before is in use. Not for use inside `map`."""
+        coming = self._pool.submit(next, outcomes, None)
+        while (outcome := coming.result()) is not None:
+            coming = self._pool.submit(next, outcomes, None)
+            yield outcome
+
     def checkpoint(self) -> None:
+        """Raise if the run is no longer wanted. Long work calls this, or reads from `map`, every 30 ms or so."""
         if self._unwanted():
             raise Cancelled
 
     def due(self) -> bool:
-        now = time.monotonic()
+        """Whether someone is waiting for another partial result."""
+        now = time.perf_counter()
         if now - self._last_partial < self._partial_every:
             return False
         self._last_partial = now
         return True
-
-
-def finish(run: Callable[[ThreadWorkers], Iterator[Outcome]], cores: int | None = None) -> Outcome:
-    """Run to the end on this thread, and return the final result."""
-    with ThreadWorkers(cores=cores) as workers:
-        return deque(run(workers), maxlen=1).pop()

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from finetti.studies.parameters import BadInput
+from finetti.core.errors import BadInput
 
 CAUSES = {
     errno.ENOSPC: "the disk is full",

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from finetti.locations import resource
+from finetti.core.resources import resource
 
 LESSONS: dict[str, Path] = {
     title: resource(f"lessons/{name}.finetti")

@@ -6,20 +6,21 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
+from finetti.core.errors import BadInput
+from finetti.core.parameters import Number
+from finetti.core.settings import Settings
+from finetti.core.wording import quoted
+from finetti.document.scene import CLOSEST_ZOOM, LONGEST_NOTES, LONGEST_TITLE, MAX_SCENES, Lecture, Scene, Zoom
 from finetti.files.atomic import replacing
 from finetti.files.data import pack, unpack
-from finetti.files.scene import CLOSEST_ZOOM, LONGEST_NOTES, LONGEST_TITLE, MOST_SCENES, Lecture, Scene, Zoom
 from finetti.studies.catalogue import CATALOGUE
 from finetti.studies.data.dataset import Dataset
-from finetti.studies.parameters import BadInput, Number
-from finetti.studies.settings import Settings
-from finetti.studies.wording import quoted
 
 T = TypeVar("T")
 SUFFIX = ".finetti"
 VERSION = 1
 LARGEST_FILE = 1_000_000_000
-MOST_ROWS_IN_ALL = 30_000_000
+MAX_ROWS_IN_ALL = 30_000_000
 _KINDS = {str: "text", int: "a whole number", list: "a list", dict: "an object"}
 
 
@@ -41,8 +42,8 @@ def write_lecture(path: Path, lecture: Lecture) -> None:
 
 
 def _check_rows(rows: int) -> None:
-    if rows > MOST_ROWS_IN_ALL:
-        raise BadInput(f"the scenes of one file can hold {MOST_ROWS_IN_ALL:,} observations in all, not {rows:,}.")
+    if rows > MAX_ROWS_IN_ALL:
+        raise BadInput(f"the scenes of one file can hold {MAX_ROWS_IN_ALL:,} observations in all, not {rows:,}.")
 
 
 def _written(scene: Scene, datasets: dict[str, Dataset]) -> dict[str, object]:
@@ -111,8 +112,8 @@ def _lecture(content: object) -> Lecture:
         raise BadInput(f"there is no format {version}.")
     _only(content, "format", "version", "scenes", "data")
     entries = _field(content, "scenes", list)
-    if not 1 <= len(entries) <= MOST_SCENES:
-        raise BadInput(f"it must hold from 1 to {MOST_SCENES:,} scenes, not {len(entries):,}.")
+    if not 1 <= len(entries) <= MAX_SCENES:
+        raise BadInput(f"it must hold from 1 to {MAX_SCENES:,} scenes, not {len(entries):,}.")
     stored = _field(content, "data", dict, {})
     sizes = [packed.get("size") for packed in stored.values() if isinstance(packed, dict)]
     _check_rows(sum(abs(size) for size in sizes if isinstance(size, int)))

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import erfc, expit, log_expit, logit
 
 from finetti.maths.arrays import Floats
-from finetti.maths.lattice.sums import Checkpoint, keep_going
+from finetti.maths.log_odds.sums import Checkpoint, keep_going
 from finetti.maths.pair import Pair
 
 # A log error is within this, times its size if that is above 1, or it is NaN.
@@ -22,7 +22,7 @@ _NEGLIGIBLE = 40.0
 # Beyond this y, 1/sin(πs) is negligible.
 _REACH = _NEGLIGIBLE / math.pi
 _SHARES = np.geomspace(1e-18, 1, 121)
-_MOST_NODES = 6000
+_MAX_NODES = 6000
 # A line serves every date for which its integrand is within e to this power of the least possible.
 _SLACK = 4.0
 # Later dates need closer nodes and earlier ones farther nodes, so one set serves dates within this factor.
@@ -111,9 +111,9 @@ def _nodes(pair: Pair, line: float, draws: int, spacing: float) -> tuple[Floats,
         peaks = np.round(np.arange(0, _REACH + period / 2, period) / spacing)
         steps = np.unique(np.add.outer(peaks, np.arange(-width, width + 1)))
         return spacing * steps[steps >= 0], np.ones((2, 1))
-    if width <= _MOST_NODES:
+    if width <= _MAX_NODES:
         return spacing * np.arange(width, dtype=float), np.ones((2, 1))
     # A saddle beside a pole: the log odds are then spread so widely that a smooth cut-off, which blurs them, is
     # harmless. The gap between two such cut-offs measures the error.
-    steps = np.arange(_MOST_NODES, dtype=float)
-    return spacing * steps, erfc(12 * (np.outer([1, 1.4], steps / _MOST_NODES) - 0.5)) / 2
+    steps = np.arange(_MAX_NODES, dtype=float)
+    return spacing * steps, erfc(12 * (np.outer([1, 1.4], steps / _MAX_NODES) - 0.5)) / 2

@@ -20,7 +20,7 @@ Side = Literal["f", "g"]
 
 _ROUNDING = np.finfo(float).eps
 # The Chernoff s of any two laws lies within this of one half, in logit s.
-_MOST_TILT = 36.0
+_MAX_TILT = 36.0
 
 
 @dataclass(frozen=True)
@@ -224,7 +224,7 @@ class Pair:
             _, to_f, to_g = self._divergences_from_tilt(expit(tilt[0]), expit(-tilt[0]))
             return np.array([math.log(to_g + 1e-320) - math.log(to_f + 1e-320)])
 
-        ends = -2 * _MOST_TILT, 2 * _MOST_TILT
-        s = float(expit(find_root(imbalance, -_MOST_TILT, _MOST_TILT, residual=1e-11, ends=ends)))
+        ends = -2 * _MAX_TILT, 2 * _MAX_TILT
+        s = float(expit(find_root(imbalance, -_MAX_TILT, _MAX_TILT, residual=1e-11, ends=ends)))
         law, to_f, to_g = self._divergences_from_tilt(s, 1 - s)
         return _Tangent(s, law, -(s * to_f + (1 - s) * to_g), to_g - to_f)

@@ -9,7 +9,7 @@ from finetti.maths.arrays import Floats
 
 _ROUNDING = 2 * np.finfo(float).eps
 # Enough to halve any bracket of floats down to one float.
-_MOST_STEPS = 2200
+_MAX_STEPS = 2200
 
 
 def find_root(
@@ -39,7 +39,7 @@ def find_root(
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
         share = at_new / (at_new - at_far)
         share = np.where((share > 0) & (share < 1), share, 0.5)
-        for _ in range(_MOST_STEPS):
+        for _ in range(_MAX_STEPS):
             nearer = np.abs(at_new) <= np.abs(at_far)
             roots[places] = best = np.where(nearer, new, far)
             least = (_ROUNDING * np.abs(best) + tolerance + 1e-300) / np.abs(far - new)

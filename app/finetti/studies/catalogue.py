@@ -7,9 +7,10 @@ from importlib import import_module
 from itertools import groupby
 from typing import cast
 
-from finetti.studies.parameters import BadInput
-from finetti.studies.study import Study
-from finetti.studies.wording import either, quoted
+from finetti.core.errors import BadInput
+from finetti.core.resources import resource
+from finetti.core.wording import either, quoted
+from finetti.studies.study import Result, Study
 
 
 @dataclass(frozen=True)
@@ -21,9 +22,14 @@ class Entry:
     module: str
 
     @property
-    def study(self) -> Study:
+    def study(self) -> Study[Result]:
         """Imported on first use, so that start-up pays for one view only."""
-        return cast(Study, import_module(f"finetti.studies.{self.module}").STUDY)
+        return cast(Study[Result], import_module(f"finetti.studies.{self.module}").STUDY)
+
+    @property
+    def help(self) -> str:
+        """The answer to “What am I looking at?”, in Markdown."""
+        return resource(f"help/{self.name}.md").read_text(encoding="utf-8")
 
     def check_names(self, given: Iterable[str], also: Iterable[str] = ()) -> None:
         """Refuse a name that is neither one of this view's settings nor in `also`."""

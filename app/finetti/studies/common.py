@@ -1,10 +1,11 @@
 """The parameters that several sections share."""
 
+from finetti.core.errors import BadInput
+from finetti.core.parameters import Choice, Count, Real
+from finetti.core.settings import Settings
 from finetti.maths.laws import Law
 from finetti.maths.pair import Pair
 from finetti.studies.law_parameter import FAMILY_SETTINGS, LawParameter
-from finetti.studies.parameters import BadInput, Choice, Count, Real
-from finetti.studies.settings import Settings
 
 
 def _default_f(_: Settings) -> Law:

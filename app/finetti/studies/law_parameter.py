@@ -4,13 +4,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from finetti.core.errors import BadInput
+from finetti.core.parameters import Real
+from finetti.core.settings import Parameter
+from finetti.core.typed_numbers import write_real
+from finetti.core.wording import either, quoted
 from finetti.maths.laws import FAMILIES, Law
-from finetti.studies.parameters import BadInput, Parameter, Real
-from finetti.studies.typed_numbers import write_real
-from finetti.studies.wording import either, quoted
 
 # Beyond this, rounding w to a float would show in the eighth digit of a result.
-_MOST_SDS_FROM_ZERO = 1e7
+_MAX_SDS_FROM_ZERO = 1e7
 
 
 @dataclass(frozen=True)
@@ -125,7 +127,7 @@ class LawParameter(Parameter[Law]):
             numbers = [field.parse(part) for field, part in zip(fields, parts, strict=True)]
         except BadInput as error:
             raise BadInput(f"In {self.name} = {quoted(text)}, {error}", self.name) from None
-        if family == "normal" and abs(numbers[0]) > _MOST_SDS_FROM_ZERO * numbers[1]:
+        if family == "normal" and abs(numbers[0]) > _MAX_SDS_FROM_ZERO * numbers[1]:
             raise self.refusal("a Normal law whose mean is within 10,000,000 standard deviations of 0", text)
         return FAMILIES[family](*numbers)
 

@@ -1,32 +1,18 @@
 """What every study is: settings in, results out."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Protocol, TypeVar
+from typing import Any, Generic, TypeVar
 
 from numpy.typing import NDArray
 
-from finetti.studies.parameters import Parameter
-from finetti.studies.settings import Settings
+from finetti.core.settings import Parameter, Settings
+from finetti.engine.workers import Workers
 
-Chunk = TypeVar("Chunk")
-Outcome = TypeVar("Outcome")
+R = TypeVar("R", bound="Result")
 Values = dict[str, object]
 Table = dict[str, NDArray[Any] | list[Any]]
-
-
-class Workers(Protocol):
-    """What a running study may ask of the engine."""
-
-    def map(self, job: Callable[[Chunk], Outcome], chunks: Iterable[Chunk]) -> Iterator[Outcome]:
-        """Run `job` on all cores, a few chunks ahead of the reader, and yield the outcomes in order."""
-
-    def checkpoint(self) -> None:
-        """Raise if the run is no longer wanted. Long work calls this, or reads from `map`, every 30 ms or so."""
-
-    def due(self) -> bool:
-        """Whether someone is waiting for another partial result."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -59,19 +45,17 @@ class Result(ABC):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Study:
+class Study(Generic[R]):
     parameters: tuple[Parameter[Any], ...]
     # Yields any partial results, then the final one.
-    run: Callable[[Settings, Workers], Iterator[Result]]
-    # "What am I looking at?": plain paragraphs.
-    help: str
+    run: Callable[[Settings, Workers], Iterator[R]]
     # Raises `BadInput` for settings that are each in range but do not go together.
     check: Callable[[Settings], None] | None = None
     # Presets by title, each as the settings it changes.
     examples: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
 
-    def settings(self, chosen: Mapping[str, object], insist: Collection[str] | None = None) -> Settings:
-        settings = Settings(self.parameters, chosen, insist)
+    def settings(self, chosen: Mapping[str, object], validate: Collection[str] | None = None) -> Settings:
+        settings = Settings(self.parameters, chosen, validate)
         if self.check:
             self.check(settings)
         return settings

@@ -4,11 +4,11 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+from finetti.core.errors import BadInput
+from finetti.core.typed_numbers import read_real
+from finetti.core.wording import quoted
 from finetti.files.data.options import tidy
 from finetti.maths.arrays import Flags
-from finetti.studies.parameters import BadInput
-from finetti.studies.typed_numbers import read_real
-from finetti.studies.wording import quoted
 
 _MISSING = {"", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "nat", "null", "missing", "-", "–", "—", ".", "?"}
 # Each label that plainly means a success, with its opposite.

@@ -3,13 +3,14 @@
 from pathlib import Path
 from typing import Any
 
+from finetti.core.errors import BadInput
+from finetti.core.parameters import Choice, Count
 from finetti.files.data.options import FIXED_ANSWERS, IMPORT_OPTIONS, Options
 from finetti.files.data.reader import read_dataset
 from finetti.files.data.sources import open_source
-from finetti.studies.data.dataset import DATA, MOST_ROWS
-from finetti.studies.parameters import BadInput, Choice, Count
+from finetti.studies.data.dataset import DATA, MAX_ROWS
 
-_HEADER = Count("header", "", default=0, low=0, high=MOST_ROWS, help=IMPORT_OPTIONS["header"])
+_HEADER = Count("header", "", default=0, low=0, high=MAX_ROWS, help=IMPORT_OPTIONS["header"])
 
 
 def attach(chosen: dict[str, object]) -> dict[str, object]:

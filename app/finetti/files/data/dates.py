@@ -12,11 +12,11 @@ from operator import add
 
 import numpy as np
 
+from finetti.core.errors import BadInput
 from finetti.files.data.cells import Cells, is_missing, plain_digits
 from finetti.files.data.options import FIXED_ANSWERS, Question
 from finetti.maths.arrays import Flags, Floats
 from finetti.studies.data.dataset import SECONDS_A_DAY
-from finetti.studies.parameters import BadInput
 
 # How each month's name starts in English, French, German, Spanish, Italian, Portuguese and Dutch.
 _MONTHS = (
@@ -41,7 +41,7 @@ _PAST_THE_HOUR = re.compile(
     re.IGNORECASE,
 )
 _ISO_LINES = re.compile(r"(?:(?:\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?)?\n)+", re.ASCII)
-_MOST_CACHED = 100_000
+_MAX_CACHED = 100_000
 _LONGEST_DATE = 60
 _EPOCH = date(1970, 1, 1).toordinal()
 _FIRST_YEAR_OF_TWO_DIGITS = 1969
@@ -56,7 +56,7 @@ def is_date(cell: str) -> bool:
 def read_dates(cells: Cells, dates: str) -> Floats:
     """NaN where a cell is empty or NA. The whole column settles whether the day, month or year comes first."""
     # Timestamps seldom repeat, but their hours do, and so do their minutes and seconds.
-    cached = lru_cache(_MOST_CACHED)
+    cached = lru_cache(_MAX_CACHED)
     day_and_hour, past_the_hour = cached(partial(_day_and_hour, read_day=cached(_day_readings))), cached(_past_the_hour)
 
     def read_block(row: int, block: str) -> Floats:

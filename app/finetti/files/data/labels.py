@@ -5,15 +5,15 @@ from collections.abc import Callable
 
 import numpy as np
 
+from finetti.core.errors import BadInput
+from finetti.core.typed_numbers import write_real
+from finetti.core.wording import either, quoted
 from finetti.files.data.cells import OPPOSITES, Cells, is_missing, read_number
 from finetti.files.data.options import Options, Question, folded, tidy
 from finetti.maths.arrays import Floats, Integers
-from finetti.studies.data.dataset import MOST_GROUPS
-from finetti.studies.parameters import BadInput
-from finetti.studies.typed_numbers import write_real
-from finetti.studies.wording import either, quoted
+from finetti.studies.data.dataset import MAX_GROUPS
 
-_MOST_OUTCOMES = 50
+_MAX_OUTCOMES = 50
 _LONGEST_LABEL = 200
 # Beside this, a dash is a result and not a gap.
 _PLUS = re.compile(r"^ *\+ *$", re.MULTILINE)
@@ -27,7 +27,7 @@ def label_key(cell: str) -> str:
 
 def read_groups(cells: Cells) -> tuple[Integers, list[str]]:
     """Each cell's code, −1 where it is empty, and the names. "NA" names a group, as it may be North America."""
-    return _code(cells, MOST_GROUPS, lambda cell: folded(cell) or None, "groups")
+    return _code(cells, MAX_GROUPS, lambda cell: folded(cell) or None, "groups")
 
 
 def read_outcomes(cells: Cells, options: Options) -> tuple[Floats, tuple[str, str]]:
@@ -39,7 +39,7 @@ def read_outcomes(cells: Cells, options: Options) -> tuple[Floats, tuple[str, st
             return "-"
         return None if is_missing(cell) else label_key(cell)
 
-    codes, names = _code(cells, _MOST_OUTCOMES, key_of, "labels")
+    codes, names = _code(cells, _MAX_OUTCOMES, key_of, "labels")
     keys = [key_of(name) or "" for name in names]
     counts = np.bincount(codes[codes >= 0], minlength=len(names))
     success = key_of(options.success) or _plain_success(keys)

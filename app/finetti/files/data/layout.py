@@ -6,20 +6,20 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from itertools import chain, filterfalse, islice, pairwise
 
+from finetti.core.errors import BadInput
+from finetti.core.wording import either, quoted
 from finetti.files.data.cells import is_missing, read_number
 from finetti.files.data.header import Kind, column_kinds, find_header, is_units_row, lined_up
 from finetti.files.data.labels import label_key
 from finetti.files.data.numbers import proven_marks
 from finetti.files.data.options import Options, Question, folded, tidy
 from finetti.files.data.sources import Source
-from finetti.studies.parameters import BadInput
-from finetti.studies.wording import either, quoted
 
-MOST_COLUMNS = 16_384
+MAX_COLUMNS = 16_384
 _HEAD_ROWS = 300
 _HEAD_CELLS = 30_000
 _LONGEST_NAME = 200
-_MOST_LISTED = 12
+_MAX_LISTED = 12
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ class Layout:
             if found := [column for column in self.columns if same(column.name) == same(name)]:
                 return found[0]
         names = [column.name for column in self.columns]
-        nearest = get_close_matches(name, names, _MOST_LISTED, 0) if len(names) > _MOST_LISTED else names
+        nearest = get_close_matches(name, names, _MAX_LISTED, 0) if len(names) > _MAX_LISTED else names
         listed = either([quoted(each) for each in nearest])
         raise BadInput(f"There is no column {quoted(name)}. {option} must be a column such as {listed}.", option)
 
@@ -113,8 +113,8 @@ def _layout(source: Source, options: Options) -> Layout | None:
     head: list[list[str]] = []
     cells = 0
     for row in islice(source.rows(options), skipped, skipped + _HEAD_ROWS):
-        if len(row) > MOST_COLUMNS:
-            raise BadInput(f"{quoted(source.name)} has more columns than the limit of {MOST_COLUMNS:,}.", "file")
+        if len(row) > MAX_COLUMNS:
+            raise BadInput(f"{quoted(source.name)} has more columns than the limit of {MAX_COLUMNS:,}.", "file")
         head.append([] if row and row[0].lstrip().startswith("```") else [tidy(cell) for cell in row])
         cells += len(row)
         if cells > _HEAD_CELLS and len(head) > 10:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from finetti.studies.parameters import BadInput
+from finetti.core.errors import BadInput
 
 # Control characters other than spaces, zero-width and direction marks, and halves of surrogate pairs.
 _INVISIBLE = re.compile(

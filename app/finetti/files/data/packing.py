@@ -7,22 +7,22 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from finetti.core.errors import BadInput
 from finetti.files.data.options import tidy
 from finetti.maths.arrays import Floats, Integers
 from finetti.studies.data.dataset import (
     DATA,
     LARGEST_VALUE,
-    MOST_GROUPS,
-    MOST_ROWS,
+    MAX_GROUPS,
+    MAX_ROWS,
     Dataset,
     Groups,
     Order,
 )
-from finetti.studies.parameters import BadInput
 
 T = TypeVar("T")
 
-_MOST_READABLE = 2000
+_MAX_READABLE = 2000
 _PIECE = 65_536
 _LONGEST_TEXT = 2000
 # Seconds from 1970 to the year 10,000, rounded up.
@@ -57,8 +57,8 @@ def unpack(stored: object) -> Dataset:
     if isinstance(stored, dict) and "example" in stored:
         return DATA.parse(_text(stored, "example"))
     size, left_out = _field(stored, "size", int), _field(stored, "left_out", int)
-    if not 1 <= size <= MOST_ROWS or not 0 <= left_out <= MOST_ROWS:
-        raise BadInput(f"The saved data must have from 1 to {MOST_ROWS:,} rows.", DATA.name)
+    if not 1 <= size <= MAX_ROWS or not 0 <= left_out <= MAX_ROWS:
+        raise BadInput(f"The saved data must have from 1 to {MAX_ROWS:,} rows.", DATA.name)
     assert isinstance(stored, dict)
     values = _array(stored, "values", size, LARGEST_VALUE)
     labels = None
@@ -71,7 +71,7 @@ def unpack(stored: object) -> Dataset:
         source=_text(stored, "source"),
         column=_text(stored, "column"),
         values=values,
-        rows=_counts(stored, "rows", size, MOST_ROWS),
+        rows=_counts(stored, "rows", size, MAX_ROWS),
         left_out=left_out,
         labels=labels,
         order=None if stored.get("order") is None else _order(stored["order"], size),
@@ -87,7 +87,7 @@ def _order(stored: object, size: int) -> Order:
 
 
 def _groups(stored: object, size: int) -> Groups:
-    names = _texts(stored, "names", MOST_GROUPS)
+    names = _texts(stored, "names", MAX_GROUPS)
     codes = _counts(stored, "codes", size, len(names) - 1)
     if not np.bincount(codes, minlength=len(names)).all():
         raise _damaged("names")
@@ -95,7 +95,7 @@ def _groups(stored: object, size: int) -> Groups:
 
 
 def _pack_array(array: Floats | Integers) -> object:
-    if len(array) <= _MOST_READABLE:
+    if len(array) <= _MAX_READABLE:
         return array.tolist()
     return {"packed": [_pack_piece(array[start : start + _PIECE]) for start in range(0, len(array), _PIECE)]}
 

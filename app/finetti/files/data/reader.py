@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from finetti.core.errors import BadInput
+from finetti.core.wording import counted, either, quoted
 from finetti.files.data.cells import Cells, is_blank, is_missing
 from finetti.files.data.dates import read_dates
 from finetti.files.data.labels import read_groups, read_outcomes
@@ -18,8 +20,6 @@ from finetti.files.data.sources import Source
 from finetti.files.data.summaries import called_totals, cut_ending, subtotals, summary_note, unlabelled_total_note
 from finetti.maths.arrays import Flags, Floats, Integers
 from finetti.studies.data.dataset import Dataset, Groups, Order
-from finetti.studies.parameters import BadInput
-from finetti.studies.wording import counted, either, quoted
 
 # Hears the share of the work that is done, and may raise to cancel it.
 Progress = Callable[[float], None]

@@ -4,11 +4,11 @@ import csv
 import re
 from collections import Counter
 
+from finetti.core.wording import quoted
 from finetti.files.data.cells import is_missing, read_number
 from finetti.files.data.options import FIXED_ANSWERS, SEPARATORS, Question, folded
-from finetti.studies.wording import quoted
 
-_MOST_LINES = 200
+_MAX_LINES = 200
 # Lines that are one number, or two.
 _TWO_WAYS = {"comma": re.compile(r"[+-]?\d+,\d+(\.\d+)?"), "space": re.compile(r"[+-]?\d+ [\d.,]+")}
 _PLAINLY_DECIMAL = re.compile(r"[+-]?(\d+,0\d+|0,\d\d+)")
@@ -20,7 +20,7 @@ _BETWEEN_LISTED = re.compile(r"\s*;\s*|,?[ \t]+")
 
 def find_separator(head: str) -> str:
     """The first candidate that cuts most lines into one number of cells."""
-    lines = [line.strip(" ") for line in head.split("\n")[:_MOST_LINES] if line.strip()]
+    lines = [line.strip(" ") for line in head.split("\n")[:_MAX_LINES] if line.strip()]
     if not lines or _is_one_column_of_numbers(lines):
         return SEPARATORS["none"]
     shares = {separator: _regular_share(lines, separator) for separator in "\t;|,"}
@@ -48,7 +48,7 @@ def listed_values(text: str) -> list[str]:
     if len(rows) > 1:
         uneven = len(set(map(len, rows))) > 1 and "\t" not in text and None in map(read_number, lines)
         return values if uneven and None not in map(read_number, values) else []
-    numbers = sum(read_number(value) is not None for value in values[:_MOST_LINES])
+    numbers = sum(read_number(value) is not None for value in values[:_MAX_LINES])
     repeats = len(set(map(folded, values))) < len(values)
     return values if len(values) > 1 and (numbers or repeats) else []
 

@@ -10,13 +10,13 @@ from itertools import chain
 from pathlib import Path
 from typing import Protocol, TextIO
 
+from finetti.core.errors import BadInput
+from finetti.core.wording import quoted
 from finetti.files.data.options import ENCODINGS, SEPARATORS, Options
 from finetti.files.data.separator import find_separator, listed_values
-from finetti.studies.data.dataset import MOST_ROWS
-from finetti.studies.parameters import BadInput
-from finetti.studies.wording import quoted
+from finetti.studies.data.dataset import MAX_ROWS
 
-MOST_BYTES = 2_000_000_000
+MAX_BYTES = 2_000_000_000
 _BLOCK = 1 << 20
 _PIECE = 1 << 18
 _SAMPLE = 1 << 16
@@ -48,8 +48,8 @@ def open_source(path: Path) -> Source:
     with _file_errors(path):
         if not path.is_file():
             raise BadInput(f"There is no file {quoted(path.name)} in {quoted(str(path.parent))}.", "file")
-        if path.stat().st_size > MOST_BYTES:
-            raise BadInput(f"{quoted(path.name)} is larger than the limit of {MOST_BYTES / 1e9:g} GB.", "file")
+        if path.stat().st_size > MAX_BYTES:
+            raise BadInput(f"{quoted(path.name)} is larger than the limit of {MAX_BYTES / 1e9:g} GB.", "file")
         with path.open("rb") as file:
             magic = file.read(4)
         if magic in (_ZIP, _OLD_WORKBOOK):
@@ -60,7 +60,7 @@ def open_source(path: Path) -> Source:
 
 
 def too_many_rows(name: str) -> BadInput:
-    return BadInput(f"{quoted(name)} has more rows than the limit of {MOST_ROWS:,}, its header included.", "file")
+    return BadInput(f"{quoted(name)} has more rows than the limit of {MAX_ROWS:,}, its header included.", "file")
 
 
 @contextmanager
@@ -82,7 +82,7 @@ class Text:
         self.name = name
         self._text = text
         self._height = max(text.count("\n"), text.count("\r"))
-        if self._height > MOST_ROWS:
+        if self._height > MAX_ROWS:
             raise too_many_rows(name)
 
     def height(self, options: Options) -> int:
@@ -135,7 +135,7 @@ class _TextFile(Text):
             for block in iter(partial(file.read, _BLOCK), b""):
                 lines = block.count(b"\n") or block.count(b"\r")
                 self._height += lines
-                if self._height > MOST_ROWS:
+                if self._height > MAX_ROWS:
                     raise too_many_rows(self.name)
                 if not lines and len(block) == _BLOCK:
                     raise BadInput(f"{quoted(self.name)} is not a table: a line is longer than 1 MB.", "file")

@@ -5,13 +5,13 @@ import re
 
 import numpy as np
 
+from finetti.core.wording import either
 from finetti.files.data.cells import is_blank
 from finetti.files.data.options import folded
 from finetti.maths.arrays import Floats
-from finetti.studies.wording import either
 
-_MOST_CLOSING = 10
-_MOST_NAMED = 3
+_MAX_CLOSING = 10
+_MAX_NAMED = 3
 _PLAINLY = re.compile(r"((grand |sub)?totals?|sum|mean|average|avg|median|count|summe|gesamt|totale|totaal) ?:?")
 # Alone, these may be a person, a state or a group.
 _PERHAPS = re.compile(r"(n|s\.?d|s\.?e|st(d|andard)?\.? ?(dev(iation)?|error)?|var(iance)?|m(in|ax)(imum)?)\.? ?:?")
@@ -21,7 +21,7 @@ _TOTAL = re.compile("total|summe|ergebnis|totaal")
 def cut_ending(block: list[list[str]], first_row: int, *, labelled: bool) -> list[int]:
     """Removes the empty rows that end a table, and any summaries, whose rows it gives. A lone column has no labels."""
     filled = (index for index in reversed(range(len(block))) if not is_blank(block[index]))
-    earlier = block[: max(len(block) - _MOST_CLOSING, len(block) // 2)]
+    earlier = block[: max(len(block) - _MAX_CLOSING, len(block) // 2)]
     closing: dict[int, str] = {}
     end = 0
     for index in filled:
@@ -60,9 +60,7 @@ def subtotals(values: Floats, called: list[int], first_row: int) -> list[int]:
 
 
 def summary_note(rows: list[int]) -> str:
-    named = [f"{row:,}" for row in rows[:_MOST_NAMED]] + [f"{len(rows) - _MOST_NAMED:,} more"] * (
-        len(rows) > _MOST_NAMED
-    )
+    named = [f"{row:,}" for row in rows[:_MAX_NAMED]] + [f"{len(rows) - _MAX_NAMED:,} more"] * (len(rows) > _MAX_NAMED)
     return f"Left out as a summary: {'rows' if len(rows) > 1 else 'row'} {either(named, 'and')}." if rows else ""
 
 

@@ -17,10 +17,10 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
+from finetti.core.errors import BadInput
+from finetti.core.wording import quoted
 from finetti.files.data.options import Options
 from finetti.files.data.workbook_size import check_size
-from finetti.studies.parameters import BadInput
-from finetti.studies.wording import quoted
 
 
 class Workbook:

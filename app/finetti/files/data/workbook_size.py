@@ -8,13 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
+from finetti.core.errors import BadInput
+from finetti.core.wording import quoted
 from finetti.maths.arrays import Integers
-from finetti.studies.parameters import BadInput
-from finetti.studies.wording import quoted
 
-MOST_UNPACKED_BYTES = 600_000_000
+MAX_UNPACKED_BYTES = 600_000_000
 # The loader keeps a slot for every cell in the rectangle that a sheet's values span.
-MOST_CELLS = 30_000_000
+MAX_CELLS = 30_000_000
 _BLOCK = 1 << 18
 _LONG_TEXT = 64
 _CELL_ADDRESS = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]+)(\d+)["'][^<>/]*>""")
@@ -32,12 +32,12 @@ def check_size(path: Path) -> None:
     def refusal(excess: str) -> BadInput:
         return BadInput(f"{quoted(path.name)} {excess}. Save the columns that you need as CSV.", "file")
 
-    too_large = refusal(f"unpacks to more than the limit of {MOST_UNPACKED_BYTES / 1e6:g} MB")
+    too_large = refusal(f"unpacks to more than the limit of {MAX_UNPACKED_BYTES / 1e6:g} MB")
     with zipfile.ZipFile(path) as archive:
         parts = sorted(archive.infolist(), key=lambda part: not _is_shared_text(part))
         if "xl/workbook.xml" not in archive.namelist():
             raise refusal("is not an .xlsx workbook")
-        room = MOST_UNPACKED_BYTES - sum(part.file_size for part in parts)
+        room = MAX_UNPACKED_BYTES - sum(part.file_size for part in parts)
         text_lengths = np.zeros(1, np.int64)
         for part in parts:
             if room < 0:
@@ -49,8 +49,8 @@ def check_size(path: Path) -> None:
             repeats_long_text = text_lengths.max() > _LONG_TEXT
             for block in _blocks(archive, part):
                 extent.take(block)
-                if extent.cells > MOST_CELLS:
-                    raise refusal(f"has a sheet that spans more than the limit of {MOST_CELLS:,} cells")
+                if extent.cells > MAX_CELLS:
+                    raise refusal(f"has a sheet that spans more than the limit of {MAX_CELLS:,} cells")
                 if repeats_long_text:
                     uses = np.array(_SHARED_TEXT_USE.findall(block), dtype=bytes).astype(np.int64)
                     room -= int(text_lengths.take(uses, mode="clip").sum())
@@ -81,7 +81,7 @@ def _shared_text_lengths(blocks: Iterator[bytes]) -> Integers:
     """The bytes of each shared text, which the loader copies into every cell that uses it."""
     ends, offset = [np.zeros(1, np.int64)], 0
     for block in blocks:
-        if (declared := _DECLARED_COUNT.search(block)) and int(declared[1]) > MOST_CELLS:
+        if (declared := _DECLARED_COUNT.search(block)) and int(declared[1]) > MAX_CELLS:
             raise zipfile.BadZipFile
         ends.append(np.fromiter((offset + end.end() for end in _SHARED_TEXT_END.finditer(block)), np.int64))
         offset += len(block)

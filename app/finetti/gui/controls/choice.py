@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QButtonGroup, QComboBox, QHBoxLayout, QLabel, QPushButton
 
+from finetti.core.parameters import Choice
+from finetti.core.settings import Settings
 from finetti.gui.controls.control import Control
-from finetti.studies.parameters import Choice
-from finetti.studies.settings import Settings
 
 
 class DropDown(QComboBox):

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from finetti.studies.settings import Settings
+from finetti.core.settings import Settings
 
 
 class Control(QWidget):

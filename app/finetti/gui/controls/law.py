@@ -4,14 +4,14 @@ from functools import partial
 
 from PySide6.QtWidgets import QVBoxLayout
 
+from finetti.core.errors import BadInput
+from finetti.core.settings import Settings
 from finetti.gui.controls.choice import DropDown
 from finetti.gui.controls.control import Control
 from finetti.gui.controls.number import NumberRow
 from finetti.maths.laws import Law
 from finetti.studies.common import F, G
 from finetti.studies.law_parameter import FORMS, Form, LawParameter, spell
-from finetti.studies.parameters import BadInput
-from finetti.studies.settings import Settings
 
 
 class LawControl(Control):

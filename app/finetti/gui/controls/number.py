@@ -8,11 +8,11 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSlider, QWidget
 
+from finetti.core.parameters import Count, Number
+from finetti.core.settings import Settings
 from finetti.gui.controls.control import Control
 from finetti.gui.controls.text import Field
 from finetti.gui.plot.labels import text_width
-from finetti.studies.parameters import Count, Number
-from finetti.studies.settings import Settings
 
 _NOTCHES = 1000
 _FIELD_WIDTH, _WIDEST_FIELD = 76, 132

@@ -6,9 +6,8 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QLineEdit
 
+from finetti.core.settings import Parameter, Settings
 from finetti.gui.controls.control import Control
-from finetti.studies.parameters import Parameter
-from finetti.studies.settings import Settings
 
 
 def is_undo_or_redo(event: QEvent) -> bool:

@@ -9,15 +9,15 @@ from pathlib import Path
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
+from finetti.core.settings import Settings
+from finetti.core.typed_numbers import write_real
 from finetti.files.data.layout import column_letters
 from finetti.gui.data_import.dialog import ImportDialog, ask_for_path
 from finetti.studies.common import F
 from finetti.studies.data.dataset import DATA, TYPED, Dataset
-from finetti.studies.settings import Settings
-from finetti.studies.typed_numbers import write_real
 
 Chosen = Mapping[str, object]
-_MOST_RETYPED = 2000
+_MAX_RETYPED = 2000
 
 
 def import_file(parent: QWidget, chosen: Chosen, path: Path | None = None) -> Chosen | None:
@@ -40,14 +40,14 @@ def import_clipboard(parent: QWidget, chosen: Chosen) -> Chosen | None:
 
 
 def _typed_before(data: object) -> str:
-    if not isinstance(data, Dataset) or data.source != TYPED or data.order or data.groups or data.size > _MOST_RETYPED:
+    if not isinstance(data, Dataset) or data.source != TYPED or data.order or data.groups or data.size > _MAX_RETYPED:
         return ""
     lines = [data.labels[int(value)] if data.labels else write_real(value) for value in data.values.tolist()]
     return "\n".join([*([] if data.column == column_letters(0) else [data.column]), *lines, ""])
 
 
 def _ask(parent: QWidget, chosen: Chosen, given: Path | str) -> Chosen | None:
-    dialog = ImportDialog(parent, Settings([F], chosen, insist=())[F], given)
+    dialog = ImportDialog(parent, Settings([F], chosen, validate=())[F], given)
     changes = dialog.changes() if dialog.exec() else None
     dialog.deleteLater()
     return changes

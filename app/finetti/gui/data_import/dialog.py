@@ -1,6 +1,5 @@
 """The import dialog. Reading runs in the background, and starts again at every change."""
 
-import threading
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -20,22 +19,22 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from finetti.engine.runner import Runner
+from finetti.core.errors import BadInput
+from finetti.core.wording import number, quoted
 from finetti.files.data.options import Options, Question
 from finetti.files.data.sources import Source
 from finetti.gui.data_import.form import Form
 from finetti.gui.data_import.preview import Preview
 from finetti.gui.data_import.reading import Reading, Watch, read
+from finetti.gui.tasks import TaskRunner
 from finetti.maths.laws import Law
 from finetti.studies.data.dataset import DATA
-from finetti.studies.parameters import BadInput
-from finetti.studies.wording import number, quoted
 
 _SIZE = (880, 560)
 _POLL_MS = 15
 _TYPING_PAUSE_MS = 150
 # Longer text would make the field slow, so it is previewed as a file is.
-_MOST_EDITABLE = 100_000
+_MAX_EDITABLE = 100_000
 _FILES = "Tables (*.csv *.tsv *.tab *.txt *.dat *.xlsx *.xlsm *.xls);;All files (*)"
 # The options that an option's change makes stale.
 _DEPENDENTS: dict[str, dict[str, Any]] = {
@@ -61,7 +60,7 @@ class _Editor(QPlainTextEdit):
         self._dialog = dialog
 
     def insertFromMimeData(self, source: Any) -> None:
-        if len(text := source.text()) > _MOST_EDITABLE:
+        if len(text := source.text()) > _MAX_EDITABLE:
             self._dialog.load(text)
         else:
             self.insertPlainText(text)
@@ -74,8 +73,7 @@ class ImportDialog(QDialog):
         self._law = law
         self._given: Path | str | Source = given
         self._options = Options()
-        self._runner: Runner[Reading] = Runner()
-        self._seen = self._runner.latest
+        self._tasks = TaskRunner(self)
         self._reading: Reading | None = None
         self._watch = Watch()
         # The user pressed the button while the column was still being read.
@@ -97,7 +95,7 @@ class ImportDialog(QDialog):
         self._lay_out(buttons)
         buttons.accepted.connect(self._use)
         buttons.rejected.connect(self.reject)
-        self._poller.timeout.connect(self._poll)
+        self._poller.timeout.connect(self._show_progress)
         self._pause.timeout.connect(self._start)
         self.form.changed.connect(self._choose)
         self.preview.picked.connect(partial(self._choose, "column"))
@@ -116,7 +114,7 @@ class ImportDialog(QDialog):
             column.addWidget(below)
 
     def load(self, given: Path | str) -> None:
-        editable = isinstance(given, str) and len(given) <= _MOST_EDITABLE
+        editable = isinstance(given, str) and len(given) <= _MAX_EDITABLE
         self.setWindowTitle(f"Data from {given.name}" if isinstance(given, Path) else "Type or paste data")
         self.editor.setVisible(editable)
         if editable:
@@ -137,15 +135,14 @@ class ImportDialog(QDialog):
     def done(self, result: int) -> None:
         self._poller.stop()
         self._pause.stop()
-        self._runner.cancel()
+        self._tasks.cancel()
         # Loading a large workbook cannot be interrupted, and the window must not wait for it.
-        closing = threading.Thread(target=self._runner.close)
-        closing.start()
-        closing.join(_POLL_MS / 1000)
+        self._tasks.close(wait=not isinstance(self._given, Path))
         super().done(result)
 
     def _typed(self) -> None:
         self._given, self._reading = self.editor.toPlainText(), None
+        self._tasks.cancel()
         self._poller.stop()
         self.progress.hide()
         self._pause.start()
@@ -167,35 +164,39 @@ class ImportDialog(QDialog):
 
     def _start(self) -> None:
         self._reading, self._watch = None, Watch()
+        self._tasks.cancel()
         if isinstance(self._given, str) and not self._given.strip():
             self._accept_when_read = False
             self.preview.display(None, self._options)
             self.form.display(None, None)
             self._say("", usable=False)
             return
-        self._runner.submit(partial(read, self._given, self._options, self._law, self._watch))
+        work = partial(read, self._given, self._options, self._law, self._watch)
+        self._tasks.start(
+            work, self._end, on_partial=self._show, on_error=lambda error: self._end(self._reading, error)
+        )
         self._poller.start()
         self._say("Reading…", usable=True)
 
-    def _poll(self) -> None:
-        latest = self._runner.latest
+    def _show_progress(self) -> None:
         if self._reading and self._reading.layout:
             self._watch.previewed.set()
         self.progress.setValue(round(100 * self._watch.done))
         # Opening a workbook reports no progress, so until then the bar just shows life.
         self.progress.setMaximum(100 if self._watch.done else 0)
         self.progress.setVisible(self._reading is None or self._reading.dataset is None)
-        if latest is self._seen or latest.generation != self._runner.generation:
-            return
-        self._seen, self._reading, error = latest, latest.outcome, latest.error
-        reading = self._reading
+
+    def _end(self, reading: Reading | None, error: Exception | None = None) -> None:
+        self._poller.stop()
+        self.progress.hide()
+        self._show(reading, error)
+
+    def _show(self, reading: Reading | None, error: Exception | None = None) -> None:
+        self._reading = reading
         question = error if isinstance(error, Question) else None
         if reading:
             self._given = reading.source
-        if latest.finished:
-            self._poller.stop()
-            self.progress.hide()
-        if latest.finished or (reading and reading.layout):
+        if error or (reading and reading.layout):
             self.preview.display(reading.layout if reading else None, reading.options if reading else self._options)
             self.form.display(reading, question)
         if error:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFormLayout, QLabel, QSpinBox, QWidget
 from finetti.files.data.options import ENCODINGS, FIXED_ANSWERS, Question
 from finetti.gui.controls.choice import DropDown
 from finetti.gui.data_import.reading import Reading
-from finetti.studies.data.dataset import MOST_ROWS
+from finetti.studies.data.dataset import MAX_ROWS
 
 _WIDTH = 300
 _AUTOMATIC = {"": "Automatic"}
@@ -37,7 +37,7 @@ class Form(QWidget):
         super().__init__()
         self.setFixedWidth(_WIDTH)
         self.menus: dict[str, DropDown] = {}
-        self.header = QSpinBox(minimum=0, maximum=MOST_ROWS)
+        self.header = QSpinBox(minimum=0, maximum=MAX_ROWS)
         self.header.setSpecialValueText("None")
         self.header.setKeyboardTracking(False)
         self.header.setAccessibleName("The row of column names")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from threading import Event
 
+from finetti.engine.workers import Workers
 from finetti.files.data import pack
 from finetti.files.data.layout import Layout, find_layout
 from finetti.files.data.options import Options, Question
@@ -13,7 +14,6 @@ from finetti.files.data.sources import Source, Text, open_source
 from finetti.maths.laws import Law
 from finetti.studies.data.dataset import TYPED, Dataset
 from finetti.studies.data.starting_point import Start, starting_point
-from finetti.studies.study import Workers
 
 _LONG = 20_000
 _LONGEST_WAIT = 0.2

@@ -1,20 +1,15 @@
 """Runs an export while the window stays live."""
 
-import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from PySide6.QtCore import QCoreApplication, Qt, QTimer
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLabel, QProgressBar, QVBoxLayout, QWidget
 
-from finetti.engine.runner import Runner
 from finetti.gui.export.jobs import Job
-from finetti.studies.study import Workers
+from finetti.gui.tasks import TaskRunner
 
-_POLL_MS = 30
 # A quick export is over before its progress would show.
 _QUIET_MS = 400
-# Follows a job's last progress, to tell one that ran to its end from one that was cancelled.
-_WRITTEN = math.inf
 
 
 class BackgroundExport(QDialog):
@@ -34,36 +29,25 @@ class BackgroundExport(QDialog):
         for widget in (QLabel(label, textFormat=Qt.TextFormat.PlainText, wordWrap=True), self._bar, buttons):
             layout.addWidget(widget)
 
-        def run(workers: Workers) -> Iterator[float]:
-            yield from job(workers)
-            yield _WRITTEN
-
-        runner: Runner[float] = Runner()
-        self._runner, self._request = runner, runner.submit(run)
-        self.rejected.connect(runner.cancel)
-        self.destroyed.connect(lambda: runner.close())
+        self._tasks = TaskRunner(self)
+        self._tasks.start(job, self._succeed, on_partial=self._show_progress, on_error=self._fail)
+        self.rejected.connect(self._end)
         if application := QCoreApplication.instance():
-            application.aboutToQuit.connect(self._abandon)
-        self._poller = QTimer(self, interval=_POLL_MS)
-        self._poller.timeout.connect(self._poll)
-        self._poller.start()
+            application.aboutToQuit.connect(self._end)
         QTimer.singleShot(_QUIET_MS, self, self.show)
 
-    def _abandon(self) -> None:
-        self._runner.close()
+    def _show_progress(self, done: float) -> None:
+        self._bar.setValue(round(100 * done))
 
-    def _poll(self) -> None:
-        latest = self._runner.latest
-        if latest.generation != self._request:
-            return
-        self._bar.setValue(round(100 * min(1, latest.outcome or 0)))
-        if not latest.finished:
-            return
-        self._poller.stop()
-        self._runner.close()
+    def _succeed(self, _: float) -> None:
+        self._end()
+        self._on_done()
+
+    def _fail(self, error: Exception) -> None:
+        self._end()
+        raise error
+
+    def _end(self) -> None:
+        self._tasks.cancel()
         self.hide()
         self.deleteLater()
-        if latest.error:
-            raise latest.error
-        if latest.outcome == _WRITTEN:
-            self._on_done()

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from finetti.engine.workers import finish
-from finetti.files.scene import Scene
+from finetti.document.scene import Scene
+from finetti.engine.task import finish
 from finetti.gui.export.formats import Options, format_of
 from finetti.gui.export.jobs import view_job
-from finetti.gui.system_check import require_drawing
+from finetti.gui.platform.system_check import require_drawing
 
 
 def export_view(path: Path, scene: Scene, options: Options) -> None:
@@ -26,6 +26,6 @@ def export_handout(path: Path, scenes: Sequence[Scene], title: str) -> None:
 
 def start_qt() -> None:
     require_drawing()
-    from finetti.gui.application import application
+    from finetti.gui.platform.application import application
 
     application(offscreen=True)

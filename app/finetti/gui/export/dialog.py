@@ -15,12 +15,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from finetti.files.scene import Scene
+from finetti.core.errors import BadInput
+from finetti.core.wording import counted
+from finetti.document.scene import Scene
 from finetti.gui.export.formats import FORMATS, GIF, PDF, SVG, Format, Options, Size, read_size
 from finetti.gui.export.picture import Picture
-from finetti.studies.parameters import BadInput
 from finetti.studies.study import Result
-from finetti.studies.wording import counted
 
 _PREVIEW = (560, 350)
 _TEXT_SCALES = {"Small": 0.8, "Normal": 1.0, "Large": 1.15}
@@ -45,7 +45,7 @@ class ExportDialog(QDialog):
         self.text_box.setCurrentIndex(self.text_box.findData(options.text_scale))
         self.dark_box = QCheckBox("&Dark background")
         self.dark_box.setChecked(options.dark)
-        self.caption_box = QCheckBox("Sentence &under the figure")
+        self.caption_box = QCheckBox("SentenceBar &under the figure")
         self.caption_box.setChecked(options.caption)
         self.note = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True, alignment=Qt.AlignmentFlag.AlignTop)
         self.preview = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)

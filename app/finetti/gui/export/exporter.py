@@ -8,14 +8,15 @@ from PySide6.QtCore import QObject, QStandardPaths, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from finetti.files.scene import Scene
+from finetti.document.scene import Scene
+from finetti.engine.workers import Workers
 from finetti.gui.export.background import BackgroundExport
 from finetti.gui.export.dialog import ExportDialog
 from finetti.gui.export.formats import FORMATS, PDF, PNG, Format, Options
 from finetti.gui.export.handout import handout_job
 from finetti.gui.export.jobs import Job, final_result, view_job
 from finetti.gui.export.picture import Picture
-from finetti.studies.study import Result, Workers
+from finetti.studies.study import Result
 
 _CLIPBOARD_SIZE = (1920, 1200)
 

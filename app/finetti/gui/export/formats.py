@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from finetti.studies.parameters import BadInput
-from finetti.studies.typed_numbers import read_count
-from finetti.studies.wording import either, quoted
+from finetti.core.errors import BadInput
+from finetti.core.typed_numbers import read_count
+from finetti.core.wording import either, quoted
 
 Size = tuple[int, int]
 SHORTEST_SIDE = 200

@@ -9,7 +9,7 @@ from PIL import GifImagePlugin, Image
 
 from finetti.gui.export.picture import Picture
 from finetti.gui.plot.backdrop import Backdrop
-from finetti.gui.view import View
+from finetti.gui.views.view import View
 
 # 0xRRGGBB, by row and column.
 Pixels = NDArray[np.uint32]

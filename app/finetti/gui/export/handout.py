@@ -3,18 +3,19 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from finetti.core.errors import BadInput
+from finetti.core.wording import quoted
+from finetti.document.scene import Scene
+from finetti.engine.workers import Workers
 from finetti.files.atomic import replacing
-from finetti.files.scene import Scene
 from finetti.gui.export.jobs import Job, final_result
 from finetti.gui.export.pdf import Pages, pdf_pages
 from finetti.gui.export.picture import shown_step
-from finetti.gui.export.text import plain_block
-from finetti.gui.notes.printed import printed_notes
+from finetti.gui.text.printed_notes import printed_notes
+from finetti.gui.text.text_block import plain_block
 from finetti.gui.theme import LIGHT
 from finetti.studies.catalogue import CATALOGUE
-from finetti.studies.parameters import BadInput
-from finetti.studies.study import Result, Workers
-from finetti.studies.wording import quoted
+from finetti.studies.study import Result
 
 _LONGEST_SETTING = 60
 

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Generator, Iterator
 from pathlib import Path
 
+from finetti.document.scene import Scene
+from finetti.engine.workers import Workers
 from finetti.files.atomic import replacing
 from finetti.files.report import report_json
-from finetti.files.scene import Scene
 from finetti.files.tables import write_csv
 from finetti.gui.export.formats import CSV, JSON, Options, format_of
 from finetti.studies.catalogue import CATALOGUE
-from finetti.studies.study import Result, Workers
+from finetti.studies.study import Result
 
 # Yields the fraction done. It is cancelled by not being resumed, so nothing may be yielded once its file is in place.
 Job = Callable[[Workers], Iterator[float]]
@@ -21,7 +22,7 @@ def final_result(
 ) -> Generator[float, None, Result]:
     """The scene's finished result, with progress over `span`. The one `at_hand` serves if it is that result."""
     study = CATALOGUE[scene.view].study
-    settings = study.settings(scene.chosen, insist=())
+    settings = study.settings(scene.chosen, validate=())
     if at_hand is not None and at_hand.progress == 1 and at_hand.settings == settings:
         return at_hand
     for result in study.run(settings, workers):

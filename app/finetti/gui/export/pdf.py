@@ -7,12 +7,12 @@ from typing import BinaryIO
 from PySide6.QtCore import QBuffer, QIODevice, QLocale, QMarginsF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
 
-from finetti.files.scene import Scene
+from finetti.document.scene import Scene
 from finetti.gui.export.formats import Options, Size
 from finetti.gui.export.picture import Picture
-from finetti.gui.export.text import TextBlock
-from finetti.gui.notes.passage import Passage
-from finetti.gui.sentence import paint_sentence
+from finetti.gui.text.passage import Passage
+from finetti.gui.text.sentence import paint_sentence
+from finetti.gui.text.text_block import TextBlock
 from finetti.gui.theme import LIGHT, font, tint
 from finetti.studies.study import Result
 

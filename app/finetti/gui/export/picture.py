@@ -5,13 +5,13 @@ import math
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
-from finetti.files.scene import Scene
+from finetti.document.scene import Scene
 from finetti.gui.export.formats import Options, Size
 from finetti.gui.plot.backdrop import Backdrop
 from finetti.gui.plot.figure import Figure
-from finetti.gui.sentence import paint_sentence
+from finetti.gui.text.sentence import paint_sentence
 from finetti.gui.theme import DARK, LIGHT, tint
-from finetti.gui.view import Drawing
+from finetti.gui.views.view import Drawing
 from finetti.studies.study import Result
 
 # A figure is laid out in about this much room and then scaled, so that more pixels make it sharper and not its

@@ -5,14 +5,14 @@ from typing import BinaryIO
 
 from PIL import Image
 
-from finetti.files.scene import Scene
+from finetti.core.errors import BadInput
+from finetti.document.scene import Scene
 from finetti.gui.export.formats import GIF, PDF, SVG, Format, Options
 from finetti.gui.export.gif import timeline, write_gif
 from finetti.gui.export.pdf import pdf_painter
 from finetti.gui.export.picture import Picture
 from finetti.gui.export.svg import write_svg
-from finetti.gui.view import view_named
-from finetti.studies.parameters import BadInput
+from finetti.gui.views.view import view_named
 from finetti.studies.study import Result
 
 _PRINTED_INCHES = 7.5

@@ -4,6 +4,6 @@ from finetti.gui.plot.axis import Axis, fixed_ticks
 from finetti.gui.plot.figure import Figure
 from finetti.gui.plot.frame import Frame
 from finetti.gui.plot.layer import Layer
-from finetti.gui.plot.plot import STEP, Changes, Plot
+from finetti.gui.plot.plot import Plot
 
-__all__ = ["STEP", "Axis", "Changes", "Figure", "Frame", "Layer", "Plot", "fixed_ticks"]
+__all__ = ["Axis", "Figure", "Frame", "Layer", "Plot", "fixed_ticks"]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self
 
-from finetti.studies.wording import exponential, number, power_of_ten
+from finetti.core.wording import exponential, number, power_of_ten
 
 Ticks = list[tuple[float, str]]
 # From the visible range and the most ticks that fit.
@@ -30,31 +30,31 @@ def _spaced_by(low: float, high: float, step: float) -> Ticks:
     return [(value, number(value, min(digits, 16))) for value in _multiples(low, high, step)]
 
 
-def linear_ticks(low: float, high: float, most: int) -> Ticks:
-    return _spaced_by(low, high, round_step((high - low) / most))
+def linear_ticks(low: float, high: float, max_ticks: int) -> Ticks:
+    return _spaced_by(low, high, round_step((high - low) / max_ticks))
 
 
-def whole_ticks(low: float, high: float, most: int) -> Ticks:
-    return _spaced_by(low, high, max(1, round_step((high - low) / most)))
+def whole_ticks(low: float, high: float, max_ticks: int) -> Ticks:
+    return _spaced_by(low, high, max(1, round_step((high - low) / max_ticks)))
 
 
 def _near_one(log: float) -> str:
     return f"1 {'+' if log > 0 else '−'} {number(abs(log))}" if log else "1"
 
 
-def log_ticks(low: float, high: float, most: int) -> Ticks:
+def log_ticks(low: float, high: float, max_ticks: int) -> Ticks:
     """Ticks at round values, for an axis that holds natural logs."""
     first, last = low / _LOG_10, high / _LOG_10
     if max(abs(low), abs(high)) < 1e-5:
-        return [(log, _near_one(log)) for log, _ in linear_ticks(low, high, most)]
+        return [(log, _near_one(log)) for log, _ in linear_ticks(low, high, max_ticks)]
     if last - first < 1e-6 * max(1, abs(first)) or (last - first < 1 and abs(first) >= 300):
-        return [(log, f"exp({text})") for log, text in linear_ticks(low, high, most)]
+        return [(log, f"exp({text})") for log, text in linear_ticks(low, high, max_ticks)]
     if last - first < 1:
-        return [(math.log(value), text) for value, text in linear_ticks(10**first, 10**last, most) if value > 0]
-    if 3 * (last - first) <= most:
+        return [(math.log(value), text) for value, text in linear_ticks(10**first, 10**last, max_ticks) if value > 0]
+    if 3 * (last - first) <= max_ticks:
         logs = [(d + math.log10(m)) * _LOG_10 for d in range(math.floor(first), math.ceil(last)) for m in (2, 5, 10)]
         return [(log, exponential(log)) for log in [math.floor(first) * _LOG_10, *logs] if low <= log <= high]
-    decades = [round(d) for d in _multiples(first, last, max(1, round_step((last - first) / most)))]
+    decades = [round(d) for d in _multiples(first, last, max(1, round_step((last - first) / max_ticks)))]
     spelled_out = all(abs(decade) <= 4 for decade in decades)
     return [(d * _LOG_10, number(10.0**d) if spelled_out or d in (0, 1) else power_of_ten(d)) for d in decades]
 
@@ -65,7 +65,7 @@ def fixed_ticks(labels: Mapping[float, str]) -> Ticker:
 
 def ticks_within(ticks: Ticker, highest: float) -> Ticker:
     """For an axis that runs a little past the values that can occur."""
-    return lambda low, high, most: [tick for tick in ticks(low, high, most) if 0 <= tick[0] <= highest]
+    return lambda low, high, max_ticks: [tick for tick in ticks(low, high, max_ticks) if 0 <= tick[0] <= highest]
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from finetti.files.scene import WHOLE, Zoom
-from finetti.gui.plot.labels import Label, Room
+from finetti.document.scene import WHOLE, Edit, Zoom
+from finetti.gui.plot.labels import Label, LabelSpace
 from finetti.gui.plot.layer import Layer
 from finetti.gui.plot.margins import Margins
-from finetti.gui.plot.plot import Changes, Plot
+from finetti.gui.plot.plot import Plot
 from finetti.gui.theme import Theme, tint
 
-Command = Callable[[], Changes | None]
+Command = Callable[[], Edit | None]
 _BORDER = 8
 _ROW_GAP = 6
 
@@ -47,7 +47,7 @@ class Figure:
         self._widths: Sequence[float] = ()
         self._heights: Sequence[float] = ()
         self._margins: list[Margins] = []
-        self._rooms: dict[str, Room] = {}
+        self._spaces: dict[str, LabelSpace] = {}
         self._placed: dict[str, list[tuple[Label, QRectF, bool]]] = {}
 
     @property
@@ -118,12 +118,12 @@ class Figure:
             margins.paint(painter, self.theme, page)
             self.paint_marks(painter, plot, plot.back)
             frame = plot.frame
-            room = self._rooms[plot.name] = Room(
+            space = self._spaces[plot.name] = LabelSpace(
                 frame, plot.back.series + plot.revealed.series, busy=plot.back.busy or plot.revealed.busy
             )
-            labels = filter(None, (make(frame, room) for make in plot.back.labels + plot.revealed.labels))
-            self._placed[plot.name] = [(label, *room.place(label)) for label in labels]
-            plot.label_boxes = tuple(room.taken)
+            labels = filter(None, (make(frame, space) for make in plot.back.labels + plot.revealed.labels))
+            self._placed[plot.name] = [(label, *space.place(label)) for label in labels]
+            plot.label_boxes = tuple(space.taken)
 
     def paint_labels(self, painter: QPainter, plots: Sequence[Plot]) -> None:
         for plot in plots:
@@ -136,12 +136,12 @@ class Figure:
             self.paint_marks(painter, plot, plot.front)
             if not plot.front.labels:
                 continue
-            frame, room = plot.frame, self._rooms[plot.name]
-            lasting = len(room.taken)
-            for label in filter(None, (make(frame, room) for make in plot.front.labels)):
-                box, covers = room.place(label)
+            frame, space = plot.frame, self._spaces[plot.name]
+            lasting = len(space.taken)
+            for label in filter(None, (make(frame, space) for make in plot.front.labels)):
+                box, covers = space.place(label)
                 label.paint(painter, box, self.theme, covers or (plot.front.busy and not label.fixed))
-            del room.taken[lasting:]
+            del space.taken[lasting:]
 
     def paint_marks(self, painter: QPainter, plot: Plot, layer: Layer, part: QRectF | None = None) -> None:
         if layer.marks and not (part is not None and part.isEmpty()):

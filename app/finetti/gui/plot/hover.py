@@ -4,16 +4,16 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
+from finetti.core.wording import number
 from finetti.gui.plot import strokes
 from finetti.gui.plot.axis import Axis, resolved
 from finetti.gui.plot.figure import Figure
 from finetti.gui.plot.labels import Label
 from finetti.gui.plot.plot import Plot
 from finetti.gui.theme import tint
-from finetti.studies.wording import number
 
 _SNAP = 14
-_MOST_POINTS = 20_000
+_MAX_POINTS = 20_000
 
 
 def reading(plot: Plot, mouse: QPointF) -> tuple[str, QPointF | None]:
@@ -27,7 +27,7 @@ def reading(plot: Plot, mouse: QPointF) -> tuple[str, QPointF | None]:
     name, snapped, nearest = "", None, float(_SNAP)
     for layer in (plot.front, plot.revealed, plot.back):
         for series in layer.series:
-            stride = len(series.x) // _MOST_POINTS + 1
+            stride = len(series.x) // _MAX_POINTS + 1
             xs, ys = series.x[::stride], series.y[::stride]
             distances = np.hypot(frame.px(xs) - mouse.x(), frame.py(ys) - mouse.y())
             distances[np.isnan(distances) | ((xs > plot.reveal_to) & (layer is plot.revealed))] = np.inf

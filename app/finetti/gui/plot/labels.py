@@ -86,7 +86,7 @@ class Label:
             write(painter, box.left() + _PAD + alignment * slack, middle, text, self.size, self.bold)
 
 
-class Room:
+class LabelSpace:
     """What a plot has drawn so far, so that each label can find a clear spot."""
 
     def __init__(self, frame: Frame, series: Sequence[Series], *, busy: bool) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from finetti.gui.plot import strokes
 from finetti.gui.plot.frame import Frame
-from finetti.gui.plot.labels import SIDES, Label, Room, Series
+from finetti.gui.plot.labels import SIDES, Label, LabelSpace, Series
 from finetti.gui.plot.strokes import Dash
 from finetti.gui.theme import tint
 from finetti.maths.arrays import Floats
@@ -31,7 +31,7 @@ class Layer:
     def __init__(self) -> None:
         self.marks: list[Mark] = []
         self.series: list[Series] = []
-        self.labels: list[Callable[[Frame, Room], Label | None]] = []
+        self.labels: list[Callable[[Frame, LabelSpace], Label | None]] = []
         # Whether it has marks that labels cannot steer round, and so need a backing to be read over.
         self.busy = False
 
@@ -62,8 +62,8 @@ class Layer:
             px, py = strokes.thinned(frame.px(xs), frame.py(ys))
             strokes.stroke(painter, *(strokes.broken_at(px, py, frame.label_boxes) if len(px) == 2 else (px, py)))
 
-        def beside(frame: Frame, room: Room) -> Label | None:
-            px, py = room.along(*strokes.thinned(frame.px(xs), frame.py(ys)))
+        def beside(frame: Frame, space: LabelSpace) -> Label | None:
+            px, py = space.along(*strokes.thinned(frame.px(xs), frame.py(ys)))
             if len(px) == 0:
                 return None
             fractions = np.linspace(0.02, 0.98, 25)
@@ -249,7 +249,7 @@ class Layer:
         xs, ys = _arrays(x, y)
         lines = [(line, colour) for line in text.split("\n")] if isinstance(text, str) else text
 
-        def at_point(frame: Frame, _: Room) -> Label | None:
+        def at_point(frame: Frame, _: LabelSpace) -> Label | None:
             px = np.where(np.isinf(xs), np.clip(frame.px(xs), frame.rect.left(), frame.rect.right()), frame.px(xs))
             py = np.where(np.isinf(ys), np.clip(frame.py(ys), frame.rect.top(), frame.rect.bottom()), frame.py(ys))
             shown = frame.shows(px, py)
@@ -261,7 +261,7 @@ class Layer:
     def note(self, lines: Sequence[tuple[str, str]], corner: str = "", *, size: int = 13) -> None:
         """Lines of (text, colour) in a corner such as "top right", or else in the clearest one."""
 
-        def in_corner(frame: Frame, _: Room) -> Label:
+        def in_corner(frame: Frame, _: LabelSpace) -> Label:
             label = Label(lines, size, False, np.empty(0), np.empty(0), ["below right"])
             (width, height), inner = label.extent, frame.rect.adjusted(0, 2, -8, -6)
             across, down = np.array([_CORNERS[name] for name in ([corner] if corner else _CORNERS)]).T

@@ -17,8 +17,8 @@ _LABEL_SIZE = 13
 _TITLE_SIZE = 15
 
 
-def _ticks(axis: Axis, span: tuple[float, float], most: float) -> Ticks:
-    return axis.ticks(min(span), max(span), max(2, int(most)))
+def _ticks(axis: Axis, span: tuple[float, float], max_ticks: float) -> Ticks:
+    return axis.ticks(min(span), max(span), max(2, int(max_ticks)))
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,8 @@ class Margins:
 
     def _x_ticks(self, x: Axis) -> Ticks:
         width, span = self.plot.rect.width(), self.plot.frame.x_range
-        for most in range(min(12, max(2, int(width / 44))), 1, -1):
-            ticks = _ticks(x, span, most)
+        for max_ticks in range(min(12, max(2, int(width / 44))), 1, -1):
+            ticks = _ticks(x, span, max_ticks)
             needed = max([0.0, *(text_width(text, _TICK_SIZE) for _, text in ticks)]) + 12
             if (abs(np.diff(self.plot.frame.px([value for value, _ in ticks]))) >= needed).all():
                 break

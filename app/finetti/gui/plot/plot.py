@@ -1,21 +1,17 @@
 """One plot of a figure: its axes, its layers, and what the mouse can do in it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from weakref import WeakMethod
 
 from PySide6.QtCore import QPointF, QRectF
 
-from finetti.files.scene import Zoom
+from finetti.document.scene import Edit, Zoom
 from finetti.gui.plot.axis import Axis
 from finetti.gui.plot.frame import Frame
 from finetti.gui.plot.layer import Layer
 
-# New values of settings, by name. None returns a setting to its default.
-Changes = Mapping[str, object]
-# Among the changes, this key moves the transport to a step and pauses it there.
-STEP = "@step"
-Gesture = Callable[[float, float], Changes | None]
+Gesture = Callable[[float, float], Edit | None]
 # Where a handle is on one axis: a value, a function for one that moves, or None for anywhere.
 Place = float | Callable[[], float] | None
 _REACH = 10

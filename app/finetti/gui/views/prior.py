@@ -1,8 +1,8 @@
 """The prior as a handle, for any plot whose horizontal axis is belief."""
 
+from finetti.core.settings import Settings
 from finetti.gui.plot import Plot
 from finetti.studies.common import PRIOR
-from finetti.studies.settings import Settings
 
 
 def let_user_drag_prior(plot: Plot, settings: Settings) -> None:

@@ -8,7 +8,7 @@ from scipy.special import logsumexp
 from finetti.maths.arrays import Floats
 from finetti.maths.laws import Law
 
-_MOST_DIGITS = 9
+_MAX_DIGITS = 9
 _ENOUGH = 12
 _GLANCE = 500
 _LEAST_TAIL = 1e-280
@@ -22,7 +22,7 @@ def recording_step(values: Floats) -> float:
     top = math.floor(math.log10(largest))
     # A few values are multiples of many things by chance.
     varied = len(values) >= _ENOUGH and bool(((values != values.min()) & (values != values.max())).any())
-    for power in range(top if varied else min(top, 0), top - _MOST_DIGITS, -1):
+    for power in range(top if varied else min(top, 0), top - _MAX_DIGITS, -1):
         for lead in (5, 2.5, 2, 1) if varied else (1,):
             step = float(f"{lead}e{power}")
             if _are_multiples(values[:_GLANCE], step) and _are_multiples(values, step):

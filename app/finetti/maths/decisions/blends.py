@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit
 
 from finetti.maths.arrays import Floats
-from finetti.maths.lattice.sums import Checkpoint
+from finetti.maths.log_odds.sums import Checkpoint
 from finetti.maths.pair import Pair
 
 _BLOCK = 64

@@ -8,11 +8,11 @@ from scipy.special import expit
 
 from finetti.maths.arrays import Floats
 from finetti.maths.decisions.stopping import Stakes
-from finetti.maths.lattice.law import LogOddsLaw
-from finetti.maths.lattice.sums import Checkpoint, keep_going
+from finetti.maths.log_odds.law import LogOddsLaw
+from finetti.maths.log_odds.sums import Checkpoint, keep_going
 from finetti.maths.pair import Pair
 
-_MOST_DRAWS = 1e13
+_MAX_DRAWS = 1e13
 _SIZES_AT_ONCE = 160
 # Below this an error rate is lost in the rounding of a distribution function.
 _RAREST_ERROR = 1e-12
@@ -48,7 +48,7 @@ def best_fixed_sample(pair: Pair, stakes: Stakes, start: float, checkpoint: Chec
     elif rate := pair.chernoff:
         # The chance of a wrong choice is at most exp(−n × rate).
         most = min(most, 1 + (1 + max(0, math.log(at_stake * rate / stakes.cost))) / rate)
-    sizes = _spread(0, min(most, _MOST_DRAWS))
+    sizes = _spread(0, min(most, _MAX_DRAWS))
     found = losses(sizes, at_stake)
     least = float(np.nanmin(found))
     while True:
@@ -83,7 +83,7 @@ def matching_size(pair: Pair, error_f: float, error_g: float, checkpoint: Checkp
     enough = math.ceil(-math.log(max(error_g, 1e-300)) / pair.chernoff)
     if enough <= 1:
         return 1
-    if error_g < _RAREST_ERROR or enough > _MOST_DRAWS:
+    if error_g < _RAREST_ERROR or enough > _MAX_DRAWS:
         return math.nan
     low, high = 0.0, float(enough)
     while high - low > 1:

@@ -9,12 +9,12 @@ from numpy.typing import ArrayLike
 from scipy.special import expit, logit
 
 from finetti.maths.arrays import Floats
-from finetti.maths.lattice.cells import Cells, Cutter, masses
-from finetti.maths.lattice.exits import Chain, Passage
-from finetti.maths.lattice.operator import MESH_SIZES, Mesh, OneMoreDraw, settled
-from finetti.maths.lattice.sums import Checkpoint, keep_going
 from finetti.maths.laws import Beta
 from finetti.maths.laws.law import floats
+from finetti.maths.log_odds.exits import Chain, FirstPassage
+from finetti.maths.log_odds.operator import MESH_SIZES, Mesh, OneMoreDraw, settled
+from finetti.maths.log_odds.outcomes import Cutter, Outcomes, masses
+from finetti.maths.log_odds.sums import Checkpoint, keep_going
 from finetti.maths.pair import Pair
 from finetti.maths.roots import find_root
 
@@ -35,7 +35,7 @@ class Search:
     wages: Floats
     accurate: bool
     # The number of offers up to the one accepted, under f and under g. Only the last search has them.
-    spells: tuple[Passage, ...] = ()
+    spells: tuple[FirstPassage, ...] = ()
 
     def wage(self, log_odds: ArrayLike) -> Floats:
         return self.mesh.spline(self.wages, floats(log_odds))
@@ -90,7 +90,7 @@ def finer_searches(
             spells = tuple(
                 chains[side].passage(means[side][-1], checkpoint, accurate=search.accurate and timed[side])
                 if side in chains
-                else Passage.never(accurate=benefit >= 1)
+                else FirstPassage.never(accurate=benefit >= 1)
                 for side in (0, 1)
             )
             yield Search(mesh, wages, search.accurate, spells)
@@ -98,7 +98,7 @@ def finer_searches(
         yield search
 
 
-def _mean_offers(law: Beta, cells: Cells) -> Floats:
+def _mean_offers(law: Beta, cells: Outcomes) -> Floats:
     """E[W | cell]."""
     ends = expit(cells.edges)
     mean = law.mean * masses(Beta(law.a + 1, law.b), cells.edges) / np.maximum(masses(law, cells.edges), 1e-300)

@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 from scipy.special import expit, logit
 
 from finetti.maths.arrays import Floats
-from finetti.maths.lattice.cells import Cells, Cutter
-from finetti.maths.lattice.operator import MESH_SIZES, Mesh, OneMoreDraw, settled
-from finetti.maths.lattice.sums import Checkpoint, keep_going
 from finetti.maths.laws.law import floats
+from finetti.maths.log_odds.operator import MESH_SIZES, Mesh, OneMoreDraw, settled
+from finetti.maths.log_odds.outcomes import Cutter, Outcomes
+from finetti.maths.log_odds.sums import Checkpoint, keep_going
 from finetti.maths.pair import Pair
 
 # Relative, of a loss. A cutoff is held to twice this in log odds, which is at most half of it in belief.
@@ -50,7 +50,7 @@ class Rule:
     lower: float
     upper: float
     # The mesh, the cells of a draw, and on the mesh the loss from drawing once more and then acting best.
-    drawing: tuple[Mesh, Cells, Floats] | None = None
+    drawing: tuple[Mesh, Outcomes, Floats] | None = None
     accurate: bool = True
 
     def loss(self, log_odds: ArrayLike) -> Floats:

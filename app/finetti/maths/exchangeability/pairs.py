@@ -13,7 +13,7 @@ from finetti.maths.laws import Law
 from finetti.maths.laws.law import floats
 from finetti.maths.pair import Pair
 
-_MOST_CELLS = 160
+_MAX_CELLS = 160
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ def sample_covariance(sums: Floats, pairs: ArrayLike) -> tuple[Floats, Floats]:
 
 
 @dataclass(frozen=True, eq=False)
-class Cells:
+class JointGrid:
     """Equal cells of w. A discrete law's cells hold whole numbers."""
 
     edges: Floats
@@ -95,8 +95,8 @@ class Cells:
     @classmethod
     def between(cls, low: float, high: float, *, discrete: bool) -> Self:
         if not discrete:
-            return cls(np.linspace(low, high, _MOST_CELLS + 1), discrete)
-        width = math.ceil((high - low + 1) / _MOST_CELLS)
+            return cls(np.linspace(low, high, _MAX_CELLS + 1), discrete)
+        width = math.ceil((high - low + 1) / _MAX_CELLS)
         return cls(np.arange(low - 0.5, high + width, width), discrete)
 
     @property

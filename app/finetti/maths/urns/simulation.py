@@ -19,12 +19,12 @@ Relay = Callable[[Iterator[Picks]], Iterator[Picks]]
 
 # Threads queue for the GIL between array operations, so the picks are made in few, large ones.
 _BLOCK = 2**20
-_MOST_ROWS = 1024
+_MAX_ROWS = 1024
 # Random bits are the main cost, so eight urns share a 32-bit word, each taking it times one of these, modulo 2³².
 # An odd multiple of a uniform word is uniform, so each urn's own draws are exact. Together the eight fill a lattice
 # of 2³² points, so evenly that the chance of any eight colours is within about 10⁻⁶ of the product of their chances.
 MULTIPLIERS = np.array([pow(0x93D765DD, power, 2**32) for power in range(8)], np.uint32)[:, None]
-_MOST_BALLS_FOR_A_WORD = 2**24
+_MAX_BALLS_FOR_A_WORD = 2**24
 
 
 def red_counts(
@@ -52,10 +52,10 @@ def red_counts(
 
 def _picks(balls: Integers, urns: int, kind: np.dtype[Any], rng: np.random.Generator) -> Iterator[Picks]:
     """Blocks of ball numbers, a row for each draw and a column for each urn: uniform below the row's `balls`."""
-    rows = min(max(1, _BLOCK // urns), _MOST_ROWS)
+    rows = min(max(1, _BLOCK // urns), _MAX_ROWS)
     for first in range(0, len(balls), rows):
         counts = balls[first : first + rows]
-        if counts.max() <= _MOST_BALLS_FOR_A_WORD:
+        if counts.max() <= _MAX_BALLS_FOR_A_WORD:
             yield _picks_from_shared_words(counts, urns, kind, rng)
         else:
             yield np.array([rng.integers(count, size=urns, dtype=kind) for count in counts[:, 0]])

@@ -8,11 +8,11 @@ import numpy as np
 from scipy.special import logit
 
 from finetti.maths.arrays import Flags, Floats, Integers
-from finetti.maths.lattice.sums import Checkpoint, keep_going
+from finetti.maths.log_odds.sums import Checkpoint, keep_going
 from finetti.maths.walks.steps import Steps
 
 _PILOT_PATHS = 128
-_FEWEST_BINS, _MOST_BINS, _MOST_COUNTS = 127, 1023, 2**21
+_FEWEST_BINS, _MAX_BINS, _MAX_COUNTS = 127, 1023, 2**21
 # In log odds, for a bin that holds even odds.
 _WIDEST_AT_EVENS = 1.0
 
@@ -38,7 +38,7 @@ class Bins:
     ) -> Bins:
         """Centred on the median of a pilot run, with the range of its middle 80% as the scale."""
         # An odd count puts an atom at the centre in the middle of a bin.
-        count = min(max(_MOST_COUNTS // horizon, _FEWEST_BINS), _MOST_BINS) | 1
+        count = min(max(_MAX_COUNTS // horizon, _FEWEST_BINS), _MAX_BINS) | 1
         bins = cls(np.empty(horizon), np.empty(horizon), count, steps.atomic)
         tenth = _PILOT_PATHS // 10
         for dates, block in steps.walk(rng, _PILOT_PATHS, horizon, start):

@@ -11,7 +11,7 @@ from finetti.maths.arrays import Floats, Integers
 from finetti.maths.walks.tally import Tally
 
 _ROWS, _COLUMNS = 160, 400
-_MOST_LEVELS = 160
+_MAX_LEVELS = 160
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +34,7 @@ class Fan:
             positions = np.ceil(positions)
         steps, sides = np.unique(np.array([np.floor(positions), np.ceil(positions)], np.int64), return_inverse=True)
         # With few paths, close quantiles would show little but noise.
-        count = _MOST_LEVELS if tally.bins.atomic else min(_MOST_LEVELS, 8 + math.isqrt(paths))
+        count = _MAX_LEVELS if tally.bins.atomic else min(_MAX_LEVELS, 8 + math.isqrt(paths))
         reach = max(1.0, -float(ndtri(0.5 / min(paths, 100_000))))
         levels = ndtr(np.linspace(-reach, reach, count))
         log_odds = np.full((len(steps), count), start, dtype=float)

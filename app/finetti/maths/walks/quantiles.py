@@ -1,18 +1,18 @@
 """A law's quantile function, made fast enough to apply to every draw of a simulation."""
 
 from collections.abc import Callable
-from functools import lru_cache
 
 import numpy as np
 from scipy.special import ndtr, ndtri
 
+from finetti.engine.cache import cached
 from finetti.maths.arrays import Floats
 from finetti.maths.laws import Law
 
 # Normal scores out to here cover every probability that a float can tell from 1.
 _REACH = 8.25
 _FEWEST_PIECES = 64
-_MOST_PIECES = 8192
+_MAX_PIECES = 8192
 # As a fraction of the rise in u over one unit of normal score: about 4e-7 in probability, and less in the tails.
 _TOLERANCE = 1e-6
 _DEGREE = 5
@@ -25,7 +25,7 @@ def draw_at(law: Law, probabilities: Floats) -> Floats:
     return _quantile_function(law)(probabilities)
 
 
-@lru_cache(maxsize=16)
+@cached(16)
 def _quantile_function(law: Law) -> Callable[[Floats], Floats]:
     if law.discrete:
         counts = np.arange(_exact(law, np.array([-_REACH]))[0], _exact(law, np.array([_REACH]))[0] + 1)
@@ -53,7 +53,7 @@ def _fitted_curve(law: Law) -> Callable[[Floats], Floats]:
         slopes = np.diff(nodes)[inside] * pieces / (2 * end)
         nodes, pieces = np.insert(nodes, np.arange(1, pieces + 1), between), 2 * pieces
         # Halving the pieces shrinks the error by 2⁶. Half of that is counted on.
-        if pieces >= _MOST_PIECES or np.all(misses <= 2**_DEGREE * _TOLERANCE * slopes):
+        if pieces >= _MAX_PIECES or np.all(misses <= 2**_DEGREE * _TOLERANCE * slopes):
             return _through(nodes, end)
 
 

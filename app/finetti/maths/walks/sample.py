@@ -12,7 +12,7 @@ from finetti.maths.walks.quantiles import draw_at
 
 # Apart from the streams (seed, chunk index) of the other paths. On this one the default first path is a typical one.
 _STREAM = (2**31, 3)
-MOST_SAMPLE_PATHS = 48
+MAX_SAMPLE_PATHS = 48
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,12 +29,12 @@ class SamplePaths:
 def sample_paths(
     pair: Pair, prior: float, chance_of_f: float, *, once: bool, seed: int, paths: int, horizon: int
 ) -> SamplePaths:
-    """The first `MOST_SAMPLE_PATHS` paths. f draws with `chance_of_f`, picked `once` a path or afresh each draw.
+    """The first `MAX_SAMPLE_PATHS` paths. f draws with `chance_of_f`, picked `once` a path or afresh each draw.
 
     Each draw is the quantile at a uniform that the seed, the path and the date alone decide. So it survives a change
     in the number of paths or draws, and moves smoothly with the laws.
     """
-    uniforms = generator(seed, *_STREAM).random((horizon, 2, MOST_SAMPLE_PATHS))[..., :paths]
+    uniforms = generator(seed, *_STREAM).random((horizon, 2, MAX_SAMPLE_PATHS))[..., :paths]
     positions, picks = uniforms[:, 0].T, uniforms[:, 1].T
     from_f = np.broadcast_to(picks[:, :1] if once else picks, picks.shape) < chance_of_f
     draws = np.empty(positions.shape)

@@ -7,10 +7,10 @@ Where one value will not do for a cell (in a tail, at a jump, or where Z is stee
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
+from finetti.engine.cache import cached
 from finetti.maths.arrays import Flags, Floats
 from finetti.maths.laws import Law
 from finetti.maths.pair import Pair
@@ -37,7 +37,7 @@ class Blend:
     weight: float
 
 
-Source = Law | Blend
+DrawLaw = Law | Blend
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def chunks(paths: int, horizon: int) -> Iterator[Chunk]:
 class Steps:
     """The law of one step Z when `source` draws. It is never changed, so threads can share it."""
 
-    def __init__(self, pair: Pair, source: Source) -> None:
+    def __init__(self, pair: Pair, source: DrawLaw) -> None:
         self._pair = pair
         self.atomic = pair.f.discrete or pair.equal
         blend = source if isinstance(source, Blend) else Blend(source, source, 1.0)
@@ -153,8 +153,8 @@ class _Stream:
         return drawn
 
 
-@lru_cache(maxsize=8)
-def steps_of(pair: Pair, source: Source) -> Steps:
+@cached(8)
+def steps_of(pair: Pair, source: DrawLaw) -> Steps:
     """The table takes a few milliseconds, so recent ones are kept."""
     return Steps(pair, source)
 

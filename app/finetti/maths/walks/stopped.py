@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from finetti.maths.arrays import Flags, Floats, Integers
-from finetti.maths.lattice.passage import Corridor
-from finetti.maths.lattice.sums import Checkpoint
+from finetti.maths.log_odds.passage import Corridor
+from finetti.maths.log_odds.sums import Checkpoint
 from finetti.maths.walks.steps import Steps
 
 _DRAWS_AT_ONCE = 2**17

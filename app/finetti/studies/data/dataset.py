@@ -7,17 +7,16 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from finetti.locations import resource
+from finetti.core.resources import resource
+from finetti.core.settings import Parameter, Settings
+from finetti.core.typed_numbers import write_real
+from finetti.core.wording import counted, either, quoted
 from finetti.maths.arrays import Floats, Integers
 from finetti.maths.data.rounding import recording_step
 from finetti.studies.common import F
-from finetti.studies.parameters import Parameter
-from finetti.studies.settings import Settings
-from finetti.studies.typed_numbers import write_real
-from finetti.studies.wording import counted, either, quoted
 
-MOST_ROWS = 10_000_000
-MOST_GROUPS = 10_000
+MAX_ROWS = 10_000_000
+MAX_GROUPS = 10_000
 LARGEST_VALUE = 1e100
 SECONDS_A_DAY = 86_400
 # The source of what was typed or pasted.
@@ -192,12 +191,12 @@ class DataParameter(Parameter[Dataset]):
     def read(self, given: object) -> Dataset:
         return given if isinstance(given, Dataset) else super().read(given)
 
-    def fitted(self, value: Dataset, earlier: Settings, *, insist: bool) -> Dataset:
+    def fitted(self, value: Dataset, earlier: Settings, *, validate: bool) -> Dataset:
         """A bundled example gives way to a change of family. The user's own data never do."""
         families = ("normal", "gamma", "poisson") if value.example == "nile" else ()
         family = earlier[F].family
         suits = family in families or value.column == _SYNTHETIC_COLUMNS[family]
-        return value if insist or suits or not value.example else _suitable_example(earlier)
+        return value if validate or suits or not value.example else _suitable_example(earlier)
 
     def text(self, value: Dataset) -> str:
         """An example's name, or else a description, which does not parse."""

@@ -2,27 +2,29 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import lru_cache, partial
+from functools import partial
 
 import numpy as np
 from scipy.special import expit, logit
 
+from finetti.core.settings import Settings
+from finetti.engine.cache import cached
+from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats
 from finetti.maths.data.evidence import crossings, most_influential
 from finetti.maths.data.goodness_of_fit import fit_p_value
-from finetti.maths.lattice.law import LEVELS, LogOddsLaw
-from finetti.maths.lattice.passage import first_passages
 from finetti.maths.laws import Law
+from finetti.maths.log_odds.law import LEVELS, LogOddsLaw
+from finetti.maths.log_odds.passage import first_passages
 from finetti.maths.pair import Pair
 from finetti.maths.seeds import generator
 from finetti.studies.common import PRIOR, SEED, F, G, pair_of
 from finetti.studies.data.dataset import DATA, PRESETS
-from finetti.studies.data.order_check import CHECK_PARAMETERS, SHUFFLES, check_order, finished
+from finetti.studies.data.order_check import CHECK_PARAMETERS, SHUFFLES, check_order, order_is_checked
 from finetti.studies.data.verdict import SCALE, Cumulative, Evidence, Wait
 from finetti.studies.data.weighing import ROUNDING, at_ends, check_data, log_ratios
 from finetti.studies.learning.paths import THRESHOLD
-from finetti.studies.settings import Settings
-from finetti.studies.study import Study, Workers
+from finetti.studies.study import Study
 
 _INFLUENTIAL = 5
 _SMOOTH_DATES, _JAGGED_DATES = 20, 100
@@ -80,7 +82,7 @@ def run(settings: Settings, workers: Workers) -> Iterator[Evidence]:
         cumulative=_cumulative(rising, pair),
     )
     # With the shuffles in hand the rest is quick, and a first picture would only make the findings flicker.
-    if (dataset.key, settings[SHUFFLES], seed) not in finished or pair.kl_fg < _SLOW_TO_LEARN:
+    if not order_is_checked(dataset, settings[SHUFFLES], seed) or pair.kl_fg < _SLOW_TO_LEARN:
         yield result
     fit_f, fit_g = map(float, side_by_side)
     fitted = replace(result, fit_p=(fit_f, fit_g), wait=_wait(pair, float(log_odds[-1]), threshold, workers))
@@ -90,7 +92,7 @@ def run(settings: Settings, workers: Workers) -> Iterator[Evidence]:
     yield replace(fitted, order=order, progress=1)
 
 
-@lru_cache(maxsize=2)
+@cached(2)
 def _band(walk: _Walk) -> Floats:
     """From even odds. Kept, since only f, g and the column's length change it."""
     dates = _band_dates(walk.size, discrete=walk.pair.f.discrete)
@@ -131,16 +133,4 @@ STUDY = Study(
     run=run,
     check=check_data,
     examples=PRESETS,
-    help=(
-        "Each observation multiplies the odds of f against g by its likelihood ratio. The product over all of them is "
-        "the Bayes factor. The path shows belief after each one, against the exact bands in which it would run if f, "
-        "or g, were true. Below it is each observation's own push, with the most influential rows marked.\n\n"
-        "Bayes's rule only compares the two hypotheses that it is given. If neither is true it still grows certain of "
-        "the nearer one, so two checks stand beside the verdict. The fit check compares the data's distribution with "
-        "each law. The order check, which the Order view shows in full, asks whether the rows could have come in any "
-        "order. A path that leaves both bands is a warning of the same kind.\n\n"
-        "A value exactly at an end of the support, such as a score of 0 or 1, would make belief certain. It is read "
-        "as rounded instead: it counts by how often f and g give a value that rounds to it.\n\n"
-        "To bring your own data, open or drop a CSV, text or Excel file, paste from a spreadsheet, or type values."
-    ),
 )

@@ -6,6 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from finetti.core.settings import Settings
+from finetti.core.wording import either, number, percent, quoted
+from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats
 from finetti.studies.common import SEED, F, G
 from finetti.studies.data.dataset import DATA, PRESETS, Dataset
@@ -18,9 +21,7 @@ from finetti.studies.data.order_check import (
     check_order,
     p_text,
 )
-from finetti.studies.settings import Settings
-from finetti.studies.study import Result, Study, Table, Values, Workers
-from finetti.studies.wording import either, number, percent, quoted
+from finetti.studies.study import Result, Study, Table, Values
 
 _BARS = 36
 
@@ -167,17 +168,4 @@ STUDY = Study(
     parameters=(*(replace(law, place="figure", redraw_only=True) for law in (F, G)), DATA, *CHECK_PARAMETERS),
     run=run,
     examples=PRESETS,
-    help=(
-        "Observations are exchangeable when every order of them is as likely as any other. If yours are, their real "
-        "order should look like a random shuffle. Each small plot shows one statistic over thousands of shuffles, "
-        "with a line at its real value. A line far out in a tail says that order matters.\n\n"
-        "Runs counts the stretches above and below the median. Serial correlation compares each value with the next, "
-        "trend compares it with its place, and shift looks for the one point at which the level changes most. All use "
-        "ranks, so an outlier cannot carry them.\n\n"
-        "Four tests give four chances of a false alarm. The verdict allows for that: it asks how often a shuffle does "
-        "as badly on its own worst test. Passing does not prove exchangeability; it says that these tests saw nothing."
-        "\n\nOne sequence cannot tell IID from a mixture of IID, since nature picks its law once and keeps it. Several "
-        "can. With a group column, values are shuffled within their groups, and a fifth test asks whether the groups "
-        "share one law."
-    ),
 )

@@ -7,15 +7,16 @@ from typing import TypeVar
 
 import numpy as np
 
+from finetti.core.parameters import Count, Real
+from finetti.core.wording import counted, number
+from finetti.engine.cache import cached_run, has_run
+from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats
 from finetti.maths.data.monte_carlo_tests import p_values, sidak
 from finetti.maths.data.order_statistics import Between, Ranked, Runs, runs_of
 from finetti.maths.seeds import generator
 from finetti.studies.common import SEED
 from finetti.studies.data.dataset import Dataset
-from finetti.studies.parameters import Count, Real
-from finetti.studies.study import Workers
-from finetti.studies.wording import counted, number
 
 Partial = TypeVar("Partial")
 
@@ -105,17 +106,22 @@ def p_text(p: float, draws: int) -> str:
     return f"p < {number(finest)}" if p < finest <= 0.01 else f"p = {number(p, 2)}"
 
 
-# The last check, since moving f, g or the prior does not change it.
-finished: dict[tuple[str, int, int], OrderCheck] = {}
+def order_is_checked(dataset: Dataset, shuffles: int, seed: int) -> bool:
+    return has_run("order check", (dataset.key, shuffles, seed))
 
 
 def check_order(
     dataset: Dataset, shuffles: int, seed: int, workers: Workers, partial: Callable[[float], Partial]
 ) -> Generator[Partial, None, OrderCheck]:
     """Yields `partial` of the fraction done, at the start of a long check and whenever one is due."""
+    # Moving f, g or the prior does not change it.
     key = dataset.key, shuffles, seed
-    if known := finished.get(key):
-        return known
+    return cached_run("order check", key, _check_order(dataset, shuffles, seed, workers, partial))
+
+
+def _check_order(
+    dataset: Dataset, shuffles: int, seed: int, workers: Workers, partial: Callable[[float], Partial]
+) -> Generator[Partial, None, OrderCheck]:
     if dataset.size * shuffles > _QUICK:
         yield partial(0)
     values, groups = dataset.values, dataset.groups
@@ -144,12 +150,9 @@ def check_order(
         tests.append(_test("groups", observed[0], drawn[0], groups_p))
         # Shuffling within groups leaves the groups' statistic alone, so the two p-values are independent.
         order_p, groups_p, floor = (sidak(p, 2) for p in (order_p, groups_p, floor))
-    check = OrderCheck(
+    return OrderCheck(
         tuple(tests), runs, ranked.shift_place(), large_sample, count < shuffles, order_p, groups_p, floor
     )
-    finished.clear()
-    finished[key] = check
-    return check
 
 
 def _test(name: str, observed: float, shuffled: Floats, p: float) -> Test:

@@ -1,11 +1,11 @@
 """The paragraphs of the evidence report."""
 
+from finetti.core.wording import counted, number, percent, quoted
 from finetti.maths.data.goodness_of_fit import SIMULATIONS
 from finetti.studies.common import PRIOR, SEED, F, G
 from finetti.studies.data.order_check import FALSE_ALARMS, TITLES, p_text
 from finetti.studies.data.verdict import Evidence
 from finetti.studies.learning.paths import THRESHOLD
-from finetti.studies.wording import counted, number, percent, quoted
 
 
 def sections(result: Evidence) -> dict[str, str]:

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from finetti.core.wording import either, number
 from finetti.maths.laws import Law
 from finetti.studies.common import F, G
 from finetti.studies.data.dataset import Dataset
 from finetti.studies.data.weighing import ROUNDING, is_possible, touches_an_end
 from finetti.studies.law_parameter import FAMILY_SETTINGS, spell
-from finetti.studies.wording import either, number
 
 # Counts whose variance is within this factor of their mean could be Poisson.
 _DISPERSION = 2.5

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from scipy.special import expit
 
+from finetti.core.wording import belief, counted, either, exponential, number
 from finetti.maths.arrays import Floats, Integers
 from finetti.maths.data.evidence import Crossings
 from finetti.maths.data.goodness_of_fit import SIMULATIONS
@@ -16,7 +17,6 @@ from finetti.studies.data.order_check import FALSE_ALARMS, OrderCheck, p_text
 from finetti.studies.data.weighing import ROUNDING
 from finetti.studies.learning import paths
 from finetti.studies.study import Result, Table, Values
-from finetti.studies.wording import belief, counted, either, exponential, number
 
 SCALE = replace(paths.SCALE, default="log-odds")
 _TEXTS_AT_ONCE = 20_000

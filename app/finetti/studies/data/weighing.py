@@ -2,16 +2,17 @@
 
 import numpy as np
 
+from finetti.core.errors import BadInput
+from finetti.core.parameters import Real
+from finetti.core.settings import Settings
+from finetti.core.wording import quoted
+from finetti.engine.workers import Workers
 from finetti.maths.arrays import Flags, Floats
 from finetti.maths.data.rounding import log_end_chance
 from finetti.maths.laws import Law
 from finetti.maths.pair import Pair
 from finetti.studies.common import F, G, check_pair
 from finetti.studies.data.dataset import DATA, Dataset
-from finetti.studies.parameters import BadInput, Real
-from finetti.studies.settings import Settings
-from finetti.studies.study import Workers
-from finetti.studies.wording import quoted
 
 _CHUNK = 1 << 16
 _POSSIBLE = {

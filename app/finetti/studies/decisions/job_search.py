@@ -7,16 +7,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import expit, logit
 
+from finetti.core.parameters import Real
+from finetti.core.settings import Settings
+from finetti.core.wording import belief, counted, number
+from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats
 from finetti.maths.decisions.job_search import SEARCH_MESHES, Search, finer_searches
 from finetti.maths.pair import Pair
 from finetti.maths.walks.sample import sample_paths
 from finetti.studies.common import NATURE, PRIOR, SEED, F, G, check_pair, pair_of
 from finetti.studies.decisions.waiting import TRUTHS, Waits, side_by_side
-from finetti.studies.parameters import Real
-from finetti.studies.settings import Settings
-from finetti.studies.study import Result, Study, Table, Values, Workers
-from finetti.studies.wording import belief, counted, number
+from finetti.studies.study import Result, Study, Table, Values
 
 DISCOUNT = Real(
     "discount",
@@ -55,7 +56,7 @@ SOURCE = replace(
     options={truth: NATURE.options[truth] for truth in TRUTHS},
     help="Where the offers to the animated workers really come from.",
 )
-_WORKERS, _MOST_OFFERS, _OFFERS_IN_ALL = 12, 200, 40
+_WORKERS, _MAX_OFFERS, _OFFERS_IN_ALL = 12, 200, 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -170,13 +171,13 @@ def _spells(pair: Pair, search: Search, settings: Settings) -> tuple[Spell, ...]
     """As many workers as fit in `_OFFERS_IN_ALL`, and always the first."""
     from_f, top = float(settings[SOURCE] == "f"), settings[TOP_WAGE]
     sample = sample_paths(
-        pair, settings[PRIOR], from_f, once=True, seed=settings[SEED], paths=_WORKERS, horizon=_MOST_OFFERS
+        pair, settings[PRIOR], from_f, once=True, seed=settings[SEED], paths=_WORKERS, horizon=_MAX_OFFERS
     )
     spells: list[Spell] = []
     for draws, log_odds in zip(sample.draws, sample.log_odds, strict=True):
         offers, wages = top * expit(draws), top * search.wage(log_odds)
         enough = offers >= wages[1:]
-        seen = int(enough.argmax()) + 1 if enough.any() else _MOST_OFFERS
+        seen = int(enough.argmax()) + 1 if enough.any() else _MAX_OFFERS
         if spells and seen + sum(spell.offers.size for spell in spells) > _OFFERS_IN_ALL:
             break
         spells.append(Spell(offers[:seen], log_odds[: seen + 1], wages[: seen + 1], bool(enough.any())))
@@ -196,14 +197,4 @@ STUDY = Study(
             ("A very patient worker", "beta(1,1)", "beta(3,1.2)", 0.999, 0.6),
         )
     },
-    help=(
-        "Each period a worker gets one offer, the top wage times a draw from f or from g, without knowing which. "
-        "Accepting pays that wage for ever. Refusing pays the benefit, and brings another offer.\n\n"
-        "Every offer is also evidence. The worker updates belief first, then accepts if the offer reaches the "
-        "reservation wage at the new belief: the wage that is worth just as much as searching on. It is higher where "
-        "belief favours the law with the better high offers. Evidence for the other law makes the worker less "
-        "choosy.\n\n"
-        "Workers take their turns one after another, and each leaves a dot at the offer accepted. The bars give the "
-        "exact law of a spell, counted in offers up to the one accepted, under each truth."
-    ),
 )

@@ -6,15 +6,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from finetti.core.parameters import Choice, Count, Real
+from finetti.core.settings import Settings
+from finetti.core.wording import counted, number, probability
+from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats
 from finetti.maths.decisions.merging import LEAST_DISTANCE, BetaLearner, total_variation
 from finetti.maths.laws import Beta
 from finetti.maths.seeds import generator
 from finetti.studies.common import SEED
-from finetti.studies.parameters import Choice, Count, Real
-from finetti.studies.settings import Settings
-from finetti.studies.study import Result, Study, Table, Values, Workers
-from finetti.studies.wording import counted, number, probability
+from finetti.studies.study import Result, Study, Table, Values
 
 _BLOCK = 2000
 _WHOLE_RANGE = np.linspace(0.001, 0.999, 201)
@@ -200,18 +201,4 @@ STUDY = Study(
         "B rules out the truth": _USUAL | {"story": "cut-off", "ceiling": 0.5},
         "B is certain, and right": _USUAL | {"story": "point", "point": 0.7},
     },
-    help="""\
-A and B have different priors on a coin’s bias θ, and watch the same flips. The flips are simulated; everything \
-that the two make of them is exact.
-
-Their disagreement is the most by which their probabilities for one event can differ: the total variation distance. \
-For the next flip it is the gap between their forecasts. For the whole future it counts every event, such as where \
-the share of heads will settle, and equals the distance between their posteriors.
-
-Blackwell and Dubins showed that if B allows everything that A allows, A is certain that even this second \
-distance will go to 0. With two Beta priors the first falls like 1/n after n flips, and the second like 1/√n.
-
-A prior that is cut off away from the truth never recovers, since no evidence can raise a probability of 0. A point \
-prior fails even when it is right: the forecasts of the next flip meet, but B is certain of one exact limit, to \
-which A always gives probability 0.""",
 )

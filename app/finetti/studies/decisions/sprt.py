@@ -4,18 +4,20 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from finetti.core.errors import BadInput
+from finetti.core.parameters import Real
+from finetti.core.settings import Settings
+from finetti.core.wording import counted, number, percent
+from finetti.engine.workers import Workers
 from finetti.maths.decisions.fixed_sample import matching_size
-from finetti.maths.lattice.passage import Corridor
+from finetti.maths.log_odds.passage import Corridor
 from finetti.maths.pair import Pair
 from finetti.maths.seeds import generator
 from finetti.maths.walks.steps import Chunk, chunks, steps_of
 from finetti.maths.walks.stopped import Stops, count_stops
 from finetti.studies.common import PATHS, SEED, F, G, check_pair, pair_of
-from finetti.studies.decisions.waiting import SLOW_TO_LEARN, TRUTHS, Runs, mean_text
-from finetti.studies.parameters import BadInput, Real
-from finetti.studies.settings import Settings
-from finetti.studies.study import Result, Study, Table, Values, Workers
-from finetti.studies.wording import counted, number, percent
+from finetti.studies.decisions.waiting import SLOW_TO_LEARN, TRUTHS, Sampling, mean_text
+from finetti.studies.study import Result, Study, Table, Values
 
 
 def _error_rate(name: str, label: str, default: float, help: str) -> Real:
@@ -39,7 +41,7 @@ _EXACT_SHARE = 0.2
 class WaldTest(Result):
     corridor: Corridor
     # None until it is done.
-    runs: Runs | None = None
+    runs: Sampling | None = None
     # The least fixed sample that errs no more under either truth.
     fixed_draws: float = math.nan
     # Under f and under g.
@@ -115,7 +117,7 @@ def run(settings: Settings, workers: Workers) -> Iterator[WaldTest]:
     result = WaldTest(settings=settings, progress=0, corridor=corridor)
     if pair.chernoff < SLOW_TO_LEARN and not pair.equal:
         yield result
-    runs = Runs.of(pair, corridor, settings[SEED], workers)
+    runs = Sampling.of(pair, corridor, settings[SEED], workers)
     result = replace(result, runs=runs, progress=_EXACT_SHARE)
     if runs.waits.accurate and not pair.equal:
         error_f, error_g = runs.errors
@@ -130,7 +132,7 @@ def run(settings: Settings, workers: Workers) -> Iterator[WaldTest]:
 
 
 def _simulate(
-    pair: Pair, runs: Runs, settings: Settings, workers: Workers
+    pair: Pair, runs: Sampling, settings: Settings, workers: Workers
 ) -> Iterator[tuple[float, tuple[Stops, Stops]]]:
     means, asked = runs.waits.means, settings[TESTS]
     tests = min(asked, int(max(_DRAWS_ALLOWED, _DRAWS_ALLOWED_A_TEST * asked) / max(means)))
@@ -163,14 +165,4 @@ STUDY = Study(
             ("Defects: 1% or 3%?", "bernoulli(0.01)", "bernoulli(0.03)", 0.01, 0.01),
         )
     },
-    help=(
-        "Wald’s test multiplies the likelihood ratios of the draws, and stops as soon as the product is at least "
-        "(1 − α)/β, choosing f, or at most α/(1 − β), choosing g. It needs no prior and no costs: only the two error "
-        "rates that you intend.\n\n"
-        "Those thresholds would give α and β exactly if a path stopped right on the line. A real path overshoots, so "
-        "the true rates differ, and are usually smaller. They are computed here, and checked by simulation.\n\n"
-        "The fixed sample is the least size at which the best test errs no more than those true rates. For counts, "
-        "that test may toss a coin on a tie. Wald’s test typically takes about half as many draws on average, although "
-        "now and then it takes more."
-    ),
 )

@@ -7,17 +7,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import expit, logit
 
+from finetti.core.parameters import Real
+from finetti.core.settings import Settings
+from finetti.core.wording import belief, counted, number, percent, probability
+from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats
 from finetti.maths.decisions.fixed_sample import FixedSample, best_fixed_sample
 from finetti.maths.decisions.stopping import Rule, Stakes, finer_rules
-from finetti.maths.lattice.operator import MESH_SIZES
-from finetti.maths.lattice.passage import Corridor
+from finetti.maths.log_odds.operator import MESH_SIZES
+from finetti.maths.log_odds.passage import Corridor
 from finetti.studies.common import PRIOR, SEED, F, G, check_pair, pair_of
-from finetti.studies.decisions.waiting import SLOW_TO_LEARN, Runs, side_by_side
-from finetti.studies.parameters import Real
-from finetti.studies.settings import Settings
-from finetti.studies.study import Result, Study, Table, Values, Workers
-from finetti.studies.wording import belief, counted, number, percent, probability
+from finetti.studies.decisions.waiting import SLOW_TO_LEARN, Sampling, side_by_side
+from finetti.studies.study import Result, Study, Table, Values
 
 COST = Real(
     "cost",
@@ -56,7 +57,7 @@ class Stopping(Result):
     dearest_draw: float
     # None until they are done.
     fixed: FixedSample | None = None
-    runs: Runs | None = None
+    runs: Sampling | None = None
 
     @property
     def sequential_loss(self) -> float:
@@ -169,7 +170,9 @@ def run(settings: Settings, workers: Workers) -> Iterator[Stopping]:
     if rule.accurate:
         if (slow and result.draws_at_prior) or workers.due():
             yield result
-        result = replace(result, runs=Runs.of(pair, Corridor(start, rule.lower, rule.upper), settings[SEED], workers))
+        result = replace(
+            result, runs=Sampling.of(pair, Corridor(start, rule.lower, rule.upper), settings[SEED], workers)
+        )
     yield replace(result, progress=1)
 
 
@@ -187,14 +190,4 @@ STUDY = Study(
             ("No draw is worth its cost", "beta(1,1)", 20, 100, 100),
         )
     },
-    help=(
-        "You must choose between f and g, and a wrong choice loses what you set. You may first buy draws, one at a "
-        "time. The two straight lines are the expected loss of each choice now. The curve below them is the least "
-        "expected loss when you may go on drawing, and it counts the cost of the draws.\n\n"
-        "Where the curve meets a line, another draw is no longer worth its price. Those two beliefs are the cutoffs. "
-        "The paths follow the rule until they cross one, and the bars give the exact chance of stopping at each "
-        "draw.\n\n"
-        "A fixed sample commits to its size in advance. It keeps paying when the evidence is already plain, and stops "
-        "while it is still unclear, so even the best size never beats the sequential rule."
-    ),
 )

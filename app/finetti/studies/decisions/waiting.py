@@ -6,19 +6,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from finetti.core.wording import number
+from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats, Integers
-from finetti.maths.lattice.passage import Corridor, Passage, first_passages
+from finetti.maths.log_odds.passage import Corridor, FirstPassage, first_passages
 from finetti.maths.pair import Pair
 from finetti.maths.seeds import generator
 from finetti.maths.walks.steps import steps_of
 from finetti.maths.walks.stopped import Trails, trails
-from finetti.studies.study import Table, Workers
-from finetti.studies.wording import number
+from finetti.studies.study import Table
 
 TRUTHS = ("f", "g")
 # Below this Chernoff entropy an answer may take a while, so partial results go ahead of it.
 SLOW_TO_LEARN = 2e-3
-_FEWEST_BARS, _MOST_BARS = 4, 60
+_FEWEST_BARS, _MAX_BARS = 4, 60
 _DATES_A_BAR = 5
 _TRAILS = 12
 _LONGEST_TRAIL = 2_000_000
@@ -29,15 +30,15 @@ _TRAIL_STREAM = 2**31 + 1
 class Waits:
     """The law of a number of draws, under f and then under g."""
 
-    laws: Sequence[Passage]
+    laws: Sequence[FirstPassage]
     # Bar i holds the waits above edges[i] and up to edges[i + 1].
     edges: Integers
 
     @classmethod
-    def of(cls, laws: Sequence[Passage], level: float = 0.99) -> "Waits":
+    def of(cls, laws: Sequence[FirstPassage], level: float = 0.99) -> "Waits":
         """With bars out to this quantile of the longer wait."""
         longest = max((law.quantile(level) for law in laws if math.isfinite(law.mean) and law.accurate), default=0)
-        width = 1 if longest <= _MOST_BARS else _round_up(longest / _MOST_BARS)
+        width = 1 if longest <= _MAX_BARS else _round_up(longest / _MAX_BARS)
         return cls(laws, width * np.arange(max(_FEWEST_BARS, math.ceil(longest / width)) + 1))
 
     @property
@@ -58,7 +59,7 @@ class Waits:
 
 
 @dataclass(frozen=True, eq=False)
-class Runs:
+class Sampling:
     """Sampling until the log odds leave a corridor."""
 
     corridor: Corridor
@@ -69,7 +70,7 @@ class Runs:
     trails: Sequence[Trails]
 
     @classmethod
-    def of(cls, pair: Pair, corridor: Corridor, seed: int, workers: Workers) -> "Runs":
+    def of(cls, pair: Pair, corridor: Corridor, seed: int, workers: Workers) -> "Sampling":
         ends = corridor.start, corridor.lower, corridor.upper
         waits = Waits.of(first_passages(pair, (1, 0), *ends, workers.checkpoint))
         width, horizon = int(waits.edges[1]), int(waits.edges[-1])

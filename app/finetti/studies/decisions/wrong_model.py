@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from finetti.core.settings import Settings
+from finetti.core.wording import counted, date_label, probability
+from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats
 from finetti.maths.decisions.blends import BlendPosterior, log_odds_drift, tipping_mix
 from finetti.studies.common import HORIZON, MIX, PATHS, PRIOR, SEED, F, G, check_pair
 from finetti.studies.learning.ensemble import FOLLOW, Ensemble, simulate
-from finetti.studies.settings import Settings
-from finetti.studies.study import Result, Study, Table, Values, Workers
-from finetti.studies.wording import counted, date_label, probability
+from finetti.studies.study import Result, Study, Table, Values
 
 BLEND = replace(MIX, group="Nature’s blend")
 
@@ -125,14 +126,4 @@ STUDY = Study(
             ("Below it: sure of g", 0.2, 400),
         )
     },
-    help=(
-        "Nature picks f or g afresh for every draw, so the draws follow a blend of the two. The learners at the top "
-        "do not know that. They think that one of f and g holds throughout, and both of those are false.\n\n"
-        "They grow certain all the same, of whichever law is nearer to the blend in Kullback–Leibler divergence. "
-        "Each draw moves their log odds by P(f)·KL(f,g) − (1 − P(f))·KL(g,f) on average. The tipping point, where "
-        "that drift is zero, need not be one half. Drag the blend across it and the verdict flips.\n\n"
-        "The learner below sees the very draws of the bold path, but starts from a flat prior over all blends. "
-        "Its model includes the truth, so its posterior closes in on the true blend. Certainty is only as good as "
-        "the list of hypotheses."
-    ),
 )

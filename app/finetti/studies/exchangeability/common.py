@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from finetti.core.errors import BadInput
+from finetti.core.wording import number
+from finetti.engine.workers import Workers
 from finetti.maths.arrays import Integers
-from finetti.studies.parameters import BadInput
-from finetti.studies.study import Workers
-from finetti.studies.wording import number
 
 # Eleven probabilities, each rounded to nine decimals, sum to 1 within this.
 _ROUNDING = 1e-8

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from finetti.core.settings import Settings
+from finetti.core.wording import probability
+from finetti.engine.workers import Workers
 from finetti.studies.common import PAIR_EXAMPLES, F, G, check_pair
 from finetti.studies.learning.draw_settings import W_SCALE, W
 from finetti.studies.learning.one_draw import NOTHING_TO_LEARN, TriedDraw, one_draw
-from finetti.studies.settings import Settings
-from finetti.studies.study import Study, Table, Values, Workers
-from finetti.studies.wording import probability
+from finetti.studies.study import Study, Table, Values
 
 
 class Densities(TriedDraw):
@@ -50,11 +51,4 @@ STUDY = Study(
     run=run,
     check=check_pair,
     examples=PAIR_EXAMPLES,
-    help=(
-        "The two curves are the densities of f and g, with the draw w running up the side. "
-        "Where f is the larger, a draw raises belief in f. Where g is the larger, it lowers it.\n\n"
-        "Each region shows its probability under both laws: the area under each curve. "
-        "A region that favours g is always more probable under g than under f, which is why a learner drifts toward "
-        "the truth although single draws often mislead."
-    ),
 )

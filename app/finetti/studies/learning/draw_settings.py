@@ -2,13 +2,13 @@
 
 import math
 
+from finetti.core.parameters import Choice, Real
+from finetti.core.settings import Settings
+from finetti.core.typed_numbers import write_real
+from finetti.core.wording import number
 from finetti.maths.laws import Law
 from finetti.studies.common import F, G
 from finetti.studies.learning.ruler import mass_range, too_narrow_to_see
-from finetti.studies.parameters import Choice, Real
-from finetti.studies.settings import Settings
-from finetti.studies.typed_numbers import write_real
-from finetti.studies.wording import number
 
 
 def _laws(settings: Settings) -> tuple[Law, Law]:
@@ -50,12 +50,12 @@ class DrawParameter(Real):
             low, high = (float(f"{steps * margin:.14g}") for steps in inside)
         return low, high
 
-    def fitted(self, value: float, earlier: Settings, *, insist: bool) -> float:
+    def fitted(self, value: float, earlier: Settings, *, validate: bool) -> float:
         f, g = _laws(earlier)
         low, high = mass_range(f, g)
-        if insist and f.discrete and not float(value).is_integer():
+        if validate and f.discrete and not float(value).is_integer():
             raise self.refusal(f"a whole number, since {f.family.title()} laws draw no others", write_real(value))
-        if insist and not (low <= value <= high and (f.discrete or value not in f.support)):
+        if validate and not (low <= value <= high and (f.discrete or value not in f.support)):
             kind = "from {} to {}" if f.discrete else "between {} and {}"
             digits = 4 + max(0, math.ceil(math.log10(max(abs(low), abs(high)) / (high - low))))
             ends = kind.format(*(number(end, digits) for end in (low, high)))

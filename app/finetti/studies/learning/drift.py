@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from finetti.core.settings import Settings
+from finetti.core.wording import number, percent, probability
+from finetti.engine.workers import Workers
 from finetti.maths.one_step import Drift, drift
 from finetti.studies.common import PAIR_EXAMPLES, PRIOR, F, G, check_pair, pair_of
-from finetti.studies.settings import Settings
-from finetti.studies.study import Result, Study, Table, Values, Workers
-from finetti.studies.wording import number, percent, probability
+from finetti.studies.study import Result, Study, Table, Values
 
 # In thousandths. The table has the hundredths; the rest smooth the steep left end of the curve under f.
 _GRID = np.union1d(np.arange(10, 1000, 10), np.arange(10, 60, 2))
@@ -72,13 +73,4 @@ STUDY = Study(
     run=run,
     check=check_pair,
     examples=PAIR_EXAMPLES,
-    help="""\
-One draw takes the belief π to π′. The left plot shows the expected ratio π′/π from every starting belief, and the \
-right one the expected change π′ − π. Both are exact: nothing is simulated.
-
-If f is true, belief in f is expected to rise wherever it starts, which makes it a submartingale. If g is true it is \
-expected to fall, which makes it a supermartingale. A single draw can still move it the wrong way.
-
-The learner does not know which is true, and weighs the two curves by π and 1 − π. That mean is flat: belief is a \
-martingale. Anyone who expected to believe more tomorrow should believe more today.""",
 )

@@ -12,19 +12,21 @@ from typing import Any, Literal
 import numpy as np
 from scipy.special import expit, logit
 
+from finetti.core.parameters import Count
+from finetti.core.settings import Parameter, Settings
+from finetti.engine.cache import cached_run
+from finetti.engine.workers import Workers
 from finetti.maths.arrays import Flags, Floats
-from finetti.maths.lattice.law import LEVELS, LogOddsLaw
+from finetti.maths.log_odds.law import LEVELS, LogOddsLaw
 from finetti.maths.pair import Pair
 from finetti.maths.seeds import generator
 from finetti.maths.walks.bins import Bins
 from finetti.maths.walks.density import Fan
-from finetti.maths.walks.sample import MOST_SAMPLE_PATHS, SamplePaths, sample_paths
+from finetti.maths.walks.sample import MAX_SAMPLE_PATHS, SamplePaths, sample_paths
 from finetti.maths.walks.steps import Blend, Chunk, Steps, blocks_of, chunks, steps_of
 from finetti.maths.walks.tally import Moments, Tally, tally
 from finetti.studies.common import HORIZON, MIX, NATURE, PATHS, PRIOR, SEED, F, G, chance_of_f, pair_of
-from finetti.studies.parameters import Count, Parameter
-from finetti.studies.settings import Settings
-from finetti.studies.study import Table, Workers
+from finetti.studies.study import Table
 
 ENSEMBLE_PARAMETERS: tuple[Parameter[Any], ...] = (F, G, PRIOR, NATURE, MIX, PATHS, HORIZON, SEED)
 FOLLOW = Count(
@@ -32,8 +34,8 @@ FOLLOW = Count(
     "Path followed",
     default=1,
     low=1,
-    high=MOST_SAMPLE_PATHS,
-    most=lambda settings: (settings[PATHS], "there are no more paths"),
+    high=MAX_SAMPLE_PATHS,
+    ceiling=lambda settings: (settings[PATHS], "there are no more paths"),
     place="figure",
     help="Which of the paths drawn as lines is followed. Click a path to follow it.",
 )
@@ -153,22 +155,19 @@ class Ensemble:
         return cuts, crowd.tally.cdf(cuts, step - 1) * crowd.paths / self.paths
 
 
-# The last finished ensemble, so that another view of it, or a new threshold, does not simulate it again.
-finished: dict[tuple[object, ...], Ensemble] = {}
-
-
 def simulate(settings: Settings, workers: Workers) -> Iterator[Ensemble]:
     """Any partial ensembles, then the final one.
 
     The settings hold `ENSEMBLE_PARAMETERS`. Without `NATURE`, the draws come from the blend.
     """
     key = tuple(settings[parameter] for parameter in ENSEMBLE_PARAMETERS if parameter in settings)
-    ensemble = finished.get(key)
-    if ensemble is None:
-        ensemble = yield from _Simulation(settings, workers).run()
-        finished.clear()
-        finished[key] = ensemble
+    # Another view of it, or a new threshold, does not simulate it again.
+    ensemble = yield from cached_run("ensemble", key, _simulated(settings, workers))
     yield ensemble
+
+
+def _simulated(settings: Settings, workers: Workers) -> Generator[Ensemble, None, Ensemble]:
+    return (yield from _Simulation(settings, workers).run())
 
 
 class _Simulation:

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.special import expit
 
+from finetti.core.settings import Settings
+from finetti.engine.workers import Workers
 from finetti.studies.common import PAIR_EXAMPLES, PRIOR, F, G, check_pair
 from finetti.studies.learning.draw_settings import W_SCALE, W
 from finetti.studies.learning.one_draw import NOTHING_TO_LEARN, TriedDraw, one_draw
-from finetti.studies.settings import Settings
-from finetti.studies.study import Study, Table, Values, Workers
+from finetti.studies.study import Study, Table, Values
 
 
 class Field(TriedDraw):
@@ -39,11 +40,4 @@ STUDY = Study(
     run=run,
     check=check_pair,
     examples=PAIR_EXAMPLES,
-    help=(
-        "Each arrow starts at a belief π and a draw w, and points the way that the draw moves the belief: "
-        "Δπ = π(1 − π)(ℓ − 1) / (πℓ + 1 − π), where ℓ is the draw’s likelihood ratio.\n\n"
-        "The draw alone sets the direction. The belief sets how far: a learner who is nearly sure hardly moves. "
-        "The small arrows share one scale, chosen so that they do not touch. "
-        "The large arrow is one update at its true length."
-    ),
 )

@@ -2,19 +2,19 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 import numpy as np
 from scipy.special import expit, logit
 
+from finetti.core.settings import Settings
+from finetti.core.wording import belief, exponential, percent
+from finetti.engine.cache import cached
 from finetti.maths.arrays import Floats
 from finetti.maths.pair import Pair
 from finetti.studies.common import F, pair_of
 from finetti.studies.learning.draw_settings import W_SCALE, W
 from finetti.studies.learning.ruler import Ruler
-from finetti.studies.settings import Settings
 from finetti.studies.study import Result
-from finetti.studies.wording import belief, exponential, percent
 
 NOTHING_TO_LEARN = (
     "f and g are the same law, so every draw is as likely under one as under the other and belief never moves."
@@ -137,7 +137,7 @@ def one_draw(settings: Settings) -> OneDraw:
     return _one_draw(pair_of(settings), settings[W_SCALE] == "mass" and not settings[F].discrete)
 
 
-@lru_cache(maxsize=2)
+@cached(2)
 def _one_draw(pair: Pair, by_mass: bool) -> OneDraw:
     ruler = Ruler(pair.f, pair.g, by_mass)
     low, high = ruler.ends

@@ -6,15 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, logit
 
+from finetti.core.parameters import Unset
+from finetti.core.settings import Settings
+from finetti.core.wording import belief, date_label
+from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats
 from finetti.studies.common import PAIR_EXAMPLES, PRIOR, check_pair
 from finetti.studies.learning.draw_settings import W_SCALE, W
 from finetti.studies.learning.ensemble import ENSEMBLE_PARAMETERS, FOLLOW, Ensemble, simulate
 from finetti.studies.learning.one_draw import NOTHING_TO_LEARN, OneDraw, Update, one_draw
-from finetti.studies.parameters import Unset
-from finetti.studies.settings import Settings
-from finetti.studies.study import Result, Study, Table, Values, Workers
-from finetti.studies.wording import belief, date_label
+from finetti.studies.study import Result, Study, Table, Values
 
 WHAT_IF_W = Unset(
     "what_if_w",
@@ -108,14 +109,4 @@ STUDY = Study(
     run=run,
     check=check_pair,
     examples=PAIR_EXAMPLES,
-    help=(
-        "Draws come from f or from g, and a learner who knows both laws is working out which. "
-        "The line across the top three plots is its latest draw w.\n\n"
-        "From the left: the likelihood ratio says which way that draw points; the densities say how often such draws "
-        "come under each law; and the arrow shows how far the learner’s belief in f moves.\n\n"
-        "Below, the dark line is that learner’s belief so far, among many others who see draws of their own. "
-        "The shaded bands are exact, and hold 50% and 90% of all possible learners. "
-        "On the right is how belief is spread at this date.\n\n"
-        "Drag the draw or the belief to ask what if. Click any path to follow it."
-    ),
 )

@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import logit
 
-from finetti.maths.lattice.passage import first_passages
+from finetti.core.parameters import Choice, Real
+from finetti.core.settings import Settings
+from finetti.core.wording import belief, counted, date_label, estimate, number, percent
+from finetti.engine.workers import Workers
+from finetti.maths.log_odds.passage import first_passages
 from finetti.studies.common import PAIR_EXAMPLES, check_pair
 from finetti.studies.learning.ensemble import ENSEMBLE_PARAMETERS, Crowd, Ensemble, simulate
-from finetti.studies.parameters import Choice, Real
-from finetti.studies.settings import Settings
-from finetti.studies.study import Result, Study, Table, Values, Workers
-from finetti.studies.wording import belief, counted, date_label, estimate, number, percent
+from finetti.studies.study import Result, Study, Table, Values
 
 SCALE = Choice(
     "scale",
@@ -179,15 +180,4 @@ STUDY = Study(
     run=run,
     check=check_pair,
     examples=PAIR_EXAMPLES,
-    help=(
-        "Many learners start from the same prior, and each sees its own draws. A thin line is one learner’s belief "
-        "in f. The shading shows where all of them are, and the bars on the right count them at the current date.\n\n"
-        "The pale bands and the dashed median are not simulated. They are the exact quantiles of belief: half of all "
-        "learners lie in the inner band and nine in ten in the outer one. The simulation should agree with them, "
-        "ever more closely as you add paths. The ± after the mean is its standard error.\n\n"
-        "Switch to log odds to see why belief settles. There each draw adds log f(w)/g(w), so a path is a random "
-        "walk. It drifts up when f is true and down when g is.\n\n"
-        "Drag a dotted line to say how sure is sure enough. The figures under the plot are exact, and count all the "
-        "draws it takes, even past the edge of the plot."
-    ),
 )

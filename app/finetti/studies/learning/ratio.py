@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from finetti.core.settings import Settings
+from finetti.core.wording import either
+from finetti.engine.workers import Workers
 from finetti.studies.common import PAIR_EXAMPLES, F, G, check_pair
 from finetti.studies.learning.draw_settings import W_SCALE, W
 from finetti.studies.learning.one_draw import NOTHING_TO_LEARN, TriedDraw, one_draw
-from finetti.studies.settings import Settings
-from finetti.studies.study import Study, Table, Values, Workers
-from finetti.studies.wording import either
+from finetti.studies.study import Study, Table, Values
 
 
 class Ratio(TriedDraw):
@@ -45,11 +46,4 @@ STUDY = Study(
     run=run,
     check=check_pair,
     examples=PAIR_EXAMPLES,
-    help=(
-        "The likelihood ratio ℓ(w) = f(w) / g(w) says how many times as likely a draw w is under f as under g. "
-        "It is all that Bayes’s rule needs from the draw: the odds on f are multiplied by it.\n\n"
-        "Draws run up the side, and the ratio runs across on a log scale, so that 3 and 1/3 are equally far from 1. "
-        "Where the curve is right of 1 a draw favours f, and where it is left of 1 it favours g. "
-        "The dashed lines mark the draws at which it crosses."
-    ),
 )

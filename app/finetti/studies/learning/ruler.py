@@ -2,20 +2,21 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
 
+from finetti.core.wording import belief, exponential, number
+from finetti.engine.cache import cached
 from finetti.maths.arrays import Floats
 from finetti.maths.laws import Law
-from finetti.studies.wording import belief, exponential, number
 
 _TAIL = 5e-4
 # A law is too narrow to see when this much of it falls in one such part of an even axis.
 _SPIKE_MASS, _SPIKE_PARTS = 0.75, 150
-_MOST_VALUES = 3000
+_MAX_VALUES = 3000
 
 
 def draw_text(laws: tuple[Law, ...], u: float) -> str:
@@ -31,7 +32,7 @@ def draw_text(laws: tuple[Law, ...], u: float) -> str:
     return exponential(u, digits) if law.family == "gamma" else number(w, digits)
 
 
-@lru_cache(maxsize=8)
+@cached(8)
 def mass_range(f: Law, g: Law) -> tuple[float, float]:
     """The w that hold nearly all of both laws, out to an end of the support where that is near."""
     low = min(float(law.to_draw(law.quantile(_TAIL))) for law in (f, g))
@@ -45,7 +46,7 @@ def mass_range(f: Law, g: Law) -> tuple[float, float]:
     )
 
 
-@lru_cache(maxsize=8)
+@cached(8)
 def too_narrow_to_see(f: Law, g: Law) -> bool:
     if f.discrete:
         return False
@@ -98,9 +99,9 @@ class Ruler:
         """Rising u, close enough together that curves through them look smooth."""
         low, high = mass_range(self.f, self.g)
         if self.f.discrete:
-            if high - low <= _MOST_VALUES:
+            if high - low <= _MAX_VALUES:
                 return np.arange(low, high + 1)
-            spread = np.linspace(-4, 4, _MOST_VALUES // 2)
+            spread = np.linspace(-4, 4, _MAX_VALUES // 2)
             near = np.round([law.mean + spread * law.variance**0.5 for law in (self.f, self.g)])
             return np.unique(np.clip(near, low, high))
         tails = np.concatenate([expit(np.linspace(-14, -4, 14)), np.linspace(0.02, 0.5, 49)])

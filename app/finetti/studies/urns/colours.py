@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from finetti.studies.parameters import BadInput, Count, Parameter
-from finetti.studies.settings import Settings
+from finetti.core.errors import BadInput
+from finetti.core.parameters import Count
+from finetti.core.settings import Parameter, Settings
+from finetti.core.wording import counted
 from finetti.studies.urns.common import urn_of
-from finetti.studies.wording import counted
 
 COLOUR_NAMES = {"R": "red", "B": "black"}
 # Each chosen draw's number, from 1, and its colour, in order.
@@ -28,9 +29,9 @@ class ColourString(Parameter[str]):
             raise self.refusal("a string of R for red and B for black, such as RBR", text)
         return letters
 
-    def fitted(self, value: str, earlier: Settings, *, insist: bool) -> str:
+    def fitted(self, value: str, earlier: Settings, *, validate: bool) -> str:
         length = earlier[self.length]
-        if insist and len(value) != length:
+        if validate and len(value) != length:
             raise self.refusal(f"{length} letters long, one for each draw, since {self.length.name} is {length}", value)
         return value[:length] + self.default(earlier)[len(value) :]
 
@@ -58,7 +59,7 @@ class ChosenDraws(Parameter[Picks]):
             return "".join(colour for _, colour in value)
         return " ".join(f"{draw}{colour}" for draw, colour in value) or "none"
 
-    def fitted(self, value: Picks, earlier: Settings, *, insist: bool) -> Picks:
+    def fitted(self, value: Picks, earlier: Settings, *, validate: bool) -> Picks:
         urn, draws = urn_of(earlier), earlier[self.draws]
         stock = {"R": urn.red, "B": urn.black}
         taken = dict.fromkeys(stock, 0)
@@ -71,7 +72,7 @@ class ChosenDraws(Parameter[Picks]):
                 reason = f"make draw {draw:,} {COLOUR_NAMES[colour]}: the urn holds {balls}, and none goes back"
             else:
                 continue
-            if insist:
+            if validate:
                 raise BadInput(f"{self.name} cannot {reason}.", self.name)
             return value[:index]
         return value

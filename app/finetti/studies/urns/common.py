@@ -2,12 +2,12 @@
 
 from fractions import Fraction
 
+from finetti.core.parameters import Count
+from finetti.core.settings import Settings
+from finetti.core.wording import counted, number, probability
 from finetti.maths.urns.urn import Urn
-from finetti.studies.parameters import Count
-from finetti.studies.settings import Settings
-from finetti.studies.wording import counted, number, probability
 
-_MOST_BALLS = 1_000_000
+_MAX_BALLS = 1_000_000
 
 
 def urn_of(settings: Settings) -> Urn:
@@ -15,7 +15,7 @@ def urn_of(settings: Settings) -> Urn:
 
 
 def until_empty(settings: Settings) -> tuple[int, str] | None:
-    """The `most` of any number of draws."""
+    """The `ceiling` of any number of draws."""
     urn = urn_of(settings)
     return (urn.balls, f"the urn holds {counted(urn.balls, 'ball')}, and none goes back") if urn.add < 0 else None
 
@@ -26,7 +26,7 @@ def _colour(name: str, default: int) -> Count:
         name.title(),
         default=default,
         low=1,
-        high=_MOST_BALLS,
+        high=_MAX_BALLS,
         scale="log",
         slider=(1, 1000),
         group="Balls in the urn",
@@ -41,7 +41,7 @@ ADD = Count(
     "Add",
     default=1,
     low=-1,
-    high=_MOST_BALLS,
+    high=_MAX_BALLS,
     slider=(-1, 10),
     group="Balls added after each draw",
     help="How many more balls of the drawn colour go back with it. 0 just returns the ball, and −1 keeps it out.",
@@ -55,7 +55,7 @@ DRAWS = Count(
     high=100_000,
     scale="log",
     slider=(1, 10_000),
-    most=until_empty,
+    ceiling=until_empty,
     group="Simulation",
     help="How many balls are drawn from each urn.",
 )

@@ -7,6 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
+from finetti.core.settings import Settings
+from finetti.core.wording import counted, number, probability
+from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats, Integers
 from finetti.maths.shares import ratio, share_error
 from finetti.maths.urns.fit import ChiSquare, Groups, bar_count, bulk, chi_square
@@ -14,18 +17,16 @@ from finetti.maths.urns.limit import beta_profile, ks_distance, limit_cdf
 from finetti.maths.urns.urn import Urn
 from finetti.studies.common import SEED
 from finetti.studies.law_parameter import spell
-from finetti.studies.settings import Settings
-from finetti.studies.study import Result, Study, Table, Values, Workers
+from finetti.studies.study import Result, Study, Table, Values
 from finetti.studies.urns.common import DRAWS, URN_EXAMPLES, URN_PARAMETERS, URNS, limit_name, urn_of
 from finetti.studies.urns.simulation import tallies
-from finetti.studies.wording import counted, number, probability
 
 # The transport stops at every draw at first, and then whenever the draws have grown by this share.
 _GROWTH = 0.06
 _LANDMARKS = np.outer(10 ** np.arange(6), [1, 2, 5]).ravel()
 # The exact laws of shorter runs take too little time to be worth working out ahead of the frame that shows them.
 _QUICK_DRAWS = 4000
-_MOST_BARS = 80
+_MAX_BARS = 80
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +76,7 @@ class Snapshot:
 
     @cached_property
     def bars(self) -> Groups:
-        return Groups.even(self.exact.law, self.counts, bar_count(self.urns, _MOST_BARS))
+        return Groups.even(self.exact.law, self.counts, bar_count(self.urns, _MAX_BARS))
 
     @cached_property
     def test(self) -> ChiSquare | None:
@@ -204,13 +205,4 @@ STUDY = Study(
     parameters=(*URN_PARAMETERS, DRAWS, URNS, SEED),
     run=run,
     examples=URN_EXAMPLES,
-    help="Many urns start alike, and each is drawn ball by ball. The bars show what fraction of each urn’s draws has "
-    "been red. The stepped line is the exact law after that many draws, found by counting.\n\n"
-    "Where balls are added, each urn settles, but every urn somewhere else: the places follow a Beta law. That law is "
-    "de Finetti’s mixing measure, and given its place, an urn’s draws are independent. The simulation is never told "
-    "of it. With replacement all the urns settle in one place, and without replacement they run out.\n\n"
-    "The Kolmogorov–Smirnov (KS) distance is the largest gap between two distribution functions. The exact law’s "
-    "distance to the limit falls to 0. The simulated one follows it down to a floor of noise, near 1/√urns.\n\n"
-    "The χ² test sets the bars against the exact law, pooled so that each expects at least ten urns. A right "
-    "simulation gives any p from 0 to 1 alike, and keeps about 19 bars in 20 within two standard errors.",
 )

@@ -2,16 +2,15 @@
 
 import math
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
+from finetti.core.settings import Settings
+from finetti.engine.workers import Workers
 from finetti.maths.arrays import Integers
 from finetti.maths.seeds import generator
 from finetti.maths.urns.simulation import Picks, red_counts
 from finetti.studies.common import SEED
-from finetti.studies.settings import Settings
-from finetti.studies.study import Workers
 from finetti.studies.urns.common import URNS, urn_of
 
 # From the reds in some urns at each stop in turn, to counts of urns that add up across chunks.
@@ -34,7 +33,7 @@ def tallies(
 
     def relay(blocks: Iterator[Picks]) -> Iterator[Picks]:
         # A lone chunk leaves a core free to make its picks.
-        for block in _one_ahead(blocks) if chunks == 1 else blocks:
+        for block in workers.one_ahead(blocks) if chunks == 1 else blocks:
             workers.checkpoint()
             yield block
 
@@ -46,19 +45,10 @@ def tallies(
         yield 0, tally(np.empty(0, np.int64) for _ in stops)
     done = 0
     totals: list[Integers] = []
-    for size, counts in workers.map(simulate, range(chunks)):
+    for size, counts in workers.map(simulate, range(chunks)) if chunks > 1 else [simulate(0)]:
         # Adding into the new arrays leaves the totals already handed out as they were.
         for count, total in zip(counts, totals, strict=False):
             count += total
         done, totals = done + size, counts
         if done == urns or workers.due():
             yield done, totals
-
-
-def _one_ahead(blocks: Iterator[Picks]) -> Iterator[Picks]:
-    """The same blocks, each made on a second thread while the one before is in use."""
-    with ThreadPoolExecutor(1, "finetti-picks") as maker:
-        coming = maker.submit(next, blocks, None)
-        while (block := coming.result()) is not None:
-            coming = maker.submit(next, blocks, None)
-            yield block

@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from finetti.core.errors import BadInput
+from finetti.core.parameters import Choice, Count
+from finetti.core.settings import Settings
+from finetti.core.wording import counted
+from finetti.engine.workers import Workers
 from finetti.maths.urns.tree import Tree
-from finetti.studies.parameters import BadInput, Choice, Count
-from finetti.studies.settings import Settings
-from finetti.studies.study import Result, Study, Table, Values, Workers
+from finetti.studies.study import Result, Study, Table, Values
 from finetti.studies.urns.colours import COLOUR_NAMES, ColourString
 from finetti.studies.urns.common import URN_EXAMPLES, URN_PARAMETERS, fraction_text, until_empty, urn_of
-from finetti.studies.wording import counted
 
 _LONGEST_ON_A_BRANCH = 10_000
 ORDINALS = ("first", "second", "third", "fourth", "fifth")
@@ -23,10 +25,10 @@ EVIDENCE = {"none": ""} | {
 
 
 class Reveal(Choice):
-    def fitted(self, value: str, earlier: Settings, *, insist: bool) -> str:
+    def fitted(self, value: str, earlier: Settings, *, validate: bool) -> str:
         if len(EVIDENCE[value]) <= earlier[DEPTH]:
             return value
-        if insist:
+        if validate:
             raise BadInput(f"{self.name} cannot be {value}: the tree shows only {earlier[DEPTH]} draws.", self.name)
         return "none"
 
@@ -46,7 +48,7 @@ DEPTH = Count(
     default=4,
     low=2,
     high=len(ORDINALS),
-    most=until_empty,
+    ceiling=until_empty,
     group="Tree",
     help="How many draws the tree shows.",
 )
@@ -167,12 +169,4 @@ STUDY = Study(
     parameters=(*URN_PARAMETERS, DEPTH, REVEAL, STRING),
     run=run,
     examples=URN_EXAMPLES | {"One of each, neither returned": {"red": 1, "black": 1, "add": -1}},
-    help="Each branch is a draw, marked with its exact chance: the balls of that colour over all the balls then in the "
-    "urn. A string’s probability is the product along its branches.\n\n"
-    "Reordering a string shuffles the numerators and keeps the denominators, so all its orders have one probability. "
-    "The draws are exchangeable. They are not independent, since the chances on a branch depend on the way there. "
-    "Yet with nothing seen, the chance of red is the same at every draw.\n\n"
-    "Exchangeability is conditional on evidence. Reveal one draw, and the orders that disagree with it drop to 0, "
-    "while those that agree stay equal. The news moves the chance of red at earlier draws just as much as at later "
-    "ones: it is information, and need not be a cause.",
 )

@@ -6,19 +6,20 @@ from functools import cached_property
 
 import numpy as np
 
+from finetti.core.parameters import Choice, Count
+from finetti.core.settings import Settings
+from finetti.core.wording import counted, probability
+from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats, Integers
 from finetti.maths.seeds import generator
 from finetti.maths.shares import ratio
 from finetti.maths.urns.limit import beta_profile
 from finetti.maths.urns.urn import Urn
 from finetti.studies.common import SEED
-from finetti.studies.parameters import Choice, Count
-from finetti.studies.settings import Settings
-from finetti.studies.study import Result, Study, Table, Values, Workers
+from finetti.studies.study import Result, Study, Table, Values
 from finetti.studies.urns import common
 from finetti.studies.urns.colours import COLOUR_NAMES, ChosenDraws, Picks
 from finetti.studies.urns.common import ADD, URN_EXAMPLES, URN_PARAMETERS, share_text, urn_of
-from finetti.studies.wording import counted, probability
 
 DRAWS = replace(common.DRAWS, default=100)
 TRACE = Choice(
@@ -163,13 +164,4 @@ STUDY = Study(
     parameters=(*URN_PARAMETERS, DRAWS, SEED, TRACE, FOLLOWED, PICKS),
     run=run,
     examples=URN_EXAMPLES,
-    help="A ball is drawn, and goes back with companions of its own colour. So each draw makes its colour more likely "
-    "next time: the draws are not independent.\n\n"
-    "The early draws sway the urn most. As it fills, its fraction of red settles. The faint lines are urns that "
-    "started just the same, and settle elsewhere. The curve on the right is the exact law of where this urn will "
-    "settle, given its draws so far. To someone who knew that place, the draws would be independent.\n\n"
-    "With no companions the urn never changes, and the draws are independent. If the ball stays out, each draw makes "
-    "its colour less likely.\n\n"
-    "Choose draws yourself, and try one set of colours in several orders. The trace takes a different road each "
-    "time, and ends at the same urn: only the counts matter. That is exchangeability.",
 )

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from scipy import special
 
+from finetti.core.wording import exponential, probability
 from finetti.maths.urns.urn import Urn
-from finetti.studies.wording import exponential, probability
 
-_MOST_FACTORS = 4
+_MAX_FACTORS = 4
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def _log_orders(draws: int, reds: int) -> float:
 def _product(start: int, add: int, terms: int) -> str:
     """A product that reaches 0, because the colour has run out, stops there."""
     terms = min(terms, start + 1) if add < 0 else terms
-    if terms <= (_MOST_FACTORS if start + add * terms < 10_000 else 2):
+    if terms <= (_MAX_FACTORS if start + add * terms < 10_000 else 2):
         return " · ".join(f"{start + add * term:,}" for term in range(terms)) or "1"
     second = f"{start + add:,} · " if start < 10_000 else ""
     return f"{start:,} · {second}… · {start + add * (terms - 1):,}" + ("" if add else f"  ({terms:,} times)")

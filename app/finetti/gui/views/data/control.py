@@ -7,13 +7,12 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QVBoxLayout
 
+from finetti.core.settings import Parameter, Settings
+from finetti.core.wording import quoted
 from finetti.gui import data_import
 from finetti.gui.controls.control import Control
 from finetti.studies.common import F
 from finetti.studies.data.dataset import DATA
-from finetti.studies.parameters import Parameter
-from finetti.studies.settings import Settings
-from finetti.studies.wording import quoted
 
 _LONGEST_DESCRIPTION = 130
 

@@ -4,21 +4,23 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import logit
 
-from finetti.gui.plot import STEP, Axis, Figure, Plot
+from finetti.core.wording import quoted
+from finetti.document.scene import Seek
+from finetti.gui.plot import Axis, Figure, Plot
 from finetti.gui.plot.labels import text_width
 from finetti.gui.theme import Theme
-from finetti.gui.view import Animation, View
 from finetti.gui.views.data.control import DataControl
 from finetti.gui.views.data.findings import draw_findings
-from finetti.gui.views.data.series import MOST_MARKS, STRETCHES, nearest_index, padded, visible
+from finetti.gui.views.data.series import MAX_MARKS, STRETCHES, nearest_index, padded, visible
 from finetti.gui.views.learning.ensemble import heights
+from finetti.gui.views.view import Animation, View
 from finetti.maths.arrays import Floats
 from finetti.maths.data.evidence import outline, stretches
 from finetti.studies.common import F
 from finetti.studies.data.dataset import DATA
+from finetti.studies.data.evidence import STUDY
 from finetti.studies.data.verdict import SCALE, Evidence
 from finetti.studies.learning.paths import THRESHOLD
-from finetti.studies.wording import quoted
 
 _SIDE_WIDTH = 345
 _PATH_COLUMNS = 200
@@ -60,7 +62,7 @@ def draw(figure: Figure, result: Evidence) -> Animation:
     _draw_fit(fit, theme, result)
     draw_findings(findings, theme, result)
     path.readout = lambda x, _: result.reading(min(max(round(x), 0), dataset.size))
-    path.click = pushes.click = lambda x, _: {STEP: min(max(round(x), 0), dataset.size)}
+    path.click = pushes.click = lambda x, _: Seek(min(max(round(x), 0), dataset.size))
     figure.hint = "Click to go to an observation."
 
     def animate(position: float) -> None:
@@ -90,13 +92,13 @@ def _draw_pushes(plot: Plot, theme: Theme, result: Evidence) -> None:
     ratios, dataset = result.log_ratios, result.dataset
     start, end = visible(plot, dataset.size, first=1)
     plot.back.hline(0, theme.border, dash="solid")
-    if end - start > MOST_MARKS:
+    if end - start > MAX_MARKS:
         middles, lows, highs, _ = stretches(ratios, start, end, STRETCHES)
         plot.back.band(middles + 1, 0, np.maximum(highs, 0), theme.f, alpha=0.5)
         plot.back.band(middles + 1, np.minimum(lows, 0), 0, theme.g, alpha=0.5)
     else:
         x, y = np.arange(start, end + 1) + 1, ratios[start : end + 1]
-        half = 0.35 if len(x) < MOST_MARKS / 2 else 0.5
+        half = 0.35 if len(x) < MAX_MARKS / 2 else 0.5
         for colour, side in ((theme.f, y > 0), (theme.g, y < 0)):
             plot.back.boxes(x[side] - half, 0, x[side] + half, y[side], colour, alpha=0.8)
     named: list[int] = []
@@ -133,4 +135,4 @@ def _draw_fit(plot: Plot, theme: Theme, result: Evidence) -> None:
     plot.back.line(*stairs(curves.seen, curves.shares), theme.ink, width=1, label="data")
 
 
-VIEW = View(draw, glides=True, pace=8, unit="rows", controls={DATA.name: DataControl})
+VIEW = View(STUDY, draw, glides=True, pace=8, unit="rows", controls={DATA.name: DataControl})

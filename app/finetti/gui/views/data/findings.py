@@ -10,13 +10,13 @@ from finetti.studies.data.verdict import Evidence
 
 _TALLEST_ROW = 46
 _REMARK_HEIGHT, _REMARK_LETTER = 15, 5.8
-_MOST_REMARK_LINES = 3
+_MAX_REMARK_LINES = 3
 
 
 def draw_findings(plot: Plot, theme: Theme, result: Evidence) -> None:
     width, height = plot.canvas("Findings")
     findings, said = result.findings(), " ".join(result.remarks())
-    remarks = textwrap.wrap(said, max(20, int(width / _REMARK_LETTER)), max_lines=_MOST_REMARK_LINES, placeholder=" …")
+    remarks = textwrap.wrap(said, max(20, int(width / _REMARK_LETTER)), max_lines=_MAX_REMARK_LINES, placeholder=" …")
     colours = {"plain": theme.ink, "f": theme.f, "g": theme.g, "alarm": theme.alert, "waiting": theme.muted}
     pitch = min(_TALLEST_ROW, (height - _REMARK_HEIGHT * len(remarks)) / len(findings))
     size = 15 if pitch > 40 and width > 440 else 13 if pitch >= 20 else 11

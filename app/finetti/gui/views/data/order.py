@@ -2,19 +2,19 @@ import math
 
 import numpy as np
 
+from finetti.core.wording import number, percent, quoted
 from finetti.gui.plot import Axis, Figure, Plot, fixed_ticks
 from finetti.gui.plot.axis import Ticks, whole_ticks
 from finetti.gui.plot.labels import text_width
 from finetti.gui.theme import Theme
-from finetti.gui.view import View
 from finetti.gui.views.data.control import DataControl
-from finetti.gui.views.data.series import MOST_MARKS, STRETCHES, elided, nearest_index, padded, visible
+from finetti.gui.views.data.series import MAX_MARKS, STRETCHES, elided, nearest_index, padded, visible
+from finetti.gui.views.view import View
 from finetti.maths.arrays import Integers
 from finetti.maths.data.evidence import stretches
 from finetti.studies.data.dataset import DATA, Dataset, Groups
-from finetti.studies.data.order import Histogram, Ordering
+from finetti.studies.data.order import STUDY, Histogram, Ordering
 from finetti.studies.data.order_check import TITLES, p_text
-from finetti.studies.wording import number, percent, quoted
 
 _STATISTICS = {
     "runs": "number of runs",
@@ -24,7 +24,7 @@ _STATISTICS = {
     "groups": "share of variation",
 }
 _TICK_LETTERS = 7
-_MOST_NAMED_GROUPS = 5
+_MAX_NAMED_GROUPS = 5
 
 
 def draw(figure: Figure, result: Ordering) -> None:
@@ -59,7 +59,7 @@ def _draw_series(plot: Plot, theme: Theme, result: Ordering, width: float) -> No
     plot.axes(f"{name}: {dataset.tally}", _place_axis(dataset), height)
     plot.readout = lambda x, _: result.reading(nearest_index(x, dataset.size))
     start, end = visible(plot, dataset.size, first=1)
-    shown = np.arange(start, end + 1) if end - start <= MOST_MARKS else np.arange(0)
+    shown = np.arange(start, end + 1) if end - start <= MAX_MARKS else np.arange(0)
     if len(shown):
         plot.back.line(shown + 1, values[shown], theme.muted, width=1, alpha=0.5)
     else:
@@ -69,7 +69,7 @@ def _draw_series(plot: Plot, theme: Theme, result: Ordering, width: float) -> No
             plot.back.band(middles + 1, lows, highs, theme.muted, alpha=0.2)
             label = f"range and {label}"
         plot.back.line(middles + 1, averages, theme.ink, width=1.2, label=label, label_at=0.1)
-    if dataset.groups and result.grouped and len(dataset.groups.names) <= _MOST_NAMED_GROUPS:
+    if dataset.groups and result.grouped and len(dataset.groups.names) <= _MAX_NAMED_GROUPS:
         _draw_groups(plot, theme, result, dataset.groups, shown)
         return
     plot.back.dots(shown + 1, values[shown], theme.ink, size=5)
@@ -142,4 +142,4 @@ def _place_axis(dataset: Dataset) -> Axis:
     return Axis(f"observations in order of {quoted(order.column)}", 0.5, dataset.size + 0.5, ticks)
 
 
-VIEW = View(draw, controls={DATA.name: DataControl})
+VIEW = View(STUDY, draw, controls={DATA.name: DataControl})

@@ -10,7 +10,7 @@ from finetti.gui.plot import Plot
 from finetti.gui.theme import font
 
 # More observations than this are drawn as stretches, and not one by one.
-MOST_MARKS = 400
+MAX_MARKS = 400
 STRETCHES = 100
 
 

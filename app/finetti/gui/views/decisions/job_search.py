@@ -3,15 +3,15 @@ import math
 import numpy as np
 from scipy.special import expit
 
+from finetti.core.wording import number
 from finetti.gui.plot import Axis, Figure, Plot
 from finetti.gui.plot.strokes import Dash
 from finetti.gui.theme import Theme
-from finetti.gui.view import Animation, View
 from finetti.gui.views.decisions.waiting import draw_waits, say, wait_axis, why_missing
 from finetti.gui.views.prior import let_user_drag_prior
+from finetti.gui.views.view import Animation, View
 from finetti.studies.common import PRIOR
-from finetti.studies.decisions.job_search import BENEFIT, TOP_WAGE, JobSearch
-from finetti.studies.wording import number
+from finetti.studies.decisions.job_search import BENEFIT, STUDY, TOP_WAGE, JobSearch
 
 _SPELLS = "The length of a spell, exactly"
 
@@ -97,4 +97,4 @@ def _draw_worker(plot: Plot, close_up: Plot, theme: Theme, result: JobSearch, po
     close_up.front.dots(now, np.interp(now, result.beliefs, result.wages), colour, size=10, outline=theme.paper)
 
 
-VIEW = View(draw, glides=True, pace=1.5, unit="offers")
+VIEW = View(STUDY, draw, glides=True, pace=1.5, unit="offers")

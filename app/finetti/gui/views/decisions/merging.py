@@ -3,12 +3,13 @@ from functools import partial
 
 import numpy as np
 
-from finetti.gui.plot import STEP, Axis, Changes, Figure, Plot
+from finetti.core.wording import counted, number
+from finetti.document.scene import Edit, Seek
+from finetti.gui.plot import Axis, Figure, Plot
 from finetti.gui.theme import Theme
-from finetti.gui.view import Animation, View
+from finetti.gui.views.view import Animation, View
 from finetti.maths.arrays import Floats
-from finetti.studies.decisions.merging import BIAS, CEILING, POINT, Merging
-from finetti.studies.wording import counted, number
+from finetti.studies.decisions.merging import BIAS, CEILING, POINT, STUDY, Merging
 
 _LEAST_GAP = 1e-7
 
@@ -21,7 +22,7 @@ def draw(figure: Figure, result: Merging) -> Animation:
     _draw_gaps(gaps, theme, result, flips)
     _draw_posterior_axes(posteriors, theme, result)
     for plot in (forecasts, gaps):
-        plot.click = lambda x, _: {STEP: min(max(round(math.exp(x)), 1), result.steps)}
+        plot.click = lambda x, _: Seek(min(max(round(math.exp(x)), 1), result.steps))
     gap = result.gap
     figure.hint = "Drag an upright line, or click a flip."
 
@@ -86,7 +87,7 @@ def _draw_posterior_axes(plot: Plot, theme: Theme, result: Merging) -> None:
         plot.draggable(partial(_moved, parameter.name), x=settings[parameter])
 
 
-def _moved(name: str, x: float, _: float) -> Changes:
+def _moved(name: str, x: float, _: float) -> Edit:
     return {name: round(x, 2)}
 
 
@@ -115,4 +116,4 @@ def _draw_posteriors(plot: Plot, theme: Theme, result: Merging, step: int) -> No
     plot.readout = readout
 
 
-VIEW = View(draw, pace=20, unit="flips")
+VIEW = View(STUDY, draw, pace=20, unit="flips")

@@ -3,13 +3,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from finetti.core.wording import counted, estimate, exponential, number
 from finetti.gui.plot import Axis, Figure, Plot
 from finetti.gui.theme import Theme
-from finetti.gui.view import Animation, View
 from finetti.gui.views.decisions.waiting import draw_runs, say, wait_axis, why_missing
-from finetti.studies.decisions.sprt import ALPHA, BETA, WaldTest, rate_text
-from finetti.studies.decisions.waiting import Runs, mean_text
-from finetti.studies.wording import counted, estimate, exponential, number
+from finetti.gui.views.view import Animation, View
+from finetti.studies.decisions.sprt import ALPHA, BETA, STUDY, WaldTest, rate_text
+from finetti.studies.decisions.waiting import Sampling, mean_text
 
 _TESTS = "Tests, each run until it stops"
 _WIDEST_PITCH = 90
@@ -47,7 +47,7 @@ def draw(figure: Figure, result: WaldTest) -> Animation | None:
     return animate
 
 
-def _error_rows(theme: Theme, result: WaldTest, runs: Runs) -> list[_Row]:
+def _error_rows(theme: Theme, result: WaldTest, runs: Sampling) -> list[_Row]:
     rows = []
     for name, colour, exact, (share, error), parameter in zip(
         ("under f, chooses g", "under g, chooses f"),
@@ -64,7 +64,7 @@ def _error_rows(theme: Theme, result: WaldTest, runs: Runs) -> list[_Row]:
     return rows
 
 
-def _draw_count_rows(theme: Theme, result: WaldTest, runs: Runs) -> list[_Row]:
+def _draw_count_rows(theme: Theme, result: WaldTest, runs: Sampling) -> list[_Row]:
     rows = []
     for truth, colour, exact, stops in zip("fg", (theme.f, theme.g), runs.waits.means, result.simulated, strict=True):
         heading = f"mean under {truth}: {mean_text(exact)}"
@@ -108,4 +108,4 @@ def _draw_rows(plot: Plot, theme: Theme, rows: list[_Row], footnote: str = "") -
     layer.label(left - 6, len(rows) * pitch + 8, footnote, theme.muted, side="right", size=12, fixed=True)
 
 
-VIEW = View(draw, glides=True, pace=3, unit="steps")
+VIEW = View(STUDY, draw, glides=True, pace=3, unit="steps")

@@ -3,15 +3,15 @@ import math
 import numpy as np
 from scipy.special import expit
 
+from finetti.core.wording import counted, number
 from finetti.gui.plot import Axis, Figure, Plot
 from finetti.gui.theme import Theme
-from finetti.gui.view import Animation, View
 from finetti.gui.views.decisions.waiting import STOPS_TITLE, draw_runs, say, wait_axis, why_missing
 from finetti.gui.views.prior import let_user_drag_prior
+from finetti.gui.views.view import Animation, View
 from finetti.studies.common import PRIOR
-from finetti.studies.decisions.stopping import Stopping
-from finetti.studies.decisions.waiting import Runs
-from finetti.studies.wording import counted, number
+from finetti.studies.decisions.stopping import STUDY, Stopping
+from finetti.studies.decisions.waiting import Sampling
 
 _PATHS, _FIXED = "Learners who follow the rule", "Against a fixed sample"
 # Past these log odds a cutoff would hug the edge of an axis of beliefs.
@@ -36,7 +36,7 @@ def draw(figure: Figure, result: Stopping) -> Animation | None:
     return animate
 
 
-def _draw_learners(paths: Plot, law: Plot, theme: Theme, result: Stopping, runs: Runs) -> Animation:
+def _draw_learners(paths: Plot, law: Plot, theme: Theme, result: Stopping, runs: Sampling) -> Animation:
     rule = result.rule
     draws = wait_axis("draws", runs.waits)
     cutoffs = (
@@ -98,4 +98,4 @@ def _draw_fixed(plot: Plot, theme: Theme, result: Stopping) -> None:
         plot.back.label(np.inf, sequential, f"sequential: {number(sequential, 4)}{saved}", theme.ink, side="below left")
 
 
-VIEW = View(draw, glides=True, pace=3, unit="steps")
+VIEW = View(STUDY, draw, glides=True, pace=3, unit="steps")

@@ -5,14 +5,14 @@ from collections.abc import Callable
 
 import numpy as np
 
+from finetti.core.wording import percent
 from finetti.gui.plot import Axis, Plot
 from finetti.gui.plot.axis import Ticks, linear_ticks
 from finetti.gui.theme import Theme
-from finetti.gui.view import Animation
+from finetti.gui.views.view import Animation
 from finetti.maths.arrays import Floats
-from finetti.studies.decisions.waiting import TRUTHS, Runs, Waits, mean_text
+from finetti.studies.decisions.waiting import TRUTHS, Sampling, Waits, mean_text
 from finetti.studies.study import Result
-from finetti.studies.wording import percent
 
 STOPS_TITLE = "When they stop, exactly"
 _SIDE_BY_SIDE_BARS = 30
@@ -63,7 +63,7 @@ def draw_waits(plot: Plot, theme: Theme, title: str, waits: Waits, along: Axis) 
 
 
 def draw_runs(
-    paths: Plot, law: Plot, theme: Theme, runs: Runs, heights: Callable[[Floats], Floats], cutoffs: tuple[str, str]
+    paths: Plot, law: Plot, theme: Theme, runs: Sampling, heights: Callable[[Floats], Floats], cutoffs: tuple[str, str]
 ) -> Animation:
     """Walks between their two thresholds, over the law of their length. The axes of `paths` are already set."""
     assert paths.x

@@ -3,13 +3,14 @@ import math
 import numpy as np
 from scipy.special import expit
 
-from finetti.gui.plot import Axis, Changes, Figure, Plot
+from finetti.core.wording import number, probability
+from finetti.document.scene import Changes
+from finetti.gui.plot import Axis, Figure, Plot
 from finetti.gui.theme import Theme
-from finetti.gui.view import Animation, View
 from finetti.gui.views.learning.ensemble import belief_axis, date_axis, draw_ensemble, let_user_follow
-from finetti.studies.decisions.wrong_model import BLEND, WrongModel
+from finetti.gui.views.view import Animation, View
+from finetti.studies.decisions.wrong_model import BLEND, STUDY, WrongModel
 from finetti.studies.learning.ensemble import FOLLOW
-from finetti.studies.wording import number, probability
 
 
 def draw(figure: Figure, result: WrongModel) -> Animation:
@@ -72,4 +73,4 @@ def _draw_drift(plot: Plot, theme: Theme, result: WrongModel, blends: Axis) -> N
         plot.back.label(tipping, 0, f"tips at {probability(tipping, 4)}", theme.ink, side="below right")
 
 
-VIEW = View(draw, glides=True, pace=20)
+VIEW = View(STUDY, draw, glides=True, pace=20)

@@ -4,18 +4,20 @@ from textwrap import wrap
 
 import numpy as np
 
-from finetti.gui.plot import Axis, Changes, Figure, Layer, Plot
+from finetti.core.wording import number, probability
+from finetti.document.scene import Changes
+from finetti.gui.plot import Axis, Figure, Layer, Plot
 from finetti.gui.plot.axis import linear_ticks, ticks_within
 from finetti.gui.theme import Theme
-from finetti.gui.view import Animation, View
+from finetti.gui.views.view import Animation, View
 from finetti.maths.exchangeability.finite import iid_curve, least_correlation, nearest_counts, urn_corners
 from finetti.studies.exchangeability.common import with_share
-from finetti.studies.exchangeability.finite import LENGTHS, Finite
-from finetti.studies.exchangeability.finite_settings import COUNTS
-from finetti.studies.wording import number, probability
+from finetti.studies.exchangeability.finite import STUDY
+from finetti.studies.exchangeability.finite.settings import COUNTS
+from finetti.studies.exchangeability.finite.study import LENGTHS, Finite
 
 _NUDGES = {"Up": (0, 0.02), "Down": (0, -0.02), "Shift+Left": (-0.01, 0), "Shift+Right": (0.01, 0)}
-_MOST_CORNERS_MARKED = 30
+_MAX_CORNERS_MARKED = 30
 
 
 def draw(figure: Figure, result: Finite) -> Animation:
@@ -88,7 +90,7 @@ def _draw_polygon(layer: Layer, theme: Theme, balls: int) -> None:
     under = np.linspace(1, 0, 61)
     layer.area(np.append(reds, under), np.append(mixed, iid_curve(under)), theme.violet, alpha=0.2)
     layer.line(reds, mixed, theme.violet)
-    if balls <= _MOST_CORNERS_MARKED:
+    if balls <= _MAX_CORNERS_MARKED:
         layer.dots(reds, mixed, theme.violet, size=7 if balls < 15 else 5, name=f"an urn of {balls} balls")
     height = float(np.interp(0.74, reds, mixed))
     layer.segments(0.74, height, 0.88, 0.7, theme.violet, width=1)
@@ -134,4 +136,4 @@ def _draw_sources(plot: Plot, theme: Theme, result: Finite) -> None:
             plot.back.label(place, weight + 0.03 * sources.weights.max(), probability(weight, 2), colour, side="above")
 
 
-VIEW = View(draw, pace=2, unit="steps")
+VIEW = View(STUDY, draw, pace=2, unit="steps")

@@ -4,21 +4,23 @@ from functools import singledispatch
 
 import numpy as np
 
-from finetti.gui.plot import STEP, Axis, Figure, Plot
+from finetti.core.wording import counted, date_label, number, probability
+from finetti.document.scene import Seek
+from finetti.gui.plot import Axis, Figure, Plot
 from finetti.gui.plot.labels import text_width
 from finetti.gui.plot.strokes import Dash
 from finetti.gui.theme import Theme
-from finetti.gui.view import Animation, View
 from finetti.gui.views.learning.ensemble import date_axis
+from finetti.gui.views.view import Animation, View
 from finetti.maths.arrays import Floats
 from finetti.studies.common import PATHS
-from finetti.studies.learning.convergence_errors import Error, MeanErrors
-from finetti.studies.learning.convergence_rare import RarePaths
-from finetti.studies.learning.convergence_shared import OUT_OF_REACH, Convergence
-from finetti.studies.learning.convergence_typical import Median, TypicalPath
-from finetti.studies.wording import counted, date_label, number, probability
+from finetti.studies.learning.convergence import STUDY
+from finetti.studies.learning.convergence.errors import Error, MeanErrors
+from finetti.studies.learning.convergence.rare import RarePaths
+from finetti.studies.learning.convergence.shared import OUT_OF_REACH, Convergence
+from finetti.studies.learning.convergence.typical import Median, TypicalPath
 
-_MOST_DOTS = 25
+_MAX_DOTS = 25
 _TOO_EARLY = "The fit needs many more draws to settle."
 # Draws a story's moving marks at a step.
 _Marks = Callable[[int], None]
@@ -30,7 +32,7 @@ def draw(figure: Figure, result: Convergence) -> Animation:
     )
     marks = _draw_story(result, figure.theme, main, side)
     _draw_divergences(apart, figure.theme, result)
-    main.click = lambda x, _: {STEP: min(max(round(x) + 1, 0), result.steps)}
+    main.click = lambda x, _: Seek(min(max(round(x) + 1, 0), result.steps))
     # The date marker passes behind the readings.
     main.back.busy = True
     figure.hint = "Click a date to read it off."
@@ -164,7 +166,7 @@ def _draw_divergences(plot: Plot, theme: Theme, result: Convergence) -> None:
 
 def _draw_dots(plot: Plot, colour: str, theme: Theme, dates: Floats, curve: Error | Median, early: bool = True) -> None:
     """Simulated values with one standard error each way. Two series take turns where they might coincide."""
-    stride = math.ceil((dates.size - 1) / _MOST_DOTS)
+    stride = math.ceil((dates.size - 1) / _MAX_DOTS)
     steps = slice(1 if early else 1 + stride // 2, None, stride)
     x, y, bar = dates[steps], curve.simulated[steps], np.nan_to_num(curve.standard_error[steps])
     if not np.isnan(y).any():
@@ -190,4 +192,4 @@ def _span(*curves: Floats) -> tuple[float, float]:
     return low - 0.05 * (high - low), high + 0.05 * (high - low)
 
 
-VIEW = View(draw, pace=8)
+VIEW = View(STUDY, draw, pace=8)

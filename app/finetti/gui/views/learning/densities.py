@@ -1,7 +1,7 @@
 from finetti.gui.plot import Figure
-from finetti.gui.view import View
 from finetti.gui.views.learning.one_draw import draw_axis, draw_densities, let_user_move_draw, mark_densities, mark_draw
-from finetti.studies.learning.densities import Densities
+from finetti.gui.views.view import View
+from finetti.studies.learning.densities import STUDY, Densities
 from finetti.studies.learning.draw_settings import W
 
 
@@ -15,4 +15,4 @@ def draw(figure: Figure, result: Densities) -> None:
     figure.hint = "Drag the line (↑, ↓) to try another draw."
 
 
-VIEW = View(draw)
+VIEW = View(STUDY, draw)

@@ -3,14 +3,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from finetti.core.wording import number
 from finetti.gui.plot import Axis, Figure, Plot
 from finetti.gui.plot.axis import Ticks, log_ticks
 from finetti.gui.theme import Theme
-from finetti.gui.view import View
 from finetti.gui.views.prior import let_user_drag_prior
+from finetti.gui.views.view import View
 from finetti.studies.common import PRIOR
-from finetti.studies.learning.drift import DriftResult
-from finetti.studies.wording import number
+from finetti.studies.learning.drift import STUDY, DriftResult
 
 # A ratio below this runs off the foot of the plot.
 _LEAST_LOG = math.log(1e-4)
@@ -85,4 +85,4 @@ def _digits(log_ratio: float) -> int:
     return min(15, max(3, 2 - math.floor(math.log10(abs(log_ratio))))) if 0 < abs(log_ratio) < 1 else 3
 
 
-VIEW = View(draw)
+VIEW = View(STUDY, draw)

@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
 
-from finetti.gui.plot import Axis, Changes, Figure, Plot, fixed_ticks
+from finetti.core.wording import date_label, number, percent
+from finetti.document.scene import Changes
+from finetti.gui.plot import Axis, Figure, Plot, fixed_ticks
 from finetti.gui.theme import Theme
 from finetti.maths.arrays import Floats
 from finetti.maths.shares import share_error
 from finetti.studies.learning.ensemble import FOLLOW, Bars, Crowd, Ensemble
-from finetti.studies.wording import date_label, number, percent
 
 _NEAR_A_PATH = 8
 _SHARE_TICKS = {0.0: "0", 0.5: "25%", 1.0: "100%"}

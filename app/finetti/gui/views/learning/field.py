@@ -1,5 +1,5 @@
-from finetti.gui.plot import Changes, Figure
-from finetti.gui.view import View
+from finetti.document.scene import Changes
+from finetti.gui.plot import Figure
 from finetti.gui.views.learning.one_draw import (
     draw_at,
     draw_axis,
@@ -8,9 +8,10 @@ from finetti.gui.views.learning.one_draw import (
     mark_draw,
     mark_field,
 )
+from finetti.gui.views.view import View
 from finetti.studies.common import PRIOR
 from finetti.studies.learning.draw_settings import W
-from finetti.studies.learning.field import Field
+from finetti.studies.learning.field import STUDY, Field
 
 
 def draw(figure: Figure, result: Field) -> None:
@@ -31,4 +32,4 @@ def draw(figure: Figure, result: Field) -> None:
     figure.hint = "Click anywhere, or drag the ring, to try a belief and a draw."
 
 
-VIEW = View(draw)
+VIEW = View(STUDY, draw)

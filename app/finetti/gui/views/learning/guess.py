@@ -4,16 +4,18 @@ from functools import partial
 
 import numpy as np
 
-from finetti.gui.plot import STEP, Axis, Changes, Figure, Plot
+from finetti.core.wording import belief, number, probability
+from finetti.document.scene import Edit, Seek
+from finetti.gui.plot import Axis, Figure, Plot
 from finetti.gui.theme import Theme
-from finetti.gui.view import Animation, View
 from finetti.gui.views.learning.one_draw import draw_axis, draw_densities, mark_draw
-from finetti.studies.learning.guess import Guess
-from finetti.studies.learning.guess_game import GAME, MOST_DRAWS
-from finetti.studies.wording import belief, number, probability
+from finetti.gui.views.view import Animation, View
+from finetti.studies.learning.guess import STUDY
+from finetti.studies.learning.guess.game import GAME, MAX_DRAWS
+from finetti.studies.learning.guess.study import Guess
 
 _DRAWS_AT_FIRST = 10
-_MOST_MARKED = 50
+_MAX_MARKED = 50
 _NUDGES = {"Up": 0.05, "Down": -0.05, "Shift+Up": 0.01, "Shift+Down": -0.01}
 
 
@@ -74,7 +76,7 @@ def _draw_beliefs(plot: Plot, theme: Theme, result: Guess, step: int, dot: float
     for name, path, colour in (("Bayes", result.bayes, theme.green), ("you", result.beliefs, theme.violet)):
         if path is not None:
             plot.front.line(counts, path[: step + 1], colour, width=2.5)
-            if result.steps <= _MOST_MARKED:
+            if result.steps <= _MAX_MARKED:
                 plot.front.dots(counts, path[: step + 1], colour, size=0.7 * dot, name=name)
             plot.front.dots(step, path[step], colour, size=14, outline=theme.paper, name=name)
             plot.front.label(_beside(plot, step), path[step], name, colour, side="right", bold=True)
@@ -100,29 +102,29 @@ def _draw_board(plot: Plot, theme: Theme, result: Guess, step: int, size: tuple[
 
 def _offer_moves(figure: Figure, draws: Plot, beliefs: Plot, result: Guess, shown: Callable[[], int]) -> None:
     game = result.game
-    can_draw = game.open and game.draws < MOST_DRAWS
+    can_draw = game.open and game.draws < MAX_DRAWS
 
-    def next_draw(*_: float) -> Changes:
+    def next_draw(*_: float) -> Edit:
         if shown() < game.draws:
-            return {STEP: shown() + 1}
-        return {GAME.name: str(game.with_draw(result.settings)), STEP: game.draws + 1}
+            return Seek(shown() + 1)
+        return Seek(game.draws + 1, {GAME.name: str(game.with_draw(result.settings))})
 
-    def believe(value: float) -> Changes | None:
+    def believe(value: float) -> Edit | None:
         return {GAME.name: str(game.with_belief(shown(), round(value, 2)))} if shown() else None
 
-    def nudge(by: float) -> Changes | None:
+    def nudge(by: float) -> Edit | None:
         return believe(result.beliefs[shown()] + by)
 
-    def show_bayes() -> Changes:
-        return {GAME.name: str(replace(game, shows_bayes=True)), STEP: game.draws}
+    def show_bayes() -> Edit:
+        return Seek(game.draws, {GAME.name: str(replace(game, shows_bayes=True))})
 
-    def show_truth() -> Changes:
-        return {GAME.name: str(replace(game, shows_truth=True)), STEP: game.draws}
+    def show_truth() -> Edit:
+        return Seek(game.draws, {GAME.name: str(replace(game, shows_truth=True))})
 
     if game.open:
         figure.button("Next draw", next_draw, "Return", enabled=can_draw)
     else:
-        figure.button("Play again", lambda: {GAME.name: None, STEP: 0}, "P")
+        figure.button("Play again", lambda: Seek(0, {GAME.name: None}), "P")
     guessing = game.open and game.draws > 0
     figure.button("More likely f", partial(nudge, _NUDGES["Up"]), "Up", enabled=guessing)
     figure.button("More likely g", partial(nudge, _NUDGES["Down"]), "Down", enabled=guessing)
@@ -138,4 +140,4 @@ def _offer_moves(figure: Figure, draws: Plot, beliefs: Plot, result: Guess, show
         figure.hint = "Click your belief, or press 1 to 9."
 
 
-VIEW = View(draw, pace=1, autoplay=False)
+VIEW = View(STUDY, draw, pace=1, autoplay=False)

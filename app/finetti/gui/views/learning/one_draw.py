@@ -6,7 +6,9 @@ from collections.abc import Callable
 import numpy as np
 from scipy.special import expit
 
-from finetti.gui.plot import Axis, Changes, Figure, Plot
+from finetti.core.wording import belief, exponential, number
+from finetti.document.scene import Edit
+from finetti.gui.plot import Axis, Figure, Plot
 from finetti.gui.plot.axis import Ticks
 from finetti.gui.plot.strokes import Dash
 from finetti.gui.theme import Theme
@@ -14,9 +16,8 @@ from finetti.maths.arrays import Floats
 from finetti.studies.learning.densities import chance_text
 from finetti.studies.learning.one_draw import OneDraw, Update, Zone
 from finetti.studies.learning.ruler import Ruler
-from finetti.studies.wording import belief, exponential, number
 
-_MOST_SEPARATE_VALUES = 45
+_MAX_SEPARATE_VALUES = 45
 _NUDGES_ALONG_THE_AXIS = 50
 
 
@@ -46,14 +47,14 @@ def draw_at(ruler: Ruler, place: float) -> float:
 
 
 def let_user_move_draw(
-    figure: Figure, plots: list[Plot], ruler: Ruler, place: Callable[[], float], choose: Callable[[float], Changes]
+    figure: Figure, plots: list[Plot], ruler: Ruler, place: Callable[[], float], choose: Callable[[float], Edit]
 ) -> None:
     """A click or a drag of the marker sets the draw, and so do Up and Down."""
     low, high = ruler.ends
     nudge = (high - low) / _NUDGES_ALONG_THE_AXIS
     nudge = math.ceil(nudge) if ruler.f.discrete else float(f"{nudge:.0e}")
 
-    def move(_: float, y: float) -> Changes:
+    def move(_: float, y: float) -> Edit:
         return choose(draw_at(ruler, y))
 
     for plot in plots:
@@ -101,7 +102,7 @@ def draw_ratio(plot: Plot, theme: Theme, one: OneDraw, w_axis: Axis, title: str)
     if not one.pair.f.discrete:
         plot.back.line(*one.ratio_curve, theme.ink)
     else:
-        few = len(places) <= _MOST_SEPARATE_VALUES
+        few = len(places) <= _MAX_SEPARATE_VALUES
         if few:
             stems = np.outer(one.log_ratio, [0, 1, np.nan])
             plot.back.line(stems.ravel(), places.repeat(3), theme.ink, width=1, alpha=0.5)
@@ -174,7 +175,7 @@ def _label_curve(plot: Plot, colour: str, name: str, density: Floats, places: Fl
 
 
 def _draw_masses(plot: Plot, colour: str, name: str, values: Floats, masses: Floats, offset: int) -> None:
-    if len(values) <= _MOST_SEPARATE_VALUES:
+    if len(values) <= _MAX_SEPARATE_VALUES:
         plot.back.boxes(0, values + 0.02 * offset, masses, values + 0.36 * offset, colour, alpha=0.85)
         plot.back.dots(masses, values + 0.19 * offset, colour, size=0, name=name)
         _label_curve(plot, colour, name, masses, values + 0.19 * offset)

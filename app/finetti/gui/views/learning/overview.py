@@ -4,13 +4,14 @@ from functools import lru_cache
 import numpy as np
 from scipy.special import expit
 
-from finetti.gui.plot import STEP, Changes, Figure, Plot
-from finetti.gui.view import Animation, View
+from finetti.core.wording import counted
+from finetti.document.scene import Edit, Seek
+from finetti.gui.plot import Figure, Plot
 from finetti.gui.views.learning import one_draw
 from finetti.gui.views.learning.ensemble import belief_axis, date_axis, draw_ensemble, draw_law_at_date, sample_path_at
+from finetti.gui.views.view import Animation, View
 from finetti.studies.learning.ensemble import FOLLOW
-from finetti.studies.learning.overview import WHAT_IF_BELIEF, WHAT_IF_W, Overview
-from finetti.studies.wording import counted
+from finetti.studies.learning.overview import STUDY, WHAT_IF_BELIEF, WHAT_IF_W, Overview
 
 # The part of each step in which the marker travels to the new draw. In the rest, belief moves.
 _TRAVEL = 0.3
@@ -67,14 +68,14 @@ def draw(figure: Figure, result: Overview) -> Animation:
             one_draw.mark_densities(densities, theme, update)
             one_draw.mark_field(field, theme, update, grown)
 
-    def suppose_draw(w: float) -> Changes:
-        return {WHAT_IF_W.name: w, STEP: step}
+    def suppose_draw(w: float) -> Seek:
+        return Seek(step, {WHAT_IF_W.name: w})
 
-    def suppose_belief(belief: float) -> Changes:
-        return {WHAT_IF_BELIEF.name: min(max(round(belief, 3), 0.001), 0.999), STEP: step}
+    def suppose_belief(belief: float) -> Seek:
+        return Seek(step, {WHAT_IF_BELIEF.name: min(max(round(belief, 3), 0.001), 0.999)})
 
-    def suppose_both(x: float, y: float) -> Changes:
-        return {**suppose_belief(x), **suppose_draw(one_draw.draw_at(one.ruler, y))}
+    def suppose_both(x: float, y: float) -> Edit:
+        return Seek(step, {**suppose_belief(x).changes, **suppose_draw(one_draw.draw_at(one.ruler, y)).changes})
 
     def belief_now() -> float:
         return float(expit(update_at(step).before))
@@ -95,11 +96,11 @@ def draw(figure: Figure, result: Overview) -> Animation:
 
 
 def _let_user_follow(figure: Figure, paths: Plot, result: Overview) -> None:
-    def follow(index: int | None) -> Changes | None:
+    def follow(index: int | None) -> Edit | None:
         return None if index is None else {FOLLOW.name: index + 1, **_NO_WHAT_IF}
 
     paths.click = lambda x, y: follow(sample_path_at(paths, result.ensemble, x, y))
     figure.keys["F"] = lambda: follow(result.settings[FOLLOW] % len(result.ensemble.sample.draws))
 
 
-VIEW = View(draw, glides=True, fleeting=tuple(_NO_WHAT_IF))
+VIEW = View(STUDY, draw, glides=True, fleeting=tuple(_NO_WHAT_IF))

@@ -3,12 +3,13 @@ import math
 import numpy as np
 from scipy.special import expit
 
-from finetti.gui.plot import Changes, Figure, Plot
+from finetti.core.wording import counted
+from finetti.document.scene import Changes
+from finetti.gui.plot import Figure, Plot
 from finetti.gui.theme import Theme
-from finetti.gui.view import Animation, View
 from finetti.gui.views.learning.ensemble import belief_axis, date_axis, draw_ensemble, draw_law_at_date, heights
-from finetti.studies.learning.paths import THRESHOLD, Paths
-from finetti.studies.wording import counted
+from finetti.gui.views.view import Animation, View
+from finetti.studies.learning.paths import STUDY, THRESHOLD, Paths
 
 _FIGURES_HEIGHT, _AROUND_THE_FIGURES = 46, 154
 
@@ -56,4 +57,4 @@ def _draw_figures(plot: Plot, theme: Theme, figures: list[tuple[str, str]]) -> N
         plot.back.label(middle, 34, caption, theme.muted, fixed=True)
 
 
-VIEW = View(draw, glides=True)
+VIEW = View(STUDY, draw, glides=True)

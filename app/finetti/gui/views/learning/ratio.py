@@ -1,8 +1,8 @@
 from finetti.gui.plot import Figure
-from finetti.gui.view import View
 from finetti.gui.views.learning.one_draw import draw_axis, draw_ratio, let_user_move_draw, mark_draw, mark_ratio
+from finetti.gui.views.view import View
 from finetti.studies.learning.draw_settings import W
-from finetti.studies.learning.ratio import Ratio
+from finetti.studies.learning.ratio import STUDY, Ratio
 
 
 def draw(figure: Figure, result: Ratio) -> None:
@@ -15,4 +15,4 @@ def draw(figure: Figure, result: Ratio) -> None:
     figure.hint = "Drag the line (↑, ↓) to try another draw."
 
 
-VIEW = View(draw)
+VIEW = View(STUDY, draw)

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from finetti.core.wording import estimate, probability
 from finetti.gui.plot import Layer
 from finetti.maths.arrays import Floats
 from finetti.maths.shares import ratio, share_error
 from finetti.maths.urns.fit import Groups
-from finetti.studies.wording import estimate, probability
 
 
 def outline(edges: Floats, heights: Floats) -> tuple[Floats, Floats]:

@@ -2,17 +2,18 @@ import math
 
 import numpy as np
 
-from finetti.gui.plot import STEP, Axis, Figure, Plot, fixed_ticks
+from finetti.core.wording import counted, number, probability
+from finetti.document.scene import Seek
+from finetti.gui.plot import Axis, Figure, Plot, fixed_ticks
 from finetti.gui.theme import Theme
-from finetti.gui.view import Animation, View
 from finetti.gui.views.urns.bars import draw_bars, group_reading, outline
+from finetti.gui.views.view import Animation, View
 from finetti.maths.arrays import Floats
 from finetti.maths.shares import ratio
 from finetti.studies.urns.common import limit_name
-from finetti.studies.urns.histogram import Histogram, Snapshot
-from finetti.studies.wording import counted, number, probability
+from finetti.studies.urns.histogram import STUDY, Histogram, Snapshot
 
-_MOST_NAMED_BARS = 12
+_MAX_NAMED_BARS = 12
 
 
 def draw(figure: Figure, result: Histogram) -> Animation:
@@ -23,7 +24,7 @@ def draw(figure: Figure, result: Histogram) -> Animation:
     _draw_residual_axes(residuals, theme, fractions)
     _draw_distances(distance, theme, result)
     log_draws = np.log([snapshot.draws for snapshot in result.snapshots])
-    distance.click = lambda x, _: {STEP: int(np.argmin(abs(log_draws - x)))}
+    distance.click = lambda x, _: Seek(int(np.argmin(abs(log_draws - x))))
     figure.hint = "Hover over a bar for its exact chance. Click on the right to go to a draw."
 
     def animate(position: float) -> None:
@@ -68,7 +69,7 @@ def _draw_bars(plot: Plot, theme: Theme, now: Snapshot, top: float) -> None:
         key.append((f"curve: the limit, {limit_name(urn)}", theme.green))
     plot.front.note(key, "top right" if 2 * urn.red <= urn.balls else "top left")
     centres = (edges[:-1] + edges[1:]) / 2
-    if now.draws <= _MOST_NAMED_BARS and np.diff(edges)[0] > 34 * plot.frame.x_per_pixel:
+    if now.draws <= _MAX_NAMED_BARS and np.diff(edges)[0] > 34 * plot.frame.x_per_pixel:
         # A bar too low to hold its name has it on top.
         tops = np.maximum(exact, simulated)
         feet = np.where(tops < 36 * plot.frame.y_per_pixel, tops, 0)
@@ -135,4 +136,4 @@ def _mark_distance(plot: Plot, theme: Theme, now: Snapshot) -> None:
     plot.front.note([*key, (f"exact law: {number(exact, 2)}", theme.ink)])
 
 
-VIEW = View(draw, pace=10, unit="steps")
+VIEW = View(STUDY, draw, pace=10, unit="steps")

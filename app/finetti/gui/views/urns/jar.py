@@ -11,15 +11,15 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
+from finetti.core.wording import counted
 from finetti.gui.plot import Frame, Layer, strokes
 from finetti.gui.theme import Theme, tint
 from finetti.maths.arrays import Floats, Integers
 from finetti.maths.urns.urn import Urn
-from finetti.studies.wording import counted
 
 # Past this many, the balls are sorted by colour, so that the share of red can be read off like a gauge.
-MOST_MIXED = 240
-_CAPACITIES = (15, 30, 60, 120, MOST_MIXED, 500, 1000, 2000, 4000)
+MAX_MIXED = 240
+_CAPACITIES = (15, 30, 60, 120, MAX_MIXED, 500, 1000, 2000, 4000)
 _LARGEST_BALL = 40
 _ROW_PITCH = math.sqrt(3) / 2
 # The jar's half-width at each height, both as fractions: a smooth curve through a few points.
@@ -133,7 +133,7 @@ class Jar:
 
     def draw_still(self, layer: Layer, theme: Theme, urn: Urn) -> None:
         self.draw_glass(layer, theme)
-        if urn.balls <= MOST_MIXED:
+        if urn.balls <= MAX_MIXED:
             self.draw_mixed(layer, theme, self.packing(max(urn.balls, 30)), "R" * urn.red + "B" * urn.black)
         else:
             self.draw_sorted(layer, theme, urn, urn.balls)

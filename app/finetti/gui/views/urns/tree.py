@@ -4,16 +4,17 @@ from functools import partial
 
 import numpy as np
 
-from finetti.gui.plot import Changes, Figure, Layer
+from finetti.core.wording import probability
+from finetti.document.scene import Changes
+from finetti.gui.plot import Figure, Layer
 from finetti.gui.plot.labels import text_width
 from finetti.gui.theme import Theme
-from finetti.gui.view import View
 from finetti.gui.views.urns.jar import draw_balls
+from finetti.gui.views.view import View
 from finetti.maths.urns.tree import strings_of
 from finetti.studies.urns.colours import COLOUR_NAMES
 from finetti.studies.urns.common import fraction_text
-from finetti.studies.urns.tree import EVIDENCE, ORDINALS, REVEAL, STRING, UrnTree
-from finetti.studies.wording import probability
+from finetti.studies.urns.tree import EVIDENCE, ORDINALS, REVEAL, STRING, STUDY, UrnTree
 
 _HEADER = 58
 _ROOT = 12
@@ -187,4 +188,4 @@ def _draw_rows(layer: Layer, theme: Theme, result: UrnTree, grid: Grid) -> None:
             layer.boxes(bar_x, y - thick, end, y + thick, theme.green if lit else theme.muted, alpha=1 if lit else 0.35)
 
 
-VIEW = View(draw)
+VIEW = View(STUDY, draw)

@@ -3,17 +3,18 @@ from functools import partial
 
 import numpy as np
 
-from finetti.gui.plot import STEP, Axis, Changes, Figure, Plot, fixed_ticks
+from finetti.core.wording import number, probability
+from finetti.document.scene import Edit, Seek
+from finetti.gui.plot import Axis, Figure, Plot, fixed_ticks
 from finetti.gui.theme import Theme
-from finetti.gui.view import Animation, View
 from finetti.gui.views.urns.bars import peak
-from finetti.gui.views.urns.film import BACK, Film
+from finetti.gui.views.urns.draw_animation import BACK, DrawAnimation
 from finetti.gui.views.urns.jar import Jar
+from finetti.gui.views.view import Animation, View
 from finetti.maths.arrays import Floats
 from finetti.studies.urns.colours import COLOUR_NAMES
 from finetti.studies.urns.common import limit_name
-from finetti.studies.urns.urn import DRAWS, FOLLOWED, PICKS, TRACE, UrnHistory
-from finetti.studies.wording import number, probability
+from finetti.studies.urns.urn import DRAWS, FOLLOWED, PICKS, STUDY, TRACE, UrnHistory
 
 _REACH = 8
 _FAINT_POINTS = 1500
@@ -37,23 +38,23 @@ def draw(figure: Figure, result: UrnHistory) -> Animation:
     if limit:
         limit.axes("Where it will settle", Axis("exact density", 0, 1.08, fixed_ticks({})), height_axis)
     width, height = canvas.canvas()
-    film = Film(result, theme, Jar.within(8, _ABOVE_JAR, width - 16, height - _ABOVE_JAR - _BELOW_JAR))
-    film.jar.draw_glass(canvas.back, theme)
+    animation = DrawAnimation(result, theme, Jar.within(8, _ABOVE_JAR, width - 16, height - _ABOVE_JAR - _BELOW_JAR))
+    animation.jar.draw_glass(canvas.back, theme)
     step = 0
 
-    def choose(colour: str | None) -> Changes | None:
+    def choose(colour: str | None) -> Edit | None:
         before = result.after(step)
         if colour is None or (before.red if colour == "R" else before.black) == 0:
             return None
         longer = {DRAWS.name: step + 1} if step == result.steps else {}
-        return {**longer, PICKS.name: PICKS.text(result.picks_with(step, colour)), STEP: step + 1}
+        return Seek(step + 1, {**longer, PICKS.name: PICKS.text(result.picks_with(step, colour))})
 
-    def follow_or_seek(x: float, y: float) -> Changes:
+    def follow_or_seek(x: float, y: float) -> Edit:
         draw = round(x)
         gaps = np.nan_to_num(abs(result.all_fractions(trace, np.array([draw]))[:, 0] - y), nan=math.inf)
         nearest = list(result.histories)[gaps.argmin()]
         on_another = gaps.min() < _REACH * traces.frame.y_per_pixel and nearest != result.settings[FOLLOWED]
-        return _followed(nearest) if on_another and draw <= step else {STEP: draw}
+        return _followed(nearest) if on_another and draw <= step else Seek(draw)
 
     for letter, name in COLOUR_NAMES.items():
         figure.button(f"Draw {name}", partial(choose, letter), letter)
@@ -61,13 +62,13 @@ def draw(figure: Figure, result: UrnHistory) -> Animation:
     for key, move in (("Up", 1), ("Down", -1)):
         figure.keys[key] = partial(_followed, (result.settings[FOLLOWED] - 1 + move) % FOLLOWED.high + 1)
     figure.hint = "Click a ball to draw it (R, B), or a faint line to follow that urn (↑, ↓)."
-    canvas.click = lambda x, y: choose(film.colour_at(step, x, y))
+    canvas.click = lambda x, y: choose(animation.colour_at(step, x, y))
     traces.click = follow_or_seek
 
     def animate(position: float) -> None:
         nonlocal step
         step = math.ceil(position)
-        film.draw(canvas.front, position)
+        animation.draw(canvas.front, position)
         # The traces move as the balls drop back.
         landed = max(0, (position - step + 1 - BACK) / (1 - BACK))
         traces.reveal_to = now = step if landed >= 1 else step - 1 + landed
@@ -85,7 +86,7 @@ def draw(figure: Figure, result: UrnHistory) -> Animation:
     return animate
 
 
-def _followed(index: int) -> Changes:
+def _followed(index: int) -> Edit:
     return {FOLLOWED.name: index, PICKS.name: None}
 
 
@@ -123,4 +124,4 @@ def _draw_limit(plot: Plot, theme: Theme, result: UrnHistory, step: int) -> None
     plot.readout = lambda _, y: f"density at {probability(y)}: {number(np.interp(y, shares, density, 0, 0))}"
 
 
-VIEW = View(draw, glides=True, pace=2, longest=60)
+VIEW = View(STUDY, draw, glides=True, pace=2, longest=60)

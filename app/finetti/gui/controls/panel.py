@@ -1,0 +1,118 @@
+"""The controls for just those parameters that the open view uses."""
+
+import math
+from functools import partial
+from itertools import groupby
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
+
+from finetti.core.parameters import Choice, Number
+from finetti.core.settings import Parameter, Settings
+from finetti.gui.controls.choice import ChoiceControl, DropDown
+from finetti.gui.controls.control import Control
+from finetti.gui.controls.law import LawControl
+from finetti.gui.controls.number import NumberControl, NumberRow
+from finetti.gui.controls.text import TextControl
+from finetti.gui.controls.widgets import configured
+from finetti.gui.plot.labels import text_width
+from finetti.gui.views.view import view_named
+from finetti.studies.catalogue import CATALOGUE
+from finetti.studies.law_parameter import LawParameter
+
+
+def _control_for(parameter: Parameter[Any]) -> Control:
+    match parameter:
+        case Number():
+            return NumberControl(parameter)
+        case Choice():
+            return ChoiceControl(parameter)
+        case LawParameter():
+            return LawControl(parameter)
+    return TextControl(parameter)
+
+
+class Panel(QWidget):
+    edited = Signal(object, object)
+
+    def __init__(self, view: str) -> None:
+        super().__init__()
+        self._study = CATALOGUE[view].study
+        self.controls: dict[str, Control] = {}
+        self._groups: list[tuple[QWidget, list[Parameter[Any]]]] = []
+        self._editing: Control | None = None
+        self.message = configured(
+            QLabel(self, wordWrap=True, textFormat=Qt.TextFormat.PlainText), objectName="alert", visible=False
+        )
+        self.message.setAccessibleName("Why the entry was refused")
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(14, 2, 14, 8)
+        self._column.setSpacing(4)
+        self.examples = DropDown("Example", {title: title for title in self._study.examples})
+        if self._study.examples:
+            self.examples.setPlaceholderText("Load an example")
+            self.examples.activated.connect(self._load_example)
+            self._column.addWidget(self.examples)
+        shown = [parameter for parameter in self._study.parameters if parameter.place == "panel"]
+        order = list(dict.fromkeys(parameter.group for parameter in shown))
+        shown.sort(key=lambda parameter: order.index(parameter.group))
+        for title, members in groupby(shown, lambda parameter: parameter.group):
+            self._add_group(view, title, list(members))
+        self._column.addStretch()
+
+    def _add_group(self, view: str, title: str, parameters: list[Parameter[Any]]) -> None:
+        heading = QWidget()
+        row = QHBoxLayout(heading)
+        row.setContentsMargins(0, 6, 0, 0)
+        label = configured(QLabel(title), objectName="heading")
+        label.setProperty("law", parameters[0].name)
+        row.addWidget(label, stretch=1)
+        self._column.addWidget(heading)
+        self._groups.append((heading, parameters))
+        for parameter in parameters:
+            control = self.controls[parameter.name] = view_named(view).controls.get(parameter.name, _control_for)(
+                parameter
+            )
+            control.edited.connect(partial(self._edited, control))
+            control.refused.connect(partial(self._say, control))
+            if control.beside_heading:
+                row.addWidget(control.beside_heading)
+            self._column.addWidget(control)
+
+    def display(self, settings: Settings) -> None:
+        self.message.hide()
+        for heading, parameters in self._groups:
+            shown = [settings.shows(parameter) for parameter in parameters]
+            heading.setVisible(any(shown))
+            for parameter, visible in zip(parameters, shown, strict=True):
+                self.controls[parameter.name].setVisible(visible)
+                self.controls[parameter.name].display(settings)
+        self._line_up_sliders()
+        loaded = (title for title, example in self._study.examples.items() if settings.agree_with(example))
+        self.examples.select(next(loaded, None))
+
+    def _line_up_sliders(self) -> None:
+        shown = [control for control in self.controls.values() if not control.isHidden()]
+        labels = [row.label for control in shown for row in control.findChildren(NumberRow)]
+        widest = max([36, *(math.ceil(text_width(label.text())) + 2 for label in labels)])
+        for label in labels:
+            label.setFixedWidth(widest)
+
+    def refuse(self, message: str) -> None:
+        """Say, under the control just used, why its edit was not taken."""
+        self._say(self._editing or self.examples, message)
+
+    def _say(self, control: QWidget, message: str) -> None:
+        self._column.removeWidget(self.message)
+        self._column.insertWidget(self._column.indexOf(control) + 1, self.message)
+        self.message.setText(message)
+        self.message.show()
+
+    def _edited(self, control: Control, changes: object, gesture: object) -> None:
+        self._editing = control
+        self.edited.emit(changes, gesture)
+
+    def _load_example(self) -> None:
+        self._editing = None
+        self.edited.emit(self._study.examples[self.examples.currentData()], None)

@@ -1,0 +1,115 @@
+"""Keeps a result in step with the settings, by running the study in the background."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from finetti.core.errors import BadInput
+from finetti.core.settings import Settings
+from finetti.engine.task import Task
+from finetti.gui.tasks import TaskRunner
+from finetti.studies.catalogue import CATALOGUE
+from finetti.studies.study import Result
+
+# By when a new picture is on screen.
+_PAINT_MS = 2
+
+
+class LiveStudy(QObject):
+    # Anything below changed.
+    updated = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.view = ""
+        self.result: Result | None = None
+        # Why these settings have no result.
+        self.problem = ""
+        # False while `result` still answers earlier settings.
+        self.current = False
+        self._settings: Settings | None = None
+        self._tasks = TaskRunner(self)
+        self._received: Result | None = None
+        # The newest, until it ends or is cancelled.
+        self._task: Task[Result] | None = None
+
+    @property
+    def running(self) -> bool:
+        return self._task is not None
+
+    @property
+    def at_rest(self) -> bool:
+        """Whether the workers have stopped, which is a moment after they are cancelled."""
+        return self._tasks.at_rest
+
+    @property
+    def complete(self) -> bool:
+        return self.current and not self.running and self.result is not None and self.result.progress >= 1
+
+    def request(self, view: str, settings: Settings) -> None:
+        previous, self._settings = self._settings, settings
+        if view != self.view:
+            self.view, self.result = view, None
+            self._tasks.cancel()
+        elif previous == settings:
+            return
+        elif previous is not None and previous.same_run(settings) and not self.problem:
+            if self.result and self.current:
+                self.result = replace(self.result, settings=settings)
+                self.updated.emit()
+            return
+        self.run()
+
+    def run(self) -> None:
+        """Start on the settings last requested."""
+        assert self._settings is not None
+        study = CATALOGUE[self.view].study
+        self.problem, self.current = "", False
+        try:
+            if study.check:
+                study.check(self._settings)
+        except BadInput as error:
+            self.result, self.problem = None, str(error)
+            self.cancel()
+            return
+        if self._task:
+            self._task.overtake()
+        task: Task[Result] = self._tasks.start(
+            partial(study.run, self._settings),
+            lambda result: self._receive(task, result),
+            on_partial=lambda result: self._receive(task, result),
+            on_error=lambda error: self._fail(task, error),
+        )
+        self._task = task
+        self.updated.emit()
+
+    def cancel(self) -> None:
+        self._tasks.cancel()
+        self._task = None
+        self.updated.emit()
+
+    def close(self) -> None:
+        self._tasks.cancel()
+        self._tasks.close()
+
+    def _receive(self, task: Task[Result], result: Result) -> None:
+        if result is not self._received:
+            self._received = self.result = result
+            self.current = task is self._task
+            if self.current and self._settings is not None and result.settings != self._settings:
+                self.result = replace(result, settings=self._settings)
+        if task is self._task and task.succeeded:
+            self._task = None
+        elif held := self._task:
+            held.hold(True)
+            QTimer.singleShot(_PAINT_MS, self, lambda: held.hold(False))
+        self.updated.emit()
+
+    def _fail(self, task: Task[Result], error: Exception) -> None:
+        if task is self._task:
+            self.result, self._task = None, None
+            self.problem = str(error) if isinstance(error, BadInput) else "This picture could not be worked out."
+            self.updated.emit()
+            if not isinstance(error, BadInput):
+                raise error

@@ -1,0 +1,220 @@
+"""The centre of the window: shows the document's scene, live."""
+
+import time
+from dataclasses import replace
+
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QTabBar, QVBoxLayout
+
+from finetti.core.errors import BadInput
+from finetti.core.parameters import Number
+from finetti.core.wording import percent
+from finetti.document.scene import Edit, Seek, Zoom
+from finetti.gui.controls.widgets import configured
+from finetti.gui.pane.clock import Clock
+from finetti.gui.pane.live_study import LiveStudy
+from finetti.gui.pane.sentence_bar import SentenceBar
+from finetti.gui.pane.toolbar import Toolbar
+from finetti.gui.pane.transport import TransportBar
+from finetti.gui.plot.figure_widget import FigureWidget
+from finetti.gui.shell.open_document import Document
+from finetti.gui.theme import Theme
+from finetti.gui.views.view import view_named
+from finetti.studies.catalogue import CATALOGUE, SECTIONS
+from finetti.studies.common import SEED
+
+# Work that ends sooner than this shows no progress, and does not fade the old picture.
+_PATIENCE_MS = 250
+_NEWS_MS = 4000
+# Turns of the wheel closer together than this are one step of undo.
+_ZOOM_PAUSE_SECONDS = 0.7
+
+
+class Pane(QFrame):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.setObjectName("pane")
+        self._document = document
+        self.live, self.clock = LiveStudy(self), Clock(self)
+        # While presenting, playing and scrubbing leave the lecture as it was saved.
+        self.presenting = False
+        self._starting, self._seeking_for_figure = True, False
+        self._wanted_step: int | None = None
+        self._said: tuple[object, int] = (None, 0)
+        self._zoom_began, self._last_zoom = 0.0, 0.0
+        self._patience = QTimer(self, interval=_PATIENCE_MS, singleShot=True)
+        self._news_read = QTimer(self, interval=_NEWS_MS, singleShot=True)
+        self._news_read.timeout.connect(self._show_progress)
+        self._waiting = False
+        self._shown: object = None
+        self.tabs = configured(QTabBar(drawBase=False, expanding=False), accessibleName="Views")
+        self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.toolbar, self.figure, self.sentence = Toolbar(), FigureWidget(), SentenceBar()
+        self.transport = TransportBar(self.clock)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 8)
+        column.setSpacing(0)
+        tab_row = QHBoxLayout()
+        tab_row.setContentsMargins(14, 0, 0, 0)
+        tab_row.addWidget(self.tabs)
+        column.addLayout(tab_row)
+        for widget in (self.toolbar, self.figure, self.sentence, self.transport):
+            column.addWidget(widget, stretch=widget is self.figure)
+        document.arrived.connect(self._start_over)
+        document.changed.connect(self._show_scene)
+        self.live.updated.connect(self._show_result)
+        self._patience.timeout.connect(self._show_progress)
+        self.clock.moved.connect(self._show_position)
+        self.clock.rested.connect(self._note_step)
+        self.tabs.currentChanged.connect(self._open_tab)
+        self.toolbar.edited.connect(self.apply)
+        self.toolbar.commanded.connect(self.figure.perform)
+        self.toolbar.stop.clicked.connect(self._stop_or_resume)
+        self.figure.edited.connect(self.apply)
+        self.figure.redrawn.connect(self._offer_commands)
+        self.figure.zooming.zoomed.connect(self.zoom)
+        self.transport.new_draws.clicked.connect(self.new_draws)
+
+    def set_look(self, theme: Theme, scale: float) -> None:
+        self.figure.set_look(theme, scale)
+        self.sentence.set_look(theme, scale)
+        self.transport.set_look(theme, scale)
+        self.toolbar.set_look(scale, self.presenting)
+        self.tabs.setVisible(not self.presenting)
+        self._show_heading()
+
+    def announce(self, news: str) -> None:
+        self.toolbar.report(news)
+        self._news_read.start()
+
+    def turn_tab(self, offset: int) -> None:
+        self.tabs.setCurrentIndex((self.tabs.currentIndex() + offset) % self.tabs.count())
+
+    def _show_heading(self) -> None:
+        self.toolbar.set_heading(" ".join(self._document.scene.title.split()))
+
+    def apply(self, edit: Edit, gesture: object = None) -> None:
+        """Changes made in the figure. A number dragged out of range stops at the end of it."""
+        settings = self._document.scene.settings()
+        step, chosen = (edit.step, dict(edit.changes)) if isinstance(edit, Seek) else (None, dict(edit))
+        for parameter in settings:
+            if isinstance(parameter, Number) and isinstance(value := chosen.get(parameter.name), int | float):
+                chosen[parameter.name] = parameter.nearest(value, settings)
+        try:
+            self._document.choose(chosen, gesture)
+        except BadInput as error:
+            self.announce(str(error))
+            return
+        if step is not None:
+            # The result on its way may have more steps than the one in hand.
+            self._wanted_step = None if self.live.current else step
+            self._seeking_for_figure = True
+            if self.live.current:
+                self.clock.go_to(step)
+            else:
+                self.clock.seek(self.clock.step)
+            self._seeking_for_figure = False
+
+    @property
+    def has_draws(self) -> bool:
+        """Whether the picture rests on simulated draws."""
+        scene = self._document.scene
+        settings = scene.settings()
+        return not scene.uses_data and any(each.name == SEED.name and settings.shows(each) for each in settings)
+
+    def new_draws(self) -> None:
+        self._note_step(None)
+        self._start_over()
+        self._document.choose({SEED.name: (self._document.scene.settings()[SEED] + 1) % (SEED.high + 1)})
+
+    def zoom(self, zoom: dict[str, Zoom]) -> None:
+        now = time.monotonic()
+        if now - self._last_zoom > _ZOOM_PAUSE_SECONDS or not zoom:
+            self._zoom_began = now
+        self._last_zoom = now
+        self._document.edit_scene(replace(self._document.scene, zoom=zoom), ("zoom", self._zoom_began))
+
+    def _start_over(self) -> None:
+        self._starting, self._wanted_step = True, None
+
+    def _open_tab(self, index: int) -> None:
+        self._document.open_view(self.tabs.tabData(index))
+
+    def _note_step(self, step: int | None) -> None:
+        scene = self._document.scene
+        lapsed = [name for name in view_named(scene.view).fleeting if name in scene.chosen]
+        if lapsed and not self._seeking_for_figure:
+            self._document.choose(dict.fromkeys(lapsed))
+        if not self.presenting:
+            self._document.note_step(step)
+
+    def _stop_or_resume(self) -> None:
+        (self.live.cancel if self.live.running else self.live.run)()
+
+    def _offer_commands(self) -> None:
+        self.toolbar.offer(self.figure.drawing.figure if self.figure.drawing else None)
+
+    def _show_scene(self) -> None:
+        scene = self._document.scene
+        entries, settings = SECTIONS[CATALOGUE[scene.view].section], scene.settings()
+        with QSignalBlocker(self.tabs):
+            if self.tabs.tabData(0) != entries[0].name:
+                while self.tabs.count():
+                    self.tabs.removeTab(0)
+                for entry in entries:
+                    self.tabs.setTabData(self.tabs.addTab(entry.title), entry.name)
+            self.tabs.setCurrentIndex(entries.index(CATALOGUE[scene.view]))
+        self._show_heading()
+        self.toolbar.display(settings)
+        self.transport.new_draws.setVisible(self.has_draws)
+        self.live.request(scene.view, settings)
+        self._show_result()
+
+    def _show_result(self) -> None:
+        live, scene, result = self.live, self._document.scene, self.live.result
+        view = view_named(live.view)
+        # Some studies learn how long their animation is only near their end.
+        timed = result is not None and (result.steps > 0 or result.progress >= 1)
+        if result is None:
+            self.clock.fit(0, view)
+            self.clock.start(0)
+            self._starting = True
+        elif timed and (result is not self._said[0] or self._starting):
+            with QSignalBlocker(self.clock):
+                self.clock.fit(result.steps, view)
+            self.transport.describe(result.step_label, view.unit)
+        self.figure.display(live.view, result, scene.zoom, live.problem)
+        if live.current and timed:
+            starting, wanted = self._starting, self._wanted_step
+            self._starting, self._wanted_step = False, None
+            if starting:
+                self.clock.start(0 if scene.step is None and not view.autoplay else scene.step)
+            if wanted is not None:
+                self.clock.go_to(wanted)
+        self._show_position()
+        self._show_progress()
+
+    def _show_position(self) -> None:
+        result, step = self.live.result, self.clock.step
+        self.figure.move_to(self.clock.position if view_named(self.live.view).glides else step)
+        if result is not self._said[0] or step != self._said[1]:
+            self._said = result, step
+            self.sentence.say(result.sentence(min(step, result.steps)) if result else "")
+
+    def _show_progress(self) -> None:
+        live = self.live
+        # A dragged slider keeps the study running, but finished pictures keep arriving.
+        progressed = live.result is not None and live.result is not self._shown and not live.current
+        self._shown = live.result
+        if live.running and (not self._waiting or progressed):
+            self._patience.start()
+        self._waiting = live.running
+        done = live.result.progress if live.result and live.current else 0
+        patient = live.running and self._patience.isActive()
+        if patient or live.complete or live.problem:
+            self.toolbar.report()
+        elif live.running:
+            self.toolbar.report(f"Working: {percent(done)} done" if done else "Working", done, "Stop")
+        else:
+            self.toolbar.report(f"Stopped at {percent(done)}: the picture is unfinished", action="Run again")
+        self.figure.fade(not live.current and not patient)

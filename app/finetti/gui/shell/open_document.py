@@ -1,0 +1,141 @@
+"""The one document that every edit goes through, with its undo history."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from finetti.core.errors import BadInput
+from finetti.core.settings import Settings
+from finetti.document.scene import Lecture, Scene
+from finetti.studies.catalogue import CATALOGUE
+
+
+class Document(QObject):
+    changed = Signal()
+    # Another scene or view came up, or the scene's step was changed for it: the transport starts over.
+    arrived = Signal()
+    loaded = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.lecture = self._saved = Lecture()
+        self.path: Path | None = None
+        self.name = ""
+        # Counts the lectures loaded.
+        self.edition = 0
+        self._past: list[Lecture] = []
+        self._future: list[Lecture] = []
+        self._gesture: object = None
+
+    @property
+    def scene(self) -> Scene:
+        return self.lecture.scene
+
+    @property
+    def title(self) -> str:
+        return self.path.stem if self.path else self.name or "Untitled"
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._past)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._future)
+
+    @property
+    def modified(self) -> bool:
+        """Without a file, only looking around (tabs, dates, zoom) is not yet work to lose."""
+        if self.path:
+            return self.lecture != self._saved
+        return _work_in(self.lecture) != _work_in(self._saved)
+
+    def load(self, lecture: Lecture, path: Path | None = None, name: str = "", *, saved: bool = True) -> None:
+        self.path, self.name = path, name
+        self._saved = lecture if saved else Lecture(())
+        self._past, self._future, self._gesture = [], [], None
+        self.edition += 1
+        self._show(lecture, arrival=True)
+        self.loaded.emit()
+
+    def mark_saved(self, lecture: Lecture, path: Path) -> None:
+        self._saved, self.path = lecture, path
+        self.changed.emit()
+
+    def edit(self, lecture: Lecture, gesture: object = None) -> None:
+        """Edits in a row that share a `gesture` are one step of undo."""
+        if lecture == self.lecture:
+            self.go_to(lecture.current)
+            return
+        if gesture is None or gesture != self._gesture:
+            self._past.append(self.lecture)
+        self._future, self._gesture = [], gesture
+        self._show(lecture, arrival=False)
+
+    def edit_scene(self, scene: Scene, gesture: object = None) -> None:
+        self.edit(self.lecture.with_scene(scene), gesture)
+
+    def choose(self, changes: Mapping[str, object], gesture: object = None) -> None:
+        """Change settings, or raise `BadInput` and change nothing."""
+        scene, study = self.scene.with_choices(changes), CATALOGUE[self.scene.view].study
+        settings = Settings(study.parameters, scene.chosen, validate=changes)
+        # Settings brought from another view may already be at odds, and mending that can take several edits.
+        if study.check and self._consistent():
+            study.check(settings)
+        before = self.scene.settings()
+        if settings != before or not changes.keys() <= {parameter.name for parameter in before}:
+            self.edit_scene(scene, gesture)
+        else:
+            self.changed.emit()
+
+    def reset_view(self) -> None:
+        """Every setting of the view goes back to its default. The user's data stay."""
+        names = [parameter.name for parameter in self.scene.settings() if parameter.name != "data"]
+        self.edit_scene(replace(self.scene.with_choices(dict.fromkeys(names)), zoom={}))
+
+    def open_view(self, view: str) -> None:
+        if view != self.scene.view:
+            self.edit_scene(replace(self.scene, view=view, step=None, zoom={}))
+
+    def note_step(self, step: int | None) -> None:
+        """Where the transport rests is saved with the scene, but is not a step of undo."""
+        if step != self.scene.step:
+            self.lecture = self.lecture.with_scene(replace(self.scene, step=step))
+            self.changed.emit()
+
+    def go_to(self, index: int) -> None:
+        if index != self.lecture.current and 0 <= index < len(self.lecture.scenes):
+            self._gesture = None
+            self._show(replace(self.lecture, current=index), arrival=True)
+
+    def undo(self) -> None:
+        self._travel(self._past, self._future)
+
+    def redo(self) -> None:
+        self._travel(self._future, self._past)
+
+    def _travel(self, source: list[Lecture], trail: list[Lecture]) -> None:
+        if source:
+            trail.append(self.lecture)
+            self._gesture = None
+            self._show(source.pop(), arrival=False)
+
+    def _consistent(self) -> bool:
+        try:
+            CATALOGUE[self.scene.view].study.settings(self.scene.chosen, validate=())
+        except BadInput:
+            return False
+        return True
+
+    def _show(self, lecture: Lecture, *, arrival: bool) -> None:
+        before, self.lecture = self.lecture, lecture
+        places = [(each.current, len(each.scenes), each.scene.view, each.scene.step) for each in (before, lecture)]
+        if arrival or places[0] != places[1]:
+            self.arrived.emit()
+        self.changed.emit()
+
+
+def _work_in(lecture: Lecture) -> list[object]:
+    return [(scene.chosen, scene.title, scene.notes) for scene in lecture.scenes]

@@ -1,0 +1,137 @@
+"""The list of scenes, with the title and notes of the one on show."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QEvent, QModelIndex, QSignalBlocker, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QListWidget,
+    QPlainTextEdit,
+    QPushButton,
+    QToolButton,
+    QVBoxLayout,
+)
+
+from finetti.core.errors import BadInput
+from finetti.document.scene import LONGEST_NOTES, LONGEST_TITLE
+from finetti.gui.controls.text import Field, is_undo_or_redo
+from finetti.gui.controls.widgets import configured
+from finetti.gui.shell.notes_view import NotesView
+from finetti.gui.shell.open_document import Document
+from finetti.gui.theme import Theme
+from finetti.studies.study import Result
+
+_MAX_ROWS = 5
+_NOTATION = (
+    "A line is a paragraph. $x^2$ is a formula, **bold** is bold, {prior} is a live value. "
+    "Start a line with Try:, Hint:, Derivation: or Question: (then Answer: and a value’s name)."
+)
+
+
+class NotesEditor(QPlainTextEdit):
+    def event(self, event: QEvent) -> bool:
+        # Undo belongs to the document.
+        if is_undo_or_redo(event):
+            event.ignore()
+            return False
+        return super().event(event)
+
+
+class ScenesPanel(QFrame):
+    def __init__(self, document: Document, actions: list[QAction]) -> None:
+        super().__init__()
+        self.setObjectName("side")
+        self._document = document
+        self._headings: list[str] = []
+        self.setFixedWidth(300)
+        top = QHBoxLayout()
+        top.setSpacing(0)
+        top.addWidget(configured(QLabel("Scenes"), objectName="heading"), stretch=1)
+        for action in actions:
+            button = configured(QToolButton(), accessibleName=action.text().replace("&", ""))
+            button.setDefaultAction(action)
+            top.addWidget(button)
+        self.scenes = configured(QListWidget(), accessibleName="Scenes")
+        self.scenes.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
+        self.scenes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.title = Field()
+        self.title.setAccessibleName("Title of this scene")
+        self.title.setPlaceholderText("Title")
+        self.title.setMaxLength(LONGEST_TITLE)
+        self.edit_notes = configured(QPushButton("Edit notes"), checkable=True)
+        self.edit_notes.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.editor = configured(
+            NotesEditor(tabChangesFocus=True, undoRedoEnabled=False), accessibleName="Notes", visible=False
+        )
+        self.editor.setPlaceholderText(_NOTATION)
+        self.notes = NotesView()
+        naming = QHBoxLayout()
+        naming.addWidget(self.title, stretch=1)
+        naming.addWidget(self.edit_notes)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(12, 6, 12, 10)
+        column.addLayout(top)
+        column.addWidget(self.scenes)
+        column.addLayout(naming)
+        column.addWidget(self.editor, stretch=1)
+        column.addWidget(self.notes, stretch=1)
+        self.scenes.currentRowChanged.connect(document.go_to)
+        self.scenes.itemDoubleClicked.connect(self.rename)
+        self.scenes.model().rowsMoved.connect(self._dragged, Qt.ConnectionType.QueuedConnection)
+        self.title.textEdited.connect(self._retitled)
+        self.editor.textChanged.connect(self._rewritten)
+        self.edit_notes.toggled.connect(self._toggle_editor)
+        document.changed.connect(self.display)
+
+    def rename(self) -> None:
+        self.title.setFocus()
+        self.title.selectAll()
+
+    def display(self) -> None:
+        lecture = self._document.lecture
+        headings = [f"{index}.  {' '.join(scene.heading.split())}" for index, scene in enumerate(lecture.scenes, 1)]
+        with QSignalBlocker(self.scenes):
+            if len(headings) != self.scenes.count():
+                self.scenes.clear()
+                self.scenes.addItems(headings)
+                self.scenes.setFixedHeight(min(len(headings), _MAX_ROWS) * self.scenes.sizeHintForRow(0) + 8)
+            elif headings != self._headings:
+                for row, heading in enumerate(headings):
+                    self.scenes.item(row).setText(heading)
+            self._headings = headings
+            self.scenes.setCurrentRow(lecture.current)
+        self.title.display(lecture.scene.title)
+        if self.editor.toPlainText() != lecture.scene.notes:
+            with QSignalBlocker(self.editor):
+                self.editor.setPlainText(lecture.scene.notes)
+
+    def show_notes(self, result: Result | None, theme: Theme) -> None:
+        self.notes.display(self._document.scene.notes, result, theme)
+
+    def _toggle_editor(self, editing: bool) -> None:
+        self.edit_notes.setText("Done" if editing else "Edit notes")
+        self.editor.setVisible(editing)
+        if editing:
+            self.editor.setFocus()
+
+    def _retitled(self, title: str) -> None:
+        # Every key goes straight to the document, so nothing is ever half entered.
+        self.title.setModified(False)
+        self._document.edit_scene(replace(self._document.scene, title=title), "title")
+
+    def _rewritten(self) -> None:
+        notes = self.editor.toPlainText()
+        if len(notes) > LONGEST_NOTES:
+            self.display()
+            raise BadInput(f"The notes of a scene can hold {LONGEST_NOTES:,} characters, not {len(notes):,}.")
+        # Each line is one step of undo.
+        self._document.edit_scene(replace(self._document.scene, notes=notes), ("notes", notes.count("\n")))
+
+    def _dragged(self, _: QModelIndex, index: int, __: int, ___: QModelIndex, before: int) -> None:
+        self._headings = []
+        self._document.edit(self._document.lecture.moved(index, before - (before > index)))
+        self.display()

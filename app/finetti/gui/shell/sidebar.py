@@ -1,0 +1,60 @@
+"""The sections, and under them the open view's panel."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QButtonGroup, QFrame, QPushButton, QScrollArea, QVBoxLayout, QWidget
+
+from finetti.document.scene import Scene
+from finetti.gui.controls.panel import Panel
+from finetti.gui.controls.widgets import configured
+from finetti.studies.catalogue import CATALOGUE, SECTIONS
+
+
+class Sidebar(QFrame):
+    view_picked = Signal(str)
+    edited = Signal(object, object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("side")
+        self.panel: Panel
+        self._view = ""
+        # Each section reopens on the tab that it was left on.
+        self._last_view = {section: entries[0].name for section, entries in SECTIONS.items()}
+        self.setFixedWidth(268)
+        self.sections = QButtonGroup(self)
+        top = QVBoxLayout()
+        top.setContentsMargins(10, 6, 10, 8)
+        top.setSpacing(0)
+        for index, section in enumerate(SECTIONS):
+            button = configured(QPushButton(section), objectName="section", checkable=True)
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            self.sections.addButton(button, index)
+            top.addWidget(button)
+        self.sections.idClicked.connect(self.open_section)
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addLayout(top)
+        column.addWidget(self._scroll, stretch=1)
+
+    def open_section(self, index: int) -> None:
+        self.view_picked.emit(self._last_view[list(SECTIONS)[index]])
+
+    def display(self, scene: Scene) -> None:
+        if scene.view != self._view:
+            section = CATALOGUE[scene.view].section
+            self._view = self._last_view[section] = scene.view
+            self.sections.button(list(SECTIONS).index(section)).setChecked(True)
+            # The old panel may be in the middle of sending the edit that led here.
+            old: QWidget | None = self._scroll.takeWidget()
+            if old:
+                old.blockSignals(True)
+                old.setParent(self)
+                old.deleteLater()
+            self.panel = Panel(scene.view)
+            self.panel.edited.connect(self.edited)
+            self._scroll.setWidget(self.panel)
+        self.panel.display(scene.settings())

@@ -1,0 +1,180 @@
+"""The main window: puts the parts together, and deals out keys and drops."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QMainWindow, QPlainTextEdit, QWidget
+
+from finetti.core.errors import BadInput
+from finetti.document.scene import Changes
+from finetti.files.scene_file import SUFFIX
+from finetti.gui.controls.widgets import order_tabbing
+from finetti.gui.pane.pane import Pane
+from finetti.gui.plot.figure_widget import key_name
+from finetti.gui.shell import help as help_dialogs
+from finetti.gui.shell.actions import menus
+from finetti.gui.shell.data_commands import DataCommands
+from finetti.gui.shell.export_commands import ExportCommands
+from finetti.gui.shell.file_commands import FileCommands
+from finetti.gui.shell.menu_bar import MenuBar
+from finetti.gui.shell.open_document import Document
+from finetti.gui.shell.recovery import Recovery
+from finetti.gui.shell.scenes_panel import ScenesPanel
+from finetti.gui.shell.sidebar import Sidebar
+from finetti.gui.tasks import TaskRunner
+from finetti.gui.theme.choice import ThemeChoice
+
+# In projector mode, everything is drawn as if the screen were this tall.
+_PROJECTED_HEIGHT = 720
+_LAYOUT_MS = 150
+_ROOM_FOR_FRAME = QSize(8, 40)
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.theme_choice, self.document, self.file_tasks = ThemeChoice(self), Document(self), TaskRunner(self)
+        self.file_commands = FileCommands(self, self.document, self.file_tasks)
+        self.recovery = Recovery(self, self.document, self.file_commands, self.file_tasks)
+        self.sidebar, self.pane = Sidebar(), Pane(self.document)
+        self.data_commands, self.export_commands = (
+            DataCommands(self, self.document),
+            ExportCommands(self, self.document, self.pane),
+        )
+        # Controls come and go with each edit. Tab's order is mended once they have been laid out.
+        self.laid_out = QTimer(self, interval=_LAYOUT_MS, singleShot=True)
+        self.laid_out.timeout.connect(self._order_tabbing)
+        self.scenes_open, self._may_close = False, False
+        self._state_before_projecting = self.windowState()
+        self.menus = MenuBar(self, menus(self), self.file_commands)
+        self.scenes = ScenesPanel(self.document, [made for action, made in self.menus.actions.items() if action.icon])
+        self.setCentralWidget(parts := QWidget())
+        row = QHBoxLayout(parts)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.setSpacing(0)
+        for part in (self.sidebar, self.pane, self.scenes):
+            row.addWidget(part, stretch=part is self.pane)
+        self.sidebar.view_picked.connect(self.document.open_view)
+        self.sidebar.edited.connect(self._choose)
+        self.document.loaded.connect(self._show_scenes_if_any)
+        self.document.changed.connect(self._show_document)
+        self.pane.live.updated.connect(self._show_result)
+        self.theme_choice.changed.connect(self._arrange)
+        self.file_commands.saved.connect(self.pane.announce)
+        self.export_commands.done.connect(self.pane.announce)
+        self.setAcceptDrops(True)
+        self.resize((self.screen().availableSize() - _ROOM_FOR_FRAME).boundedTo(QSize(1440, 900)))
+        self._arrange()
+        self.pane.figure.setFocus()
+
+    def toggle_scenes(self) -> None:
+        self.scenes_open = not self.scenes_open
+        self._arrange()
+
+    def add_scene(self) -> None:
+        self.document.edit(self.document.lecture.with_copy())
+        self.rename_scene()
+
+    def rename_scene(self) -> None:
+        if not self.scenes_open:
+            self.toggle_scenes()
+        self.scenes.rename()
+
+    def toggle_projector(self) -> None:
+        self.pane.presenting = not self.pane.presenting
+        if self.pane.presenting:
+            self._state_before_projecting = self.windowState()
+        self._arrange()
+        self.setWindowState(Qt.WindowState.WindowFullScreen if self.pane.presenting else self._state_before_projecting)
+        self.pane.figure.setFocus()
+
+    def explain_view(self) -> None:
+        help_dialogs.show_view_help(self, self.document.scene.view)
+
+    def list_keys(self) -> None:
+        help_dialogs.show_keys(self, self.menus.key_list())
+
+    def tell_about(self) -> None:
+        help_dialogs.show_about(self)
+
+    def _arrange(self) -> None:
+        presenting, theme = self.pane.presenting, self.theme_choice.theme
+        self.menuBar().setVisible(not presenting)
+        self.sidebar.setVisible(not presenting)
+        self.scenes.setVisible(self.scenes_open and not presenting)
+        self.menus.set_theme(theme)
+        # Eighths keep the cached picture's pixels on the screen's.
+        scale = max(1.25, round(8 * self.height() / _PROJECTED_HEIGHT) / 8) if presenting else 1
+        self.pane.set_look(theme, scale)
+        self._show_result()
+
+    def _choose(self, changes: Changes, gesture: object) -> None:
+        try:
+            self.document.choose(changes, gesture)
+        except BadInput as error:
+            self.sidebar.panel.refuse(str(error))
+
+    def _show_scenes_if_any(self) -> None:
+        self.scenes_open = len(self.document.lecture.scenes) > 1 or bool(self.document.scene.notes)
+        self._arrange()
+
+    def _show_document(self) -> None:
+        document = self.document
+        self.sidebar.display(document.scene)
+        named = document.path or document.name or document.modified
+        self.setWindowTitle(f"{document.title}{' •' if document.modified else ''} – Finetti" if named else "Finetti")
+        self._show_result()
+
+    def _show_result(self) -> None:
+        live = self.pane.live
+        self.menus.refresh()
+        self.laid_out.start()
+        if not self.scenes.isHidden():
+            self.scenes.show_notes(live.result if live.complete else None, self.theme_choice.theme)
+
+    def _order_tabbing(self) -> None:
+        order_tabbing(self.sidebar, self.pane, self.scenes)
+
+    def resizeEvent(self, _: QResizeEvent) -> None:
+        if self.pane.presenting:
+            self._arrange()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, figure = key_name(event), self.pane.figure
+        if key != "Esc" and isinstance(self.focusWidget(), QLineEdit | QPlainTextEdit):
+            event.ignore()
+        elif figure.drawing and (command := figure.drawing.figure.keys.get(key)):
+            figure.perform(command())
+        elif key == "Esc" and self.pane.presenting:
+            self.toggle_projector()
+        elif key == "Esc":
+            self.sidebar.display(self.document.scene)
+            figure.setFocus()
+        elif not self.menus.press(key):
+            event.ignore()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+        event.acceptProposedAction()
+        # Afterwards, or the program that the file came from would wait for our dialog.
+        take = self.file_commands.open if path.suffix.lower() == SUFFIX else self.data_commands.open
+        QTimer.singleShot(0, self, lambda: take(path))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.document.modified and not self._may_close:
+            event.ignore()
+            self.file_commands.guard(self._close_now)
+            return
+        self.pane.clock.start(0)
+        self.pane.live.close()
+        self.file_tasks.close()
+        self.recovery.close()
+
+    def _close_now(self) -> None:
+        self._may_close = True
+        self.close()

@@ -1,0 +1,154 @@
+"""The joint law of two draws against the product of its marginals, and the forecast of one draw from the other."""
+
+import numpy as np
+
+from finetti.core.wording import number
+from finetti.gui.plot import Axis, Figure, Layer, Plot
+from finetti.gui.theme import Theme
+from finetti.gui.views.exchangeability.pairs.axis import draw_axis, moved_to
+from finetti.maths.arrays import Floats
+from finetti.maths.exchangeability.pairs import JointGrid, typical
+from finetti.studies.exchangeability.pairs.joint import Pairs
+from finetti.studies.exchangeability.pairs.settings import FIRST, nearest_draw
+
+# With this few values, each cell has room for its number, and each value for a dot.
+_MAX_NUMBERED = 3
+_MAX_DOTTED = 50
+_BANDS = 10
+# A colour that covers this share of a map has room for its name.
+_ROOMY = 0.15
+# The darkest shade goes to at most this many times a typical density, so that a pole does not wash out the rest.
+_CONTRAST = 3
+
+
+def draw_joint(figure: Figure, result: Pairs) -> None:
+    theme, cells = figure.theme, result.cells
+    *maps, mean, forecast = figure.layout("joint product difference", "mean forecast forecast", heights=(1.35, 1))
+    across, up = draw_axis("first draw w₀", cells), draw_axis("second draw w₁", cells)
+    joint, product, difference = result.joint, result.product, result.difference
+    titles = "Their joint law", "minus marginal × marginal", "leaves the dependence"
+    for plot, title, values in zip(maps, titles, (joint, product, difference), strict=True):
+        plot.axes(title, across, up)
+        _draw_numbers(plot, theme, result, values)
+    darkest = min(max(joint.max(), product.max()), result.ceiling**2, _CONTRAST * typical(joint))
+    for plot, values in ((maps[0], joint), (maps[1], product)):
+        _wash(plot.back, cells, values / darkest, theme.ink)
+    _draw_difference(maps[2], theme, result, difference)
+    _draw_mean(mean, theme, result)
+    _draw_forecast(forecast, theme, result)
+    first = result.settings[FIRST]
+    for plot in (*maps, mean):
+        plot.draggable(lambda x, _: moved_to(result, FIRST, x))
+    for plot in maps:
+        if len(cells.centres) > _MAX_NUMBERED:
+            plot.back.vline(first, theme.paper, width=3.5, dash="solid")
+            plot.back.vline(first, theme.ink, width=1.5, dash="solid")
+        plot.back.dots(first, cells.span[0], theme.ink, size=10, outline=theme.paper)
+
+
+def _wash(layer: Layer, cells: JointGrid, strength: Floats, colour: str) -> None:
+    """A density is shown in bands, like a contour map, since the eye compares shapes better than shades."""
+    strength = np.clip(strength, 0, 1) ** 0.8
+    if not cells.discrete:
+        bands = _BANDS * strength
+        # Each band's edge is softened over one cell, or it would be jagged.
+        slope = np.sqrt(sum(each**2 for each in np.gradient(bands))) + 1e-9
+        strength = (np.floor(bands) + np.clip((bands % 1 - 0.5) / np.minimum(slope, 1) + 0.5, 0, 1)) / _BANDS
+    darkest = 0.75 if len(strength) > _MAX_NUMBERED else 0.4
+    layer.image(darkest * strength, cells.span, cells.span, colour, smooth=not cells.discrete)
+
+
+def _draw_numbers(plot: Plot, theme: Theme, result: Pairs, values: Floats) -> None:
+    cells, measure = result.cells, "probability" if result.cells.discrete else "density"
+
+    def readout(x: float, y: float) -> str:
+        column, row = cells.index([x, y])
+        first, second = (result.draw_text(nearest_draw(w, cells, result.settings)) for w in (x, y))
+        return f"w₀: {first}\nw₁: {second}\n{measure}: {number(float(values[row, column]))}"
+
+    plot.readout = readout
+    if len(values) <= _MAX_NUMBERED:
+        for (row, column), value in np.ndenumerate(values):
+            plot.back.label(cells.centres[column], cells.centres[row], number(value, 4), theme.ink, size=15, fixed=True)
+
+
+def _draw_difference(plot: Plot, theme: Theme, result: Pairs, difference: Floats) -> None:
+    cells = result.cells
+    if not difference.any():
+        if len(difference) > _MAX_NUMBERED:
+            plot.back.note([("0 everywhere:", theme.ink), ("independent", theme.ink)], "top right")
+        return
+    sizes = abs(difference)
+    darkest = min(sizes.max(), result.nature.dependence * result.ceiling**2, _CONTRAST * typical(sizes))
+    _wash(plot.back, cells, difference / darkest, theme.green)
+    _wash(plot.back, cells, -difference / darkest, theme.violet)
+    if len(difference) <= _MAX_NUMBERED:
+        return
+    # The labels keep in from the edges, and each stays on its own colour.
+    inner = slice(len(difference) // 5, -(len(difference) // 5) or None)
+    centres, strengths = cells.centres[inner], difference[inner, inner] / darkest
+    names = [("more often", theme.green), ("less often", theme.violet)]
+    peaks = [strength > max(0.8 * strength.max(), 0.05) for strength in (strengths, -strengths)]
+    covered = min(np.mean(difference > darkest / 5), np.mean(difference < -darkest / 5))
+    if covered < _ROOMY or not all(map(np.any, peaks)):
+        plot.back.note(names, "top right", size=12)
+        return
+    for (text, _), peak in zip(names, peaks, strict=True):
+        rows, columns = np.nonzero(peak)
+        stride = len(rows) // 30 + 1
+        plot.back.label(centres[columns[::-stride]], centres[rows[::-stride]], text, theme.ink, side="centre", size=12)
+
+
+def _draw_mean(plot: Plot, theme: Theme, result: Pairs) -> None:
+    pair, cells = result.nature.pair, result.cells
+    low, high = sorted((pair.f.mean, pair.g.mean))
+    margin = (high - low) / 4 or cells.stride
+    plot.axes("The forecast’s mean", draw_axis("first draw w₀", cells), Axis("mean of W₁", low - margin, high + margin))
+    for name, law, colour in (("f", pair.f, theme.f), ("g", pair.g, theme.g)):
+        plot.back.hline(law.mean, colour, label=f"under {name}")
+    firsts = result.possible_draws
+    means, dotted = result.mean_after(firsts), cells.discrete and len(firsts) <= _MAX_DOTTED
+    plot.back.line(firsts, means, theme.ink, width=1 if dotted else 2)
+    if dotted:
+        plot.back.dots(firsts, means, theme.ink, size=5)
+    first = result.settings[FIRST]
+    plot.back.dots(first, result.mean_after(first), theme.ink, size=11, outline=theme.paper)
+
+
+def _draw_forecast(plot: Plot, theme: Theme, result: Pairs) -> None:
+    cells = result.cells
+    given = f"given w₀ = {result.draw_text(result.settings[FIRST])}"
+    title = "The forecast of W₁ " + ("moves with w₀" if result.nature.dependence else "stays put")
+    barred = cells.discrete and len(cells.centres) <= _MAX_DOTTED
+    top = (1.5 if barred else 1.25) * min(result.densities.max(), result.ceiling)
+    heights = Axis("probability" if cells.discrete else "density", 0, top)
+    plot.axes(title, draw_axis("second draw w₁", cells), heights)
+    if barred:
+        _draw_bars(plot.back, theme, result, given)
+    else:
+        _draw_curves(plot.back, theme, result, given, top)
+
+
+def _draw_bars(layer: Layer, theme: Theme, result: Pairs, given: str) -> None:
+    centres, (f, g) = result.cells.centres, result.densities
+    layer.boxes(centres - 0.3, 0, centres + 0.3, result.forecast, theme.ink, alpha=0.25)
+    layer.segments(centres - 0.4, result.marginal, centres + 0.4, result.marginal, theme.muted, width=2)
+    layer.note([(f"bars: {given}", theme.ink), ("lines: with nothing seen", theme.muted)], "top right")
+    for name, colour, masses, places in (("f", theme.f, f, centres - 0.12), ("g", theme.g, g, centres + 0.12)):
+        layer.dots(places, masses, colour, size=6, name=name)
+        layer.label(places[masses.argmax()], masses.max(), name, colour)
+
+
+def _draw_curves(layer: Layer, theme: Theme, result: Pairs, given: str, top: float) -> None:
+    centres, (f, g) = result.cells.centres, result.densities
+    layer.band(centres, 0, result.forecast, theme.ink, alpha=0.1)
+    layer.line(centres, f, theme.f, width=1.2)
+    layer.line(centres, g, theme.g, width=1.2)
+    layer.line(centres, result.marginal, theme.muted, width=1.5, dash="dashed")
+    layer.line(centres, result.forecast, theme.ink, width=2.5)
+    layer.note([(f"shaded: {given}", theme.ink), ("dashed: with nothing seen", theme.muted)])
+    # The curves all cross where f = g, so each name starts from where its law is furthest above the other.
+    for name, colour, own, other in (("f", theme.f, f, g), ("g", theme.g, g, f)):
+        heights = np.minimum(own, top)
+        places = np.argsort(np.minimum(other, top) - heights)[: len(centres) // 8 : 2]
+        layer.label(centres[places], heights[places], name, colour)

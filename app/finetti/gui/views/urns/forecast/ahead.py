@@ -1,0 +1,52 @@
+"""The law of several coming draws, worked out by counting."""
+
+import numpy as np
+
+from finetti.core.wording import counted
+from finetti.gui.plot import Figure, Layer
+from finetti.gui.theme import Theme
+from finetti.gui.views.urns.bars import group_reading
+from finetti.gui.views.urns.forecast.parts import MAX_DOTS, count_axis, draw_jar, draw_law, let_user_pick, mark
+from finetti.studies.urns.forecast.settings import AHEAD, NEXT_REDS
+from finetti.studies.urns.forecast.study import Forecast
+from finetti.studies.urns.working import Step, counting_steps
+
+
+def draw_ahead(figure: Figure, result: Forecast) -> None:
+    theme, ahead, wanted = figure.theme, result.settings[AHEAD], result.settings[NEXT_REDS]
+    law, jar, working = figure.layout("law jar", "law working", widths=(1.75, 1), heights=(1, 1.1))
+    bars, independent = result.ahead_bars, result.independent_bars
+    axis = count_axis(f"reds among the next {counted(ahead, 'draw')}", ahead, wanted, bars)
+    heights = independent.chance / np.diff(independent.edges)
+    # The narrower law of independent draws may run off the top, so as not to flatten the urn's.
+    at_least = min(heights.max(), 2.5 * result.ahead_law.max())
+    mark(law.back, theme, wanted, draw_law(law, theme, "The draws to come", axis, bars, "probability", at_least))
+    key = [("steps: exact, by counting", theme.ink)]
+    if result.matching:
+        key.append((f"bars: {counted(result.matching, 'simulated urn')}, ± 2 standard errors", theme.red))
+    if result.urn.add and ahead > 1:
+        centres = (independent.edges[:-1] + independent.edges[1:] - 1) / 2
+        law.back.line(centres, heights, theme.violet, width=1.5, dash="dashed")
+        if ahead <= MAX_DOTS:
+            law.back.dots(centres, heights, theme.violet, size=5)
+        key.append(("dashes: if the draws were independent", theme.violet))
+    law.back.note(key)
+    law.readout = lambda x, _: group_reading(bars, x + 0.5, f"of the next {ahead:,}")
+    width, height = working.canvas(f"Chance of {counted(wanted, 'red')} in {ahead:,}")
+    draw_jar(jar, theme, result)
+    _draw_working(
+        working.back, theme, counting_steps(result.now, ahead, wanted, result.ahead_law[wanted]), width, height
+    )
+    let_user_pick(figure, result, NEXT_REDS, range(ahead + 1), law)
+    figure.hint = "Click or drag to pick the reds to come (↑, ↓)."
+
+
+def _draw_working(layer: Layer, theme: Theme, steps: list[Step], width: float, height: float) -> None:
+    row = min(height / len(steps), 56)
+    for index, step in enumerate(steps):
+        y = (index + 0.5) * row
+        colour = theme.red if step.colour == "R" else theme.ink
+        layer.label(8, y, step.sign, theme.muted, size=17, fixed=True)
+        layer.label(18, y - 9, step.amount, colour, side="right", size=15, bold=True, fixed=True)
+        layer.label(18, y + 9, step.meaning, theme.muted, side="right", size=12, fixed=True)
+    layer.segments(0, row * (len(steps) - 1), width, row * (len(steps) - 1), theme.border, width=1)

@@ -1,0 +1,153 @@
+"""The distribution function of a sum of n IID steps, from the cumulant function K(t) = log E[exp(t·step)].
+
+P(S ≤ x) = (1/W) Σ_k exp(n K(−s_k) + s_k x) / s_k over the lattice of frequencies s_k = θ + 2πik/W. That is the n-fold
+convolution on a circle of length W, where the damping θ keeps what wraps round negligible. Each point takes the
+shortest circle that its tails allow, so steps of any scale, or of several scales at once, cost about the same.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import erfc
+
+from finetti.maths.arrays import Floats, Integers
+
+Complexes = NDArray[np.complex128]
+Checkpoint = Callable[[], None]
+
+# θW. With Chernoff's bound B(θ) = exp(n K(−θ) + θx), what wraps round is at most (1 + B(2θ)) exp(−θW). Each point keeps
+# B(2θ) within exp(_MAX_GROWTH) of min(B(θ), 1), so that even a far tail has digits.
+_DAMPING = 36.0
+_MAX_GROWTH = 14.0
+_WRAPPED = float(np.exp(_MAX_GROWTH - _DAMPING))
+LEAST_ERROR = 1e-15
+_NEGLIGIBLE = 50.0
+# Beyond this θx, rounding would show in the phases.
+_MAX_PHASE = 1e6
+_TERM_COUNTS = (64, 128, 512, 2048, 8192, 32768)
+_TERMS_AT_ONCE = 1 << 16
+
+
+def keep_going() -> None:
+    """The checkpoint of work that is never cancelled."""
+
+
+@dataclass(frozen=True)
+class Step:
+    cumulant: Callable[[Complexes], Complexes]
+    mean: float
+    sd: float
+    # Whether every step is a whole number.
+    whole: bool = False
+    # The sum of a blend of two narrow laws is a comb. These are the gap between its teeth, and a bound on
+    # log |E[exp(2πi·step/gap)]|, the rate at which the teeth blur.
+    tooth_gap: float = 0.0
+    tooth_decay: float = -np.inf
+
+    def tooth_height(self, draws: Floats) -> Floats:
+        """About how far the comb moves the distribution function from a smooth one."""
+        return np.exp(draws * self.tooth_decay) * np.minimum(1, self.tooth_gap / (self.sd * np.sqrt(draws)))
+
+
+@dataclass(frozen=True)
+class Estimate:
+    cdf: Floats
+    density: Floats
+    error: Floats
+
+
+class Sums:
+    def __init__(self, step: Step, checkpoint: Checkpoint) -> None:
+        self.step = step
+        self.terms_summed = 0
+        self._checkpoint = checkpoint
+        shortest = 2.0 if step.whole else _DAMPING * min(1, step.sd) / _MAX_PHASE
+        longest = 1e10 * max(step.sd + abs(step.mean), shortest)
+        self._circles = 2.0 ** np.arange(np.ceil(np.log2(longest)), np.floor(np.log2(shortest)) - 1, -1)
+        self._rates = _DAMPING / self._circles
+        with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
+            growth = step.cumulant(
+                np.outer([-1, 1], np.append(self._rates, 2 * self._rates[-1])).astype(np.complex128)
+            ).real
+        self._growth = np.where(np.isfinite(growth), growth, np.inf)
+        self._spectra: dict[tuple[int, int], Complexes] = {}
+
+    def at(
+        self, draws: Floats, x: Floats, *, error: float = 0, shift: Floats | float = 0, level: Floats | float = np.nan
+    ) -> Estimate:
+        """P(S ≤ x) for flat arrays, with x midway between whole numbers if the steps are whole.
+
+        Terms are added until the error is below `error`, or is worth less than a `shift` of x, or leaves no doubt about
+        which side of `level` the answer is on.
+        """
+        shift, level = np.broadcast_to(shift, x.shape), np.broadcast_to(level, x.shape)
+        below, above = self._shortest_circle(draws, x, 0), self._shortest_circle(draws, -x, 1)
+        from_above = (above > below) | ((above == below) & (x > draws * self.step.mean))
+        circle = np.where(from_above, above, below)
+        found = np.empty((4, x.size))
+        open_points = np.arange(x.size)
+        for terms in _TERM_COUNTS:
+            rows = _TERMS_AT_ONCE // terms
+            for first in range(0, open_points.size, rows):
+                self._checkpoint()
+                part = open_points[first : first + rows]
+                found[:, part] = self._series(draws[part], x[part], circle[part], from_above[part], terms)
+            cdf, density, doubt, floor = found[:, open_points]
+            allowed = np.fmax(np.abs(cdf - level[open_points]) / 4, np.maximum(error, density * shift[open_points]))
+            blur = 16 * self._circles[circle[open_points]] / terms
+            open_points = open_points[(doubt > np.maximum(allowed, floor)) & (blur > shift[open_points])]
+        return Estimate(found[0], found[1], found[2] + found[3])
+
+    def _shortest_circle(self, draws: Floats, x: Floats, side: int) -> Integers:
+        """The last of the run of circles that fit, from the longest on. log B is convex in θ and starts from 0."""
+        pull, growth = np.multiply.outer(x, self._rates[1:]), np.multiply.outer(draws, self._growth[side, 1:])
+        fits = growth[:, 1:] + 2 * pull <= _MAX_GROWTH + np.minimum(growth[:, :-1] + pull, 0)
+        fits &= np.abs(pull) < _MAX_PHASE
+        return np.asarray(np.logical_and.accumulate(fits, axis=1).sum(axis=1))
+
+    def _series(self, draws: Floats, x: Floats, circle: Integers, from_above: NDArray[np.bool_], terms: int) -> Floats:
+        """The distribution function, the density, the error that more terms would mend, and the rest of it."""
+        self.terms_summed += terms * x.size
+        keys, row = np.unique(np.where(from_above, -1 - circle, circle), return_inverse=True)
+        length = self._circles[np.where(keys < 0, -1 - keys, keys), None]
+        s = np.asarray((_DAMPING + 2j * np.pi * np.arange(terms)) / length, complex)
+        waves = self._spectrum(keys, s)[row] * draws[:, None]
+        waves += s[row] * np.where(from_above, -x, x)[:, None]
+        # The first wave is the largest. Most others are far below its rounding, and subnormal numbers are slow.
+        felt = waves.real > np.maximum(waves.real[:, :1] - _NEGLIGIBLE, -200)
+        waves = np.exp(waves, out=np.zeros_like(waves), where=felt)
+
+        kept, doubted = _tapers(terms)
+        if self.step.whole:
+            # Whole steps have only W frequencies, and with all of them the sum is exact.
+            complete = length / 2 < terms
+            kept = np.where(complete, np.clip(length / 2 + 0.5 - np.arange(terms), 0, 1), kept)
+            doubted = np.where(complete, 0, doubted)
+        weight = 2 / length * np.where(np.arange(terms), 1, 0.5)
+        integral = weight / (2 * np.sinh(s / 2) if self.step.whole else s)
+        tail, density, doubt = (
+            np.einsum("ij,ij->i", waves, factor[row]) for factor in (integral * kept, weight * kept, integral * doubted)
+        )
+        unseen_teeth = 4 * length[row, 0] > terms * self.step.tooth_gap
+        doubt = np.abs(doubt) + np.where(unseen_teeth, self.step.tooth_height(draws), 0)
+        floor = LEAST_ERROR + _WRAPPED * np.minimum(waves[:, 0].real, 1)
+        return np.array([np.where(from_above, 1 - tail.real, tail.real), density.real, doubt, floor])
+
+    def _spectrum(self, keys: Integers, s: Complexes) -> Complexes:
+        names = [(int(key), s.shape[1]) for key in keys]
+        missing = [index for index, name in enumerate(names) if name not in self._spectra]
+        if missing:
+            fresh = self.step.cumulant(s[missing] * np.where(keys[missing] < 0, 1, -1)[:, None])
+            self._spectra.update(zip((names[index] for index in missing), fresh, strict=True))
+        return np.array([self._spectra[name] for name in names])
+
+
+@cache
+def _tapers(terms: int) -> tuple[Floats, Floats]:
+    """Smooth weights that end the series without ringing, and their excess over ones that end it sooner."""
+    share = np.arange(terms) / terms
+    late, early = erfc(14 * (share - 0.72)) / 2, erfc(14 * (share - 0.45)) / 2
+    return late, late - early

@@ -1,0 +1,3 @@
+from finetti.studies.exchangeability.finite.study import STUDY
+
+__all__ = ["STUDY"]

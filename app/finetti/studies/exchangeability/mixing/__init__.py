@@ -1,0 +1,3 @@
+from finetti.studies.exchangeability.mixing.study import STUDY
+
+__all__ = ["STUDY"]

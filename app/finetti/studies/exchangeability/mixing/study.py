@@ -1,0 +1,150 @@
+"""De Finetti's μ: what the frequencies of long sequences reveal of it, and how it learns from one sequence."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import logit
+
+from finetti.core.settings import Settings
+from finetti.core.wording import belief, counted, estimate, exponential, number, probability
+from finetti.engine.workers import Workers
+from finetti.maths.arrays import Floats
+from finetti.studies.common import SEED
+from finetti.studies.exchangeability.mixing.limits import LENGTHS, Limits, simulate
+from finetti.studies.exchangeability.mixing.parameter import name_of
+from finetti.studies.exchangeability.mixing.settings import MIXING, PARAMETERS, REDS, SEEN, SEQUENCES, STORY
+from finetti.studies.exchangeability.mixing.shape import Shape, shape_of
+from finetti.studies.study import Result, Study, Table, Values
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Learned(Result):
+    before: Shape
+    after: Shape
+    log_weights: Floats
+    log_probability: float
+    # The forecast for each of these counts of reds, in the same number of draws.
+    counts: Floats
+    forecasts: Floats
+
+    @property
+    def next_red(self) -> float:
+        return self.after.mixing.mean
+
+    @property
+    def forecast_text(self) -> str:
+        return probability(self.next_red, 3 if self.settings[SEEN] < 10_000 else 5)
+
+    def weight_text(self, index: int) -> str:
+        """A part's weight after the draws, never rounded to 0 or 1."""
+        log_odds = float(self.log_weights[index] - np.logaddexp.reduce(np.delete(self.log_weights, index)))
+        return "over 0.99999" if logit(0.99999) < log_odds < math.inf else belief(log_odds, 3)
+
+    def values(self) -> Values:
+        return {
+            "mean": self.before.mixing.mean,
+            "variance": self.before.mixing.variance,
+            "log_sequence_probability": self.log_probability,
+            "sequence_probability": math.exp(self.log_probability),
+            "weights": self.after.mixing.weights,
+            "log_weights": self.log_weights,
+            "posterior": MIXING.text(self.after.mixing),
+            "next_red": self.next_red,
+        }
+
+    def table(self) -> Table:
+        return {"theta": self.after.thetas, "posterior_density": self.after.densities.sum(axis=0)}
+
+    def sentence(self, step: int) -> str:
+        seen, reds, mixing = self.settings[SEEN], self.settings[REDS], self.before.mixing
+        forecast = self.forecast_text
+        if not seen:
+            return f"With nothing seen, the chance of red is the mean of μ, {forecast}."
+        string = f"Each string of {counted(reds, 'red')} in {counted(seen, 'draw')}"
+        string += f" has probability {exponential(self.log_probability)}."
+        if not mixing.variance:
+            return f"{string} μ is a single point, so the draws are IID, and the chance of red stays at {forecast}."
+        said = f"{string} After it, the chance of red is {forecast}, where it was {probability(mixing.mean)}"
+        if len(mixing.parts) == 1:
+            return f"{said}."
+        best = int(self.log_weights.argmax())
+        return f"{said}. The heaviest part, {name_of(mixing.parts[best])}, has weight {self.weight_text(best)}."
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Rebuilt(Learned):
+    limits: Limits
+
+    @property
+    def steps(self) -> int:
+        return len(LENGTHS) - 1
+
+    def step_label(self, step: int) -> str:
+        return counted(LENGTHS[step], "draw")
+
+    def values(self) -> Values:
+        simulated, error = self.limits.variance(-1)
+        return super().values() | {
+            "frequency_draws": LENGTHS[-1],
+            "frequency_variance": float(self.before.mixing.frequency_variance(LENGTHS[-1])),
+            "simulated_frequency_variance": simulated,
+            "simulated_frequency_variance_standard_error": error,
+        }
+
+    def table(self) -> Table:
+        limits = self.limits
+        return {
+            "low": limits.edges[:-1],
+            "high": limits.edges[1:],
+            "exact": limits.exact,
+            "simulated": limits.shares[-1],
+            "standard_error": limits.share_error(-1),
+        }
+
+    def sentence(self, step: int) -> str:
+        mixing = self.before.mixing
+        spread = f"After {self.step_label(step)} the frequencies have variance {estimate(*self.limits.variance(step))}"
+        spread += f" (exactly {number(float(mixing.frequency_variance(LENGTHS[step])))})"
+        if not mixing.variance:
+            return f"μ is a single point, so the draws are IID and all share one limit. {spread}, on its way to 0."
+        spread += f", and μ’s is {number(mixing.variance)}"
+        return f"Each sequence takes its own θ from μ, and is IID conditional on that θ. {spread}."
+
+
+def run(settings: Settings, workers: Workers) -> Iterator[Learned]:
+    mixing, seen, reds = settings[MIXING], settings[SEEN], settings[REDS]
+    counts = np.unique(np.append(np.linspace(0, seen, 401).round(), reds))
+    learned = Learned(
+        settings=settings,
+        before=shape_of(mixing),
+        after=shape_of(mixing.after(seen, reds), follow_mass=True),
+        log_weights=mixing.log_weights(seen, reds),
+        log_probability=mixing.log_probability(seen, reds),
+        counts=counts,
+        forecasts=mixing.next_red(seen, counts),
+    )
+    if settings[STORY] == "posterior":
+        yield learned
+        return
+    for limits in simulate(mixing, settings[SEQUENCES], settings[SEED], workers):
+        yield replace(Rebuilt(**vars(learned), limits=limits), progress=limits.sequences / settings[SEQUENCES])
+
+
+STUDY = Study(
+    parameters=PARAMETERS,
+    run=run,
+    examples={
+        title: {"mixing": mixing}
+        for title, mixing in (
+            ("A hump and a point", "0.3*point(0.8)+0.7*beta(4,7)"),
+            ("Flat: any bias alike", "flat"),
+            ("A fair coin, or any bias", "0.5*point(0.5)+0.5*flat"),
+            ("One of two coins", "0.5*point(0.3)+0.5*point(0.7)"),
+            ("A known coin: IID", "point(0.5)"),
+            ("Pólya’s urn, 2 red and 3 black", "beta(2,3)"),
+            ("A spun coin: two humps", "0.5*beta(10,20)+0.5*beta(20,10)"),
+        )
+    },
+)

@@ -1,0 +1,3 @@
+from finetti.studies.exchangeability.pairs.study import STUDY
+
+__all__ = ["STUDY"]

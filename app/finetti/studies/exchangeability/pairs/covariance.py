@@ -1,0 +1,84 @@
+"""The covariance of two draws, simulated beside its formula."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from finetti.core.wording import estimate, number
+from finetti.engine.workers import Workers
+from finetti.maths.arrays import Flags, Floats, Integers
+from finetti.maths.exchangeability.pairs import Nature, chance_above, moments, sample_covariance
+from finetti.maths.seeds import generator
+from finetti.studies.exchangeability.common import worth_showing
+from finetti.studies.exchangeability.pairs.joint import Pairs
+from finetti.studies.study import Table, Values
+
+_NAMES = "covariance", "indicator_covariance"
+_STREAM = 1
+_CHUNK = 10_000
+_SCATTERED = 1200
+_FEWEST_PAIRS = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Covariances:
+    """Row 0 is for φ(w) = w and row 1 for the indicator. There is a column for each count in `pairs`."""
+
+    pairs: Integers
+    estimates: Floats
+    errors: Floats
+    # The first few pairs, as w, and whether f made each draw.
+    scatter: Floats
+    from_f: Flags
+
+
+def covariances(nature: Nature, cut: float, pairs: int, seed: int, workers: Workers) -> Iterator[Covariances]:
+    f, g = nature.pair.f, nature.pair.g
+    mean, share = nature.blend(f.mean, g.mean), nature.blend(chance_above(f, cut), chance_above(g, cut))
+    counts = np.unique(np.geomspace(_FEWEST_PAIRS, pairs, 120).round().astype(np.int64))
+
+    def job(first: int) -> tuple[Floats, Floats, Floats, Flags]:
+        size = min(_CHUNK, pairs - first)
+        coordinates, from_f = nature.sample(generator(seed, _STREAM, first // _CHUNK), size)
+        draws, above = f.to_draw(coordinates), coordinates > f.to_coordinate(cut)
+        sums = np.stack([moments(draws - mean), moments(above - share)], axis=1).cumsum(axis=-1)
+        within = counts[(counts > first) & (counts <= first + size)]
+        return sums[..., within - first - 1], sums[..., -1:], draws[:, :_SCATTERED], from_f[:, :_SCATTERED]
+
+    total, sums = np.zeros((4, 2, 1)), np.zeros((4, 2, 0))
+    for index, (within, whole, draws, by_f) in enumerate(workers.map(job, range(0, pairs, _CHUNK))):
+        if not index:
+            scatter, from_f = draws, by_f
+        sums, total = np.concatenate([sums, total + within], axis=-1), total + whole
+        reached = counts[: sums.shape[-1]]
+        if len(reached) == len(counts) or worth_showing(index, pairs / _CHUNK, workers):
+            yield Covariances(reached, *sample_covariance(sums, reached), scatter, from_f)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class SimulatedPairs(Pairs):
+    simulated: Covariances
+
+    def values(self) -> Values:
+        return super().values() | {name: column[-1] for name, column in self._estimates.items()}
+
+    def table(self) -> Table:
+        return {"pairs": self.simulated.pairs, **self._estimates}
+
+    @property
+    def _estimates(self) -> dict[str, Floats]:
+        columns: dict[str, Floats] = {}
+        for name, estimates, errors in zip(_NAMES, self.simulated.estimates, self.simulated.errors, strict=True):
+            columns |= {f"simulated_{name}": estimates, f"simulated_{name}_standard_error": errors}
+        return columns
+
+    def sentence(self, step: int) -> str:
+        plain, indicator = map(estimate, self.simulated.estimates[:, -1], self.simulated.errors[:, -1])
+        if not self.nature.dependence:
+            simulated = f"Simulation gives {plain} for the draws, and {indicator} for the indicator."
+            return f"{self._why_independent}, so every covariance is 0. {simulated}"
+        return (
+            f"Sharing one pick gives the draws covariance {number(self.exact[0])} (simulated: {plain}), and their "
+            f"indicators {number(self.exact[1])} ({indicator}). Neither can be negative."
+        )

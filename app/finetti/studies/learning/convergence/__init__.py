@@ -1,0 +1,3 @@
+from finetti.studies.learning.convergence.study import STUDY
+
+__all__ = ["STUDY"]

@@ -1,0 +1,158 @@
+"""What the three stories of convergence share: the divergences, the exact errors, and a way to simulate."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Protocol, Self, TypeVar
+
+import numpy as np
+from scipy.special import logit
+
+from finetti.core.parameters import Choice
+from finetti.core.settings import Settings
+from finetti.core.wording import date_label, estimate, exponential
+from finetti.engine.workers import Workers
+from finetti.maths.arrays import Floats
+from finetti.maths.laws import Law
+from finetti.maths.mean_error import log_mean_errors
+from finetti.maths.one_step import jensen_shannon
+from finetti.maths.pair import Pair
+from finetti.maths.seeds import generator
+from finetti.maths.walks.error import LogMean
+from finetti.maths.walks.steps import Chunk, chunks, steps_of
+from finetti.studies.common import HORIZON, PATHS, PRIOR, SEED, pair_of
+from finetti.studies.study import Result, Table, Values
+
+STORY = Choice(
+    "story",
+    "Story",
+    default="errors",
+    options={"errors": "Mean errors", "typical": "The typical path", "rare": "The rare paths"},
+    place="switch",
+    help="Which side of convergence to show.",
+)
+# Plain simulation takes a while to break down.
+DRAWS = replace(HORIZON, default=lambda settings: 200 if settings[STORY] == "rare" else 50)
+
+NOTHING_TO_LEARN = "f and g are the same law, so no draw moves belief and the error never falls."
+OUT_OF_REACH = "beyond the method’s accuracy"
+# Up to these sizes the whole takes so little time that a partial result would only flicker.
+_QUICK_DRAWS, _QUICK_HORIZON = 250_000, 250
+
+Blocks = Iterator[tuple[slice, Floats]]
+
+
+class Poolable(Protocol):
+    def __add__(self, other: Self, /) -> Self: ...
+
+
+Summary = TypeVar("Summary", bound=Poolable)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Convergence(Result):
+    """Arrays have an entry for each step: 0 is the prior, and n is after n draws."""
+
+    pair: Pair
+    jensen_shannon: float
+    # log E_f[1 − π] and log E_g[π]. NaN where the method misses its accuracy.
+    log_error_f: Floats
+    log_error_g: Floats
+
+    @classmethod
+    def exact(cls, settings: Settings, workers: Workers, pair: Pair | None = None, **story: Any) -> Self:
+        """The first, partial result."""
+        pair = pair or pair_of(settings)
+        under_f, under_g = log_mean_errors(pair, start_of(settings), settings[DRAWS], workers.checkpoint)
+        return cls(
+            settings=settings,
+            progress=0.0,
+            pair=pair,
+            jensen_shannon=jensen_shannon(pair),
+            log_error_f=under_f,
+            log_error_g=under_g,
+            **story,
+        )
+
+    @property
+    def steps(self) -> int:
+        return self.settings[DRAWS]
+
+    @property
+    def dates(self) -> Floats:
+        return np.arange(-1.0, self.steps)
+
+    def step_label(self, step: int) -> str:
+        return date_label(step)
+
+    def values(self) -> Values:
+        return {
+            "kl_fg": self.pair.kl_fg,
+            "kl_gf": self.pair.kl_gf,
+            "jensen_shannon": self.jensen_shannon,
+            "chernoff": self.pair.chernoff,
+            "chernoff_s": self.pair.chernoff_s,
+        }
+
+    def table(self) -> Table:
+        return {"t": np.arange(-1, self.steps), "log_error_f": self.log_error_f, "log_error_g": self.log_error_g}
+
+
+def start_of(settings: Settings) -> float:
+    return float(logit(settings[PRIOR]))
+
+
+def is_slow(settings: Settings) -> bool:
+    return settings[PATHS] * settings[DRAWS] > _QUICK_DRAWS or settings[DRAWS] > _QUICK_HORIZON
+
+
+def error_text(log_error: float, relative_error: float = math.nan) -> str:
+    """With enough digits to stand beside an estimate of this `relative_error`."""
+    digits = min(7, max(3, 1 - math.floor(math.log10(relative_error)))) if relative_error > 1e-9 else 3
+    return OUT_OF_REACH if math.isnan(log_error) else exponential(log_error, digits)
+
+
+def estimate_text(mean: LogMean, step: int) -> str:
+    """With its standard error, unless that is nil, unknown or too small for a float."""
+    value = math.exp(mean.log[step])
+    error = value * mean.relative_error[step]
+    return estimate(value, error) if error > max(1e-9 * value, 1e-300) else exponential(mean.log[step], 2)
+
+
+def is_near(slope: float, limit: float) -> bool:
+    """Whether a fitted slope has come within a tenth of its limit, or is unknown."""
+    return not abs(slope - limit) > abs(limit) / 10
+
+
+def late_slope(curve: Floats, resolution: float = 0.0) -> float:
+    """The least-squares slope over the later half of the dates. NaN if the curve moves by less than `resolution`."""
+    late = curve[len(curve) // 2 :] if len(curve) > 2 else curve
+    offsets = np.arange(late.size) - (late.size - 1) / 2
+    slope = float(offsets @ (late - late[0]) / (offsets @ offsets))
+    return slope if abs(slope) * late.size >= resolution else math.nan
+
+
+def simulate(
+    result: Convergence, workers: Workers, runs: Sequence[tuple[Law, Callable[[Blocks], Summary]]], start: float = 0.0
+) -> Iterator[tuple[list[Summary], float]]:
+    """For each law, the summary of walks from `start` drawn under it: so far, with the progress, and then in full."""
+    paths, horizon, seed = result.settings[PATHS], result.steps, result.settings[SEED]
+    sources = [steps_of(result.pair, law) for law, _ in runs]
+
+    def walks(index: int, chunk: Chunk) -> Blocks:
+        for block in sources[index].walk(generator(seed, index, chunk.index), chunk.paths, horizon, start):
+            workers.checkpoint()
+            yield block
+
+    def summarise(chunk: Chunk) -> tuple[int, list[Summary]]:
+        return chunk.paths, [summary(walks(index, chunk)) for index, (_, summary) in enumerate(runs)]
+
+    done = 0
+    pooled: list[Summary] = []
+    for count, news in workers.map(summarise, chunks(paths, horizon)):
+        pooled = [old + new for old, new in zip(pooled, news, strict=True)] if done else news
+        done += count
+        if done == paths or workers.due():
+            yield pooled, done / paths

@@ -1,0 +1,36 @@
+"""How fast belief converges, in three stories."""
+
+from collections.abc import Iterator
+
+from finetti.core.settings import Settings
+from finetti.engine.workers import Workers
+from finetti.studies.common import PAIR_EXAMPLES, PATHS, PRIOR, SEED, F, G, check_pair
+from finetti.studies.learning.convergence import errors as convergence_errors
+from finetti.studies.learning.convergence import rare as convergence_rare
+from finetti.studies.learning.convergence import typical as convergence_typical
+from finetti.studies.learning.convergence.shared import DRAWS, STORY, Convergence
+from finetti.studies.study import Study
+
+_STORIES = {"errors": convergence_errors.run, "typical": convergence_typical.run, "rare": convergence_rare.run}
+
+
+def run(settings: Settings, workers: Workers) -> Iterator[Convergence]:
+    return _STORIES[settings[STORY]](settings, workers)
+
+
+STUDY = Study(
+    parameters=(STORY, F, G, PRIOR, PATHS, DRAWS, SEED),
+    run=run,
+    check=check_pair,
+    examples={
+        **PAIR_EXAMPLES,
+        "A prior that leans to g": {
+            "story": "errors",
+            "f": "beta(1,1)",
+            "g": "beta(3,1.2)",
+            "prior": 0.3,
+            "horizon": 30,
+        },
+        "Far beyond plain simulation": {"story": "rare", "f": "beta(1,1)", "g": "beta(3,1.2)", "horizon": 10_000},
+    },
+)

@@ -1,0 +1,133 @@
+"""The second story: the median log odds, which move by a KL divergence with each draw."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+from scipy.special import expit
+
+from finetti.core.settings import Settings
+from finetti.core.wording import belief, date_label, estimate, number
+from finetti.engine.workers import Workers
+from finetti.maths.arrays import Floats
+from finetti.maths.log_odds.law import LogOddsLaw
+from finetti.maths.seeds import generator
+from finetti.maths.walks.bins import Bins
+from finetti.maths.walks.steps import steps_of
+from finetti.maths.walks.tally import Tally, tally
+from finetti.studies.common import SEED, pair_of
+from finetti.studies.learning.convergence.shared import (
+    DRAWS,
+    NOTHING_TO_LEARN,
+    OUT_OF_REACH,
+    Convergence,
+    is_near,
+    is_slow,
+    late_slope,
+    simulate,
+    start_of,
+)
+from finetti.studies.study import Table, Values
+
+# A median that moves by less than this has no slope that its accuracy can vouch for.
+_RESOLUTION = 1e-4
+_PILOT_STREAM = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Median:
+    """The median log odds under one truth. Its curves are NaN until they are done."""
+
+    truth: str
+    # KL(f,g) under f, and −KL(g,f) under g.
+    speed: float
+    exact: Floats
+    simulated: Floats
+    standard_error: Floats
+
+    @property
+    def slope(self) -> float:
+        return late_slope(self.exact, _RESOLUTION if self.speed else 0)
+
+    @property
+    def beliefs(self) -> Floats:
+        return np.asarray(expit(self.exact))
+
+    def with_tally(self, counts: Tally) -> "Median":
+        """The standard error is half the gap between the ranks one standard deviation either side of the middle."""
+        paths = counts.moments.paths
+        low, middle, high = counts.quantiles(0.5 + np.array([-0.5, 0, 0.5]) / math.sqrt(max(paths, 2))).T
+        spread = (high - low) / 2 if paths > 1 else np.full_like(middle, np.nan)
+        return replace(self, simulated=np.append(self.exact[0], middle), standard_error=np.append(0.0, spread))
+
+    def reading(self, step: int) -> str:
+        exact, simulated, spread = self.exact[step], self.simulated[step], self.standard_error[step]
+        text = f"exact {OUT_OF_REACH if math.isnan(exact) else number(exact)}"
+        if not math.isnan(simulated):
+            text += f", simulated {estimate(simulated, spread) if spread > 0 else number(simulated)}"
+        return text
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class TypicalPath(Convergence):
+    medians: tuple[Median, ...]
+
+    @property
+    def waiting(self) -> bool:
+        return math.isnan(self.medians[0].exact[0])
+
+    @property
+    def too_early(self) -> bool:
+        return not all(is_near(median.slope, median.speed) for median in self.medians)
+
+    def mean_log_odds(self, median: Median) -> Floats:
+        return start_of(self.settings) + median.speed * (self.dates + 1)
+
+    def values(self) -> Values:
+        return super().values() | {f"median_slope_{median.truth}": median.slope for median in self.medians}
+
+    def table(self) -> Table:
+        table = super().table()
+        for median in self.medians:
+            table[f"median_log_odds_{median.truth}"] = median.exact
+            table[f"simulated_median_{median.truth}"] = median.simulated
+            table[f"standard_error_{median.truth}"] = median.standard_error
+        return table
+
+    def sentence(self, step: int) -> str:
+        if self.pair.equal:
+            return NOTHING_TO_LEARN
+        speeds = (
+            f"Each draw adds {number(self.pair.kl_fg)} to the log odds on average under f, "
+            f"and takes {number(self.pair.kl_gf)} away under g."
+        )
+        under_f, under_g = (median.exact[step] for median in self.medians)
+        if math.isnan(under_f + under_g):
+            return speeds
+        beliefs = f"{belief(under_f)} under f and {belief(under_g)} under g"
+        return f"{speeds} At {date_label(step)} the median belief is {beliefs}."
+
+
+def run(settings: Settings, workers: Workers) -> Iterator[TypicalPath]:
+    pair, start, horizon = pair_of(settings), start_of(settings), settings[DRAWS]
+    unknown = np.full(horizon + 1, np.nan)
+    medians = [Median(*truth, unknown, unknown, unknown) for truth in (("f", pair.kl_fg), ("g", -pair.kl_gf))]
+    result = TypicalPath.exact(settings, workers, pair, medians=tuple(medians))
+    if is_slow(settings):
+        yield result
+
+    curves = workers.map(lambda mix: LogOddsLaw(pair, mix, start, workers.checkpoint).bands(horizon, [0.5])[0], (1, 0))
+    medians = [replace(median, exact=curve) for median, curve in zip(medians, curves, strict=True)]
+    if is_slow(settings) or not pair.f.discrete:
+        yield replace(result, medians=tuple(medians))
+
+    pilot = generator(settings[SEED], _PILOT_STREAM)
+    runs = [
+        (law, partial(tally, bins=Bins.fitted(steps_of(pair, law), pilot, start, horizon, workers.checkpoint)))
+        for law in (pair.f, pair.g)
+    ]
+    for tallies, progress in simulate(result, workers, runs, start):
+        simulated = workers.map(lambda job: Median.with_tally(*job), zip(medians, tallies, strict=True))
+        yield replace(result, medians=tuple(simulated), progress=progress)

@@ -1,0 +1,3 @@
+from finetti.studies.learning.guess.study import STUDY
+
+__all__ = ["STUDY"]

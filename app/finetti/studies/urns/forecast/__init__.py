@@ -1,0 +1,3 @@
+from finetti.studies.urns.forecast.study import STUDY
+
+__all__ = ["STUDY"]

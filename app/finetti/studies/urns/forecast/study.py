@@ -1,0 +1,215 @@
+"""What an urn's draws say about those to come: by counting, by Bayes' rule, and by simulation."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from finetti.core.settings import Settings
+from finetti.core.wording import counted, estimate, probability
+from finetti.engine.workers import Workers
+from finetti.maths.arrays import Floats, Integers
+from finetti.maths.shares import ratio, share_error
+from finetti.maths.urns.fit import Groups, bar_count
+from finetti.maths.urns.limit import beta_profile
+from finetti.maths.urns.urn import Urn
+from finetti.studies.common import SEED
+from finetti.studies.study import Result, Study, Table, Values
+from finetti.studies.urns.common import URN_EXAMPLES, URN_PARAMETERS, URNS, limit_name, share_text, urn_of
+from finetti.studies.urns.forecast.settings import AHEAD, NEXT_REDS, REDS, SEEN, STORY
+from finetti.studies.urns.simulation import tallies
+from finetti.studies.urns.working import chance_text
+
+_MAX_GROUPS = 41
+
+
+@dataclass(frozen=True)
+class Frequencies:
+    """How often red came next, in runs of neighbouring counts. The forecast is linear, so it is exact at their mean."""
+
+    mean_reds: Floats
+    frequency: Floats
+    error: Floats
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Forecast(Result):
+    urn: Urn
+    # For each count of reds among the draws seen: its exact chance, the urns that had it, and those that then drew red.
+    count_law: Floats
+    urns: Integers
+    then_red: Integers
+    # For each count of reds to come, after the chosen count: its exact chance, and the urns that had it.
+    ahead_law: Floats
+    ahead_urns: Integers
+    # The same law, if the chance of red stayed where it is now.
+    independent_law: Floats
+
+    @property
+    def now(self) -> Urn:
+        return self.urn.after(self.settings[SEEN], self.settings[REDS])
+
+    @property
+    def counts(self) -> Integers:
+        return np.arange(self.settings[SEEN] + 1)
+
+    @cached_property
+    def next_red(self) -> Floats:
+        return self.urn.next_red(self.settings[SEEN], self.counts)
+
+    @cached_property
+    def bayesian(self) -> Floats:
+        """The posterior mean under a Beta(a, b) prior: (a + k) / (a + b + n)."""
+        a, b = self.urn.limit_shapes or (math.nan, math.nan)
+        return (a + self.counts) / (a + b + self.settings[SEEN])
+
+    @cached_property
+    def frequency(self) -> Floats:
+        return ratio(self.then_red, self.urns)
+
+    @cached_property
+    def error(self) -> Floats:
+        return share_error(self.next_red, self.urns)
+
+    @property
+    def beliefs(self) -> list[tuple[Floats, Floats]]:
+        """The densities of the Bayesian's prior and posterior, where there are any."""
+        return [beta_profile(*urn.limit_shapes) for urn in (self.urn, self.now) if urn.limit_shapes]
+
+    @cached_property
+    def seen_bars(self) -> Groups:
+        return Groups.even(self.count_law, self.urns, bar_count(self.settings[URNS], _MAX_GROUPS))
+
+    @cached_property
+    def ahead_bars(self) -> Groups:
+        return Groups.even(self.ahead_law, self.ahead_urns, bar_count(self.matching, _MAX_GROUPS))
+
+    @property
+    def independent_bars(self) -> Groups:
+        return Groups.even(self.independent_law, np.zeros_like(self.ahead_urns), _MAX_GROUPS)
+
+    @property
+    def frequencies(self) -> Frequencies:
+        bars, chance = self.seen_bars, np.nan_to_num(self.next_red)
+        reds, then_red, variance = (
+            ratio(np.add.reduceat(column, bars.edges[:-1]), bars.urns)
+            for column in (self.urns * self.counts, self.then_red, self.urns * chance * (1 - chance))
+        )
+        return Frequencies(reds, then_red, np.sqrt(ratio(variance, bars.urns)))
+
+    @property
+    def matching(self) -> int:
+        """The simulated urns that drew the chosen count."""
+        return int(self.urns[self.settings[REDS]])
+
+    @property
+    def why_no_beta(self) -> str:
+        if self.urn.add > 0:
+            return ""
+        if self.urn.add == 0:
+            start = share_text(self.urn.red, self.urn.balls)
+            return (
+                f"Every Beta prior learns from the draws, but this forecast stays at {start}. Only certainty does that."
+            )
+        return "Under any prior, a red draw leaves red at least as likely. Here it makes red less likely."
+
+    def values(self) -> Values:
+        reds, ahead, now = self.settings[REDS], self.settings[AHEAD], self.now
+        return {
+            "next_red": self.next_red[reds],
+            "bayesian": self.bayesian[reds],
+            "why_no_bayesian": self.why_no_beta or None,
+            "simulated": self.frequency[reds],
+            "standard_error": self.error[reds],
+            "matching_urns": self.matching,
+            "ahead_probability": self.ahead_law[self.settings[NEXT_REDS]],
+            "ahead_mean": ahead * now.red / now.balls,
+            "ahead_sd": ahead * float(now.fraction_sd(ahead)),
+            "ahead_law": self.ahead_law,
+        }
+
+    def table(self) -> Table:
+        if self.settings[STORY] == "ahead":
+            return {
+                "next_reds": np.arange(len(self.ahead_law)),
+                "exact": self.ahead_law,
+                "simulated": ratio(self.ahead_urns, self.matching),
+                "standard_error": share_error(self.ahead_law, self.matching),
+                "if_independent": self.independent_law,
+            }
+        return {
+            "reds": self.counts,
+            "next_red": self.next_red,
+            "bayesian": self.bayesian,
+            "simulated": self.frequency,
+            "standard_error": self.error,
+            "urns": self.urns,
+            "count_probability": self.count_law,
+        }
+
+    def sentence(self, step: int) -> str:
+        seen, reds = self.settings[SEEN], self.settings[REDS]
+        after = f"After {counted(reds, 'red')} in {counted(seen, 'draw')}" if seen else "Before any draw"
+        if self.settings[STORY] == "ahead":
+            return f"{after}, {self._ahead_reading()}"
+        now = self.now
+        bayesian = "No Beta prior makes all of this urn’s forecasts."
+        if now.add > 0:
+            bayesian = f"So does a Bayesian with a {limit_name(self.urn)} prior."
+        forecast = f"{share_text(now.red, now.balls)} = {probability(self.next_red[reds])}"
+        simulated = self._among_matching(self.frequency[reds], self.error[reds])
+        return f"{after}, counting balls gives red {forecast}. {bayesian} {simulated}"
+
+    def _ahead_reading(self) -> str:
+        ahead, wanted = self.settings[AHEAD], self.settings[NEXT_REDS]
+        chance = self.ahead_law[wanted]
+        outcome = f"{counted(wanted, 'red')} in the next {f'{ahead:,}' if ahead > 1 else 'draw'}"
+        size = f"a chance of {chance_text(self.now, ahead, wanted, chance)}"
+        share, error = ratio(self.ahead_urns, self.matching), share_error(self.ahead_law, self.matching)
+        simulated = self._among_matching(share[wanted], error[wanted] if share[wanted] else 0)
+        return f"counting alone, with no parameter, gives {outcome} {size}. {simulated}"
+
+    def _among_matching(self, share: float, error: float) -> str:
+        if self.matching == 0:
+            return "No simulated urn has drawn that count."
+        return f"In {counted(self.matching, 'simulated urn')} like it, the frequency is {estimate(share, error)}."
+
+
+def run(settings: Settings, workers: Workers) -> Iterator[Forecast]:
+    urn, seen, reds, ahead = urn_of(settings), settings[SEEN], settings[REDS], settings[AHEAD]
+    now = urn.after(seen, reds)
+    count_law, ahead_law, independent_law = (
+        urn.count_law(seen),
+        now.count_law(ahead),
+        replace(now, add=0).count_law(ahead),
+    )
+
+    def tally(counts: Iterator[Integers]) -> list[Integers]:
+        so_far, one_more, at_end = counts
+        return [
+            np.bincount(so_far, minlength=seen + 1),
+            np.bincount(so_far[one_more > so_far], minlength=seen + 1),
+            np.bincount(at_end[so_far == reds] - reds, minlength=ahead + 1),
+        ]
+
+    for done, (urns, then_red, ahead_urns) in tallies(settings, workers, seen + np.array([0, 1, ahead]), tally):
+        yield Forecast(
+            settings=settings,
+            progress=done / settings[URNS],
+            urn=urn,
+            count_law=count_law,
+            urns=urns,
+            then_red=then_red,
+            ahead_law=ahead_law,
+            ahead_urns=ahead_urns,
+            independent_law=independent_law,
+        )
+
+
+STUDY = Study(
+    parameters=(STORY, *URN_PARAMETERS, SEEN, REDS, AHEAD, NEXT_REDS, URNS, SEED),
+    run=run,
+    examples=URN_EXAMPLES,
+)
