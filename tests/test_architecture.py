@@ -11,7 +11,8 @@ NUMERIC = {"numpy", "scipy.special"}
 MAY_IMPORT = {
     "core": {"finetti.core"},
     "engine": {"finetti.engine", "numpy"},
-    "maths": {"finetti.maths", "finetti.engine.cache", *NUMERIC},
+    "models": {"finetti.maths", "finetti.models", "finetti.engine.cache", *NUMERIC},
+    "maths": {"finetti.maths", "finetti.models.families", "finetti.engine.cache", *NUMERIC},
     "studies": {"finetti.core", "finetti.engine", "finetti.maths", "finetti.models", "finetti.studies", *NUMERIC},
     "document": {"finetti.core", "finetti.studies", "finetti.document", "finetti.files.report", "numpy"},
     "files": {

@@ -52,5 +52,5 @@ def test_every_link_leads_somewhere():
 
 @pytest.mark.parametrize("view", CATALOGUE)
 def test_every_view_is_in_the_manual(view):
-    assert f"`{view}`" in PAGES[TOP / "docs/command.md"]
+    assert f"`{view}`" in PAGES[TOP / "docs/command.md"] + PAGES[TOP / "docs/data.md"]
     assert CATALOGUE[view].title.replace("’", "'") in PAGES[TOP / "docs/using.md"]

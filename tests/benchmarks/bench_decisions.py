@@ -9,10 +9,10 @@ from scipy.special import expit
 from benchmarks.baselines import log_ratio
 from benchmarks.measure import Row, best_time, duration, speed_up
 from finetti.maths.decisions.stopping import Stakes, finer_rules
-from finetti.maths.laws import Bernoulli, Beta
 from finetti.maths.log_odds.law import LogOddsLaw
 from finetti.maths.log_odds.passage import first_passage
 from finetti.maths.pair import Pair
+from finetti.models.families import Bernoulli, Beta
 from helpers import compute
 
 F, G, COST, LOSS = (1, 1), (3, 1.2), 1.25, 100

@@ -4,9 +4,9 @@ from scipy.special import logit
 
 from benchmarks.baselines import tilted_log_error
 from benchmarks.measure import best_time, duration, speed_up
-from finetti.maths.laws import Beta
 from finetti.maths.mean_error import log_mean_errors
 from finetti.maths.pair import Pair
+from finetti.models.families import Beta
 from helpers import compute
 
 F, G, PRIOR = (1, 1), (3, 1.2), 0.3

@@ -4,7 +4,7 @@ import numpy as np
 
 from finetti.engine.workers import Workers
 from finetti.maths.data.goodness_of_fit import fit_p_value
-from finetti.maths.laws import Bernoulli, Beta, Gamma, Normal, Poisson
+from finetti.models.families import Bernoulli, Beta, Gamma, Normal, Poisson
 from finetti.studies.data.dataset import Dataset, Groups
 from finetti.studies.data.order_check import check_order
 

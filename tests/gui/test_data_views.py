@@ -12,7 +12,7 @@ from finetti.document.scene import Scene
 from finetti.engine.task import finish
 from finetti.gui.data_import.dialog import ImportDialog
 from finetti.gui.export.evidence_report import report_job
-from finetti.maths.laws import Beta
+from finetti.models.families import Beta
 from finetti.studies.common import F
 from finetti.studies.data.dataset import Dataset, Groups, Order
 

@@ -8,8 +8,8 @@ from finetti.gui.plot.backdrop import Backdrop
 from finetti.gui.theme import LIGHT
 from finetti.gui.views.learning.one_draw import draw_at
 from finetti.gui.views.view import Drawing
-from finetti.maths.laws import Beta
 from finetti.maths.pair import Pair
+from finetti.models.families import Beta
 from finetti.studies.learning.draw_settings import W_SCALE, W
 from finetti.studies.learning.ensemble import FOLLOW
 from helpers import compute

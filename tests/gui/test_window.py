@@ -11,7 +11,7 @@ from finetti.document.scene import Lecture, Scene
 from finetti.gui.plot.hover import reading
 from finetti.gui.shell.error_reporter import ErrorReporter
 from finetti.gui.theme import DARK
-from finetti.maths.laws import Beta, Normal
+from finetti.models.families import Beta, Normal
 from finetti.studies.common import PATHS, PRIOR, SEED, F, G
 
 LEFT = Qt.MouseButton.LeftButton

@@ -6,8 +6,8 @@ import mpmath as mp
 import numpy as np
 import pytest
 
-from finetti.maths.laws import FAMILIES
 from finetti.maths.pair import Pair
+from finetti.models.families import FAMILIES
 from finetti.studies.common import F
 from finetti.studies.law_parameter import FAMILY_SETTINGS
 

@@ -4,8 +4,8 @@ from numpy.polynomial import Polynomial
 from scipy import optimize, stats
 
 from finetti.maths.decisions.blends import BlendPosterior, log_odds_drift, tipping_mix
-from finetti.maths.laws import Normal
 from finetti.maths.pair import Pair
+from finetti.models.families import Normal
 
 
 def test_the_drift_is_the_mean_step_under_the_blend_and_vanishes_at_the_tipping_point():

@@ -13,7 +13,7 @@ from finetti.maths.data.goodness_of_fit import fit_p_value
 from finetti.maths.data.monte_carlo_tests import p_values
 from finetti.maths.data.order_statistics import Between, Ranked, runs_of
 from finetti.maths.data.rounding import log_end_chance, recording_step
-from finetti.maths.laws import Beta, Gamma, Normal
+from finetti.models.families import Beta, Gamma, Normal
 
 TWO_SIDED = (True, True, True, False)
 

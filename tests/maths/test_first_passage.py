@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from finetti.maths.laws import Bernoulli, Beta, Normal, Poisson
 from finetti.maths.log_odds.operator import Mesh, OneMoreDraw
 from finetti.maths.log_odds.outcomes import Cutter
 from finetti.maths.log_odds.passage import first_passage, first_passages
 from finetti.maths.pair import Pair
+from finetti.models.families import Bernoulli, Beta, Normal, Poisson
 from maths.law_cases import HARD_PAIRS, name, random_pairs
 
 DEFAULT = Pair(Beta(1, 1), Beta(3, 1.2))
@@ -21,7 +21,9 @@ def nystrom(gap, mix, lower, upper, draws):
     x = np.append(lower + (upper - lower) * (points + 1) / 2, 0)
     parts = [(stats.norm(gap**2 / 2, gap), mix), (stats.norm(-(gap**2) / 2, gap), 1 - mix)]
     kernel = sum(chance * law.pdf(x[:-1] - x[:, None]) for law, chance in parts) * weights * (upper - lower) / 2
-    exits = sum(chance * np.column_stack([law.cdf(lower - x), law.sf(upper - x)]) for law, chance in parts)
+    exits = sum(
+        chance * np.column_stack([law.coordinate_cdf(lower - x), law.coordinate_sf(upper - x)]) for law, chance in parts
+    )
     stops, waiting = [exits[-1]], kernel[-1]
     for _ in range(draws - 1):
         stops.append(waiting @ exits[:-1])
@@ -34,7 +36,9 @@ def simulate(pair, mix, lower, upper, paths):
     x, draws, going = np.zeros(paths), np.zeros(paths), np.arange(paths)
     while going.size:
         from_f = rng.random(going.size) < mix
-        x[going] += pair.log_ratio(np.where(from_f, pair.f.sample(rng, going.size), pair.g.sample(rng, going.size)))
+        x[going] += pair.log_ratio(
+            np.where(from_f, pair.f.sample_coordinates(rng, going.size), pair.g.sample_coordinates(rng, going.size))
+        )
         draws[going] += 1
         going = going[(lower < x[going]) & (x[going] < upper)]
     return draws, x <= lower

@@ -6,10 +6,10 @@ import pytest
 from scipy import optimize, stats
 
 from finetti.engine.workers import Cancelled
-from finetti.maths.laws import Bernoulli, Beta, Gamma, Normal, Poisson
 from finetti.maths.log_odds.law import ACCURACY, LEVELS, LogOddsLaw
 from finetti.maths.pair import Pair
 from finetti.maths.quadrature import log_ratio_nodes
+from finetti.models.families import Bernoulli, Beta, Gamma, Normal, Poisson
 from maths import law_cases
 from maths.law_cases import HARD_PAIRS, name, random_pairs, step_tails
 

@@ -6,10 +6,10 @@ import pytest
 from scipy import stats
 from scipy.special import log_expit, logit, logsumexp
 
-from finetti.maths.laws import Bernoulli, Beta, Gamma, Normal, Poisson
 from finetti.maths.mean_error import log_mean_errors
 from finetti.maths.one_step import drift, jensen_shannon
 from finetti.maths.pair import Pair
+from finetti.models.families import Bernoulli, Beta, Gamma, Normal, Poisson
 from maths import law_cases
 from maths.law_cases import HARD_PAIRS, close, name, random_pairs
 
@@ -96,9 +96,9 @@ def test_the_error_far_below_the_smallest_float_matches_mpmath():
 def test_a_spike_far_out_in_a_wide_law_matches_its_limit(gap):
     """∫ f g / (f + g) is f's mass over the narrow stretch where g is the greater, across which log f is straight."""
     pair = Pair(Normal(gap, gap / 1e3), Normal(0, 1e-6))
-    depth = float(pair.g.log_density(0) - pair.f.log_density(0))
+    depth = float(pair.g.log_density_at_coordinate(0) - pair.f.log_density_at_coordinate(0))
     reach, slope = 1e-6 * math.sqrt(2 * depth), gap / pair.f.variance
-    expected = float(pair.f.log_density(0)) + math.log(2 * math.sinh(slope * reach) / slope)
+    expected = float(pair.f.log_density_at_coordinate(0)) + math.log(2 * math.sinh(slope * reach) / slope)
     assert log_mean_errors(pair, 0.0, 1)[1][1] == close(expected, 1e-10)
 
 

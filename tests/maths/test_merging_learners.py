@@ -4,8 +4,8 @@ import pytest
 from scipy import stats
 
 from finetti.maths.decisions.merging import BetaLearner, total_variation
-from finetti.maths.laws import Beta
 from finetti.maths.roots import find_root
+from finetti.models.families import Beta
 from maths import law_cases
 from maths.law_cases import close
 

@@ -6,8 +6,8 @@ import pytest
 from scipy import stats
 
 from finetti.maths.exchangeability.mixing import Mixing, Point
-from finetti.maths.laws import Beta
 from finetti.maths.seeds import generator
+from finetti.models.families import Beta
 
 PARTS = Mixing((0.25, 0.35, 0.3, 0.1), (Point(0.3), Beta(2, 3), Beta(0.01, 0.02), Beta(30_000, 70_000)))
 

@@ -6,11 +6,11 @@ import pytest
 from scipy import stats
 from scipy.special import expit
 
-from finetti.maths.laws import Bernoulli, Beta, Gamma, Normal, Poisson
 from finetti.maths.pair import Pair
 from finetti.maths.quadrature import log_ratio_nodes
 from finetti.maths.roots import find_root
 from finetti.maths.seeds import generator
+from finetti.models.families import Bernoulli, Beta, Gamma, Normal, Poisson
 from maths import law_cases
 from maths.law_cases import HARD_PAIRS, close, name, random_pairs, step_tails
 
@@ -52,7 +52,7 @@ def test_the_affinity_matches_mpmath_on_and_off_the_real_line(pair):
 def test_the_log_ratio_matches_mpmath_and_averages_to_the_divergences(pair):
     least = min(pair.kl_fg, pair.kl_gf)
     for law, mean in ((pair.f, pair.kl_fg), (pair.g, -pair.kl_gf)):
-        for u in [*law.quantile([1e-30, 0.3]), *law.upper_quantile([1e-30, 0.01])]:
+        for u in [*law.coordinate_quantile([1e-30, 0.3]), *law.upper_coordinate_quantile([1e-30, 0.01])]:
             assert pair.log_ratio(u) == close(law_cases.log_ratio(pair, u), 1e-9, floor=max(least, least**0.5))
         z, weights = log_ratio_nodes(pair, law)
         assert weights @ z == close(mean, 1e-9, floor=weights @ np.abs(z))
@@ -77,7 +77,7 @@ def test_crossings_separate_the_regions(pair):
 @every_pair
 def test_the_law_of_the_log_ratio_fits_its_samples(pair):
     for law in (pair.f, pair.g):
-        z = np.sort(pair.log_ratio(law.sample(generator(2), 3000)))
+        z = np.sort(pair.log_ratio(law.sample_coordinates(generator(2), 3000)))
         # Z can pile up within rounding of its limit, so the levels are moved just clear of each sample.
         levels = z + 1e-12 * np.abs(z).clip(min(pair.kl_fg, pair.kl_gf) ** 0.5)
         below, above = step_tails(pair, levels, law)

@@ -9,9 +9,9 @@ from scipy.special import expit, logit
 from finetti.maths.decisions.fixed_sample import best_fixed_sample, matching_size
 from finetti.maths.decisions.job_search import finer_searches, known_wage
 from finetti.maths.decisions.stopping import Stakes, finer_rules
-from finetti.maths.laws import Bernoulli, Beta, Normal
 from finetti.maths.log_odds.passage import first_passages
 from finetti.maths.pair import Pair
+from finetti.models.families import Bernoulli, Beta, Normal
 from maths.law_cases import name, random_pairs
 
 DEFAULT = Pair(Beta(1, 1), Beta(3, 1.2))
@@ -163,7 +163,7 @@ def test_wages_solve_their_equation_and_spells_match_simulation(pair, discount, 
         assert spell.accurate
         log_odds, still = np.full(20_000, 0.4), []
         for _ in range(30):
-            draws = law.sample(rng, log_odds.size)
+            draws = law.sample_coordinates(rng, log_odds.size)
             log_odds = log_odds + pair.log_ratio(draws)
             log_odds = log_odds[expit(draws) < search.wage(log_odds)]
             still.append(log_odds.size / 20_000)

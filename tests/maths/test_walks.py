@@ -3,7 +3,6 @@ import pytest
 from scipy import stats
 from scipy.special import expit, logit
 
-from finetti.maths.laws import Bernoulli, Beta, Gamma, Normal, Poisson
 from finetti.maths.pair import Pair
 from finetti.maths.seeds import generator
 from finetti.maths.walks.bins import Bins
@@ -12,6 +11,7 @@ from finetti.maths.walks.quantiles import draw_at
 from finetti.maths.walks.sample import sample_paths
 from finetti.maths.walks.steps import Blend, Steps, blocks_of, chunks
 from finetti.maths.walks.tally import tally
+from finetti.models.families import Bernoulli, Beta, Gamma, Normal, Poisson
 from maths.law_cases import step_tails
 
 DEFAULT = Pair(Beta(1, 1), Beta(3, 1.2))
@@ -47,7 +47,7 @@ def test_fast_quantiles_invert_the_cdf_across_the_range_of_shapes(seed):
     a, b = 10 ** rng.uniform(-2, 5, 2)
     levels = np.concatenate([rng.random(500), 10 ** rng.uniform(-15, -2, 100), 1 - 10 ** rng.uniform(-15, -2, 100)])
     for law in (Beta(a, b), Gamma(a, b)):
-        below, above = law.tails(draw_at(law, levels))
+        below, above = law.coordinate_tails(draw_at(law, levels))
         np.testing.assert_allclose(below, levels, rtol=0, atol=1e-6)
         np.testing.assert_allclose(np.minimum(below, above), np.minimum(levels, 1 - levels), rtol=1e-4)
 

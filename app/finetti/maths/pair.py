@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
 
-from finetti.maths.arrays import Floats
-from finetti.maths.laws.law import OFFSETS, Law, between, floats
+from finetti.maths.arrays import Floats, floats
+from finetti.maths.law import OFFSETS, Law, between
 from finetti.maths.remainders import Numbers
 from finetti.maths.roots import find_root, invert
 
@@ -92,18 +92,26 @@ class Pair:
         edges = [-math.inf, *map(float, self.level_set(0.0)), math.inf]
         sides: tuple[Side, ...] = ("g", "f", "g") if self._peaked else ("f", "g", "f")
         return tuple(
-            Region(low, high, side, float(self.f.probability(low, high)), float(self.g.probability(low, high)))
+            Region(
+                low,
+                high,
+                side,
+                float(self.f.coordinate_probability(low, high)),
+                float(self.g.coordinate_probability(low, high)),
+            )
             for (low, high), side in zip(pairwise(edges), sides, strict=True)
             if low < high
         )
 
     def p_down(self, law: Law) -> float:
         """P(Z < 0) when `law` draws."""
-        return math.fsum(law.probability(each.low, each.high) for each in self.regions if each.favours == "g")
+        return math.fsum(
+            law.coordinate_probability(each.low, each.high) for each in self.regions if each.favours == "g"
+        )
 
     def tails_at(self, level_set: tuple[Floats, Floats], law: Law) -> tuple[Floats, Floats]:
         """P(Z ≤ z) and P(Z > z) when `law` draws, from the `level_set` of z, which can so serve several laws."""
-        left, right = map(law.tails, level_set)
+        left, right = map(law.coordinate_tails, level_set)
         inside, outside = between(left, right), np.minimum(left[0] + right[1], 1.0)
         return (outside, inside) if self._peaked else (inside, outside)
 

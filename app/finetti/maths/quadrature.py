@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtr
 
-from finetti.maths.arrays import Floats
-from finetti.maths.laws.law import OFFSETS, Law, floats
+from finetti.maths.arrays import Floats, floats
+from finetti.maths.law import OFFSETS, Law
 from finetti.maths.pair import Pair
 
 _POINTS, _WEIGHTS = np.polynomial.legendre.leggauss(10)
@@ -24,7 +24,7 @@ def nodes(law: Law, breaks: ArrayLike = ()) -> tuple[Floats, Floats]:
     if law.discrete:
         return law.atoms()
     centre, width = law.bulk
-    low, high = law.quantile(_TAILS), law.upper_quantile(_TAILS)
+    low, high = law.coordinate_quantile(_TAILS), law.upper_coordinate_quantile(_TAILS)
     steps = width * OFFSETS[::4]
     edges = np.concatenate([low, high, centre - steps, centre + steps, floats(breaks).ravel()])
     u, lengths = panels(np.unique(edges[(edges >= low[-1]) & (edges <= high[-1])]))

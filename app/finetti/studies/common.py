@@ -3,7 +3,7 @@
 from finetti.core.errors import BadInput
 from finetti.core.parameters import Choice, Count, Real
 from finetti.core.settings import Settings
-from finetti.maths.laws import Law
+from finetti.maths.law import Law
 from finetti.maths.pair import Pair
 from finetti.studies.law_parameter import FAMILY_SETTINGS, LawParameter
 

@@ -9,7 +9,8 @@ from finetti.core.parameters import Real
 from finetti.core.settings import Parameter
 from finetti.core.typed_numbers import write_real
 from finetti.core.wording import either, quoted
-from finetti.maths.laws import FAMILIES, Law
+from finetti.maths.law import Law
+from finetti.models.families import FAMILIES
 
 # Beyond this, rounding w to a float would show in the eighth digit of a result.
 _MAX_SDS_FROM_ZERO = 1e7

@@ -9,7 +9,7 @@ from finetti.core.settings import Settings
 from finetti.gui.controls.choice import DropDown
 from finetti.gui.controls.control import Control
 from finetti.gui.controls.number import NumberRow
-from finetti.maths.laws import Law
+from finetti.maths.law import Law
 from finetti.studies.common import F, G
 from finetti.studies.law_parameter import FORMS, Form, LawParameter, spell
 

@@ -27,7 +27,7 @@ from finetti.gui.data_import.form import Form
 from finetti.gui.data_import.preview import Preview
 from finetti.gui.data_import.reading import Reading, Watch, read
 from finetti.gui.tasks import TaskRunner
-from finetti.maths.laws import Law
+from finetti.maths.law import Law
 from finetti.studies.data.dataset import DATA
 
 _SIZE = (880, 560)

@@ -11,7 +11,7 @@ from finetti.files.data.layout import Layout, find_layout
 from finetti.files.data.options import Options, Question
 from finetti.files.data.reader import read_dataset
 from finetti.files.data.sources import Source, Text, open_source
-from finetti.maths.laws import Law
+from finetti.maths.law import Law
 from finetti.studies.data.dataset import TYPED, Dataset
 from finetti.studies.data.starting_point import Start, starting_point
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from finetti.maths.arrays import Floats
 from finetti.maths.data.monte_carlo_tests import p_values
-from finetti.maths.laws import Law
+from finetti.maths.law import Law
 
 SIMULATIONS = 1999
 # Cells narrow toward the ends, where a misfit matters most to a likelihood ratio.
@@ -26,7 +26,7 @@ def fit_p_value(rising: Floats, law: Law, step: float, rng: np.random.Generator)
     edges = _edges(rising, law, step)
     if not len(edges):
         return 1.0
-    below = np.maximum.accumulate(law.cdf(law.to_coordinate(edges)).clip(_LEAST_CHANCE, 1 - _LEAST_CHANCE))
+    below = np.maximum.accumulate(law.coordinate_cdf(law.to_coordinate(edges)).clip(_LEAST_CHANCE, 1 - _LEAST_CHANCE))
     chances = np.diff(below, prepend=0, append=1)
     weights = (chances[:-1] + chances[1:]) / (2 * n * below * (1 - below))
     # The test would barely notice one wild value, though it can decide a Bayes factor.
@@ -42,7 +42,7 @@ def _edges(rising: Floats, law: Law, step: float) -> Floats:
     """Near the law's quantiles, but never where rounding has carried values across."""
     low, high = law.support
     far = _FREAK / 5 / len(rising)
-    edges = law.to_draw(law.quantile(np.concatenate([[far], _LEVELS, [1 - far]])))
+    edges = law.to_draw(law.coordinate_quantile(np.concatenate([[far], _LEVELS, [1 - far]])))
     if law.discrete:
         edges = np.append(edges, edges[0] - 1) + 0.5
     else:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import logsumexp
 
 from finetti.maths.arrays import Floats
-from finetti.maths.laws import Law
+from finetti.maths.law import Law
 
 _MAX_DIGITS = 9
 _ENOUGH = 12
@@ -34,7 +34,7 @@ def log_end_chance(law: Law, step: float, *, upper: bool) -> float:
     """The log probability of a draw that rounds to an end of the support, even where a float cannot hold it."""
     low, high = law.support
     edge = float(law.to_coordinate(high - step / 2 if upper else low + step / 2))
-    chance = float(law.tails(edge)[upper])
+    chance = float(law.coordinate_tails(edge)[upper])
     if chance > _LEAST_TAIL:
         return math.log(chance)
     # So deep in a tail the density falls all but exponentially, which suits Gauss–Laguerre.

@@ -8,15 +8,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit, logit
 
-from finetti.maths.arrays import Floats
-from finetti.maths.laws import Beta
-from finetti.maths.laws.law import floats
+from finetti.maths.arrays import Floats, floats
 from finetti.maths.log_odds.exits import Chain, FirstPassage
 from finetti.maths.log_odds.operator import MESH_SIZES, Mesh, OneMoreDraw, settled
 from finetti.maths.log_odds.outcomes import Cutter, Outcomes, masses
 from finetti.maths.log_odds.sums import Checkpoint, keep_going
 from finetti.maths.pair import Pair
 from finetti.maths.roots import find_root
+from finetti.models.families import Beta
 
 # Both are relative.
 WAGE_ACCURACY, SPELL_ACCURACY = 1e-4, 1e-3
@@ -49,7 +48,9 @@ def known_wage(law: Beta, discount: float, benefit: float) -> float:
 
     def shortfall(wage: Floats) -> Floats:
         u = logit(wage)
-        return (1 - discount) * (benefit - wage) + discount * (law.mean * weighted.sf(u) - wage * law.sf(u))
+        return (1 - discount) * (benefit - wage) + discount * (
+            law.mean * weighted.coordinate_sf(u) - wage * law.coordinate_sf(u)
+        )
 
     return float(find_root(shortfall, benefit, 1.0))
 
@@ -60,7 +61,7 @@ def finer_searches(
     """The solution on ever finer meshes, until the wages and the spells are accurate or the finest is reached."""
     laws = cast(tuple[Beta, Beta], (pair.f, pair.g))
     known = [known_wage(law, discount, benefit) for law in laws]
-    accepted = [float(law.sf(logit(min(wage, 1)))) for law, wage in zip(laws, known, strict=True)]
+    accepted = [float(law.coordinate_sf(logit(min(wage, 1)))) for law, wage in zip(laws, known, strict=True)]
     cutter = Cutter(pair, _CERTAIN, tuple(max(share, RAREST_ACCEPTANCE) for share in accepted))
     search: Search | None = None
     answers: list[Floats] = []

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import log_expit, logit
 
-from finetti.maths.arrays import Floats
-from finetti.maths.laws import Beta
-from finetti.maths.laws.beta import beta_tails, log_beta
-from finetti.maths.laws.law import floats
+from finetti.maths.arrays import Floats, floats
 from finetti.maths.pair import Pair
+from finetti.models.families import Beta
+from finetti.models.families.beta import beta_tails, log_beta
 
 # A distance is a difference of probabilities. Below this it would be mostly their rounding.
 LEAST_DISTANCE = 1e-9
@@ -41,7 +40,7 @@ class BetaLearner:
         return np.exp(below - self.log_kept(heads, tails))
 
     def density(self, heads: float, tails: float, biases: Floats) -> Floats:
-        log = Beta(self.prior.a + heads, self.prior.b + tails).log_density(logit(biases))
+        log = Beta(self.prior.a + heads, self.prior.b + tails).log_density_at_coordinate(logit(biases))
         return np.exp(np.where(biases <= self.ceiling, log - self.log_kept(floats(heads), floats(tails)), -np.inf))
 
     def _log_below(self, heads: Floats, tails: Floats, u: Floats) -> Floats:

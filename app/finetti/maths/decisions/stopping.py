@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit, logit
 
-from finetti.maths.arrays import Floats
-from finetti.maths.laws.law import floats
+from finetti.maths.arrays import Floats, floats
 from finetti.maths.log_odds.operator import MESH_SIZES, Mesh, OneMoreDraw, settled
 from finetti.maths.log_odds.outcomes import Cutter, Outcomes
 from finetti.maths.log_odds.sums import Checkpoint, keep_going

@@ -7,11 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import log_softmax, logit, logsumexp, xlogy
 
-from finetti.maths.arrays import Floats, Integers
-from finetti.maths.laws import Beta
-from finetti.maths.laws.beta import log_beta
-from finetti.maths.laws.law import floats
+from finetti.maths.arrays import Floats, Integers, floats
 from finetti.maths.remainders import deviance, stirling_rest
+from finetti.models.families import Beta
+from finetti.models.families.beta import log_beta
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,10 @@ class Mixing:
         return floats(self.variance + within / floats(draws))
 
     def cdf(self, thetas: Floats) -> Floats:
-        each = [thetas >= part.mean if isinstance(part, Point) else part.cdf(logit(thetas)) for part in self.parts]
+        each = [
+            thetas >= part.mean if isinstance(part, Point) else part.coordinate_cdf(logit(thetas))
+            for part in self.parts
+        ]
         return floats(np.average(each, axis=0, weights=self.weights))
 
     def allows(self, seen: int, reds: int) -> bool:
@@ -88,7 +90,9 @@ class Mixing:
         thetas = np.empty(sequences)
         for index, part in enumerate(self.parts):
             own = picks == index
-            thetas[own] = part.mean if isinstance(part, Point) else part.to_draw(part.sample(rng, int(own.sum())))
+            thetas[own] = (
+                part.mean if isinstance(part, Point) else part.to_draw(part.sample_coordinates(rng, int(own.sum())))
+            )
         reds = rng.binomial(np.diff(lengths, prepend=0)[:, None], thetas).cumsum(axis=0)
         return floats(reds / lengths[:, None])
 

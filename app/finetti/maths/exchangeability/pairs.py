@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import logit
 
-from finetti.maths.arrays import Flags, Floats
-from finetti.maths.laws import Law
-from finetti.maths.laws.law import floats
+from finetti.maths.arrays import Flags, Floats, floats
+from finetti.maths.law import Law
 from finetti.maths.pair import Pair
 
 _MAX_CELLS = 160
@@ -52,17 +51,17 @@ class Nature:
         from_f = np.broadcast_to(rng.random((1 if self.once else 2, pairs)) < self.chance_of_f, (2, pairs))
         draws = np.empty((2, pairs))
         for law, own in ((self.pair.f, from_f), (self.pair.g, ~from_f)):
-            draws[own] = law.sample(rng, int(own.sum()))
+            draws[own] = law.sample_coordinates(rng, int(own.sum()))
         return draws, from_f
 
 
 def chance_above(law: Law, cut: float) -> float:
-    return float(law.sf(law.to_coordinate(cut)))
+    return float(law.coordinate_sf(law.to_coordinate(cut)))
 
 
 def gap_above(pair: Pair, cut: float) -> float:
     """P_f(W > cut) − P_g(W > cut), from whichever tail keeps its digits."""
-    (f_below, f_above), (g_below, g_above) = (law.tails(law.to_coordinate(cut)) for law in (pair.f, pair.g))
+    (f_below, f_above), (g_below, g_above) = (law.coordinate_tails(law.to_coordinate(cut)) for law in (pair.f, pair.g))
     return float(f_above - g_above if f_above + g_above < 1 else g_below - f_below)
 
 
@@ -120,12 +119,12 @@ class JointGrid:
         return np.clip(np.searchsorted(self.edges, floats(w)) - 1, 0, len(self.edges) - 2)
 
     def cdf(self, law: Law) -> Floats:
-        return law.cdf(law.to_coordinate(self.edges))
+        return law.coordinate_cdf(law.to_coordinate(self.edges))
 
     def density(self, law: Law) -> Floats:
         """The mean over each cell, which is finite even where the density is not."""
         edges = law.to_coordinate(self.edges)
-        return law.probability(edges[:-1], edges[1:]) / self.width
+        return law.coordinate_probability(edges[:-1], edges[1:]) / self.width
 
     def rounded(self, w: float) -> float:
         """With no more digits than the cells tell apart."""

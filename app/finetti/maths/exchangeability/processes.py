@@ -11,8 +11,7 @@ from typing import Protocol
 import numpy as np
 from scipy.special import log_expit, logit
 
-from finetti.maths.arrays import Floats
-from finetti.maths.laws.law import floats
+from finetti.maths.arrays import Floats, floats
 from finetti.maths.pair import Pair
 from finetti.maths.urns.urn import Urn
 from finetti.maths.walks.quantiles import draw_at
@@ -64,8 +63,10 @@ class PickedOnce:
 
     def read(self, draws: Floats) -> Reading:
         log_odds = logit(self.prior) + _totals(self.pair.log_ratio(draws))
-        by_f = log_expit(log_odds[..., :-1]) + self.pair.f.log_density(draws)
-        return Reading(np.logaddexp(by_f, log_expit(-log_odds[..., :-1]) + self.pair.g.log_density(draws)), log_odds)
+        by_f = log_expit(log_odds[..., :-1]) + self.pair.f.log_density_at_coordinate(draws)
+        return Reading(
+            np.logaddexp(by_f, log_expit(-log_odds[..., :-1]) + self.pair.g.log_density_at_coordinate(draws)), log_odds
+        )
 
 
 @dataclass(frozen=True)

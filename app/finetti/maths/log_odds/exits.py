@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from finetti.maths.arrays import Floats
-from finetti.maths.laws.law import floats
+from finetti.maths.arrays import Floats, floats
 from finetti.maths.log_odds.sums import Checkpoint
 
 # The law is followed until this much of it is left.

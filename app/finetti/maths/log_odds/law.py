@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
-from finetti.maths.arrays import Flags, Floats, Integers
-from finetti.maths.laws.law import floats
+from finetti.maths.arrays import Flags, Floats, Integers, floats
 from finetti.maths.log_odds.step import TIE, Atoms, continuous_step, whole_step
 from finetti.maths.log_odds.sums import LEAST_ERROR, Checkpoint, Sums, keep_going
 from finetti.maths.pair import Pair

@@ -12,8 +12,7 @@ from typing import TypeVar
 import numpy as np
 from scipy.special import expit
 
-from finetti.maths.arrays import Floats, Integers
-from finetti.maths.laws.law import floats
+from finetti.maths.arrays import Floats, Integers, floats
 from finetti.maths.log_odds.outcomes import Outcomes
 from finetti.maths.log_odds.sums import Checkpoint, keep_going
 

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from finetti.maths.arrays import Floats
-from finetti.maths.laws.law import OFFSETS, Law
+from finetti.maths.law import OFFSETS, Law
 from finetti.maths.pair import Pair
 
 # A step this long ends any question, and its exponential is still a float.
@@ -33,7 +33,7 @@ class Outcomes:
 
 def masses(law: Law, edges: Floats) -> Floats:
     """The probability between each edge and the next, from whichever tail keeps its digits."""
-    below, above = law.tails(edges)
+    below, above = law.coordinate_tails(edges)
     return np.maximum(np.where(below[1:] < 0.5, np.diff(below), -np.diff(above)), 0)
 
 
@@ -91,7 +91,7 @@ class Cutter:
         need = np.cbrt(mass * span**2)
         need = need / (need.sum() + 1e-300) + 0.02 * mass
         for law, share in zip((pair.f, pair.g), self.upper_shares, strict=False):
-            need += np.abs(np.diff(share / (share + law.sf(u))))
+            need += np.abs(np.diff(share / (share + law.coordinate_sf(u))))
         return np.asarray(need / need.sum())
 
 

@@ -8,9 +8,10 @@ from functools import partial
 import numpy as np
 from scipy.special import expm1, log1p
 
-from finetti.maths.laws import Bernoulli, Law
+from finetti.maths.law import Law
 from finetti.maths.log_odds.sums import Complexes, Step
 from finetti.maths.pair import Pair
+from finetti.models.families import Bernoulli
 
 Cumulant = Callable[[Complexes], Complexes]
 

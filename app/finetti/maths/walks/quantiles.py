@@ -7,7 +7,7 @@ from scipy.special import ndtr, ndtri
 
 from finetti.engine.cache import cached
 from finetti.maths.arrays import Floats
-from finetti.maths.laws import Law
+from finetti.maths.law import Law
 
 # Normal scores out to here cover every probability that a float can tell from 1.
 _REACH = 8.25
@@ -29,7 +29,7 @@ def draw_at(law: Law, probabilities: Floats) -> Floats:
 def _quantile_function(law: Law) -> Callable[[Floats], Floats]:
     if law.discrete:
         counts = np.arange(_exact(law, np.array([-_REACH]))[0], _exact(law, np.array([_REACH]))[0] + 1)
-        cuts = law.cdf(counts[:-1])
+        cuts = law.coordinate_cdf(counts[:-1])
         return lambda probabilities: counts[np.searchsorted(cuts, probabilities)]
     curve = _fitted_curve(law)
     return lambda probabilities: curve(np.clip(ndtri(probabilities), -_REACH, _REACH))
@@ -37,7 +37,9 @@ def _quantile_function(law: Law) -> Callable[[Floats], Floats]:
 
 def _exact(law: Law, scores: Floats) -> Floats:
     """u at each of the sorted normal scores."""
-    return np.concatenate([law.quantile(ndtr(scores[scores <= 0])), law.upper_quantile(ndtr(-scores[scores > 0]))])
+    return np.concatenate(
+        [law.coordinate_quantile(ndtr(scores[scores <= 0])), law.upper_coordinate_quantile(ndtr(-scores[scores > 0]))]
+    )
 
 
 def _fitted_curve(law: Law) -> Callable[[Floats], Floats]:

@@ -12,7 +12,7 @@ import numpy as np
 
 from finetti.engine.cache import cached
 from finetti.maths.arrays import Flags, Floats
-from finetti.maths.laws import Law
+from finetti.maths.law import Law
 from finetti.maths.pair import Pair
 from finetti.maths.walks.quantiles import draw_at
 

@@ -13,7 +13,7 @@ from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats
 from finetti.maths.data.evidence import crossings, most_influential
 from finetti.maths.data.goodness_of_fit import fit_p_value
-from finetti.maths.laws import Law
+from finetti.maths.law import Law
 from finetti.maths.log_odds.law import LEVELS, LogOddsLaw
 from finetti.maths.log_odds.passage import first_passages
 from finetti.maths.pair import Pair
@@ -117,13 +117,13 @@ def _wait(pair: Pair, log_odds: float, threshold: float, workers: Workers) -> Wa
 def _cumulative(rising: Floats, pair: Pair) -> Cumulative:
     n, f = len(rising), pair.f
     seen = np.unique(rising[np.linspace(0, n - 1, min(n, _CURVE_POINTS)).round().astype(int)])
-    bulk = np.concatenate([law.to_draw(law.quantile(np.linspace(0.005, 0.995, 34))) for law in (f, pair.g)])
+    bulk = np.concatenate([law.to_draw(law.coordinate_quantile(np.linspace(0.005, 0.995, 34))) for law in (f, pair.g)])
     # A far outlier would squeeze everything else into a line.
     lower, upper = rising[n // 10], rising[-1 - n // 10]
     low, high = min(bulk.min(), max(rising[0], 2 * lower - upper)), max(bulk.max(), min(rising[-1], 2 * upper - lower))
     grid = np.union1d(np.linspace(low, high, _CURVE_POINTS), bulk)
     grid = np.unique(grid.round()) if f.discrete else grid
-    under_f, under_g = (law.cdf(law.to_coordinate(grid)) for law in (f, pair.g))
+    under_f, under_g = (law.coordinate_cdf(law.to_coordinate(grid)) for law in (f, pair.g))
     span = (low - 0.5, high + 0.5) if f.discrete else (low, high)
     return Cumulative(span, seen, np.searchsorted(rising, seen, side="right") / n, grid, under_f, under_g)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from finetti.core.wording import either, number
-from finetti.maths.laws import Law
+from finetti.maths.law import Law
 from finetti.studies.common import F, G
 from finetti.studies.data.dataset import Dataset
 from finetti.studies.data.weighing import ROUNDING, is_possible, touches_an_end

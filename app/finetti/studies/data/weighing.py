@@ -9,7 +9,7 @@ from finetti.core.wording import quoted
 from finetti.engine.workers import Workers
 from finetti.maths.arrays import Flags, Floats
 from finetti.maths.data.rounding import log_end_chance
-from finetti.maths.laws import Law
+from finetti.maths.law import Law
 from finetti.maths.pair import Pair
 from finetti.studies.common import F, G, check_pair
 from finetti.studies.data.dataset import DATA, Dataset

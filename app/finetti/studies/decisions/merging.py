@@ -12,8 +12,8 @@ from finetti.core.wording import counted, number, probability
 from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats
 from finetti.maths.decisions.merging import LEAST_DISTANCE, BetaLearner, total_variation
-from finetti.maths.laws import Beta
 from finetti.maths.seeds import generator
+from finetti.models.families import Beta
 from finetti.studies.common import SEED
 from finetti.studies.study import Result, Study, Table, Values
 

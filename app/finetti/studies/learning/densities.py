@@ -27,7 +27,11 @@ class Densities(TriedDraw):
     def table(self) -> Table:
         pair, grid = self.one.pair, self.one.ruler.grid
         with np.errstate(over="ignore"):
-            return {"w": self.draws, "f": np.exp(pair.f.log_density(grid)), "g": np.exp(pair.g.log_density(grid))}
+            return {
+                "w": self.draws,
+                "f": np.exp(pair.f.log_density_at_coordinate(grid)),
+                "g": np.exp(pair.g.log_density_at_coordinate(grid)),
+            }
 
     def sentence(self, step: int) -> str:
         pair = self.one.pair

@@ -6,7 +6,7 @@ from finetti.core.parameters import Choice, Real
 from finetti.core.settings import Settings
 from finetti.core.typed_numbers import write_real
 from finetti.core.wording import number
-from finetti.maths.laws import Law
+from finetti.maths.law import Law
 from finetti.studies.common import F, G
 from finetti.studies.learning.ruler import mass_range, too_narrow_to_see
 
@@ -21,8 +21,8 @@ def _typical_draw(settings: Settings) -> float:
     f, g = _laws(settings)
     low, high = mass_range(f, g)
     if f.discrete:
-        return float(f.quantile(0.25))
-    w = float(f.to_draw(f.quantile(0.25)))
+        return float(f.coordinate_quantile(0.25))
+    w = float(f.to_draw(f.coordinate_quantile(0.25)))
     return _possible(f, min(max(round(w, 2 - math.floor(math.log10(min(high - low, f.variance**0.5 * 4)))), low), high))
 
 

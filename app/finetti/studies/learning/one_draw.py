@@ -130,7 +130,7 @@ def _curves(pair: Pair, ruler: Ruler, u: Floats) -> tuple[Floats, Floats, Floats
     if ruler.by_mass:
         return log_ratio, 2 * expit(log_ratio), 2 * expit(-log_ratio)
     with np.errstate(over="ignore"):
-        return log_ratio, np.exp(pair.f.log_density(u)), np.exp(pair.g.log_density(u))
+        return log_ratio, np.exp(pair.f.log_density_at_coordinate(u)), np.exp(pair.g.log_density_at_coordinate(u))
 
 
 def one_draw(settings: Settings) -> OneDraw:
@@ -164,7 +164,7 @@ def _with_ranges(found: OneDraw) -> OneDraw:
     poles, tallest = [], 0.0
     for name, law, density in (("f", pair.f, found.density_f), ("g", pair.g, found.density_g)):
         ends = [] if ruler.by_mass or law.discrete else [end for end in (low, high) if end in law.support]
-        infinite = [end for end in ends if law.log_density(law.to_coordinate(end)) == math.inf]
+        infinite = [end for end in ends if law.log_density_at_coordinate(law.to_coordinate(end)) == math.inf]
         poles += [(end, name) for end in infinite]
         tallest = max(tallest, float(density[inner].max() * 1.3 if infinite else density.max()))
     log_ratio_range = min(least - 0.06 * width, -0.25 * width), max(most + 0.06 * width, 0.25 * width)

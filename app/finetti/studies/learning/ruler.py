@@ -11,7 +11,7 @@ from scipy.special import expit
 from finetti.core.wording import belief, exponential, number
 from finetti.engine.cache import cached
 from finetti.maths.arrays import Floats
-from finetti.maths.laws import Law
+from finetti.maths.law import Law
 
 _TAIL = 5e-4
 # A law is too narrow to see when this much of it falls in one such part of an even axis.
@@ -35,8 +35,8 @@ def draw_text(laws: tuple[Law, ...], u: float) -> str:
 @cached(8)
 def mass_range(f: Law, g: Law) -> tuple[float, float]:
     """The w that hold nearly all of both laws, out to an end of the support where that is near."""
-    low = min(float(law.to_draw(law.quantile(_TAIL))) for law in (f, g))
-    high = max(float(law.to_draw(law.upper_quantile(_TAIL))) for law in (f, g))
+    low = min(float(law.to_draw(law.coordinate_quantile(_TAIL))) for law in (f, g))
+    high = max(float(law.to_draw(law.upper_coordinate_quantile(_TAIL))) for law in (f, g))
     least, most = f.support
     if f.discrete:
         return (least if low <= 2 else low), min(max(high, low + 3), most)
@@ -52,7 +52,8 @@ def too_narrow_to_see(f: Law, g: Law) -> bool:
         return False
     edges = f.to_coordinate(np.linspace(*mass_range(f, g), _SPIKE_PARTS + 1))
     return any(
-        np.diff(cdf := law.cdf(edges)).max() > _SPIKE_MASS or (cdf[2:] - cdf[:-2]).max() > 0.99 for law in (f, g)
+        np.diff(cdf := law.coordinate_cdf(edges)).max() > _SPIKE_MASS or (cdf[2:] - cdf[:-2]).max() > 0.99
+        for law in (f, g)
     )
 
 
@@ -72,7 +73,7 @@ class Ruler:
         return (low - 0.5, high + 0.5) if self.f.discrete else (low, high)
 
     def place(self, u: ArrayLike) -> Floats:
-        return (self.f.cdf(u) + self.g.cdf(u)) / 2 if self.by_mass else self.f.to_draw(u)
+        return (self.f.coordinate_cdf(u) + self.g.coordinate_cdf(u)) / 2 if self.by_mass else self.f.to_draw(u)
 
     def coordinate(self, place: float | Floats) -> Floats:
         """The u of the possible draw nearest to a place."""
@@ -105,7 +106,11 @@ class Ruler:
             near = np.round([law.mean + spread * law.variance**0.5 for law in (self.f, self.g)])
             return np.unique(np.clip(near, low, high))
         tails = np.concatenate([expit(np.linspace(-14, -4, 14)), np.linspace(0.02, 0.5, 49)])
-        points = [quantile(tails) for law in (self.f, self.g) for quantile in (law.quantile, law.upper_quantile)]
+        points = [
+            quantile(tails)
+            for law in (self.f, self.g)
+            for quantile in (law.coordinate_quantile, law.upper_coordinate_quantile)
+        ]
         if not self.by_mass:
             near_ends = np.geomspace(1e-9, 0.02, 40)
             fractions = np.concatenate([np.linspace(0, 1, 301), near_ends, 1 - near_ends])

@@ -9,7 +9,7 @@ from finetti.core.settings import Parameter
 from finetti.core.typed_numbers import write_real
 from finetti.core.wording import number, quoted
 from finetti.maths.exchangeability.mixing import Mixing, Part, Point
-from finetti.maths.laws import Beta
+from finetti.models.families import Beta
 from finetti.studies.exchangeability.common import check_total, scaled_to, with_share
 from finetti.studies.law_parameter import FAMILY_SETTINGS, spell
 

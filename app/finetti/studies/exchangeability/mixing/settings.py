@@ -7,7 +7,7 @@ from finetti.core.parameters import Choice, Count
 from finetti.core.settings import Settings
 from finetti.core.wording import counted
 from finetti.maths.exchangeability.mixing import Mixing, Point
-from finetti.maths.laws import Beta
+from finetti.models.families import Beta
 from finetti.studies.common import SEED
 from finetti.studies.exchangeability.mixing.parameter import MixingParameter
 

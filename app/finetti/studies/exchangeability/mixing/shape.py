@@ -46,7 +46,9 @@ def shape_of(mixing: Mixing, *, follow_mass: bool = False) -> Shape:
     thetas = np.unique([*np.linspace(*span, 801)[1:-1], *np.concatenate(reaches)])
     thetas = thetas[(thetas > span[0]) & (thetas < span[1])]
     densities = [
-        np.zeros(len(thetas)) if isinstance(part, Point) else weight * np.exp(part.log_density(logit(thetas)))
+        np.zeros(len(thetas))
+        if isinstance(part, Point)
+        else weight * np.exp(part.log_density_at_coordinate(logit(thetas)))
         for weight, part in terms
     ]
     return Shape(mixing, thetas, np.array(densities), span)

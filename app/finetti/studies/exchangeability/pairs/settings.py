@@ -7,7 +7,7 @@ import numpy as np
 from finetti.core.parameters import Choice, Count
 from finetti.core.settings import Settings
 from finetti.maths.exchangeability.pairs import JointGrid, Nature
-from finetti.maths.laws import Law
+from finetti.maths.law import Law
 from finetti.studies import common
 from finetti.studies.common import MIX, PRIOR, SEED, F, G, chance_of_f, pair_of
 from finetti.studies.learning.draw_settings import DrawParameter, W

@@ -15,7 +15,7 @@ from finetti.core.settings import Settings
 from finetti.core.wording import date_label, estimate, exponential
 from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats
-from finetti.maths.laws import Law
+from finetti.maths.law import Law
 from finetti.maths.mean_error import log_mean_errors
 from finetti.maths.one_step import jensen_shannon
 from finetti.maths.pair import Pair

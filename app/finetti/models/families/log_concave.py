@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
-from finetti.maths.arrays import Floats
-from finetti.maths.laws.law import OFFSETS, Law, floats
+from finetti.maths.arrays import Floats, floats
+from finetti.maths.law import OFFSETS, Law
 from finetti.maths.roots import invert
 
 # Where w or 1 − w is below e to this power, the leading term of its tail is exact.
@@ -19,14 +19,14 @@ FAR_TAIL = -60.0
 class LogConcaveLaw(Law):
     """Inverts the normal score Φ⁻¹(F(u)), which is nearly straight in u and as precise in one tail as the other."""
 
-    def quantile(self, p: ArrayLike) -> Floats:
+    def coordinate_quantile(self, p: ArrayLike) -> Floats:
         return self._at_normal_score(floats(ndtri(floats(p))))
 
-    def upper_quantile(self, q: ArrayLike) -> Floats:
+    def upper_coordinate_quantile(self, q: ArrayLike) -> Floats:
         return self._at_normal_score(floats(-ndtri(floats(q))))
 
     def _normal_score(self, u: Floats) -> Floats:
-        below, above = self.tails(u)
+        below, above = self.coordinate_tails(u)
         return floats(np.copysign(ndtri(np.minimum(below, above)), below - above))
 
     @cached_property

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from finetti.maths.arrays import Floats
-from finetti.maths.laws.law import Law, Shape, floats, scaled
+from finetti.maths.arrays import Floats, floats
+from finetti.maths.law import Law, Shape, scaled
 from finetti.maths.remainders import Numbers, log_remainder
 
 
@@ -26,22 +26,22 @@ class Normal(Law):
     def variance(self) -> float:
         return self.sd**2
 
-    def log_density(self, u: ArrayLike) -> Floats:
+    def log_density_at_coordinate(self, u: ArrayLike) -> Floats:
         with np.errstate(over="ignore"):
             return -(self._standard(u) ** 2) / 2 - math.log(self.sd * math.sqrt(2 * math.pi))
 
-    def tails(self, u: ArrayLike) -> tuple[Floats, Floats]:
+    def coordinate_tails(self, u: ArrayLike) -> tuple[Floats, Floats]:
         x = self._standard(u)
         tail = special.ndtr(-np.abs(x))
         return np.where(x < 0, tail, 1 - tail), np.where(x < 0, 1 - tail, tail)
 
-    def quantile(self, p: ArrayLike) -> Floats:
+    def coordinate_quantile(self, p: ArrayLike) -> Floats:
         return self.mean + self.sd * floats(special.ndtri(floats(p)))
 
-    def upper_quantile(self, q: ArrayLike) -> Floats:
+    def upper_coordinate_quantile(self, q: ArrayLike) -> Floats:
         return self.mean - self.sd * floats(special.ndtri(floats(q)))
 
-    def sample(self, rng: np.random.Generator, shape: Shape) -> Floats:
+    def sample_coordinates(self, rng: np.random.Generator, shape: Shape) -> Floats:
         return rng.normal(self.mean, self.sd, shape)
 
     def natural(self, law: Self) -> Floats:

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from finetti.maths.arrays import Floats
-from finetti.maths.laws.law import Shape, floats, scaled
-from finetti.maths.laws.log_concave import FAR_TAIL, LogConcaveLaw, log_gamma_variates
+from finetti.maths.arrays import Floats, floats
+from finetti.maths.law import Shape, scaled
 from finetti.maths.remainders import Numbers, deviance, digamma_rest, stirling_remainder, stirling_rest
+from finetti.models.families.log_concave import FAR_TAIL, LogConcaveLaw, log_gamma_variates
 
 
 @dataclass(frozen=True)
@@ -43,16 +43,16 @@ class Beta(LogConcaveLaw):
     def to_coordinate(self, w: ArrayLike) -> Floats:
         return floats(special.logit(floats(w)))
 
-    def log_density(self, u: ArrayLike) -> Floats:
+    def log_density_at_coordinate(self, u: ArrayLike) -> Floats:
         return _log_powers(self.a - 1, self.b - 1, floats(u)) - self._log_beta
 
     def log_coordinate_density(self, u: ArrayLike) -> Floats:
         return _log_powers(self.a, self.b, floats(u)) - self._log_beta
 
-    def tails(self, u: ArrayLike) -> tuple[Floats, Floats]:
+    def coordinate_tails(self, u: ArrayLike) -> tuple[Floats, Floats]:
         return beta_tails(self.a, self.b, floats(u), self._log_beta)
 
-    def sample(self, rng: np.random.Generator, shape: Shape) -> Floats:
+    def sample_coordinates(self, rng: np.random.Generator, shape: Shape) -> Floats:
         return log_gamma_variates(rng, self.a, shape) - log_gamma_variates(rng, self.b, shape)
 
     def natural(self, law: Self) -> Floats:

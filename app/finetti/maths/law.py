@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from finetti.maths.arrays import Floats
+from finetti.maths.arrays import Floats, floats
 from finetti.maths.remainders import Numbers
 
 Shape = int | tuple[int, ...]
@@ -17,17 +17,13 @@ Shape = int | tuple[int, ...]
 OFFSETS = np.concatenate([np.sinh(np.arange(0, 12, 1 / 16)), np.geomspace(1e5, 1e45, 81)])
 
 
-def floats(given: ArrayLike) -> Floats:
-    return np.asarray(given, dtype=float)
-
-
 def scaled(factor: float, values: Floats) -> Floats:
     """factor × values, where 0 × ∞ is 0."""
     return factor * values if factor else np.zeros_like(values)
 
 
 def between(low: tuple[Floats, Floats], high: tuple[Floats, Floats]) -> Floats:
-    """The probability between two points, given the `tails` at each, from whichever tail keeps its digits."""
+    """The probability between two points, given the tails at each, from whichever tail keeps its digits."""
     return np.maximum(np.where(low[0] < 0.5, high[0] - low[0], low[1] - high[1]), 0.0)
 
 
@@ -72,37 +68,37 @@ class Law(ABC):
         return floats(w)
 
     @abstractmethod
-    def log_density(self, u: ArrayLike) -> Floats:
+    def log_density_at_coordinate(self, u: ArrayLike) -> Floats:
         """The log of the density of w, or of its mass."""
 
     def log_coordinate_density(self, u: ArrayLike) -> Floats:
         """The log of the density of u itself, which is concave."""
-        return self.log_density(u)
+        return self.log_density_at_coordinate(u)
 
     @abstractmethod
-    def tails(self, u: ArrayLike) -> tuple[Floats, Floats]:
+    def coordinate_tails(self, u: ArrayLike) -> tuple[Floats, Floats]:
         """P(U ≤ u) and P(U > u), each to full relative precision, for the price of one."""
 
-    def cdf(self, u: ArrayLike) -> Floats:
-        return self.tails(u)[0]
+    def coordinate_cdf(self, u: ArrayLike) -> Floats:
+        return self.coordinate_tails(u)[0]
 
-    def sf(self, u: ArrayLike) -> Floats:
-        return self.tails(u)[1]
+    def coordinate_sf(self, u: ArrayLike) -> Floats:
+        return self.coordinate_tails(u)[1]
 
-    def probability(self, low: ArrayLike, high: ArrayLike) -> Floats:
+    def coordinate_probability(self, low: ArrayLike, high: ArrayLike) -> Floats:
         """P(low < U ≤ high)."""
-        return between(self.tails(low), self.tails(high))
+        return between(self.coordinate_tails(low), self.coordinate_tails(high))
 
     @abstractmethod
-    def quantile(self, p: ArrayLike) -> Floats:
+    def coordinate_quantile(self, p: ArrayLike) -> Floats:
         """The least u with P(U ≤ u) ≥ p."""
 
     @abstractmethod
-    def upper_quantile(self, q: ArrayLike) -> Floats:
+    def upper_coordinate_quantile(self, q: ArrayLike) -> Floats:
         """The least u with P(U > u) ≤ q."""
 
     @abstractmethod
-    def sample(self, rng: np.random.Generator, shape: Shape) -> Floats:
+    def sample_coordinates(self, rng: np.random.Generator, shape: Shape) -> Floats:
         """Independent values of u."""
 
     def atoms(self, tail: float = 1e-30) -> tuple[Floats, Floats]:

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from finetti.maths.arrays import Floats
-from finetti.maths.laws.law import Law, Shape, floats, scaled
+from finetti.maths.arrays import Floats, floats
+from finetti.maths.law import Law, Shape, scaled
 from finetti.maths.remainders import Numbers, deviance, exp_remainder, log_quotient, stirling_rest
 
 
@@ -20,16 +20,16 @@ from finetti.maths.remainders import Numbers, deviance, exp_remainder, log_quoti
 class DiscreteLaw(Law):
     discrete = True
 
-    def tails(self, u: ArrayLike) -> tuple[Floats, Floats]:
+    def coordinate_tails(self, u: ArrayLike) -> tuple[Floats, Floats]:
         values, _, below, above = self._table
         passed = np.searchsorted(values, floats(u), side="right")
         return below[passed], above[passed]
 
-    def quantile(self, p: ArrayLike) -> Floats:
+    def coordinate_quantile(self, p: ArrayLike) -> Floats:
         values, _, below, _ = self._table
         return floats(values[np.searchsorted(below[1:], floats(p))])
 
-    def upper_quantile(self, q: ArrayLike) -> Floats:
+    def upper_coordinate_quantile(self, q: ArrayLike) -> Floats:
         values, _, _, above = self._table
         return floats(values[np.searchsorted(-above[1:], -floats(q))])
 
@@ -73,11 +73,11 @@ class Bernoulli(DiscreteLaw):
     def variance(self) -> float:
         return self.p * (1 - self.p)
 
-    def log_density(self, u: ArrayLike) -> Floats:
+    def log_density_at_coordinate(self, u: ArrayLike) -> Floats:
         u = floats(u)
         return np.select([u == 0, u == 1], [math.log1p(-self.p), math.log(self.p)], -math.inf)
 
-    def sample(self, rng: np.random.Generator, shape: Shape) -> Floats:
+    def sample_coordinates(self, rng: np.random.Generator, shape: Shape) -> Floats:
         return floats(rng.random(shape) < self.p)
 
     def natural(self, law: Self) -> Floats:
@@ -115,14 +115,14 @@ class Poisson(DiscreteLaw):
     def variance(self) -> float:
         return self.rate
 
-    def log_density(self, u: ArrayLike) -> Floats:
+    def log_density_at_coordinate(self, u: ArrayLike) -> Floats:
         u = floats(u)
         positive = (u > 0) & (u == np.floor(u)) & np.isfinite(u)
         count = np.where(positive, u, 1.0)
         log_mass = -deviance(count, floats(self.rate), count - self.rate) - stirling_rest(count) - np.log(count)
         return np.select([positive, u == 0], [log_mass, -self.rate], -math.inf)
 
-    def sample(self, rng: np.random.Generator, shape: Shape) -> Floats:
+    def sample_coordinates(self, rng: np.random.Generator, shape: Shape) -> Floats:
         return floats(rng.poisson(self.rate, shape))
 
     def natural(self, law: Self) -> Floats:
@@ -140,5 +140,5 @@ class Poisson(DiscreteLaw):
     def _masses(self) -> tuple[Floats, Floats]:
         reach = 39 * math.sqrt(self.rate)
         values = np.arange(max(0, math.floor(self.rate - reach)), self.rate + reach + 260, dtype=float)
-        masses = np.exp(self.log_density(values))
+        masses = np.exp(self.log_density_at_coordinate(values))
         return values[masses > 0], masses[masses > 0]

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from finetti.maths.arrays import Floats
-from finetti.maths.laws.law import Shape, floats, scaled
-from finetti.maths.laws.log_concave import FAR_TAIL, LogConcaveLaw, log_gamma_variates
+from finetti.maths.arrays import Floats, floats
+from finetti.maths.law import Shape, scaled
 from finetti.maths.remainders import Numbers, deviance, digamma_rest, stirling_remainder, stirling_rest
+from finetti.models.families.log_concave import FAR_TAIL, LogConcaveLaw, log_gamma_variates
 
 # Past this, exp has long overflowed.
 _HUGE_LOG = 1000.0
@@ -46,14 +46,14 @@ class Gamma(LogConcaveLaw):
         with np.errstate(divide="ignore"):
             return np.log(floats(w))
 
-    def log_density(self, u: ArrayLike) -> Floats:
+    def log_density_at_coordinate(self, u: ArrayLike) -> Floats:
         constant = float(stirling_rest(self.shape)) + math.log(self.mean)
         return self._about_mean(self.shape - 1, self.shape, floats(u)) - constant
 
     def log_coordinate_density(self, u: ArrayLike) -> Floats:
         return self._about_mean(self.shape, self.shape, floats(u)) - float(stirling_rest(self.shape))
 
-    def tails(self, u: ArrayLike) -> tuple[Floats, Floats]:
+    def coordinate_tails(self, u: ArrayLike) -> tuple[Floats, Floats]:
         log_x = floats(u) + math.log(self.rate)
         x = self.to_draw(log_x)
         # Up to here the upper tail is above 0.002, so 1 − P keeps its digits, and P is much the quicker.
@@ -64,7 +64,7 @@ class Gamma(LogConcaveLaw):
         tail = np.where(log_x < FAR_TAIL, leading, tail)
         return np.where(left, tail, 1 - tail), np.where(left, 1 - tail, tail)
 
-    def sample(self, rng: np.random.Generator, shape: Shape) -> Floats:
+    def sample_coordinates(self, rng: np.random.Generator, shape: Shape) -> Floats:
         return log_gamma_variates(rng, self.shape, shape) - math.log(self.rate)
 
     def natural(self, law: Self) -> Floats:

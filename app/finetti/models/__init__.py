@@ -1,0 +1,1 @@
+"""Families, priors, learners and processes. Nothing here knows of settings or Qt."""
