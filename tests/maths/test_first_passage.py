@@ -21,9 +21,7 @@ def nystrom(gap, mix, lower, upper, draws):
     x = np.append(lower + (upper - lower) * (points + 1) / 2, 0)
     parts = [(stats.norm(gap**2 / 2, gap), mix), (stats.norm(-(gap**2) / 2, gap), 1 - mix)]
     kernel = sum(chance * law.pdf(x[:-1] - x[:, None]) for law, chance in parts) * weights * (upper - lower) / 2
-    exits = sum(
-        chance * np.column_stack([law.coordinate_cdf(lower - x), law.coordinate_sf(upper - x)]) for law, chance in parts
-    )
+    exits = sum(chance * np.column_stack([law.cdf(lower - x), law.sf(upper - x)]) for law, chance in parts)
     stops, waiting = [exits[-1]], kernel[-1]
     for _ in range(draws - 1):
         stops.append(waiting @ exits[:-1])

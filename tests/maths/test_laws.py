@@ -51,7 +51,10 @@ def test_density_and_both_tails_match_mpmath(law):
 @pytest.mark.parametrize("law", CONTINUOUS, ids=name)
 def test_quantiles_invert_the_tails_to_the_last_float(law):
     levels = np.array([1e-250, 1e-30, 1e-3, 0.5, 0.99])
-    for inverse, tail in ((law.quantile, law.cdf), (law.upper_quantile, law.sf)):
+    for inverse, tail in (
+        (law.coordinate_quantile, law.coordinate_cdf),
+        (law.upper_coordinate_quantile, law.coordinate_sf),
+    ):
         u = inverse(levels)
         neighbours = tail(u + 8 * np.outer([-1, 1], np.abs(np.spacing(u))))
         assert np.all(neighbours.min(axis=0) <= levels * (1 + 1e-9))

@@ -149,7 +149,9 @@ def test_wages_solve_their_equation_and_spells_match_simulation(pair, discount, 
     x = np.array([-3, 0.4, 2])
     edges = np.concatenate([[-np.inf], np.sinh(np.linspace(-6, 6, 40_001)), [np.inf]])
     u = np.concatenate([[edges[1]], (edges[1:-2] + edges[2:-1]) / 2, [edges[-2]]])
-    chances = sum(np.outer(expit(sign * x), np.diff(law.cdf(edges))) for sign, law in ((1, pair.f), (-1, pair.g)))
+    chances = sum(
+        np.outer(expit(sign * x), np.diff(law.coordinate_cdf(edges))) for sign, law in ((1, pair.f), (-1, pair.g))
+    )
     later = search.wage(x[:, None] + pair.log_ratio(u))
     residual = (
         (1 - discount) * benefit + discount * (chances * np.maximum(expit(u), later)).sum(axis=1) - search.wage(x)
