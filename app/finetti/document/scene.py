@@ -17,6 +17,7 @@ CLOSEST_ZOOM = 1 / 200
 MAX_SCENES = 1000
 LONGEST_TITLE = 300
 LONGEST_NOTES = 20_000
+LONGEST_ANSWER = 300
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,10 @@ class Scene:
     zoom: Mapping[str, Zoom] = field(default_factory=dict)
     title: str = ""
     notes: str = ""
+    # What a student typed under each question of the notes.
+    answers: Mapping[str, str] = field(default_factory=dict)
+    # Stays the same through edits and moves, so that a scene can be found again in the undo history.
+    identity: object = field(default_factory=object, compare=False, repr=False)
 
     def settings(self) -> Settings:
         """The view's settings, not yet checked against each other. Choices made for other views give way."""
@@ -81,7 +86,13 @@ class Lecture:
     def with_copy(self) -> "Lecture":
         """The next scene starts from the picture on show."""
         after = self.current + 1
-        return Lecture((*self.scenes[:after], replace(self.scene, title="", notes=""), *self.scenes[after:]), after)
+        copy = replace(self.scene, title="", notes="", answers={}, identity=object())
+        return Lecture((*self.scenes[:after], copy, *self.scenes[after:]), after)
+
+    def with_answers_of(self, other: "Lecture") -> "Lecture":
+        answers = {scene.identity: scene.answers for scene in other.scenes}
+        scenes = (replace(scene, answers=answers.get(scene.identity, scene.answers)) for scene in self.scenes)
+        return replace(self, scenes=tuple(scenes))
 
     def without_scene(self) -> "Lecture":
         scenes = self.scenes[: self.current] + self.scenes[self.current + 1 :]

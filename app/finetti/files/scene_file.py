@@ -10,7 +10,16 @@ from finetti.core.errors import BadInput
 from finetti.core.parameters import Number
 from finetti.core.settings import Settings
 from finetti.core.wording import quoted
-from finetti.document.scene import CLOSEST_ZOOM, LONGEST_NOTES, LONGEST_TITLE, MAX_SCENES, Lecture, Scene, Zoom
+from finetti.document.scene import (
+    CLOSEST_ZOOM,
+    LONGEST_ANSWER,
+    LONGEST_NOTES,
+    LONGEST_TITLE,
+    MAX_SCENES,
+    Lecture,
+    Scene,
+    Zoom,
+)
 from finetti.files.atomic import replacing
 from finetti.files.data import pack, unpack
 from finetti.studies.catalogue import CATALOGUE
@@ -68,6 +77,7 @@ def _written(scene: Scene, datasets: dict[str, Dataset]) -> dict[str, object]:
         "step": scene.step,
         "zoom": dict(scene.zoom),
         "other_views": {name: stored(value) for name, value in scene.chosen.items() if name not in own},
+        "answers": dict(scene.answers),
     }
 
 
@@ -130,7 +140,7 @@ def _lecture(content: object) -> Lecture:
 def _scene(entry: object, datasets: Mapping[str, Dataset]) -> Scene:
     if not isinstance(entry, dict):
         raise BadInput("the entry must be an object.")
-    _only(entry, "title", "notes", "view", "settings", "step", "zoom", "other_views")
+    _only(entry, "title", "notes", "view", "settings", "step", "zoom", "other_views", "answers")
     view = _field(entry, "view", str)
     if view not in CATALOGUE:
         raise BadInput(f"there is no view called {quoted(view)}.")
@@ -152,6 +162,7 @@ def _scene(entry: object, datasets: Mapping[str, Dataset]) -> Scene:
         {name: _zoom(name, ends) for name, ends in _field(entry, "zoom", dict, {}).items()},
         _text("title", entry.get("title", ""), LONGEST_TITLE),
         _text("notes", notes, LONGEST_NOTES),
+        {key: _text("an answer", text, LONGEST_ANSWER) for key, text in _field(entry, "answers", dict, {}).items()},
     )
 
 

@@ -11,7 +11,7 @@ from finetti.core.wording import quoted
 from finetti.document.scene import Lecture
 from finetti.files.scene_file import SUFFIX, read_lecture, write_lecture
 from finetti.gui.controls.message_box import message_box
-from finetti.gui.shell.open_document import Document
+from finetti.gui.shell.open_document import OpenDocument
 from finetti.gui.tasks import TaskRunner
 
 Then = Callable[[], object]
@@ -22,7 +22,7 @@ class FileCommands(QObject):
     about_to_save = Signal()
     saved = Signal(str)
 
-    def __init__(self, window: QWidget, document: Document, file_tasks: TaskRunner) -> None:
+    def __init__(self, window: QWidget, document: OpenDocument, file_tasks: TaskRunner) -> None:
         super().__init__(window)
         self._window, self._document, self._file_tasks = window, document, file_tasks
 

@@ -12,7 +12,7 @@ from finetti.document.scene import Lecture, Scene
 from finetti.studies.catalogue import CATALOGUE
 
 
-class Document(QObject):
+class OpenDocument(QObject):
     changed = Signal()
     # Another scene or view came up, or the scene's step was changed for it: the transport starts over.
     arrived = Signal()
@@ -105,6 +105,13 @@ class Document(QObject):
             self.lecture = self.lecture.with_scene(replace(self.scene, step=step))
             self.changed.emit()
 
+    def set_answer(self, question: str, text: str) -> None:
+        """Empty text withdraws the answer. Answers are saved with the scene, and undo leaves them alone."""
+        answers = {key: typed for key, typed in {**self.scene.answers, question: text}.items() if typed}
+        if answers != self.scene.answers:
+            self.lecture = self.lecture.with_scene(replace(self.scene, answers=answers))
+            self.changed.emit()
+
     def go_to(self, index: int) -> None:
         if index != self.lecture.current and 0 <= index < len(self.lecture.scenes):
             self._gesture = None
@@ -120,7 +127,7 @@ class Document(QObject):
         if source:
             trail.append(self.lecture)
             self._gesture = None
-            self._show(source.pop(), arrival=False)
+            self._show(source.pop().with_answers_of(self.lecture), arrival=False)
 
     def _consistent(self) -> bool:
         try:
@@ -138,4 +145,7 @@ class Document(QObject):
 
 
 def _work_in(lecture: Lecture) -> list[object]:
-    return [(scene.chosen, scene.title, scene.notes) for scene in lecture.scenes]
+    return [(scene.chosen, scene.title, scene.notes, scene.answers) for scene in lecture.scenes]
+
+
+Document = OpenDocument

@@ -14,7 +14,7 @@ from finetti.document.scene import Lecture
 from finetti.files.scene_file import SUFFIX, read_lecture, write_lecture
 from finetti.gui.controls.message_box import message_box
 from finetti.gui.shell.file_commands import FileCommands
-from finetti.gui.shell.open_document import Document
+from finetti.gui.shell.open_document import OpenDocument
 from finetti.gui.tasks import TaskRunner
 
 _DELAY_MS = 1000
@@ -37,7 +37,7 @@ def _origin_key(copy: Path) -> str:
 
 class Recovery(QObject):
     def __init__(
-        self, window: QWidget, document: Document, file_commands: FileCommands, file_tasks: TaskRunner
+        self, window: QWidget, document: OpenDocument, file_commands: FileCommands, file_tasks: TaskRunner
     ) -> None:
         super().__init__(window)
         self._window, self._document, self._file_commands, self._file_tasks = (

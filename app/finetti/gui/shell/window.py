@@ -18,7 +18,7 @@ from finetti.gui.shell.data_commands import DataCommands
 from finetti.gui.shell.export_commands import ExportCommands
 from finetti.gui.shell.file_commands import FileCommands
 from finetti.gui.shell.menu_bar import MenuBar
-from finetti.gui.shell.open_document import Document
+from finetti.gui.shell.open_document import OpenDocument
 from finetti.gui.shell.recovery import Recovery
 from finetti.gui.shell.scenes_panel import ScenesPanel
 from finetti.gui.shell.sidebar import Sidebar
@@ -34,7 +34,7 @@ _ROOM_FOR_FRAME = QSize(8, 40)
 class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
-        self.theme_choice, self.document, self.file_tasks = ThemeChoice(self), Document(self), TaskRunner(self)
+        self.theme_choice, self.document, self.file_tasks = ThemeChoice(self), OpenDocument(self), TaskRunner(self)
         self.file_commands = FileCommands(self, self.document, self.file_tasks)
         self.recovery = Recovery(self, self.document, self.file_commands, self.file_tasks)
         self.sidebar, self.pane = Sidebar(), Pane(self.document)
