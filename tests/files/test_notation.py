@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from finetti.document.marking import answer_in, live_text, mark
-from finetti.document.notes import MAX_BLOCKS, MAX_FORMULAS, Source, Span, read_notes, spans_in
+from finetti.document.notes import MAX_BLOCKS, MAX_FORMULAS, AnswerKey, Span, read_notes, spans_in
 from helpers import compute
 
 
@@ -23,7 +23,7 @@ def test_blocks():
         ("fold", "Derivation", 1),
         ("text", "", 1),
     ]
-    assert blocks[2].source == Source("a", "b", "{c}")
+    assert blocks[2].source == AnswerKey("a", "b", "{c}")
 
 
 def test_spans():
@@ -99,11 +99,15 @@ def test_looking_up_a_result():
     result = compute("drift", f="bernoulli(0.5)", g="bernoulli(0.25)", prior=0.3)
     expected = 0.5 * 2 / (0.3 * 2 + 0.7) + 0.5 * (2 / 3) / (0.3 * 2 / 3 + 0.7)
     for source in (
-        Source("under_f_at_prior"),
-        Source("under_f", "belief", "0.3"),
-        Source("under_f", "belief", "{prior}"),
+        AnswerKey("under_f_at_prior"),
+        AnswerKey("under_f", "belief", "0.3"),
+        AnswerKey("under_f", "belief", "{prior}"),
     ):
         assert answer_in(result, source) == pytest.approx(expected)
-    for source in (Source("settings"), Source("under_f", "belief", "7"), Source("under_f", "belief", "{nothing}")):
+    for source in (
+        AnswerKey("settings"),
+        AnswerKey("under_f", "belief", "7"),
+        AnswerKey("under_f", "belief", "{nothing}"),
+    ):
         assert answer_in(result, source) is None
     assert [live_text(name, result) for name in ("prior", "under_f_at_prior", "values")] == ["0.3", "1.14", None]

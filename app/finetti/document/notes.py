@@ -72,6 +72,10 @@ def read_notes(notes: str) -> list[Block]:
     return blocks
 
 
+def has_question(notes: str) -> bool:
+    return "Question:" in notes and any(block.source for block in read_notes(notes))
+
+
 def spans_in(blocks: list[Block]) -> list[Span]:
     return [span for block in blocks for line in block.lines for span in line]
 
