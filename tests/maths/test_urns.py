@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from finetti.maths.seeds import generator
-from finetti.maths.urns.fit import Groups, chi_square
+from finetti.maths.urns.fit import CountBins, chi_square
 from finetti.maths.urns.limit import beta_profile, ks_distance, limit_cdf
 from finetti.maths.urns.simulation import MULTIPLIERS, red_counts
 from finetti.maths.urns.tree import Tree
@@ -134,18 +134,18 @@ def test_chi_square_agrees_with_scipy_and_rejects_the_wrong_law():
     urn = Urn(2, 3, 1)
     (reds,) = red_counts(urn, 5000, np.array([200]), generator(4))
     counts = np.bincount(reds, minlength=201)
-    test = chi_square(Groups.even(urn.count_law(200), counts, 50))
-    assert (5000 * test.groups.chance).min() >= 10
-    expected = 5000 * np.diff(scipy_law(urn, 200).cdf(test.groups.edges - 1))
-    theirs = stats.chisquare(np.histogram(reds, test.groups.edges - 0.5)[0], expected)
+    test = chi_square(CountBins.even(urn.count_law(200), counts, 50))
+    assert (5000 * test.bins.chance).min() >= 10
+    expected = 5000 * np.diff(scipy_law(urn, 200).cdf(test.bins.edges - 1))
+    theirs = stats.chisquare(np.histogram(reds, test.bins.edges - 0.5)[0], expected)
     assert (test.statistic, test.p_value) == pytest.approx(tuple(theirs), rel=1e-8)
-    assert chi_square(Groups.even(Urn(2, 3, 2).count_law(200), counts, 50)).p_value < 1e-20
+    assert chi_square(CountBins.even(Urn(2, 3, 2).count_law(200), counts, 50)).p_value < 1e-20
 
 
 def test_p_values_of_sound_runs_are_uniform():
     urn = Urn(1, 2, 1)
     runs = (next(red_counts(urn, 2000, np.array([60]), generator(seed))) for seed in range(400))
-    tests = [chi_square(Groups.even(urn.count_law(60), np.bincount(reds, minlength=61), 40)) for reds in runs]
+    tests = [chi_square(CountBins.even(urn.count_law(60), np.bincount(reds, minlength=61), 40)) for reds in runs]
     assert stats.kstest([test.p_value for test in tests], "uniform").pvalue > 0.01
 
 

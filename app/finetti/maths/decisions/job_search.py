@@ -2,20 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit, logit
 
 from finetti.maths.arrays import Floats, floats
+from finetti.maths.law import Law
 from finetti.maths.log_odds.exits import Chain, FirstPassage
 from finetti.maths.log_odds.operator import MESH_SIZES, Mesh, OneMoreDraw, settled
 from finetti.maths.log_odds.outcomes import Cutter, Outcomes, masses
 from finetti.maths.log_odds.sums import Checkpoint, keep_going
 from finetti.maths.pair import Pair
 from finetti.maths.roots import find_root
-from finetti.models.families import Beta
 
 # Both are relative.
 WAGE_ACCURACY, SPELL_ACCURACY = 1e-4, 1e-3
@@ -40,11 +39,11 @@ class Search:
         return self.mesh.spline(self.wages, floats(log_odds))
 
 
-def known_wage(law: Beta, discount: float, benefit: float) -> float:
+def known_wage(law: Law, discount: float, benefit: float) -> float:
     """The reservation wage of a worker who knows the law of offers."""
     if benefit >= 1:
         return benefit
-    weighted = Beta(law.a + 1, law.b)
+    weighted = _weighted_by_offer(law)
 
     def shortfall(wage: Floats) -> Floats:
         u = logit(wage)
@@ -59,7 +58,7 @@ def finer_searches(
     pair: Pair, start: float, discount: float, benefit: float, checkpoint: Checkpoint = keep_going
 ) -> Iterator[Search]:
     """The solution on ever finer meshes, until the wages and the spells are accurate or the finest is reached."""
-    laws = cast(tuple[Beta, Beta], (pair.f, pair.g))
+    laws = pair.f, pair.g
     known = [known_wage(law, discount, benefit) for law in laws]
     accepted = [float(law.coordinate_sf(logit(min(wage, 1)))) for law, wage in zip(laws, known, strict=True)]
     cutter = Cutter(pair, _CERTAIN, tuple(max(share, RAREST_ACCEPTANCE) for share in accepted))
@@ -99,10 +98,15 @@ def finer_searches(
         yield search
 
 
-def _mean_offers(law: Beta, cells: Outcomes) -> Floats:
+def _weighted_by_offer(law: Law) -> Law:
+    """The density proportional to w times that of a Beta law, which raises its first shape by 1."""
+    return law.with_natural(law.natural(law) + np.array([1, 0]))
+
+
+def _mean_offers(law: Law, cells: Outcomes) -> Floats:
     """E[W | cell]."""
     ends = expit(cells.edges)
-    mean = law.mean * masses(Beta(law.a + 1, law.b), cells.edges) / np.maximum(masses(law, cells.edges), 1e-300)
+    mean = law.mean * masses(_weighted_by_offer(law), cells.edges) / np.maximum(masses(law, cells.edges), 1e-300)
     return np.clip(mean, ends[:-1], ends[1:])
 
 

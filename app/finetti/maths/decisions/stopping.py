@@ -36,9 +36,14 @@ class Stakes:
         x = floats(log_odds)
         return floats(np.minimum(self.loss_g * expit(x), self.loss_f * expit(-x)))
 
+    @property
+    def worst_loss(self) -> float:
+        """Of stopping, whatever the belief."""
+        return float(self.stopping_loss(self.indifference))
+
     def dearest_draw(self, pair: Pair) -> float:
         """The cost from which no belief makes a draw worthwhile: the worst stopping loss × the total variation."""
-        return float(self.stopping_loss(self.indifference)) * max(pair.p_down(pair.g) - pair.p_down(pair.f), 0)
+        return self.worst_loss * max(pair.p_down(pair.g) - pair.p_down(pair.f), 0)
 
 
 @dataclass(frozen=True, eq=False)

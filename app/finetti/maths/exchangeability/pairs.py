@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import logit
+from scipy.special import expit, logit
 
 from finetti.maths.arrays import Flags, Floats, floats
 from finetti.maths.law import Law
@@ -45,6 +45,11 @@ class Nature:
         """That f makes W₁, given that W₀ = `first`."""
         evidence = self.pair.log_ratio(self.pair.f.to_coordinate(first)) if self.dependence else np.zeros_like(first)
         return floats(logit(self.chance_of_f) + evidence)
+
+    def mean_after(self, first: ArrayLike) -> Floats:
+        """E[W₁ | W₀ = `first`]."""
+        log_odds = self.log_odds_after(first)
+        return floats(expit(log_odds) * self.pair.f.mean + expit(-log_odds) * self.pair.g.mean)
 
     def sample(self, rng: np.random.Generator, pairs: int) -> tuple[Floats, Flags]:
         """The u of each draw, and whether f made it. W₀ is row 0 and W₁ row 1."""

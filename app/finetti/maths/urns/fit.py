@@ -2,13 +2,15 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import special
 
 from finetti.maths.arrays import Floats, Integers
+from finetti.maths.shares import ratio, share_error
 
-# The χ² law needs a few expected urns in every group.
+# The χ² law needs a few expected urns in every bin.
 _LEAST_EXPECTED = 10
 
 
@@ -24,15 +26,15 @@ def bar_count(urns: int, most: int) -> int:
 
 
 @dataclass(frozen=True)
-class Groups:
-    """Runs of neighbouring counts: group i holds the counts from `edges[i]` up to, but without, `edges[i + 1]`."""
+class CountBins:
+    """Runs of neighbouring counts: bin i holds the counts from `edges[i]` up to, but without, `edges[i + 1]`."""
 
     edges: Integers
     chance: Floats
     urns: Integers
 
     @classmethod
-    def even(cls, law: Floats, urns: Integers, about: int) -> "Groups":
+    def even(cls, law: Floats, urns: Integers, about: int) -> "CountBins":
         """Of nearly one width, with `about` that many across the law's bulk, and reaching as far as any urn."""
         first, stop = bulk(law)
         width = math.ceil((stop - first) / about)
@@ -40,17 +42,30 @@ class Groups:
         edges = np.linspace(first, last + 1, math.ceil((last + 1 - first) / width) + 1).round().astype(np.int64)
         return cls(edges, np.add.reduceat(law, edges[:-1]), np.add.reduceat(urns, edges[:-1]))
 
-    def pooled(self) -> "Groups":
-        """Neighbours merged until each group expects enough urns."""
-        total, starts, expected = int(self.urns.sum()), [0], 0.0
+    @cached_property
+    def total(self) -> int:
+        return int(self.urns.sum())
+
+    @cached_property
+    def shares(self) -> Floats:
+        """Of the simulated urns. NaN while there are none."""
+        return ratio(self.urns, self.total)
+
+    @cached_property
+    def errors(self) -> Floats:
+        return share_error(self.chance, self.total)
+
+    def pooled(self) -> "CountBins":
+        """Neighbours merged until each bin expects enough urns."""
+        starts, expected = [0], 0.0
         for index, chance in enumerate(self.chance.tolist()):
             if expected >= _LEAST_EXPECTED:
                 starts.append(index)
                 expected = 0
-            expected += total * chance
+            expected += self.total * chance
         if expected < _LEAST_EXPECTED and len(starts) > 1:
             starts.pop()
-        return Groups(
+        return CountBins(
             self.edges[[*starts, -1]], np.add.reduceat(self.chance, starts), np.add.reduceat(self.urns, starts)
         )
 
@@ -59,22 +74,22 @@ class Groups:
 class ChiSquare:
     """Pearson's test of the simulated urns against the exact law."""
 
-    groups: Groups
+    bins: CountBins
     statistic: float
     degrees: int
     p_value: float
-    # Each group's simulated share less its exact chance, in standard errors.
+    # Each bin's simulated share less its exact chance, in standard errors.
     residuals: Floats
 
 
-def chi_square(groups: Groups) -> ChiSquare | None:
-    """None where the urns are too few, or the count too certain, to fill two groups."""
-    groups = groups.pooled()
-    degrees = len(groups.chance) - 1
+def chi_square(bins: CountBins) -> ChiSquare | None:
+    """None where the urns are too few, or the count too certain, to fill two bins."""
+    bins = bins.pooled()
+    degrees = len(bins.chance) - 1
     if degrees == 0:
         return None
-    expected = groups.urns.sum() * groups.chance
-    deviations = (groups.urns - expected) / np.sqrt(expected)
+    expected = bins.total * bins.chance
+    deviations = (bins.urns - expected) / np.sqrt(expected)
     statistic = float(np.sum(deviations**2))
     p_value = float(special.chdtrc(degrees, statistic))
-    return ChiSquare(groups, statistic, degrees, p_value, deviations / np.sqrt(1 - groups.chance))
+    return ChiSquare(bins, statistic, degrees, p_value, deviations / np.sqrt(1 - bins.chance))

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from finetti.maths.arrays import Integers
 from finetti.maths.urns.urn import Urn
 
-Picks = NDArray[np.signedinteger[Any]]
+BallNumbers = NDArray[np.signedinteger[Any]]
 # Passes on the blocks of picks, and may check for cancellation or make them on another thread.
-Relay = Callable[[Iterator[Picks]], Iterator[Picks]]
+Relay = Callable[[Iterator[BallNumbers]], Iterator[BallNumbers]]
 
 # Threads queue for the GIL between array operations, so the picks are made in few, large ones.
 _BLOCK = 2**20
@@ -50,7 +50,7 @@ def red_counts(
         yield ((pile - urn.red) // gain).astype(np.int64)
 
 
-def _picks(balls: Integers, urns: int, kind: np.dtype[Any], rng: np.random.Generator) -> Iterator[Picks]:
+def _picks(balls: Integers, urns: int, kind: np.dtype[Any], rng: np.random.Generator) -> Iterator[BallNumbers]:
     """Blocks of ball numbers, a row for each draw and a column for each urn: uniform below the row's `balls`."""
     rows = min(max(1, _BLOCK // urns), _MAX_ROWS)
     for first in range(0, len(balls), rows):
@@ -61,7 +61,7 @@ def _picks(balls: Integers, urns: int, kind: np.dtype[Any], rng: np.random.Gener
             yield np.array([rng.integers(count, size=urns, dtype=kind) for count in counts[:, 0]])
 
 
-def _picks_from_shared_words(balls: Integers, urns: int, kind: np.dtype[Any], rng: np.random.Generator) -> Picks:
+def _picks_from_shared_words(balls: Integers, urns: int, kind: np.dtype[Any], rng: np.random.Generator) -> BallNumbers:
     rows, words = len(balls), -(-urns // len(MULTIPLIERS))
     raw = rng.bit_generator.random_raw(rows * words // 2 + 1).view(np.uint32)[: rows * words]
     with np.errstate():
@@ -69,7 +69,7 @@ def _picks_from_shared_words(balls: Integers, urns: int, kind: np.dtype[Any], rn
         np.setbufsize(256)
         spread = (raw.reshape(rows, 1, words) * MULTIPLIERS).reshape(rows, -1)
         spread //= (np.iinfo(np.uint32).max // balls).astype(np.uint32)
-    picks: Picks = spread.astype(kind)
+    picks: BallNumbers = spread.astype(kind)
     # Each ball owns an equal share of a word's values. The few left over would bias it, so they are redrawn.
     for row in (picks.max(axis=1) >= balls[:, 0]).nonzero()[0]:
         left_over = np.flatnonzero(picks[row] >= int(balls[row, 0]))

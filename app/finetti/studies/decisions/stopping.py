@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit, logit
@@ -46,6 +47,13 @@ LOSS_G = replace(LOSS_F, name="loss_g", label="Wrong g", help="The loss from cho
 _RULE_SHARE = 0.7
 
 
+class Cutoff(NamedTuple):
+    log_odds: float
+    belief: float
+    # Of stopping there.
+    loss: float
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Stopping(Result):
     rule: Rule
@@ -62,6 +70,12 @@ class Stopping(Result):
     @property
     def sequential_loss(self) -> float:
         return self.loss_at_prior if self.rule.accurate else math.nan
+
+    @property
+    def cutoffs(self) -> list[Cutoff]:
+        """The lower, then the upper."""
+        rule = self.rule
+        return [Cutoff(x, float(expit(x)), float(rule.stakes.stopping_loss(x))) for x in (rule.lower, rule.upper)]
 
     @property
     def ever_draws(self) -> bool:

@@ -12,7 +12,7 @@ from finetti.core.wording import counted, number, probability
 from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats, Integers
 from finetti.maths.shares import ratio, share_error
-from finetti.maths.urns.fit import ChiSquare, Groups, bar_count, bulk, chi_square
+from finetti.maths.urns.fit import ChiSquare, CountBins, bar_count, bulk, chi_square
 from finetti.maths.urns.limit import beta_profile, ks_distance, limit_cdf
 from finetti.maths.urns.urn import Urn
 from finetti.studies.common import SEED
@@ -30,7 +30,7 @@ _MAX_BARS = 80
 
 
 @dataclass(frozen=True, eq=False)
-class Exact:
+class ExactCounts:
     """The laws after one number of draws."""
 
     urn: Urn
@@ -57,7 +57,7 @@ class Exact:
 class Snapshot:
     """The simulated urns after one number of draws. Count k has the cell from k/(n + 1), which holds k/n."""
 
-    exact: Exact
+    exact: ExactCounts
     # How many of the urns have drawn 0, 1, … reds.
     counts: Integers
     urns: int
@@ -75,8 +75,14 @@ class Snapshot:
         return ratio(self.counts, self.urns)
 
     @cached_property
-    def bars(self) -> Groups:
-        return Groups.even(self.exact.law, self.counts, bar_count(self.urns, _MAX_BARS))
+    def bars(self) -> CountBins:
+        return CountBins.even(self.exact.law, self.counts, bar_count(self.urns, _MAX_BARS))
+
+    @cached_property
+    def densities(self) -> tuple[Floats, Floats, Floats]:
+        """The bars' edges as fractions, and their exact and simulated heights."""
+        edges = self.bars.edges / (self.draws + 1)
+        return edges, self.bars.chance / np.diff(edges), np.nan_to_num(self.bars.shares) / np.diff(edges)
 
     @cached_property
     def test(self) -> ChiSquare | None:
@@ -96,7 +102,7 @@ class Snapshot:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Histogram(Result):
+class UrnHistogram(Result):
     urn: Urn
     snapshots: tuple[Snapshot, ...]
     # The limit's density, where there is one.
@@ -184,9 +190,9 @@ def _stops(draws: int) -> Integers:
     return np.unique(stops)
 
 
-def run(settings: Settings, workers: Workers) -> Iterator[Histogram]:
+def run(settings: Settings, workers: Workers) -> Iterator[UrnHistogram]:
     urn, stops = urn_of(settings), _stops(settings[DRAWS])
-    laws = [Exact(urn, draws) for draws in stops.tolist()]
+    laws = [ExactCounts(urn, draws) for draws in stops.tolist()]
     limit = beta_profile(*urn.limit_shapes) if urn.limit_shapes else None
 
     def tally(reds: Iterator[Integers]) -> list[Integers]:
@@ -198,7 +204,7 @@ def run(settings: Settings, workers: Workers) -> Iterator[Histogram]:
                 workers.checkpoint()
                 _ = exact.law, exact.ks_distance
         snapshots = tuple(Snapshot(exact, each, done) for exact, each in zip(laws, counts, strict=True))
-        yield Histogram(settings=settings, progress=done / settings[URNS], urn=urn, snapshots=snapshots, limit=limit)
+        yield UrnHistogram(settings=settings, progress=done / settings[URNS], urn=urn, snapshots=snapshots, limit=limit)
 
 
 STUDY = Study(

@@ -9,7 +9,7 @@ from finetti.core.settings import Settings
 from finetti.engine.workers import Workers
 from finetti.maths.arrays import Integers
 from finetti.maths.seeds import generator
-from finetti.maths.urns.simulation import Picks, red_counts
+from finetti.maths.urns.simulation import BallNumbers, red_counts
 from finetti.studies.common import SEED
 from finetti.studies.urns.common import URNS, urn_of
 
@@ -31,7 +31,7 @@ def tallies(
     urn, urns, draws = urn_of(settings), settings[URNS], int(stops[-1])
     chunks = math.ceil(urns / min(max(_DRAWS_IN_A_CHUNK // draws, _NARROWEST_CHUNK), _WIDEST_CHUNK))
 
-    def relay(blocks: Iterator[Picks]) -> Iterator[Picks]:
+    def relay(blocks: Iterator[BallNumbers]) -> Iterator[BallNumbers]:
         # A lone chunk leaves a core free to make its picks.
         for block in workers.one_ahead(blocks) if chunks == 1 else blocks:
             workers.checkpoint()

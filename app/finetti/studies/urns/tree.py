@@ -9,7 +9,7 @@ from finetti.core.parameters import Choice, Count
 from finetti.core.settings import Settings
 from finetti.core.wording import counted
 from finetti.engine.workers import Workers
-from finetti.maths.urns.tree import Tree
+from finetti.maths.urns.tree import Tree, strings_of
 from finetti.studies.study import Result, Study, Table, Values
 from finetti.studies.urns.colours import COLOUR_NAMES, ColourString
 from finetti.studies.urns.common import URN_EXAMPLES, URN_PARAMETERS, fraction_text, until_empty, urn_of
@@ -78,6 +78,11 @@ class UrnTree(Result):
     @property
     def string(self) -> str:
         return self.settings[STRING]
+
+    @property
+    def prefixes(self) -> list[str]:
+        """The string that leads to each branch's end, the shortest first."""
+        return [prefix for draws in range(1, self.tree.depth + 1) for prefix in strings_of(draws)]
 
     @cached_property
     def reorderings(self) -> list[str]:

@@ -16,7 +16,7 @@ _WIDEST_PITCH = 90
 
 
 @dataclass(frozen=True)
-class _Row:
+class _Bar:
     """One bar of a comparison."""
 
     heading: str
@@ -47,7 +47,7 @@ def draw(figure: Figure, result: WaldTest) -> Animation | None:
     return animate
 
 
-def _error_rows(theme: Theme, result: WaldTest, runs: Sampling) -> list[_Row]:
+def _error_rows(theme: Theme, result: WaldTest, runs: Sampling) -> list[_Bar]:
     rows = []
     for name, colour, exact, (share, error), parameter in zip(
         ("under f, chooses g", "under g, chooses f"),
@@ -60,17 +60,20 @@ def _error_rows(theme: Theme, result: WaldTest, runs: Sampling) -> list[_Row]:
         intended = result.settings[parameter]
         remark = _simulated_text(100 * share, 100 * error, "%")
         aim = f"{parameter.label} = {rate_text(intended)}"
-        rows.append(_Row(f"{name}: {rate_text(exact)}", remark, colour, exact, (share, error), intended, aim))
+        rows.append(_Bar(f"{name}: {rate_text(exact)}", remark, colour, exact, (share, error), intended, aim))
     return rows
 
 
-def _draw_count_rows(theme: Theme, result: WaldTest, runs: Sampling) -> list[_Row]:
+def _draw_count_rows(theme: Theme, result: WaldTest, runs: Sampling) -> list[_Bar]:
     rows = []
     for truth, colour, exact, stops in zip("fg", (theme.f, theme.g), runs.waits.means, result.simulated, strict=True):
         heading = f"mean under {truth}: {mean_text(exact)}"
-        rows.append(_Row(heading, _simulated_text(*stops.mean_draws), colour, exact, stops.mean_draws))
+        rows.append(_Bar(heading, _simulated_text(*stops.mean_draws), colour, exact, stops.mean_draws))
     size = "out of reach" if math.isnan(result.fixed_draws) else number(result.fixed_draws, 7)
-    return [*rows, _Row(f"fixed sample: {size}", "the least that errs as little", theme.violet, result.fixed_draws)]
+    return [
+        *rows,
+        _Bar(f"fixed sample: {size}", "the least that errs as little", theme.violet, result.fixed_draws),
+    ]
 
 
 def _simulated_text(mean: float, error: float, unit: str = "") -> str:
@@ -85,7 +88,7 @@ def _tests_text(result: WaldTest) -> str:
     return "Simulating…" if result.progress < 1 else "Too long to simulate"
 
 
-def _draw_rows(plot: Plot, theme: Theme, rows: list[_Row], footnote: str = "") -> None:
+def _draw_rows(plot: Plot, theme: Theme, rows: list[_Bar], footnote: str = "") -> None:
     width, height = plot.canvas(plot.title)
     left, right, layer = 14, width - 6, plot.back
     lengths = [(row.exact, row.intended, row.simulated[0] + np.nan_to_num(row.simulated[1])) for row in rows]

@@ -47,17 +47,17 @@ def _draw_learners(paths: Plot, law: Plot, theme: Theme, result: Stopping, runs:
         margin = 0.15 * (rule.upper - rule.lower)
         paths.axes(_PATHS, draws, Axis.log("odds on f", rule.lower - margin, rule.upper + margin))
         return draw_runs(paths, law, theme, runs, np.asarray, cutoffs)
-    low, high = expit([rule.lower, rule.upper])
+    low, high = (cutoff.belief for cutoff in result.cutoffs)
     paths.axes(_PATHS, draws, Axis("belief in f, π", max(0, 1.5 * low - 0.5 * high), min(1, 1.5 * high - 0.5 * low)))
     return draw_runs(paths, law, theme, runs, expit, cutoffs)
 
 
 def _draw_value(plot: Plot, theme: Theme, result: Stopping) -> None:
     rule, stakes, prior = result.rule, result.rule.stakes, result.settings[PRIOR]
-    top = min(1.15 * float(stakes.stopping_loss(stakes.indifference)), 2.6 * result.losses.max())
+    top = min(1.15 * stakes.worst_loss, 2.6 * result.losses.max())
     title = "The least expected loss" + ("" if rule.accurate else ": a sketch")
     plot.axes(title, Axis("belief in f, π", 0, 1), Axis("expected loss", 0, top))
-    low, high = expit([rule.lower, rule.upper])
+    low, high = (cutoff.belief for cutoff in result.cutoffs)
     plot.back.boxes(0, -np.inf, low, np.inf, theme.g, alpha=0.1)
     plot.back.boxes(high, -np.inf, 1, np.inf, theme.f, alpha=0.1)
     reach_f, reach_g = min(1, top / stakes.loss_f), min(1, top / stakes.loss_g)
@@ -69,8 +69,7 @@ def _draw_value(plot: Plot, theme: Theme, result: Stopping) -> None:
     if rule.accurate and result.ever_draws:
         if high - low > 0.2:
             plot.back.label((low + high) / 2, 0, "draw again", theme.muted, side="above")
-        for cutoff, colour in ((rule.lower, theme.g), (rule.upper, theme.f)):
-            x, y = expit(cutoff), stakes.stopping_loss(cutoff)
+        for (cutoff, x, y), colour in zip(result.cutoffs, (theme.g, theme.f), strict=True):
             plot.back.dots(x, y, theme.paper, outline=colour, name="cutoff")
             plot.back.label(x, y, result.cutoff_text(cutoff), colour, bold=True)
     plot.back.dots(prior, result.loss_at_prior, theme.ink, size=11, outline=theme.paper, name="at the prior")

@@ -10,11 +10,11 @@ from finetti.gui.plot import Axis, Figure, Layer, Plot
 from finetti.gui.plot.axis import linear_ticks, ticks_within
 from finetti.gui.theme import Theme
 from finetti.gui.views.view import Animation, View
-from finetti.maths.exchangeability.finite import iid_curve, least_correlation, nearest_counts, urn_corners
 from finetti.studies.exchangeability.common import with_share
 from finetti.studies.exchangeability.finite import STUDY
-from finetti.studies.exchangeability.finite.settings import COUNTS
-from finetti.studies.exchangeability.finite.study import LENGTHS, Finite
+from finetti.studies.exchangeability.finite.settings import COUNTS, law_near
+from finetti.studies.exchangeability.finite.study import Finite
+from finetti.studies.exchangeability.finite.triangle import IID_CURVE, POLYGONS, Polygon
 
 _NUDGES = {"Up": (0, 0.02), "Down": (0, -0.02), "Shift+Left": (-0.01, 0), "Shift+Right": (0.01, 0)}
 _MAX_CORNERS_MARKED = 30
@@ -28,22 +28,18 @@ def draw(figure: Figure, result: Finite) -> Animation:
     _draw_sources(sources, theme, result)
     x, y = float(result.two.red), float(result.two.one_of_each)
     name = "your law" if result.draws == 2 else f"two of your {result.draws} draws"
-    triangle.draggable(_law_at)
+    triangle.draggable(law_near)
     figure.hint = "Drag a bar, or the dot (↑, ↓, Shift+←, Shift+→)."
     for key, (across, up) in _NUDGES.items():
-        figure.keys[key] = partial(_law_at, x + across, y + up)
+        figure.keys[key] = partial(law_near, x + across, y + up)
 
     def animate(position: float) -> None:
-        _draw_polygon(triangle.front, theme, LENGTHS[math.ceil(position)])
+        _draw_polygon(triangle.front, theme, POLYGONS[math.ceil(position)])
         triangle.front.dots(x, y, theme.ink, size=15, outline=theme.paper, name=name)
         beside = x + 7 * triangle.frame.x_per_pixel * (1 if x < 0.8 else -1)
         triangle.front.label(beside, y, name, theme.ink, side="right" if x < 0.8 else "left", bold=True)
 
     return animate
-
-
-def _law_at(red: float, one_of_each: float) -> Changes:
-    return {COUNTS.name: COUNTS.text(nearest_counts(red, one_of_each))}
 
 
 def _bar_at(counts: tuple[float, ...], reds: int, _: float, chance: float) -> Changes:
@@ -56,12 +52,12 @@ def _draw_triangle(plot: Plot, theme: Theme, result: Finite) -> None:
         Axis("chance that a draw is red", -0.02, 1.02),
         Axis("chance of one red and one black", -0.07, 1.07),
     )
-    back, reds = plot.back, np.linspace(0, 1, 201)
+    back = plot.back
     back.area([0, 0.5, 1], [0, 1, 0], theme.muted, alpha=0.07)
-    back.area(reds, iid_curve(reds), theme.green, alpha=0.16)
+    back.area(*IID_CURVE, theme.green, alpha=0.16)
     back.line([0, 0.5, 1, 0], [0, 1, 0, 0], theme.muted, width=1)
-    back.line(reds, iid_curve(reds), theme.green, width=2.5)
-    back.label(0.24, iid_curve(np.array(0.24)), "IID", theme.green, side="below right", bold=True)
+    back.line(*IID_CURVE, theme.green, width=2.5)
+    back.label(0.24, np.interp(0.24, *IID_CURVE), "IID", theme.green, side="below right", bold=True)
     back.label(0.5, 0.2, "mixtures of IID draws", theme.green, size=15, fixed=True)
     # Two of its draws may extend for ever, although a longer law does not.
     back.label(
@@ -79,16 +75,16 @@ def _draw_triangle(plot: Plot, theme: Theme, result: Finite) -> None:
     colour = theme.green if math.isinf(result.extension.length) else theme.violet
     lines = [
         (f"Correlation: {number(result.two.correlation)}", theme.ink),
-        (f"Bound −1/(n − 1): {number(least_correlation(result.draws))}", theme.muted),
+        (f"Bound −1/(n − 1): {number(result.correlation_bound)}", theme.muted),
         *((line, colour) for line in wrap(f"Extends to {result.reach}", 22)),
     ]
     back.note(lines, "top left", size=14)
 
 
-def _draw_polygon(layer: Layer, theme: Theme, balls: int) -> None:
-    reds, mixed = urn_corners(balls)
-    under = np.linspace(1, 0, 61)
-    layer.area(np.append(reds, under), np.append(mixed, iid_curve(under)), theme.violet, alpha=0.2)
+def _draw_polygon(layer: Layer, theme: Theme, polygon: Polygon) -> None:
+    balls, reds, mixed = polygon.draws, polygon.reds, polygon.mixed
+    curve_reds, curve_mixed = IID_CURVE
+    layer.area(np.append(reds, curve_reds[::-1]), np.append(mixed, curve_mixed[::-1]), theme.violet, alpha=0.2)
     layer.line(reds, mixed, theme.violet)
     if balls <= _MAX_CORNERS_MARKED:
         layer.dots(reds, mixed, theme.violet, size=7 if balls < 15 else 5, name=f"an urn of {balls} balls")

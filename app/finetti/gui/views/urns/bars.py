@@ -5,8 +5,7 @@ import numpy as np
 from finetti.core.wording import estimate, probability
 from finetti.gui.plot import Layer
 from finetti.maths.arrays import Floats
-from finetti.maths.shares import ratio, share_error
-from finetti.maths.urns.fit import Groups
+from finetti.studies.urns import CountBins
 
 
 def outline(edges: Floats, heights: Floats) -> tuple[Floats, Floats]:
@@ -23,17 +22,16 @@ def draw_bars(layer: Layer, edges: Floats, heights: Floats, colour: str, alpha: 
     layer.boxes(edges[:-1], 0, edges[1:], heights, colour, alpha=alpha, gap=1.5)
 
 
-def group_reading(groups: Groups, count: float, of: str) -> str | None:
-    """What hovering says of the group that holds a count of reds."""
-    index = int(np.searchsorted(groups.edges, count, side="right")) - 1
-    if not 0 <= index < len(groups.chance):
+def bin_reading(bins: CountBins, count: float, of: str) -> str | None:
+    """What hovering says of the bin that holds a count of reds."""
+    index = int(np.searchsorted(bins.edges, count, side="right")) - 1
+    if not 0 <= index < len(bins.chance):
         return None
-    first, last, urns = groups.edges[index], groups.edges[index + 1] - 1, int(groups.urns.sum())
+    first, last = bins.edges[index], bins.edges[index + 1] - 1
     lines = [
         f"{first:,}{f' to {last:,}' if last > first else ''} red {of}",
-        f"exact: {probability(groups.chance[index])}",
+        f"exact: {probability(bins.chance[index])}",
     ]
-    if urns:
-        share, error = ratio(groups.urns, urns)[index], share_error(groups.chance, urns)[index]
-        lines.append(f"simulated: {estimate(share, error)}")
+    if bins.total:
+        lines.append(f"simulated: {estimate(bins.shares[index], bins.errors[index])}")
     return "\n".join(lines)

@@ -6,17 +6,15 @@ from finetti.core.wording import counted, number, probability
 from finetti.document.scene import Seek
 from finetti.gui.plot import Axis, Figure, Plot, fixed_ticks
 from finetti.gui.theme import Theme
-from finetti.gui.views.urns.bars import draw_bars, group_reading, outline
+from finetti.gui.views.urns.bars import bin_reading, draw_bars, outline
 from finetti.gui.views.view import Animation, View
-from finetti.maths.arrays import Floats
-from finetti.maths.shares import ratio
 from finetti.studies.urns.common import limit_name
-from finetti.studies.urns.histogram import STUDY, Histogram, Snapshot
+from finetti.studies.urns.histogram import STUDY, Snapshot, UrnHistogram
 
 _MAX_NAMED_BARS = 12
 
 
-def draw(figure: Figure, result: Histogram) -> Animation:
+def draw(figure: Figure, result: UrnHistogram) -> Animation:
     theme = figure.theme
     bars, distance, residuals = figure.layout("bars distance", "residuals distance", widths=(2, 1), heights=(2.7, 1))
     fractions = Axis("fraction of an urn’s draws that were red", *result.window)
@@ -36,14 +34,8 @@ def draw(figure: Figure, result: Histogram) -> Animation:
     return animate
 
 
-def _densities(now: Snapshot) -> tuple[Floats, Floats, Floats]:
-    """The bars' edges, and their exact and simulated heights."""
-    edges = now.bars.edges / (now.draws + 1)
-    return edges, now.bars.chance / np.diff(edges), np.nan_to_num(ratio(now.bars.urns, now.urns)) / np.diff(edges)
-
-
-def _draw_bar_axes(plot: Plot, theme: Theme, result: Histogram, fractions: Axis) -> float:
-    peaks = [float(np.max(_densities(snapshot)[1:])) for snapshot in result.landmarks]
+def _draw_bar_axes(plot: Plot, theme: Theme, result: UrnHistogram, fractions: Axis) -> float:
+    peaks = [float(np.max(snapshot.densities[1:])) for snapshot in result.landmarks]
     # The last bar of an emptied urn may run off the top, or it would flatten all before it.
     top = 1.32 * min(max(peaks), 4 * max(peaks[:-1] or peaks))
     urn = result.urn
@@ -59,7 +51,7 @@ def _draw_bar_axes(plot: Plot, theme: Theme, result: Histogram, fractions: Axis)
 
 
 def _draw_bars(plot: Plot, theme: Theme, now: Snapshot, top: float) -> None:
-    edges, exact, simulated = _densities(now)
+    edges, exact, simulated = now.densities
     draw_bars(plot.front, edges, simulated, theme.red, 0.4)
     plot.front.line(*outline(edges, exact), theme.ink, width=1.3)
     key = [(f"bars: {counted(now.urns, 'simulated urn')}", theme.red)] if now.urns else []
@@ -77,7 +69,7 @@ def _draw_bars(plot: Plot, theme: Theme, now: Snapshot, top: float) -> None:
             plot.front.label(centre, foot, f"{reds}/{now.draws}", theme.ink, side="above", size=12, fixed=True)
     if exact.max() > top:
         plot.front.label(centres[exact.argmax()], 0.7 * top, f"↑ {number(exact.max())}", theme.ink, side="right")
-    plot.readout = lambda x, _: group_reading(now.bars, x * (now.draws + 1), f"of {now.draws:,}")
+    plot.readout = lambda x, _: bin_reading(now.bars, x * (now.draws + 1), f"of {now.draws:,}")
 
 
 def _draw_residual_axes(plot: Plot, theme: Theme, fractions: Axis) -> None:
@@ -93,7 +85,7 @@ def _draw_residuals(plot: Plot, theme: Theme, now: Snapshot) -> None:
         plot.front.note([(f"No test: {reason}", theme.muted)], "top right")
         return
     test = now.test
-    edges = test.groups.edges / (now.draws + 1)
+    edges = test.bins.edges / (now.draws + 1)
     centres = (edges[:-1] + edges[1:]) / 2
     width = float(np.clip(0.4 * np.diff(edges).min() / plot.frame.x_per_pixel, 1, 6))
     plot.front.segments(centres, 0, centres, test.residuals, theme.red, width=width)
@@ -101,7 +93,7 @@ def _draw_residuals(plot: Plot, theme: Theme, now: Snapshot) -> None:
         f"χ² = {number(test.statistic)} on {counted(test.degrees, 'degree')} of freedom, p = {number(test.p_value, 2)}"
     )
     plot.front.note([(verdict, theme.ink)], "top right")
-    plot.readout = lambda x, _: group_reading(test.groups, x * (now.draws + 1), f"of {now.draws:,}")
+    plot.readout = lambda x, _: bin_reading(test.bins, x * (now.draws + 1), f"of {now.draws:,}")
 
 
 def _heights(now: Snapshot) -> tuple[float, float]:
@@ -109,7 +101,7 @@ def _heights(now: Snapshot) -> tuple[float, float]:
     return (now.exact.ks_distance, now.ks_distance) if now.exact.urn.add > 0 else (now.exact.sd, now.sd)
 
 
-def _draw_distances(plot: Plot, theme: Theme, result: Histogram) -> None:
+def _draw_distances(plot: Plot, theme: Theme, result: UrnHistogram) -> None:
     marks = result.landmarks
     draws = np.log([snapshot.draws for snapshot in marks])
     exact, simulated = np.array([_heights(snapshot) for snapshot in marks]).T

@@ -11,7 +11,6 @@ from finetti.gui.plot.labels import text_width
 from finetti.gui.theme import Theme
 from finetti.gui.views.urns.jar import draw_balls
 from finetti.gui.views.view import View
-from finetti.maths.urns.tree import strings_of
 from finetti.studies.urns.colours import COLOUR_NAMES
 from finetti.studies.urns.common import fraction_text
 from finetti.studies.urns.tree import EVIDENCE, ORDINALS, REVEAL, STRING, STUDY, UrnTree
@@ -127,9 +126,8 @@ def _draw_headings(layer: Layer, theme: Theme, result: UrnTree, grid: Grid) -> N
 
 def _draw_branches(layer: Layer, theme: Theme, result: UrnTree, grid: Grid) -> None:
     tree = result.tree
-    prefixes = [prefix for draws in range(1, tree.depth + 1) for prefix in strings_of(draws)]
     lit = {string[:draws] for string in result.reorderings for draws in range(1, tree.depth + 1)}
-    for prefix in sorted(prefixes, key=lambda prefix: (prefix in lit, result.string.startswith(prefix))):
+    for prefix in sorted(result.prefixes, key=lambda prefix: (prefix in lit, result.string.startswith(prefix))):
         possible, selected = tree.chance(prefix) > 0, result.string.startswith(prefix)
         words = result.branch_text(prefix)
         x, y, parent_y = grid.x(len(prefix)), grid.y(prefix), grid.y(prefix[:-1])

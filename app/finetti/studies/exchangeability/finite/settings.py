@@ -4,12 +4,13 @@ from fractions import Fraction
 
 from finetti.core.settings import Parameter
 from finetti.core.typed_numbers import read_real, write_real
+from finetti.maths.exchangeability.finite import nearest_counts
 from finetti.studies.exchangeability.common import check_total
 
 MAX_DRAWS = 10
 
 
-class Counts(Parameter[tuple[float, ...]]):
+class CountsParameter(Parameter[tuple[float, ...]]):
     def parse(self, text: str) -> tuple[float, ...]:
         items = text.strip().strip("()[]").split(",")
         if not 3 <= len(items) <= MAX_DRAWS + 1:
@@ -36,10 +37,15 @@ def _shortest(value: float) -> str:
     return str(fraction) if float(fraction) == value and len(decimal) > max(6, len(str(fraction))) else decimal
 
 
-COUNTS = Counts(
+COUNTS = CountsParameter(
     "counts",
     "",
     default=(0.2, 0.6, 0.2),
     group="Chances of 0, 1, … n reds",
     help=f"The law of the number of reds in n draws, for n from 2 to {MAX_DRAWS}. Their order does not matter.",
 )
+
+
+def law_near(red: float, one_of_each: float) -> dict[str, object]:
+    """The change that sets the law on two draws nearest to a point."""
+    return {COUNTS.name: COUNTS.text(nearest_counts(red, one_of_each))}

@@ -13,11 +13,10 @@ from finetti.maths.arrays import Floats
 from finetti.maths.exchangeability.extension import Extension, Mixture, coin_laws, extensions
 from finetti.maths.exchangeability.finite import TwoDraws, any_two, least_correlation
 from finetti.studies.exchangeability.finite.settings import COUNTS
+from finetti.studies.exchangeability.finite.triangle import POLYGONS
 from finetti.studies.study import Result, Study, Table, Values
 
 _QUICK_DRAWS = 4
-# The N of the polygon at each step. By the last, the eye can no longer tell it from its limit.
-LENGTHS = (*range(2, 31), 35, 40, 50, 60, 80, 100)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -29,6 +28,10 @@ class Finite(Result):
     @property
     def draws(self) -> int:
         return len(self.counts) - 1
+
+    @property
+    def correlation_bound(self) -> float:
+        return least_correlation(self.draws)
 
     @property
     def iid(self) -> Floats:
@@ -53,10 +56,10 @@ class Finite(Result):
 
     @property
     def steps(self) -> int:
-        return len(LENGTHS) - 1
+        return len(POLYGONS) - 1
 
     def step_label(self, step: int) -> str:
-        return f"N = {LENGTHS[step]}"
+        return f"N = {POLYGONS[step].draws}"
 
     def values(self) -> Values:
         length = self.extension.length
@@ -65,7 +68,7 @@ class Finite(Result):
             "chance_of_red": float(self.two.red),
             "covariance": self.two.covariance,
             "correlation": self.two.correlation,
-            "correlation_bound": least_correlation(self.draws),
+            "correlation_bound": self.correlation_bound,
             "longest_extension": length if self.extension.is_longest else f"at least {length}",
             "mixture_fractions": self.extension.mixture.fractions,
             "mixture_weights": self.extension.mixture.weights,
@@ -79,7 +82,7 @@ class Finite(Result):
         if math.isnan(correlation):
             return "Every draw has the same, known colour. That is IID, so the law extends to any number of draws."
         start = f"Two draws have correlation {number(correlation)}; for n = {self.draws} it cannot be below "
-        start += f"{number(least_correlation(self.draws))}. This law"
+        start += f"{number(self.correlation_bound)}. This law"
         if math.isinf(length):
             return f"{start} is a mixture of IID draws, so it extends to any number of draws."
         if not self.extension.is_longest:
@@ -88,9 +91,8 @@ class Finite(Result):
         start += ", so it is no mixture of IID draws."
         if self.draws > 2:
             return f"{start} The dot shows only two of its draws."
-        return (
-            f"{start} It is {'inside' if LENGTHS[step] <= length else 'outside'} the polygon for N = {LENGTHS[step]}."
-        )
+        longer = POLYGONS[step].draws
+        return f"{start} It is {'inside' if longer <= length else 'outside'} the polygon for N = {longer}."
 
 
 def run(settings: Settings, workers: Workers) -> Iterator[Finite]:

@@ -18,6 +18,7 @@ _NAMES = "covariance", "indicator_covariance"
 _STREAM = 1
 _CHUNK = 10_000
 _SCATTERED = 1200
+_JITTER = 0.35
 _FEWEST_PAIRS = 30
 
 
@@ -28,7 +29,7 @@ class Covariances:
     pairs: Integers
     estimates: Floats
     errors: Floats
-    # The first few pairs, as w, and whether f made each draw.
+    # The first few pairs, as w with whole numbers jittered, and whether f made each draw.
     scatter: Floats
     from_f: Flags
 
@@ -49,7 +50,8 @@ def covariances(nature: Nature, cut: float, pairs: int, seed: int, workers: Work
     total, sums = np.zeros((4, 2, 1)), np.zeros((4, 2, 0))
     for index, (within, whole, draws, by_f) in enumerate(workers.map(job, range(0, pairs, _CHUNK))):
         if not index:
-            scatter, from_f = draws, by_f
+            scatter = draws + generator(0).uniform(-_JITTER, _JITTER, draws.shape) if f.discrete else draws
+            from_f = by_f
         sums, total = np.concatenate([sums, total + within], axis=-1), total + whole
         reached = counts[: sums.shape[-1]]
         if len(reached) == len(counts) or worth_showing(index, pairs / _CHUNK, workers):

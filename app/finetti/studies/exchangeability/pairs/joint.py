@@ -12,10 +12,13 @@ from finetti.studies.exchangeability.pairs.settings import FIRST
 from finetti.studies.learning.ruler import Ruler, draw_text
 from finetti.studies.study import Result, Table, Values
 
+# The darkest shade goes to at most this many times a typical density, so that a pole does not wash out the rest.
+_CONTRAST = 3
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Pairs(Result):
-    """The other stories add a simulation to this."""
+    """What is exact. Each story adds what it draws."""
 
     nature: Nature
     cells: JointGrid
@@ -26,6 +29,9 @@ class Pairs(Result):
     above: tuple[float, float]
     # For φ(w) = w, and for the indicator.
     exact: tuple[float, float]
+    # Given the first draw: the log odds that f makes the second, and the second's mean.
+    log_odds: float
+    mean_after: float
 
     @property
     def marginal(self) -> Floats:
@@ -50,18 +56,6 @@ class Pairs(Result):
         return 4 * min(map(typical, self.densities))
 
     @property
-    def possible_draws(self) -> Floats:
-        """Close enough together that a curve through them looks smooth, even across a spike."""
-        pair = self.nature.pair
-        draws = Ruler(pair.f, pair.g, by_mass=False).places
-        low, high = pair.f.support
-        return draws if pair.f.discrete else draws[(draws > low) & (draws < high)]
-
-    @property
-    def log_odds(self) -> float:
-        return float(self.nature.log_odds_after(self.settings[FIRST]))
-
-    @property
     def forecast(self) -> Floats:
         """The density of W₁, given the first draw."""
         return np.asarray(expit([self.log_odds, -self.log_odds]) @ self.densities)
@@ -69,11 +63,6 @@ class Pairs(Result):
     @property
     def mean(self) -> float:
         return float(self.nature.blend(self.nature.pair.f.mean, self.nature.pair.g.mean))
-
-    def mean_after(self, first: Floats | float) -> Floats:
-        """E[W₁ | W₀ = first]."""
-        log_odds, pair = self.nature.log_odds_after(first), self.nature.pair
-        return np.asarray(expit(log_odds) * pair.f.mean + expit(-log_odds) * pair.g.mean)
 
     def draw_text(self, w: float) -> str:
         pair = self.nature.pair
@@ -90,7 +79,7 @@ class Pairs(Result):
             "covariance": self.exact[0],
             "indicator_covariance": self.exact[1],
             "mean": self.mean,
-            "mean_after_w0": float(self.mean_after(self.settings[FIRST])),
+            "mean_after_w0": self.mean_after,
             "chance_of_f_after_w0": float(expit(self.log_odds)),
         }
 
@@ -104,7 +93,7 @@ class Pairs(Result):
             unmoved = f"seeing w₀ = {first} leaves the forecast of W₁ where it was, with mean {mean}"
             return f"{self._why_independent}, so the draws are independent: {unmoved}."
         moved = f"from {probability(self.nature.chance_of_f)} to {belief(self.log_odds, 3)}"
-        after = self._mean_text(float(self.mean_after(self.settings[FIRST])))
+        after = self._mean_text(self.mean_after)
         effect = f"and the mean of W₁ from {mean} to {after}" if after != mean else f"while W₁’s mean stays at {mean}"
         given = "The draws are IID only conditional on nature’s pick."
         return f"Seeing w₀ = {first} moves belief in f {moved}, {effect}. {given}"
@@ -116,3 +105,26 @@ class Pairs(Result):
         if self.nature.chance_of_f in (0, 1):
             return f"Nature always uses {'f' if self.nature.chance_of_f else 'g'}"
         return "Nature picks afresh for each draw"
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class JointPairs(Pairs):
+    # First draws, close enough together to look smooth even across a spike, and the mean of W₁ after each.
+    mean_curve: tuple[Floats, Floats]
+    # The sizes that get the darkest shade.
+    darkest_joint: float
+    darkest_difference: float
+
+
+def joint_pairs(exact: Pairs) -> JointPairs:
+    f, g = exact.nature.pair.f, exact.nature.pair.g
+    firsts = Ruler(f, g, by_mass=False).places
+    if not f.discrete:
+        firsts = firsts[(firsts > f.support[0]) & (firsts < f.support[1])]
+    joint, sizes, ceiling = exact.joint, abs(exact.difference), exact.ceiling**2
+    return JointPairs(
+        **vars(exact),
+        mean_curve=(firsts, exact.nature.mean_after(firsts)),
+        darkest_joint=min(max(joint.max(), exact.product.max()), ceiling, _CONTRAST * typical(joint)),
+        darkest_difference=min(sizes.max(), exact.nature.dependence * ceiling, _CONTRAST * typical(sizes)),
+    )

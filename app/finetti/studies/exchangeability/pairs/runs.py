@@ -51,9 +51,17 @@ class LongRuns(Pairs):
     def step_label(self, step: int) -> str:
         return counted(RUN_LENGTHS[step], "draw")
 
+    @property
+    def blend_cdf(self) -> Floats:
+        return self.nature.blend(*self.cdfs)
+
+    @property
+    def blend_above(self) -> float:
+        return float(self.nature.blend(*self.above))
+
     def distance(self, step: int) -> float:
         """The mean of each run's widest gap, at the cells' edges, from the distribution function that it tends to."""
-        own = np.where(self.runs.from_f[:, None], *self.cdfs) if self.nature.once else self.nature.blend(*self.cdfs)
+        own = np.where(self.runs.from_f[:, None], *self.cdfs) if self.nature.once else self.blend_cdf
         return float(abs(self.runs.cdfs[step] - own).max(axis=1).mean())
 
     def values(self) -> Values:

@@ -12,17 +12,17 @@ from finetti.core.wording import counted, estimate, probability
 from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats, Integers
 from finetti.maths.shares import ratio, share_error
-from finetti.maths.urns.fit import Groups, bar_count
+from finetti.maths.urns.fit import CountBins, bar_count
 from finetti.maths.urns.limit import beta_profile
 from finetti.maths.urns.urn import Urn
 from finetti.studies.common import SEED
 from finetti.studies.study import Result, Study, Table, Values
 from finetti.studies.urns.common import URN_EXAMPLES, URN_PARAMETERS, URNS, limit_name, share_text, urn_of
 from finetti.studies.urns.forecast.settings import AHEAD, NEXT_REDS, REDS, SEEN, STORY
+from finetti.studies.urns.forecast.working import chance_text
 from finetti.studies.urns.simulation import tallies
-from finetti.studies.urns.working import chance_text
 
-_MAX_GROUPS = 41
+_MAX_BARS = 41
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Frequencies:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Forecast(Result):
+class UrnForecast(Result):
     urn: Urn
     # For each count of reds among the draws seen: its exact chance, the urns that had it, and those that then drew red.
     count_law: Floats
@@ -46,6 +46,8 @@ class Forecast(Result):
     ahead_urns: Integers
     # The same law, if the chance of red stayed where it is now.
     independent_law: Floats
+    # The densities of the Bayesian's prior and posterior, where there are any.
+    beliefs: list[tuple[Floats, Floats]]
 
     @property
     def now(self) -> Urn:
@@ -73,22 +75,17 @@ class Forecast(Result):
     def error(self) -> Floats:
         return share_error(self.next_red, self.urns)
 
-    @property
-    def beliefs(self) -> list[tuple[Floats, Floats]]:
-        """The densities of the Bayesian's prior and posterior, where there are any."""
-        return [beta_profile(*urn.limit_shapes) for urn in (self.urn, self.now) if urn.limit_shapes]
+    @cached_property
+    def seen_bars(self) -> CountBins:
+        return CountBins.even(self.count_law, self.urns, bar_count(self.settings[URNS], _MAX_BARS))
 
     @cached_property
-    def seen_bars(self) -> Groups:
-        return Groups.even(self.count_law, self.urns, bar_count(self.settings[URNS], _MAX_GROUPS))
-
-    @cached_property
-    def ahead_bars(self) -> Groups:
-        return Groups.even(self.ahead_law, self.ahead_urns, bar_count(self.matching, _MAX_GROUPS))
+    def ahead_bars(self) -> CountBins:
+        return CountBins.even(self.ahead_law, self.ahead_urns, bar_count(self.matching, _MAX_BARS))
 
     @property
-    def independent_bars(self) -> Groups:
-        return Groups.even(self.independent_law, np.zeros_like(self.ahead_urns), _MAX_GROUPS)
+    def independent_bars(self) -> CountBins:
+        return CountBins.even(self.independent_law, np.zeros_like(self.ahead_urns), _MAX_BARS)
 
     @property
     def frequencies(self) -> Frequencies:
@@ -177,14 +174,12 @@ class Forecast(Result):
         return f"In {counted(self.matching, 'simulated urn')} like it, the frequency is {estimate(share, error)}."
 
 
-def run(settings: Settings, workers: Workers) -> Iterator[Forecast]:
+def run(settings: Settings, workers: Workers) -> Iterator[UrnForecast]:
     urn, seen, reds, ahead = urn_of(settings), settings[SEEN], settings[REDS], settings[AHEAD]
     now = urn.after(seen, reds)
-    count_law, ahead_law, independent_law = (
-        urn.count_law(seen),
-        now.count_law(ahead),
-        replace(now, add=0).count_law(ahead),
-    )
+    count_law, ahead_law = urn.count_law(seen), now.count_law(ahead)
+    independent_law = replace(now, add=0).count_law(ahead)
+    beliefs = [beta_profile(*each.limit_shapes) for each in (urn, now) if each.limit_shapes]
 
     def tally(counts: Iterator[Integers]) -> list[Integers]:
         so_far, one_more, at_end = counts
@@ -195,7 +190,7 @@ def run(settings: Settings, workers: Workers) -> Iterator[Forecast]:
         ]
 
     for done, (urns, then_red, ahead_urns) in tallies(settings, workers, seen + np.array([0, 1, ahead]), tally):
-        yield Forecast(
+        yield UrnForecast(
             settings=settings,
             progress=done / settings[URNS],
             urn=urn,
@@ -205,6 +200,7 @@ def run(settings: Settings, workers: Workers) -> Iterator[Forecast]:
             ahead_law=ahead_law,
             ahead_urns=ahead_urns,
             independent_law=independent_law,
+            beliefs=beliefs,
         )
 
 

@@ -3,7 +3,7 @@
 from finetti.core.parameters import Real
 from finetti.document.scene import Changes
 from finetti.gui.plot import Axis
-from finetti.maths.exchangeability.pairs import JointGrid
+from finetti.studies.exchangeability.pairs import JointGrid
 from finetti.studies.exchangeability.pairs.joint import Pairs
 from finetti.studies.exchangeability.pairs.settings import CUT, nearest_draw
 

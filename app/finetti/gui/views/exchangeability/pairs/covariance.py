@@ -8,7 +8,6 @@ from finetti.core.wording import estimate, number
 from finetti.gui.plot import Axis, Figure, Plot
 from finetti.gui.theme import Theme
 from finetti.gui.views.exchangeability.pairs.axis import cut_at, cut_line, draw_axis
-from finetti.maths.seeds import generator
 from finetti.studies.exchangeability.pairs.covariance import SimulatedPairs
 from finetti.studies.exchangeability.pairs.settings import CUT, PAIRS
 
@@ -25,9 +24,7 @@ def draw_covariance(figure: Figure, result: SimulatedPairs) -> None:
 def _draw_scatter(plot: Plot, theme: Theme, result: SimulatedPairs) -> None:
     cells, (by_first, by_second) = result.cells, result.simulated.from_f
     draws = result.simulated.scatter
-    title = f"The first {draws.shape[1]:,} pairs"
-    if cells.discrete:
-        title, draws = f"{title}, spread out to be seen", draws + generator(0).uniform(-0.35, 0.35, draws.shape)
+    title = f"The first {draws.shape[1]:,} pairs" + (", spread out to be seen" if cells.discrete else "")
     plot.axes(title, draw_axis("first draw w₀", cells), draw_axis("second draw w₁", cells))
     kinds = (
         ("both from f", theme.f, by_first & by_second),

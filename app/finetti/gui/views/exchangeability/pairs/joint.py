@@ -7,8 +7,8 @@ from finetti.gui.plot import Axis, Figure, Layer, Plot
 from finetti.gui.theme import Theme
 from finetti.gui.views.exchangeability.pairs.axis import draw_axis, moved_to
 from finetti.maths.arrays import Floats
-from finetti.maths.exchangeability.pairs import JointGrid, typical
-from finetti.studies.exchangeability.pairs.joint import Pairs
+from finetti.studies.exchangeability.pairs import JointGrid
+from finetti.studies.exchangeability.pairs.joint import JointPairs
 from finetti.studies.exchangeability.pairs.settings import FIRST, nearest_draw
 
 # With this few values, each cell has room for its number, and each value for a dot.
@@ -17,11 +17,9 @@ _MAX_DOTTED = 50
 _BANDS = 10
 # A colour that covers this share of a map has room for its name.
 _ROOMY = 0.15
-# The darkest shade goes to at most this many times a typical density, so that a pole does not wash out the rest.
-_CONTRAST = 3
 
 
-def draw_joint(figure: Figure, result: Pairs) -> None:
+def draw_joint(figure: Figure, result: JointPairs) -> None:
     theme, cells = figure.theme, result.cells
     *maps, mean, forecast = figure.layout("joint product difference", "mean forecast forecast", heights=(1.35, 1))
     across, up = draw_axis("first draw w₀", cells), draw_axis("second draw w₁", cells)
@@ -30,9 +28,8 @@ def draw_joint(figure: Figure, result: Pairs) -> None:
     for plot, title, values in zip(maps, titles, (joint, product, difference), strict=True):
         plot.axes(title, across, up)
         _draw_numbers(plot, theme, result, values)
-    darkest = min(max(joint.max(), product.max()), result.ceiling**2, _CONTRAST * typical(joint))
     for plot, values in ((maps[0], joint), (maps[1], product)):
-        _wash(plot.back, cells, values / darkest, theme.ink)
+        _wash(plot.back, cells, values / result.darkest_joint, theme.ink)
     _draw_difference(maps[2], theme, result, difference)
     _draw_mean(mean, theme, result)
     _draw_forecast(forecast, theme, result)
@@ -58,7 +55,7 @@ def _wash(layer: Layer, cells: JointGrid, strength: Floats, colour: str) -> None
     layer.image(darkest * strength, cells.span, cells.span, colour, smooth=not cells.discrete)
 
 
-def _draw_numbers(plot: Plot, theme: Theme, result: Pairs, values: Floats) -> None:
+def _draw_numbers(plot: Plot, theme: Theme, result: JointPairs, values: Floats) -> None:
     cells, measure = result.cells, "probability" if result.cells.discrete else "density"
 
     def readout(x: float, y: float) -> str:
@@ -72,14 +69,13 @@ def _draw_numbers(plot: Plot, theme: Theme, result: Pairs, values: Floats) -> No
             plot.back.label(cells.centres[column], cells.centres[row], number(value, 4), theme.ink, size=15, fixed=True)
 
 
-def _draw_difference(plot: Plot, theme: Theme, result: Pairs, difference: Floats) -> None:
+def _draw_difference(plot: Plot, theme: Theme, result: JointPairs, difference: Floats) -> None:
     cells = result.cells
     if not difference.any():
         if len(difference) > _MAX_NUMBERED:
             plot.back.note([("0 everywhere:", theme.ink), ("independent", theme.ink)], "top right")
         return
-    sizes = abs(difference)
-    darkest = min(sizes.max(), result.nature.dependence * result.ceiling**2, _CONTRAST * typical(sizes))
+    darkest = result.darkest_difference
     _wash(plot.back, cells, difference / darkest, theme.green)
     _wash(plot.back, cells, -difference / darkest, theme.violet)
     if len(difference) <= _MAX_NUMBERED:
@@ -99,23 +95,22 @@ def _draw_difference(plot: Plot, theme: Theme, result: Pairs, difference: Floats
         plot.back.label(centres[columns[::-stride]], centres[rows[::-stride]], text, theme.ink, side="centre", size=12)
 
 
-def _draw_mean(plot: Plot, theme: Theme, result: Pairs) -> None:
+def _draw_mean(plot: Plot, theme: Theme, result: JointPairs) -> None:
     pair, cells = result.nature.pair, result.cells
     low, high = sorted((pair.f.mean, pair.g.mean))
     margin = (high - low) / 4 or cells.stride
     plot.axes("The forecast’s mean", draw_axis("first draw w₀", cells), Axis("mean of W₁", low - margin, high + margin))
     for name, law, colour in (("f", pair.f, theme.f), ("g", pair.g, theme.g)):
         plot.back.hline(law.mean, colour, label=f"under {name}")
-    firsts = result.possible_draws
-    means, dotted = result.mean_after(firsts), cells.discrete and len(firsts) <= _MAX_DOTTED
+    firsts, means = result.mean_curve
+    dotted = cells.discrete and len(firsts) <= _MAX_DOTTED
     plot.back.line(firsts, means, theme.ink, width=1 if dotted else 2)
     if dotted:
         plot.back.dots(firsts, means, theme.ink, size=5)
-    first = result.settings[FIRST]
-    plot.back.dots(first, result.mean_after(first), theme.ink, size=11, outline=theme.paper)
+    plot.back.dots(result.settings[FIRST], result.mean_after, theme.ink, size=11, outline=theme.paper)
 
 
-def _draw_forecast(plot: Plot, theme: Theme, result: Pairs) -> None:
+def _draw_forecast(plot: Plot, theme: Theme, result: JointPairs) -> None:
     cells = result.cells
     given = f"given w₀ = {result.draw_text(result.settings[FIRST])}"
     title = "The forecast of W₁ " + ("moves with w₀" if result.nature.dependence else "stays put")
@@ -129,7 +124,7 @@ def _draw_forecast(plot: Plot, theme: Theme, result: Pairs) -> None:
         _draw_curves(plot.back, theme, result, given, top)
 
 
-def _draw_bars(layer: Layer, theme: Theme, result: Pairs, given: str) -> None:
+def _draw_bars(layer: Layer, theme: Theme, result: JointPairs, given: str) -> None:
     centres, (f, g) = result.cells.centres, result.densities
     layer.boxes(centres - 0.3, 0, centres + 0.3, result.forecast, theme.ink, alpha=0.25)
     layer.segments(centres - 0.4, result.marginal, centres + 0.4, result.marginal, theme.muted, width=2)
@@ -139,7 +134,7 @@ def _draw_bars(layer: Layer, theme: Theme, result: Pairs, given: str) -> None:
         layer.label(places[masses.argmax()], masses.max(), name, colour)
 
 
-def _draw_curves(layer: Layer, theme: Theme, result: Pairs, given: str, top: float) -> None:
+def _draw_curves(layer: Layer, theme: Theme, result: JointPairs, given: str, top: float) -> None:
     centres, (f, g) = result.cells.centres, result.densities
     layer.band(centres, 0, result.forecast, theme.ink, alpha=0.1)
     layer.line(centres, f, theme.f, width=1.2)

@@ -31,9 +31,7 @@ def draw_runs(figure: Figure, result: LongRuns) -> Animation:
         ("G", "under g", theme.g, result.cdfs[1], result.above[1]),
     ]
     if not nature.once and 0 < nature.chance_of_f < 1:
-        limits.append(
-            ("their blend", "the blend", theme.ink, nature.blend(*result.cdfs), float(nature.blend(*result.above)))
-        )
+        limits.append(("their blend", "the blend", theme.ink, result.blend_cdf, result.blend_above))
     for _, under, colour, cdf, above in limits:
         cdfs.back.line(*_curve(result, cdf), colour, width=3)
         shares.back.hline(above, colour, width=1.5)

@@ -8,7 +8,7 @@ from finetti.gui.views.view import Animation, View
 from finetti.studies.common import MIX, PRIOR
 from finetti.studies.exchangeability.pairs import STUDY
 from finetti.studies.exchangeability.pairs.covariance import SimulatedPairs
-from finetti.studies.exchangeability.pairs.joint import Pairs
+from finetti.studies.exchangeability.pairs.joint import JointPairs, Pairs
 from finetti.studies.exchangeability.pairs.runs import LongRuns
 from finetti.studies.exchangeability.pairs.settings import CUT, FIRST, NATURE
 
@@ -26,7 +26,7 @@ def draw(figure: Figure, result: Pairs) -> Animation | None:
         return draw_runs(figure, result)
     if isinstance(result, SimulatedPairs):
         draw_covariance(figure, result)
-    else:
+    elif isinstance(result, JointPairs):
         draw_joint(figure, result)
     return None
 

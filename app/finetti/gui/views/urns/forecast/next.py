@@ -9,14 +9,14 @@ from finetti.core.wording import counted, estimate, probability
 from finetti.gui.plot import Axis, Figure, Plot, fixed_ticks
 from finetti.gui.plot.axis import linear_ticks, ticks_within
 from finetti.gui.theme import Theme
-from finetti.gui.views.urns.bars import group_reading, peak
+from finetti.gui.views.urns.bars import bin_reading, peak
 from finetti.gui.views.urns.forecast.parts import MAX_DOTS, count_axis, draw_jar, draw_law, let_user_pick, mark
 from finetti.studies.urns.common import limit_name, share_text
 from finetti.studies.urns.forecast.settings import REDS, SEEN
-from finetti.studies.urns.forecast.study import Forecast
+from finetti.studies.urns.forecast.study import UrnForecast
 
 
-def draw_next(figure: Figure, result: Forecast) -> None:
+def draw_next(figure: Figure, result: UrnForecast) -> None:
     theme, seen = figure.theme, result.settings[SEEN]
     # With no prior to draw, the jar takes the middle row.
     rows = "forecasts jar", f"forecasts {'prior' if result.urn.add > 0 else 'jar'}", "counts prior"
@@ -25,7 +25,7 @@ def draw_next(figure: Figure, result: Forecast) -> None:
     axis = count_axis(f"reds among the {counted(seen, 'draw')} seen", seen, result.settings[REDS], result.seen_bars)
     _draw_forecasts(forecasts, theme, result, axis)
     shares = draw_law(counts, theme, "How many urns had each count", axis, result.seen_bars, "share of urns")
-    counts.readout = lambda x, _: group_reading(result.seen_bars, x + 0.5, f"of {seen:,}")
+    counts.readout = lambda x, _: bin_reading(result.seen_bars, x + 0.5, f"of {seen:,}")
     mark(counts.back, theme, result.settings[REDS], shares)
     _draw_bayesian(prior, theme, result)
     draw_jar(jar, theme, result)
@@ -33,7 +33,7 @@ def draw_next(figure: Figure, result: Forecast) -> None:
     figure.hint = "Click or drag to pick the count of reds seen (↑, ↓)."
 
 
-def _draw_forecasts(plot: Plot, theme: Theme, result: Forecast, axis: Axis) -> None:
+def _draw_forecasts(plot: Plot, theme: Theme, result: UrnForecast, axis: Axis) -> None:
     reds, simulated = result.settings[REDS], result.frequencies
     counts = np.arange(max(math.ceil(axis.low), 0), min(math.floor(axis.high), result.settings[SEEN]) + 1)
     exact = result.next_red[counts]
@@ -87,7 +87,7 @@ def _draw_forecasts(plot: Plot, theme: Theme, result: Forecast, axis: Axis) -> N
     plot.readout = readout
 
 
-def _draw_bayesian(plot: Plot, theme: Theme, result: Forecast) -> None:
+def _draw_bayesian(plot: Plot, theme: Theme, result: UrnForecast) -> None:
     if not result.beliefs:
         width, _ = plot.canvas("Why no Beta prior agrees")
         words = "\n".join(textwrap.wrap(result.why_no_beta, int(width / 7.6)))

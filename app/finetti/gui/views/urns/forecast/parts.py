@@ -12,15 +12,14 @@ from finetti.gui.plot.axis import linear_ticks, ticks_within, whole_ticks
 from finetti.gui.theme import Theme
 from finetti.gui.views.urns.bars import draw_bars, outline
 from finetti.gui.views.urns.jar import Jar
-from finetti.maths.shares import ratio, share_error
-from finetti.maths.urns.fit import Groups
+from finetti.studies.urns import CountBins
 from finetti.studies.urns.forecast.settings import REDS, SEEN
-from finetti.studies.urns.forecast.study import Forecast
+from finetti.studies.urns.forecast.study import UrnForecast
 
 MAX_DOTS = 41
 
 
-def let_user_pick(figure: Figure, result: Forecast, parameter: Count, allowed: range, *plots: Plot) -> None:
+def let_user_pick(figure: Figure, result: UrnForecast, parameter: Count, allowed: range, *plots: Plot) -> None:
     def pick(count: float, _: float = 0) -> Changes:
         return {parameter.name: min(max(round(count), allowed[0]), allowed[-1])}
 
@@ -30,7 +29,7 @@ def let_user_pick(figure: Figure, result: Forecast, parameter: Count, allowed: r
         figure.keys[key] = partial(pick, result.settings[parameter] + move)
 
 
-def count_axis(label: str, draws: int, picked: int, bars: Groups) -> Axis:
+def count_axis(label: str, draws: int, picked: int, bars: CountBins) -> Axis:
     """Every count where they are few, and else those that occur."""
     low, high = (0, draws) if draws <= MAX_DOTS else (min(bars.edges[0], picked), max(bars.edges[-1] - 1, picked))
     margin = max(0.5, (5 - (high - low)) / 2)
@@ -42,14 +41,14 @@ def mark(layer: Layer, theme: Theme, count: int, top: float) -> None:
     layer.segments([count - 0.5, count + 0.5], 0, [count - 0.5, count + 0.5], top, theme.muted, width=1, alpha=0.3)
 
 
-def draw_law(plot: Plot, theme: Theme, title: str, axis: Axis, bars: Groups, what: str, at_least: float = 0) -> float:
+def draw_law(
+    plot: Plot, theme: Theme, title: str, axis: Axis, bars: CountBins, what: str, at_least: float = 0
+) -> float:
     """Heights are for one count, however many share a bar. Returns the height of the tallest."""
-    edges, widths, urns = bars.edges.astype(np.float64) - 0.5, np.diff(bars.edges), int(bars.urns.sum())
-    exact, simulated = bars.chance / widths, np.nan_to_num(ratio(bars.urns, urns)) / widths
-    reach, centres = (
-        np.where(bars.urns, 2 * share_error(bars.chance, urns) / widths, np.nan),
-        (edges[:-1] + edges[1:]) / 2,
-    )
+    edges, widths = bars.edges.astype(np.float64) - 0.5, np.diff(bars.edges)
+    exact, simulated = bars.chance / widths, np.nan_to_num(bars.shares) / widths
+    reach = np.where(bars.urns, 2 * bars.errors / widths, np.nan)
+    centres = (edges[:-1] + edges[1:]) / 2
     top = float(max(exact.max(), simulated.max(), at_least))
     plot.axes(title, axis, Axis(what, 0, 1.25 * top, ticks_within(linear_ticks, 1)))
     draw_bars(plot.back, edges, simulated, theme.red, 0.4)
@@ -58,7 +57,7 @@ def draw_law(plot: Plot, theme: Theme, title: str, axis: Axis, bars: Groups, wha
     return 1.04 * top
 
 
-def draw_jar(plot: Plot, theme: Theme, result: Forecast) -> None:
+def draw_jar(plot: Plot, theme: Theme, result: UrnForecast) -> None:
     seen, reds = result.settings[SEEN], result.settings[REDS]
     width, height = plot.canvas(f"The urn after {counted(reds, 'red')} in {seen:,}" if seen else "The urn at the start")
     Jar.within(4, 2, width - 8, height - 32).draw_still(plot.back, theme, result.now)

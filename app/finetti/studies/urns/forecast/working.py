@@ -12,7 +12,7 @@ _MAX_FACTORS = 4
 
 
 @dataclass(frozen=True)
-class Step:
+class WorkingLine:
     sign: str
     amount: str
     meaning: str
@@ -26,15 +26,15 @@ def chance_text(urn: Urn, draws: int, reds: int, chance: float) -> str:
     return exponential(_log_orders(draws, reds) + urn.log_string_probability(draws, reds))
 
 
-def counting_steps(urn: Urn, draws: int, reds: int, chance: float) -> list[Step]:
+def working_lines(urn: Urn, draws: int, reds: int, chance: float) -> list[WorkingLine]:
     log_orders = _log_orders(draws, reds)
     orders = f"{math.comb(draws, reds):,}" if log_orders < 20 else exponential(log_orders)
     return [
-        Step("", orders, "orders, all equally likely" if 0 < reds < draws else "order"),
-        Step("×", _product(urn.red, urn.add, reds), "red balls, at each red draw", "R"),
-        Step("×", _product(urn.black, urn.add, draws - reds), "black balls, at each black draw"),
-        Step("÷", _product(urn.balls, urn.add, draws), "all the balls, at each draw"),
-        Step("=", chance_text(urn, draws, reds, chance), "with no parameter"),
+        WorkingLine("", orders, "orders, all equally likely" if 0 < reds < draws else "order"),
+        WorkingLine("×", _product(urn.red, urn.add, reds), "red balls, at each red draw", "R"),
+        WorkingLine("×", _product(urn.black, urn.add, draws - reds), "black balls, at each black draw"),
+        WorkingLine("÷", _product(urn.balls, urn.add, draws), "all the balls, at each draw"),
+        WorkingLine("=", chance_text(urn, draws, reds, chance), "with no parameter"),
     ]
 
 
