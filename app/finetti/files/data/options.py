@@ -45,6 +45,10 @@ IMPORT_OPTIONS = {
     "column": "The column of observations, by its name, or by its letter where there are no names.",
     "order": "A column of numbers or dates to sort by. By default, the file's own order.",
     "group": "A column that says which group each observation belongs to.",
+    "trials": "A column of trials, where each observation is a number of successes.",
+    "exposure": "A column of times at risk, or the like, where each observation is a count of events.",
+    "se": "A column of standard errors, where each observation is an estimate.",
+    "count": "A column that says how many times each row happened.",
     "success": "The label that counts as a success, in a column of labels.",
     "others": "failure, to count every label but the success as a failure where there are more than two.",
     "header": "The row that holds the column names, or 0 for none. Found by default.",
@@ -63,6 +67,10 @@ class Options:
     column: str = ""
     order: str = ""
     group: str = ""
+    trials: str = ""
+    exposure: str = ""
+    se: str = ""
+    count: str = ""
     success: str = ""
     others: str = ""
     header: int | None = None

@@ -2,22 +2,28 @@
 
 import base64
 import zlib
+from pathlib import Path
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from finetti.core.errors import BadInput
-from finetti.files.data.options import tidy
+from finetti.files.data.companions import broken_rules
+from finetti.files.data.options import IMPORT_OPTIONS, tidy
 from finetti.maths.arrays import Floats, Integers
 from finetti.studies.data.dataset import (
+    COMPANIONS,
     DATA,
     LARGEST_VALUE,
     MAX_GROUPS,
     MAX_ROWS,
+    PERIODS,
+    Companion,
     Dataset,
     Groups,
     Order,
+    Origin,
 )
 
 T = TypeVar("T")
@@ -49,8 +55,16 @@ def pack(dataset: Dataset) -> dict[str, object]:
             "order": order and {"column": order.column, "dates": order.dates, "values": _pack_array(order.values)},
             "groups": groups
             and {"column": groups.column, "names": list(groups.names), "codes": _pack_array(groups.codes)},
+            "per": dataset.per,
+        } | {
+            role: {"column": each.column, "values": _pack_array(each.values)}
+            for role, each in dataset.companions.items()
         }
-    return _packed[dataset]
+    origin = dataset.origin
+    if not (origin.path or origin.text):
+        return _packed[dataset]
+    path = str(origin.path or "")
+    return _packed[dataset] | {"origin": {"path": path, "text": origin.text, "options": dict(origin.options)}}
 
 
 def unpack(stored: object) -> Dataset:
@@ -67,7 +81,8 @@ def unpack(stored: object) -> Dataset:
         if len(names) != 2 or not np.isin(values, (0, 1)).all():
             raise _damaged("labels")
         labels = names[0], names[1]
-    return Dataset(
+    companions: dict[str, Any] = {role: _companion(stored, role, size) for role in COMPANIONS if role in stored}
+    dataset = Dataset(
         source=_text(stored, "source"),
         column=_text(stored, "column"),
         values=values,
@@ -77,7 +92,30 @@ def unpack(stored: object) -> Dataset:
         order=None if stored.get("order") is None else _order(stored["order"], size),
         groups=None if stored.get("groups") is None else _groups(stored["groups"], size),
         note=_text(stored, "note"),
+        per=_text(stored, "per") if "per" in stored else "",
+        origin=_origin(stored["origin"]) if "origin" in stored else Origin(),
+        **companions,
     )
+    if dataset.per and not (dataset.per in PERIODS and dataset.order and dataset.order.dates):
+        raise _damaged("per")
+    if dataset.count and not dataset.count.values.all():
+        raise _damaged("count")
+    for role, _, broken, _ in broken_rules(values, {role: each.values for role, each in companions.items()}):
+        if broken.any():
+            raise _damaged(role)
+    return dataset
+
+
+def _companion(stored: dict[str, object], role: str, size: int) -> Companion:
+    return Companion(_text(stored[role], "column"), _array(stored[role], "values", size, LARGEST_VALUE))
+
+
+def _origin(stored: object) -> Origin:
+    path, options = _field(stored, "path", str), _field(stored, "options", dict)
+    if "\0" in path:
+        raise _damaged("path")
+    known = {name: _field(options, name, str) for name in IMPORT_OPTIONS if name in options and name != "file"}
+    return Origin(path=Path(path) if path else None, text=_field(stored, "text", str), options=known)
 
 
 def _order(stored: object, size: int) -> Order:

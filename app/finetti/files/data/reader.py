@@ -4,13 +4,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import islice
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from finetti.core.errors import BadInput
 from finetti.core.wording import counted, either, quoted
 from finetti.files.data.cells import Cells, is_blank, is_missing
+from finetti.files.data.companions import broken_rules
 from finetti.files.data.dates import read_dates
 from finetti.files.data.labels import read_groups, read_outcomes
 from finetti.files.data.layout import Column, Layout, find_layout
@@ -19,7 +20,7 @@ from finetti.files.data.options import Options, Question, tidy
 from finetti.files.data.sources import Source
 from finetti.files.data.summaries import called_totals, cut_ending, subtotals, summary_note, unlabelled_total_note
 from finetti.maths.arrays import Flags, Floats, Integers
-from finetti.studies.data.dataset import Dataset, Groups, Order
+from finetti.studies.data.dataset import COMPANIONS, Companion, Dataset, Groups, Order
 
 # Hears the share of the work that is done, and may raise to cancel it.
 Progress = Callable[[float], None]
@@ -49,7 +50,8 @@ def read_dataset(
         if other == column:
             raise BadInput(f"{option} must be another column than the observations, {quoted(column.name)}.", option)
 
-    chosen = [each for each in (column, order, group) if each]
+    beside = {role: layout.find(getattr(options, role), role) for role in COMPANIONS if getattr(options, role)}
+    chosen = [each for each in (column, order, group, *beside.values()) if each]
     cells, empty_rows, closing, totals = _gather(source, layout, options, chosen, progress)
 
     def numbers(each: Column) -> Floats:
@@ -78,13 +80,23 @@ def read_dataset(
         codes, names = read_groups(cells[group])
         require(group, codes >= 0)
         notes += [f"{quoted(name)} is read as the name of a group." for name in names if is_missing(name)][:1]
+    extras = {role: numbers(each) for role, each in beside.items()}
+    for role, each in beside.items():
+        require(each, ~np.isnan(extras[role]))
+    for role, _, broken, fault in broken_rules(values, extras):
+        if (broken & present).any():
+            raise BadInput(f"Row {layout.first_row + (broken & present).argmax():,} has a number {fault}.", role)
+    if "count" in extras:
+        present &= extras["count"] > 0
     kept = np.flatnonzero(present)
     if not len(kept):
         names = [quoted(each.name) for each in chosen]
         raise BadInput(f"No row can be used: in every one, column {either(names)} is empty or NA.", "column")
     if order:
         kept = kept[np.argsort(times[kept], kind="stable")]
+    companions: dict[str, Any] = {role: Companion(each.name, extras[role][kept]) for role, each in beside.items()}
     return Dataset(
+        **companions,
         source=tidy(f"{source.name}, sheet {layout.sheet}" if len(source.sheets) > 1 else source.name),
         column=column.name,
         values=values[kept] + 0.0,

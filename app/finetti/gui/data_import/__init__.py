@@ -9,11 +9,9 @@ from pathlib import Path
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from finetti.core.settings import Settings
 from finetti.core.typed_numbers import write_real
 from finetti.files.data.layout import column_letters
 from finetti.gui.data_import.dialog import ImportDialog, ask_for_path
-from finetti.studies.common import F
 from finetti.studies.data.dataset import DATA, TYPED, Dataset
 
 Chosen = Mapping[str, object]
@@ -47,7 +45,7 @@ def _typed_before(data: object) -> str:
 
 
 def _ask(parent: QWidget, chosen: Chosen, given: Path | str) -> Chosen | None:
-    dialog = ImportDialog(parent, Settings([F], chosen, validate=())[F], given)
+    dialog = ImportDialog(parent, given)
     changes = dialog.changes() if dialog.exec() else None
     dialog.deleteLater()
     return changes

@@ -27,7 +27,6 @@ from finetti.gui.data_import.form import Form
 from finetti.gui.data_import.preview import Preview
 from finetti.gui.data_import.reading import Reading, Watch, read
 from finetti.gui.tasks import TaskRunner
-from finetti.maths.law import Law
 from finetti.studies.data.dataset import DATA
 
 _SIZE = (880, 560)
@@ -67,10 +66,9 @@ class _Editor(QPlainTextEdit):
 
 
 class ImportDialog(QDialog):
-    def __init__(self, parent: QWidget, law: Law, given: Path | str) -> None:
+    def __init__(self, parent: QWidget, given: Path | str) -> None:
         super().__init__(parent)
         self.resize(*_SIZE)
-        self._law = law
         self._given: Path | str | Source = given
         self._options = Options()
         self._tasks = TaskRunner(self)
@@ -130,7 +128,7 @@ class ImportDialog(QDialog):
 
     def changes(self) -> dict[str, object]:
         assert self._reading
-        return {DATA.name: self._reading.dataset, **self._reading.start.settings}
+        return {DATA.name: self._reading.dataset}
 
     def done(self, result: int) -> None:
         self._poller.stop()
@@ -171,7 +169,7 @@ class ImportDialog(QDialog):
             self.form.display(None, None)
             self._say("", usable=False)
             return
-        work = partial(read, self._given, self._options, self._law, self._watch)
+        work = partial(read, self._given, self._options, self._watch)
         self._tasks.start(
             work, self._end, on_partial=self._show, on_error=lambda error: self._end(self._reading, error)
         )
@@ -226,4 +224,4 @@ def _summary(reading: Reading) -> str:
     if dataset.labels:
         spread = f"{int(dataset.values.sum()):,} of them count as {quoted(dataset.labels[1])}."
     order = f"Sorted from {dataset.order.text(0)} to {dataset.order.text(-1)}." if dataset.order else ""
-    return " ".join(filter(None, [f"{dataset.tally}.", spread, order, dataset.note, reading.start.explanation]))
+    return " ".join(filter(None, [f"{dataset.tally}.", spread, order, dataset.note]))

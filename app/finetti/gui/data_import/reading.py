@@ -11,9 +11,7 @@ from finetti.files.data.layout import Layout, find_layout
 from finetti.files.data.options import Options, Question
 from finetti.files.data.reader import read_dataset
 from finetti.files.data.sources import Source, Text, open_source
-from finetti.maths.law import Law
 from finetti.studies.data.dataset import TYPED, Dataset
-from finetti.studies.data.starting_point import Start, starting_point
 
 _LONG = 20_000
 _LONGEST_WAIT = 0.2
@@ -28,8 +26,6 @@ class Reading:
     options: Options
     layout: Layout | None = None
     dataset: Dataset | None = None
-    # What else must change before the data can be weighed.
-    start: Start = field(default_factory=Start)
 
 
 @dataclass
@@ -40,7 +36,7 @@ class Watch:
     done: float = 0
 
 
-def read(given: Path | str | Source, options: Options, law: Law, watch: Watch, workers: Workers) -> Iterator[Reading]:
+def read(given: Path | str | Source, options: Options, watch: Watch, workers: Workers) -> Iterator[Reading]:
     source = open_source(given) if isinstance(given, Path) else Text(TYPED, given) if isinstance(given, str) else given
     yield Reading(source, options)
     try:
@@ -63,6 +59,6 @@ def read(given: Path | str | Source, options: Options, law: Law, watch: Watch, w
         watch.done = done
 
     dataset = read_dataset(source, options, progress, layout)
-    yield Reading(source, options, layout, dataset, starting_point(dataset, law))
+    yield Reading(source, options, layout, dataset)
     # Cached, so that saving a scene never waits for it.
     pack(dataset)

@@ -6,13 +6,13 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from finetti.document.scene import Changes
-from finetti.gui.shell.open_document import Document
+from finetti.gui.shell.open_document import OpenDocument
 
 
 class DataCommands:
     """The dialog is imported on first use, to keep it out of start-up."""
 
-    def __init__(self, window: QWidget, document: Document) -> None:
+    def __init__(self, window: QWidget, document: OpenDocument) -> None:
         self._window, self._document = window, document
 
     def open(self, path: Path | None = None) -> None:

@@ -2,11 +2,15 @@
 
 import csv
 import hashlib
-from dataclasses import dataclass, field
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
+from pathlib import Path
 
 import numpy as np
 
+from finetti.core.errors import BadInput
 from finetti.core.resources import resource
 from finetti.core.settings import Parameter, Settings
 from finetti.core.typed_numbers import write_real
@@ -21,6 +25,10 @@ LARGEST_VALUE = 1e100
 SECONDS_A_DAY = 86_400
 # The source of what was typed or pasted.
 TYPED = "the entered values"
+# The columns of numbers that can stand beside the observations. Each is a field of `Dataset` and an import option.
+COMPANIONS = ("trials", "exposure", "se", "count")
+# What events can be counted by, each with NumPy's unit.
+PERIODS = {"day": "D", "month": "M", "year": "Y"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,10 +65,45 @@ class Groups:
     codes: Integers
     names: tuple[str, ...]
 
+    @classmethod
+    def in_use(cls, column: str, codes: Integers, names: Sequence[str]) -> "Groups":
+        """Without the names that no observation has."""
+        used = np.bincount(codes, minlength=len(names)) > 0
+        return cls(column, (np.cumsum(used) - 1)[codes], tuple(names[code] for code in np.flatnonzero(used)))
+
+
+@dataclass(frozen=True, eq=False)
+class Companion:
+    """A column that holds one more number for each observation."""
+
+    column: str
+    values: Floats
+
+
+@dataclass(frozen=True, kw_only=True)
+class Origin:
+    """What the data were read from, and how, so that they can be read again."""
+
+    path: Path | None = None
+    # What was typed or pasted, unless it is long.
+    text: str = ""
+    # The import options, as the command takes them.
+    options: Mapping[str, str] = field(default_factory=dict)
+    # False where the path comes from a scene file. It may be a stranger's, so only the user can ask for it to be read.
+    opened_here: bool = False
+
+    def is_at(self, path: Path) -> bool:
+        """Whether writing to `path` would overwrite the data's file."""
+        if self.path is None:
+            return False
+        if self.opened_here and self.path.exists() and path.exists():
+            return self.path.samefile(path)
+        return os.path.normcase(self.path) == os.path.normcase(path.resolve())
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Dataset:
-    """Finite values in the order of analysis. Two datasets are equal when their content is."""
+    """Finite values in the order of analysis. Two datasets are equal when their content is, whatever their origin."""
 
     source: str
     column: str
@@ -72,6 +115,17 @@ class Dataset:
     labels: tuple[str, str] | None = None
     order: Order | None = field(default=None, repr=False)
     groups: Groups | None = field(default=None, repr=False)
+    # Each value is a number of successes out of these.
+    trials: Companion | None = field(default=None, repr=False)
+    # Each value is a count of events over this much time, or area, or the like.
+    exposure: Companion | None = field(default=None, repr=False)
+    # Each value is an estimate with this standard error.
+    se: Companion | None = field(default=None, repr=False)
+    # Each row happened this many times, which is at least once.
+    count: Companion | None = field(default=None, repr=False)
+    # One of `PERIODS`, where each value counts the dates in one. `order` has its start, and an empty one has row 0.
+    per: str = ""
+    origin: Origin = field(default_factory=Origin, repr=False)
     # Anything else that reading did, which the user should know.
     note: str = ""
     # The name of the bundled example that this is.
@@ -82,8 +136,10 @@ class Dataset:
         order, groups = self.order, self.groups
         words = (self.source, self.column, self.left_out, self.labels, self.note, self.example)
         extras = (order and (order.column, order.dates), groups and (groups.column, groups.names))
-        digest = hashlib.sha256(ascii((words, extras)).encode())
-        for array in (self.values, self.rows, order.values if order else None, groups.codes if groups else None):
+        roles = [(role, each.column) for role, each in self.companions.items()]
+        digest = hashlib.sha256(ascii((words, extras, roles, self.per)).encode())
+        beside = [each.values for each in (order, *self.companions.values()) if each]
+        for array in (self.values, self.rows, groups.codes if groups else None, *beside):
             if array is not None:
                 array.flags.writeable = False
                 digest.update(np.ascontiguousarray(array).data)
@@ -98,6 +154,37 @@ class Dataset:
     @property
     def size(self) -> int:
         return len(self.values)
+
+    @property
+    def companions(self) -> dict[str, Companion]:
+        return {role: getattr(self, role) for role in COMPANIONS if getattr(self, role)}
+
+    @cached_property
+    def one_by_one(self) -> "Dataset":
+        """A value for each trial and each repeat. Their order within a row is not known, and is successes first."""
+        if not (self.trials or self.count):
+            return self
+        repeats = self.count.values if self.count else np.ones(self.size)
+        outcomes, sources = self.values, np.arange(self.size)
+        if self.trials:
+            repeats = (np.column_stack([self.values, self.trials.values - self.values]) * repeats[:, None]).ravel()
+            outcomes, sources = np.tile([1.0, 0.0], self.size), sources.repeat(2)
+        if not 1 <= repeats.sum() <= MAX_ROWS:
+            limit = f"this view takes from 1 to {MAX_ROWS:,}"
+            raise BadInput(f"These data stand for {repeats.sum():,.0f} observations, and {limit}.", "data")
+        times = repeats.astype(np.int64)
+        which = sources.repeat(times)
+        return replace(
+            self,
+            values=outcomes.repeat(times),
+            rows=self.rows[which],
+            order=self.order and replace(self.order, values=self.order.values[which]),
+            groups=self.groups and Groups.in_use(self.groups.column, self.groups.codes[which], self.groups.names),
+            exposure=self.exposure and replace(self.exposure, values=self.exposure.values[which]),
+            se=self.se and replace(self.se, values=self.se.values[which]),
+            trials=None,
+            count=None,
+        )
 
     @cached_property
     def extent(self) -> tuple[float, float]:
@@ -114,6 +201,8 @@ class Dataset:
 
     def place(self, index: int) -> str:
         """An observation as its owner knows it: "row 29", or "row 29 (1898)" where there is an order column."""
+        if self.per and self.order:
+            return str(np.datetime64(self.order.text(index), PERIODS[self.per]))  # type: ignore[call-overload]
         row = f"row {self.rows[index]:,}"
         return f"{row} ({self.order.text(index)})" if self.order else row
 
@@ -131,7 +220,15 @@ class Dataset:
     def tally(self) -> str:
         """How many were used, and how many were not."""
         used = counted(self.size, "observation")
-        return f"{used}, {counted(self.left_out, 'row')} left out as empty or NA" if self.left_out else used
+        repeats = self.count.values if self.count else np.ones(1)
+        if self.trials:
+            successes = counted(int((self.values * repeats).sum()), "success", "successes")
+            used = f"{successes} in {counted(int((self.trials.values * repeats).sum()), 'trial')}"
+        elif self.per:
+            used = f"{counted(int(self.values.sum()), 'event')} in {counted(self.size, self.per)}"
+        elif self.count:
+            used = f"{counted(int(repeats.sum()), 'observation')} in {counted(self.size, 'row')}"
+        return f"{used}, {counted(self.left_out, 'row')} left out" if self.left_out else used
 
 
 @dataclass(frozen=True)
