@@ -29,9 +29,6 @@ class Pairs(Result):
     above: tuple[float, float]
     # For φ(w) = w, and for the indicator.
     exact: tuple[float, float]
-    # Given the first draw: the log odds that f makes the second, and the second's mean.
-    log_odds: float
-    mean_after: float
 
     @property
     def marginal(self) -> Floats:
@@ -54,6 +51,15 @@ class Pairs(Result):
     def ceiling(self) -> float:
         """A density above this may run off the picture, so that a spike does not flatten everything else."""
         return 4 * min(map(typical, self.densities))
+
+    @property
+    def log_odds(self) -> float:
+        """That f makes W₁, given the first draw. Dragging that draw changes only the settings."""
+        return float(self.nature.log_odds_after(self.settings[FIRST]))
+
+    @property
+    def mean_after(self) -> float:
+        return float(self.nature.mean_after(self.settings[FIRST]))
 
     @property
     def forecast(self) -> Floats:

@@ -12,7 +12,7 @@ from finetti.studies.common import PAIR_EXAMPLES, SEED, check_pair
 from finetti.studies.exchangeability.pairs.covariance import SimulatedPairs, covariances
 from finetti.studies.exchangeability.pairs.joint import Pairs, joint_pairs
 from finetti.studies.exchangeability.pairs.runs import LongRuns, long_runs
-from finetti.studies.exchangeability.pairs.settings import CUT, FIRST, PAIRS, PARAMETERS, STORY, cells_for, nature_of
+from finetti.studies.exchangeability.pairs.settings import CUT, PAIRS, PARAMETERS, STORY, cells_for, nature_of
 from finetti.studies.study import Study
 
 
@@ -28,8 +28,6 @@ def run(settings: Settings, workers: Workers) -> Iterator[Pairs]:
         cdfs=np.array([cells.cdf(f), cells.cdf(g)]),
         above=(chance_above(f, cut), chance_above(g, cut)),
         exact=(nature.covariance(f.mean - g.mean), nature.covariance(gap_above(nature.pair, cut))),
-        log_odds=float(nature.log_odds_after(settings[FIRST])),
-        mean_after=float(nature.mean_after(settings[FIRST])),
     )
     if settings[STORY] == "joint":
         yield joint_pairs(exact)
