@@ -236,3 +236,13 @@ def test_point_masses_in_one_place_are_iid():
     result = compute("mixing", mixing="0.1*point(0.7)+0.2*point(0.7)+0.7*point(0.7)", story="posterior")
     assert result.values()["variance"] == 0
     assert "the draws are IID" in result.sentence(0)
+
+
+def test_a_draw_that_both_laws_make_alike_is_not_said_to_move_belief():
+    sentence = compute("pairs", f="normal(-1,1)", g="normal(1,1)", w0=0).sentence(0)
+    assert "belief in f stays near 0.5" in sentence
+
+
+def test_a_longer_law_past_the_cap_says_that_its_dot_is_only_two_draws():
+    counts = ",".join(map(str, stats.hypergeom.pmf(np.arange(4), 50_000, 25_000, 3)))
+    assert compute("finite", counts=counts).sentence(0).endswith("The dot shows only two of its draws.")

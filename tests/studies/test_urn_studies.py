@@ -142,7 +142,7 @@ def test_the_three_forecasts_agree():
 
 def test_pooled_frequencies_lie_along_the_forecast():
     pooled = compute("urn-forecast", seen=1000, urns=50_000).frequencies
-    misses = (pooled.frequency - (2 + pooled.mean_reds) / 1005) / pooled.error
+    misses = (pooled.frequency.value - (2 + pooled.mean_reds) / 1005) / pooled.frequency.error
     assert 0.001 < stats.chi2(len(misses)).sf(np.sum(misses**2)) < 0.999
 
 
@@ -166,3 +166,9 @@ def test_counting_gives_the_law_of_the_draws_to_come(add, law):
 def test_a_chance_too_small_for_a_float_is_not_called_zero():
     result = compute("urn-forecast", story="ahead", red=1, black=4, add=0, ahead=600, next_reds=600, urns=10)
     assert "a chance of 4.15×10⁻⁴²⁰" in result.sentence(0)
+
+
+@pytest.mark.parametrize("black", [1, 10**6])
+def test_a_chance_never_rises_from_a_number_to_the_same_number(black):
+    sentence = compute("urn", red=10**6, black=black, picks="R").sentence(1)
+    assert sentence.endswith(f"rises from 1,000,000/{10**6 + black:,} to 1,000,001/{10**6 + black + 1:,}.")

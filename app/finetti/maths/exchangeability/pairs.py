@@ -13,6 +13,7 @@ from finetti.maths.law import Law
 from finetti.maths.pair import Pair
 
 _MAX_CELLS = 160
+_SKEW_ROOM = 2
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,19 @@ class Nature:
         """Of φ(W₀) and φ(W₁), where `gap` is E_f φ − E_g φ."""
         return self.dependence * gap**2
 
+    def covariance_sd(self, gap: float, variances: tuple[float, float], pairs: ArrayLike) -> Floats:
+        """√n times the exact standard error of the sample covariance of n pairs. φ has `variances` under f and g."""
+        chance, covariance = self.chance_of_f, self.covariance(gap)
+        variance = float(self.blend(*variances)) + chance * (1 - chance) * gap**2
+        product_variance = variance**2
+        if self.once:
+            offsets = (1 - chance) * gap, chance * gap
+            within = [own**2 + 2 * own * offset**2 for own, offset in zip(variances, offsets, strict=True)]
+            product_variance = float(self.blend(*within)) + covariance * ((1 - 2 * chance) * gap) ** 2
+        # Estimating the two means adds this. It can be all of the error, and is skewed like a χ², so it is given room.
+        from_means = (covariance**2 + variance**2) / (floats(pairs) - 1)
+        return np.sqrt(product_variance + _SKEW_ROOM**2 * from_means)
+
     def log_odds_after(self, first: ArrayLike) -> Floats:
         """That f makes W₁, given that W₀ = `first`."""
         evidence = self.pair.log_ratio(self.pair.f.to_coordinate(first)) if self.dependence else np.zeros_like(first)
@@ -64,6 +78,12 @@ def chance_above(law: Law, cut: float) -> float:
     return float(law.coordinate_sf(law.to_coordinate(cut)))
 
 
+def variance_above(law: Law, cut: float) -> float:
+    """Of the indicator of a draw above the cut."""
+    below, above = law.coordinate_tails(law.to_coordinate(cut))
+    return float(below * above)
+
+
 def gap_above(pair: Pair, cut: float) -> float:
     """P_f(W > cut) − P_g(W > cut), from whichever tail keeps its digits."""
     (f_below, f_above), (g_below, g_above) = (law.coordinate_tails(law.to_coordinate(cut)) for law in (pair.f, pair.g))
@@ -83,7 +103,7 @@ def moments(values: Floats) -> Floats:
 
 
 def sample_covariance(sums: Floats, pairs: ArrayLike) -> tuple[Floats, Floats]:
-    """The estimate and its standard error, from the summed `moments` of values whose true mean is 0."""
+    """The estimate and the sample's own standard error, from the summed `moments` of values whose true mean is 0."""
     count = floats(pairs)
     x, y, product, square = sums / count
     return (product - x * y) * count / (count - 1), np.sqrt(np.maximum(square - product**2, 0) / (count - 1))

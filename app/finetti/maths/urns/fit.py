@@ -8,7 +8,7 @@ import numpy as np
 from scipy import special
 
 from finetti.maths.arrays import Floats, Integers
-from finetti.maths.shares import ratio, share_error
+from finetti.maths.shares import ratio
 
 # The χ² law needs a few expected urns in every bin.
 _LEAST_EXPECTED = 10
@@ -50,10 +50,6 @@ class CountBins:
     def shares(self) -> Floats:
         """Of the simulated urns. NaN while there are none."""
         return ratio(self.urns, self.total)
-
-    @cached_property
-    def errors(self) -> Floats:
-        return share_error(self.chance, self.total)
 
     def pooled(self) -> "CountBins":
         """Neighbours merged until each bin expects enough urns."""

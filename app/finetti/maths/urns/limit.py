@@ -21,6 +21,14 @@ def ks_distance(law: Floats, limit: Floats) -> float:
     return float(max(gap.max(), (law - gap).max()))
 
 
+def ks_error(trials: int) -> float:
+    """A simulated KS distance is within two of these of the exact one at least 19 times in 20, for any law.
+
+    That is the Dvoretzky–Kiefer–Wolfowitz inequality.
+    """
+    return math.sqrt(math.log(2 / 0.05) / (2 * trials)) / 2 if trials else math.nan
+
+
 def beta_profile(a: float, b: float) -> tuple[Floats, Floats]:
     """Points across a Beta law's bulk, and its mean density around each, which is finite even at an end."""
     mean, sd = a / (a + b), math.sqrt(a * b / (a + b + 1)) / (a + b)

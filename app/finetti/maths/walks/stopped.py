@@ -20,31 +20,9 @@ class Stops:
     paths: int = 0
     at_upper: int = 0
     draws: float = 0
-    squared_draws: float = 0
 
     def __add__(self, other: "Stops") -> "Stops":
-        return Stops(
-            self.paths + other.paths,
-            self.at_upper + other.at_upper,
-            self.draws + other.draws,
-            self.squared_draws + other.squared_draws,
-        )
-
-    def share(self, *, upper: bool) -> tuple[float, float]:
-        """The share that stopped at one side, and its standard error."""
-        count = self.at_upper if upper else self.paths - self.at_upper
-        return self._mean_and_error(count, count)
-
-    @property
-    def mean_draws(self) -> tuple[float, float]:
-        """With its standard error."""
-        return self._mean_and_error(self.draws, self.squared_draws)
-
-    def _mean_and_error(self, total: float, squares: float) -> tuple[float, float]:
-        if self.paths < 2:
-            return total if self.paths else np.nan, np.nan
-        mean = total / self.paths
-        return mean, (max(squares / self.paths - mean**2, 0) / (self.paths - 1)) ** 0.5
+        return Stops(self.paths + other.paths, self.at_upper + other.at_upper, self.draws + other.draws)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +45,7 @@ def count_stops(
         block = log_odds + steps.draw(rng, (rows, log_odds.size)).cumsum(axis=0)
         walks, row, ends = _first_exits(block, corridor)
         draws = taken + 1.0 + row
-        stops += Stops(walks.size, int((ends > corridor.start).sum()), float(draws.sum()), float((draws**2).sum()))
+        stops += Stops(walks.size, int((ends > corridor.start).sum()), float(draws.sum()))
         log_odds, taken = np.delete(block[-1], walks), taken + rows
     return stops
 

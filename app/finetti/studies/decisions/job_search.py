@@ -128,7 +128,7 @@ class JobSearch(Result):
             return "The benefit is at least the top wage, so no offer is ever worth taking."
         worker, seen = self.moment(step)
         if not seen:
-            return f"Before any offer, the worker holds out for {number(self.wage_at_prior, 4)}. {self._ends()}"
+            return f"At the prior belief the reservation wage is {number(self.wage_at_prior, 4)}. {self._ends()}"
         spell = self.spells[worker]
         offer, wage = spell.offers[seen - 1], spell.wages[seen]
         digits = next((digits for digits in range(3, 6) if number(offer, digits) != number(wage, digits)), 6)

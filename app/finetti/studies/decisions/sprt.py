@@ -17,6 +17,7 @@ from finetti.maths.walks.steps import Chunk, chunks, steps_of
 from finetti.maths.walks.stopped import Stops, count_stops
 from finetti.studies.common import PATHS, SEED, F, G, check_pair, pair_of
 from finetti.studies.decisions.waiting import SLOW_TO_LEARN, TRUTHS, Sampling, mean_text
+from finetti.studies.estimate import Estimate
 from finetti.studies.study import Result, Study, Table, Values
 
 
@@ -52,8 +53,33 @@ class WaldTest(Result):
         return self.settings[F] != self.settings[G]
 
     @property
-    def simulated_errors(self) -> list[tuple[float, float]]:
-        return [self.simulated[0].share(upper=False), self.simulated[1].share(upper=True)]
+    def simulated_errors(self) -> list[Estimate]:
+        under_f, under_g = self.simulated
+        wrong = (under_f.paths - under_f.at_upper, under_f.paths), (under_g.at_upper, under_g.paths)
+        return [Estimate.share(count, tests) if tests else self._unsimulated for count, tests in wrong]
+
+    @property
+    def simulated_draws(self) -> list[Estimate]:
+        if self.runs is None:
+            return [self._unsimulated] * 2
+        return [
+            Estimate.of(stops.draws / stops.paths, law.mean_error(stops.paths), stops.paths)
+            if stops.paths
+            else self._unsimulated
+            for stops, law in zip(self.simulated, self.runs.waits.laws, strict=True)
+        ]
+
+    @property
+    def _unsimulated(self) -> Estimate:
+        if self.progress < 1:
+            reason = "no test has been simulated yet"
+        elif not self.stops:
+            reason = "no test ever stops"
+        elif self.runs and self.runs.waits.accurate:
+            reason = "the tests are too long to simulate"
+        else:
+            reason = "the length of the tests is out of reach"
+        return Estimate.of(0, 0, 1).withheld_where(True, reason)
 
     @property
     def steps(self) -> int:
@@ -73,8 +99,8 @@ class WaldTest(Result):
         for index, truth in enumerate(TRUTHS):
             stops, under = self.simulated[index], f"under_{truth}"
             values |= {f"error_{under}": errors[index], f"draws_{under}": means[index], f"tests_{under}": stops.paths}
-            for name, (mean, error) in (("error", self.simulated_errors[index]), ("draws", stops.mean_draws)):
-                values |= {f"simulated_{name}_{under}": mean, f"simulated_{name}_{under}_standard_error": error}
+            values |= self.simulated_errors[index].exported(f"simulated_error_{under}")
+            values |= self.simulated_draws[index].exported(f"simulated_draws_{under}")
         return values
 
     def table(self) -> Table:
@@ -107,7 +133,7 @@ def rate_text(chance: float) -> str:
 def check(settings: Settings) -> None:
     check_pair(settings)
     if (total := settings[ALPHA] + settings[BETA]) > 0.999:
-        message = f"alpha and beta must add up to at most 0.999, not {number(total, 6)}: a guess does that well."
+        message = f"alpha and beta must add up to at most 0.999, not {number(total, 6)}: a guess does about that well."
         raise BadInput(message, BETA.name)
 
 

@@ -149,7 +149,7 @@ class Stopping(Result):
         if not self.fixed.draws:
             fixed = "choosing at once, which beats any fixed sample"
         if share < 1e-3:
-            return f"{plan}, and {fixed}, does as well."
+            return f"{plan}, and {fixed}, does all but as well."
         return f"{plan}, against {number(self.fixed.loss, 4)} for {fixed}: a saving of {percent(share)}."
 
     def cutoff_text(self, log_odds: float) -> str:

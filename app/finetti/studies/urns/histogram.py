@@ -11,11 +11,13 @@ from finetti.core.settings import Settings
 from finetti.core.wording import counted, number, probability
 from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats, Integers
-from finetti.maths.shares import ratio, share_error
+from finetti.maths.shares import ratio
+from finetti.maths.spread import Spread
 from finetti.maths.urns.fit import ChiSquare, CountBins, bar_count, bulk, chi_square
-from finetti.maths.urns.limit import beta_profile, ks_distance, limit_cdf
+from finetti.maths.urns.limit import beta_profile, ks_distance, ks_error, limit_cdf
 from finetti.maths.urns.urn import Urn
 from finetti.studies.common import SEED
+from finetti.studies.estimate import Estimate
 from finetti.studies.law_parameter import spell
 from finetti.studies.study import Result, Study, Table, Values
 from finetti.studies.urns.common import DRAWS, URN_EXAMPLES, URN_PARAMETERS, URNS, limit_name, urn_of
@@ -52,6 +54,16 @@ class ExactCounts:
     def sd(self) -> float:
         return float(self.urn.fraction_sd(self.draws))
 
+    @property
+    def fractions(self) -> Floats:
+        return np.arange(self.draws + 1) / self.draws
+
+    @cached_property
+    def spreads(self) -> tuple[Spread, Spread]:
+        """Of an urn's fraction of red, and of that fraction's squared distance from its mean."""
+        gaps = self.fractions - self.urn.red / self.urn.balls
+        return Spread.of(gaps, self.law), Spread.of(gaps**2, self.law)
+
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
@@ -65,10 +77,6 @@ class Snapshot:
     @property
     def draws(self) -> int:
         return self.exact.draws
-
-    @property
-    def fractions(self) -> Floats:
-        return np.arange(self.draws + 1) / self.draws
 
     @cached_property
     def shares(self) -> Floats:
@@ -89,16 +97,28 @@ class Snapshot:
         return chi_square(self.bars)
 
     @cached_property
-    def ks_distance(self) -> float:
-        return math.nan if self.exact.limit is None else ks_distance(self.shares, self.exact.limit)
+    def ks_distance(self) -> Estimate:
+        if self.exact.limit is None:
+            return Estimate.of(0, 0, 1).withheld_where(True, "the urn has no Beta limit")
+        return Estimate.of(ks_distance(self.shares, self.exact.limit), ks_error(self.urns), self.urns)
 
     @cached_property
-    def mean(self) -> float:
-        return float(np.sum(self.shares * self.fractions))
+    def mean(self) -> Estimate:
+        return Estimate.of(self.shares @ self.exact.fractions, self.exact.spreads[0].error(self.urns), self.urns)
 
     @cached_property
-    def sd(self) -> float:
-        return math.sqrt(np.sum(self.shares * (self.fractions - self.mean) ** 2))
+    def sd(self) -> Estimate:
+        sd = math.sqrt(self.shares @ (self.exact.fractions - self.mean.value) ** 2)
+        # The variance is taken about the simulated mean, which may itself be three errors out.
+        variance_error = self.exact.spreads[1].error(self.urns) + 3 * self.mean.error**2
+        # s − σ = (s² − σ²) / (s + σ).
+        error = variance_error / (sd + self.exact.sd) if self.exact.sd else 0
+        return Estimate.of(sd, error, self.urns).withheld_where(self.urns == 1, "one urn has no spread")
+
+    @property
+    def progress_to_limit(self) -> tuple[float, Estimate]:
+        """Exact and simulated: the KS distance to a Beta limit, and where there is none the standard deviation."""
+        return (self.exact.ks_distance, self.ks_distance) if self.exact.urn.add > 0 else (self.exact.sd, self.sd)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -132,15 +152,14 @@ class UrnHistogram(Result):
         last, shapes = self.snapshots[-1], self.urn.limit_shapes
         return {
             "limit": shapes and spell("beta", shapes),
-            "ks_distance": last.ks_distance,
+            **last.ks_distance.exported("ks_distance"),
             "exact_ks_distance": last.exact.ks_distance,
             "chi_square": last.test and last.test.statistic,
             "degrees_of_freedom": last.test and last.test.degrees,
             "p_value": last.test and last.test.p_value,
-            "mean": last.mean,
-            "mean_standard_error": last.exact.sd / math.sqrt(last.urns) if last.urns else None,
+            **last.mean.exported("mean"),
             "exact_mean": self.urn.red / self.urn.balls,
-            "sd": last.sd,
+            **last.sd.exported("sd"),
             "exact_sd": last.exact.sd,
             "limit_sd": math.sqrt(self.urn.covariance) if self.urn.add >= 0 else None,
         }
@@ -149,10 +168,9 @@ class UrnHistogram(Result):
         last = self.snapshots[-1]
         return {
             "reds": np.arange(last.draws + 1),
-            "fraction": last.fractions,
+            "fraction": last.exact.fractions,
             "exact": last.exact.law,
-            "simulated": last.shares,
-            "standard_error": share_error(last.exact.law, last.urns),
+            **Estimate.share(last.counts, last.urns).exported("simulated", "standard_error"),
             "limit_cdf": np.full(last.draws + 1, np.nan) if last.exact.limit is None else last.exact.limit,
         }
 
@@ -160,10 +178,11 @@ class UrnHistogram(Result):
         now, urn = self.snapshots[step], self.urn
         if now.urns == 0:
             return f"This is the exact law after {counted(now.draws, 'draw')}. The first urns are on their way."
-        after, urns = f"After {counted(now.draws, 'draw')}", counted(now.urns, "urn")
+        after = f"After {counted(now.draws, 'draw')}"
         start, sd = probability(urn.red / urn.balls), number(now.exact.sd, 2)
         if urn.add > 0:
-            story = f"the KS distance from {urns} to the limit, {limit_name(urn)}, is {number(now.ks_distance, 2)}"
+            distance = f"{number(now.exact.ks_distance, 2)} (simulated: {now.ks_distance.text()})"
+            story = f"the KS distance from the fraction of red to its limit, {limit_name(urn)}, is {distance}"
         elif urn.add == 0:
             story = f"the fraction of red has a standard deviation of {sd}, and is closing in on {start} in every urn"
         elif now.draws < urn.balls:
@@ -178,8 +197,8 @@ def _verdict(test: ChiSquare | None) -> str:
         return "The urns are too few to test against the exact law."
     p_value = f"p = {number(test.p_value, 2)}"
     if test.p_value >= 0.01:
-        return f"The simulation fits the exact law ({p_value})."
-    return f"The simulation strays from the exact law ({p_value}), as 1 sound run in 100 does."
+        return f"The simulation is consistent with the exact law ({p_value})."
+    return f"The simulation strays from the exact law ({p_value}): fewer than 1 sound run in 100 strays so far."
 
 
 def _stops(draws: int) -> Integers:
@@ -202,7 +221,7 @@ def run(settings: Settings, workers: Workers) -> Iterator[UrnHistogram]:
         for exact in laws:
             if exact.draws > _QUICK_DRAWS and (done or exact is laws[-1]):
                 workers.checkpoint()
-                _ = exact.law, exact.ks_distance
+                _ = exact.law, exact.ks_distance, exact.spreads
         snapshots = tuple(Snapshot(exact, each, done) for exact, each in zip(laws, counts, strict=True))
         yield UrnHistogram(settings=settings, progress=done / settings[URNS], urn=urn, snapshots=snapshots, limit=limit)
 

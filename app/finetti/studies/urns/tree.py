@@ -148,8 +148,11 @@ class UrnTree(Result):
         every = "Both" if orders == 2 else f"All {orders}"
         equal = f"{every} orders of {colours} have" if orders > 1 else f"The one order of {colours} has"
         if tree.urn.add == 0:
-            return f"{equal} probability {chance}. No draw changes the next, so these draws are independent as well."
-        return f"{equal} probability {chance}. Each draw changes the next, yet every draw is red with chance {red}."
+            return f"{equal} probability {chance}. No draw changes the next one’s chances, so they are independent too."
+        return (
+            f"{equal} probability {chance}. "
+            f"Each draw changes the next one’s chances, yet with nothing seen every draw is red with chance {red}."
+        )
 
     def _given_evidence(self, colours: str) -> str:
         told = f"Told that {REVEAL.options[self.settings[REVEAL]]}"

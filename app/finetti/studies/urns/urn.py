@@ -134,8 +134,15 @@ class UrnHistory(Result):
         if now.red * before.balls == before.red * now.balls:
             return f"{drawn} {fate}, and only {name} balls are left."
         move = "rises" if now.red * before.balls > before.red * now.balls else "falls"
-        digits = next((n for n in range(3, 7) if _decimal(before, n) != _decimal(now, n)), 3)
-        return f"{drawn} {fate}, so the chance of red {move} from {_chance(before, digits)} to {_chance(now, digits)}."
+        return f"{drawn} {fate}, so the chance of red {move} {_from_to(before, now)}."
+
+
+def _from_to(before: Urn, now: Urn) -> str:
+    """With enough digits to show the change, or as bare fractions where decimals would hide it."""
+    for digits in range(3, 7):
+        if _decimal(before, digits) != _decimal(now, digits):
+            return f"from {_chance(before, digits)} to {_chance(now, digits)}"
+    return f"from {share_text(before.red, before.balls)} to {share_text(now.red, now.balls)}"
 
 
 def _decimal(urn: Urn, digits: int) -> str:

@@ -3,13 +3,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from finetti.core.wording import counted, estimate, exponential, number
+from finetti.core.wording import counted, exponential, number
 from finetti.gui.plot import Axis, Figure, Plot
 from finetti.gui.theme import Theme
 from finetti.gui.views.decisions.waiting import draw_runs, say, wait_axis, why_missing
 from finetti.gui.views.view import Animation, View
+from finetti.maths.arrays import Floats, floats
 from finetti.studies.decisions.sprt import ALPHA, BETA, STUDY, WaldTest, rate_text
 from finetti.studies.decisions.waiting import Sampling, mean_text
+from finetti.studies.estimate import Estimate
 
 _TESTS = "Tests, each run until it stops"
 _WIDEST_PITCH = 90
@@ -23,10 +25,17 @@ class _Bar:
     remark: str
     colour: str
     exact: float
-    # The simulated value and its standard error.
-    simulated: tuple[float, float] = (math.nan, math.nan)
+    simulated: Estimate | None = None
+    most: float = math.inf
     intended: float = math.nan
     intended_text: str = ""
+
+    @property
+    def dot(self) -> Floats:
+        """The simulated value, between the ends of its error bar. All are NaN if there is none."""
+        if self.simulated is None:
+            return np.full(3, np.nan)
+        return floats(self.simulated.value + np.array([-2, 0, 2]) * self.simulated.error).clip(0, self.most)
 
 
 def draw(figure: Figure, result: WaldTest) -> Animation | None:
@@ -49,7 +58,7 @@ def draw(figure: Figure, result: WaldTest) -> Animation | None:
 
 def _error_rows(theme: Theme, result: WaldTest, runs: Sampling) -> list[_Bar]:
     rows = []
-    for name, colour, exact, (share, error), parameter in zip(
+    for name, colour, exact, simulated, parameter in zip(
         ("under f, chooses g", "under g, chooses f"),
         (theme.f, theme.g),
         runs.errors,
@@ -58,17 +67,19 @@ def _error_rows(theme: Theme, result: WaldTest, runs: Sampling) -> list[_Bar]:
         strict=True,
     ):
         intended = result.settings[parameter]
-        remark = _simulated_text(100 * share, 100 * error, "%")
+        remark = _simulated_text(simulated, as_percent=True)
         aim = f"{parameter.label} = {rate_text(intended)}"
-        rows.append(_Bar(f"{name}: {rate_text(exact)}", remark, colour, exact, (share, error), intended, aim))
+        rows.append(_Bar(f"{name}: {rate_text(exact)}", remark, colour, exact, simulated, 1, intended, aim))
     return rows
 
 
 def _draw_count_rows(theme: Theme, result: WaldTest, runs: Sampling) -> list[_Bar]:
     rows = []
-    for truth, colour, exact, stops in zip("fg", (theme.f, theme.g), runs.waits.means, result.simulated, strict=True):
+    for truth, colour, exact, simulated in zip(
+        "fg", (theme.f, theme.g), runs.waits.means, result.simulated_draws, strict=True
+    ):
         heading = f"mean under {truth}: {mean_text(exact)}"
-        rows.append(_Bar(heading, _simulated_text(*stops.mean_draws), colour, exact, stops.mean_draws))
+        rows.append(_Bar(heading, _simulated_text(simulated), colour, exact, simulated))
     size = "out of reach" if math.isnan(result.fixed_draws) else number(result.fixed_draws, 7)
     return [
         *rows,
@@ -76,22 +87,21 @@ def _draw_count_rows(theme: Theme, result: WaldTest, runs: Sampling) -> list[_Ba
     ]
 
 
-def _simulated_text(mean: float, error: float, unit: str = "") -> str:
-    if math.isnan(mean):
-        return ""
-    return f"simulated {(estimate(mean, error) if error > 0 else number(mean)).replace(' ±', unit + ' ±')}{unit}"
+def _simulated_text(simulated: Estimate, *, as_percent: bool = False) -> str:
+    """The footnote says why one is withheld."""
+    return "" if simulated.withheld else f"simulated {simulated.text(as_percent=as_percent)}"
 
 
 def _tests_text(result: WaldTest) -> str:
     if tests := result.simulated[1].paths:
-        return f"Dots: {counted(tests, 'test')} each"
+        return f"Dots: {counted(tests, 'test')} each, ± 2 standard errors"
     return "Simulating…" if result.progress < 1 else "Too long to simulate"
 
 
 def _draw_rows(plot: Plot, theme: Theme, rows: list[_Bar], footnote: str = "") -> None:
     width, height = plot.canvas(plot.title)
     left, right, layer = 14, width - 6, plot.back
-    lengths = [(row.exact, row.intended, row.simulated[0] + np.nan_to_num(row.simulated[1])) for row in rows]
+    lengths = [(row.exact, row.intended, row.dot[-1]) for row in rows]
     scale = (right - left) / np.nanmax(lengths)
     pitch = min((height - 16 * bool(footnote)) / len(rows), _WIDEST_PITCH)
     for index, row in enumerate(rows):
@@ -105,8 +115,8 @@ def _draw_rows(plot: Plot, theme: Theme, rows: list[_Bar], footnote: str = "") -
             x = left + scale * row.intended
             layer.segments(x, bar - 7, x, bar + 8, theme.ink)
             layer.label(x, bar + 6, row.intended_text, theme.ink, side="below", size=12)
-        x, reach = left + scale * row.simulated[0], scale * row.simulated[1]
-        layer.segments(x - reach, bar, x + reach, bar, theme.ink)
+        low, x, high = left + scale * row.dot
+        layer.segments(low, bar, high, bar, theme.ink)
         layer.dots(x, bar, theme.ink, size=7, outline=theme.paper)
     layer.label(left - 6, len(rows) * pitch + 8, footnote, theme.muted, side="right", size=12, fixed=True)
 

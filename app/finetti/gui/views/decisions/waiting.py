@@ -16,6 +16,7 @@ from finetti.studies.study import Result
 
 STOPS_TITLE = "When they stop, exactly"
 _SIDE_BY_SIDE_BARS = 30
+_FINEST_CHANCE = 1e-4
 
 
 def say(plot: Plot, theme: Theme, title: str, words: str) -> None:
@@ -57,7 +58,7 @@ def draw_waits(plot: Plot, theme: Theme, title: str, waits: Waits, along: Axis) 
         last = waits.edges[bar + 1]
         lines = [f"{along.label}: {last}" if width == 1 else f"{along.label}: {last - width + 1:,} to {last:,}"]
         chances = ((truth, row[bar]) for truth, row in zip(TRUTHS, bars, strict=True) if not np.isnan(row[bar]))
-        return "\n".join(lines + [f"under {truth}: {percent(round(chance, 4), 3)}" for truth, chance in chances])
+        return "\n".join(lines + [f"under {truth}: {_chance_text(chance)}" for truth, chance in chances])
 
     plot.readout = readout
 
@@ -99,6 +100,15 @@ def draw_runs(
             paths.front.dots(now, going, colour, size=4)
 
     return animate
+
+
+def _chance_text(chance: float) -> str:
+    """To the hundredth of a percent that the method vouches for, and never rounded to certainty."""
+    if chance < _FINEST_CHANCE:
+        return f"less than {percent(_FINEST_CHANCE)}"
+    if chance > 1 - _FINEST_CHANCE:
+        return f"more than {percent(1 - _FINEST_CHANCE, 4)}"
+    return percent(round(chance, 4), 4 if chance > 0.99 else 3)
 
 
 def _percents(low: float, high: float, most: int) -> Ticks:

@@ -2,10 +2,8 @@
 
 import numpy as np
 
-from finetti.core.wording import estimate, probability
 from finetti.gui.plot import Layer
 from finetti.maths.arrays import Floats
-from finetti.studies.urns import CountBins
 
 
 def outline(edges: Floats, heights: Floats) -> tuple[Floats, Floats]:
@@ -20,18 +18,3 @@ def peak(density: Floats) -> float:
 
 def draw_bars(layer: Layer, edges: Floats, heights: Floats, colour: str, alpha: float) -> None:
     layer.boxes(edges[:-1], 0, edges[1:], heights, colour, alpha=alpha, gap=1.5)
-
-
-def bin_reading(bins: CountBins, count: float, of: str) -> str | None:
-    """What hovering says of the bin that holds a count of reds."""
-    index = int(np.searchsorted(bins.edges, count, side="right")) - 1
-    if not 0 <= index < len(bins.chance):
-        return None
-    first, last = bins.edges[index], bins.edges[index + 1] - 1
-    lines = [
-        f"{first:,}{f' to {last:,}' if last > first else ''} red {of}",
-        f"exact: {probability(bins.chance[index])}",
-    ]
-    if bins.total:
-        lines.append(f"simulated: {estimate(bins.shares[index], bins.errors[index])}")
-    return "\n".join(lines)

@@ -6,8 +6,9 @@ from finetti.core.wording import counted, number, probability
 from finetti.document.scene import Seek
 from finetti.gui.plot import Axis, Figure, Plot, fixed_ticks
 from finetti.gui.theme import Theme
-from finetti.gui.views.urns.bars import bin_reading, draw_bars, outline
+from finetti.gui.views.urns.bars import draw_bars, outline
 from finetti.gui.views.view import Animation, View
+from finetti.studies.urns.bars import bin_reading
 from finetti.studies.urns.common import limit_name
 from finetti.studies.urns.histogram import STUDY, Snapshot, UrnHistogram
 
@@ -96,36 +97,37 @@ def _draw_residuals(plot: Plot, theme: Theme, now: Snapshot) -> None:
     plot.readout = lambda x, _: bin_reading(test.bins, x * (now.draws + 1), f"of {now.draws:,}")
 
 
-def _heights(now: Snapshot) -> tuple[float, float]:
-    """The exact and simulated values that the right-hand plot follows."""
-    return (now.exact.ks_distance, now.ks_distance) if now.exact.urn.add > 0 else (now.exact.sd, now.sd)
-
-
 def _draw_distances(plot: Plot, theme: Theme, result: UrnHistogram) -> None:
     marks = result.landmarks
     draws = np.log([snapshot.draws for snapshot in marks])
-    exact, simulated = np.array([_heights(snapshot) for snapshot in marks]).T
+    measures = (snapshot.progress_to_limit for snapshot in marks)
+    exact, simulated, error = np.array([(exact, each.value, each.error) for exact, each in measures]).T
+    lows, highs = np.maximum(simulated - 2 * error, 0), np.minimum(simulated + 2 * error, 1)
     across = Axis.log("draws", 0, max(draws[-1], math.log(2)))
     if result.urn.add > 0:
-        exact, simulated = np.log(exact), np.log(simulated)
-        low = min(np.nanmin([exact, simulated]), math.log(0.2)) - 0.3
-        plot.axes("Distance to the limit", across, Axis.log("Kolmogorov–Smirnov distance", low, 0))
+        floor = 0.75 * min(np.nanmin([exact, simulated]), 0.2)
+        exact, simulated, lows, highs = np.log([exact, simulated, np.maximum(lows, floor), highs])
+        plot.axes("Distance to the limit", across, Axis.log("Kolmogorov–Smirnov (KS) distance", math.log(floor), 0))
         plot.back.line(draws, exact, theme.ink, width=1.5)
     else:
         plot.axes("The spread shrinks", across, Axis("standard deviation of the fraction", 0, 1.2 * exact.max()))
         every = result.snapshots
         plot.back.line(np.log([each.draws for each in every]), [each.exact.sd for each in every], theme.ink, width=1.5)
+    plot.back.segments(draws, lows, draws, highs, theme.red, width=1.3, alpha=0.45)
     plot.back.dots(draws, simulated, theme.red, size=6, alpha=0.55, name="simulated")
 
 
 def _mark_distance(plot: Plot, theme: Theme, now: Snapshot) -> None:
-    exact, simulated = _heights(now)
-    x, (exact_y, simulated_y) = math.log(now.draws), np.log(_heights(now)) if now.exact.urn.add > 0 else _heights(now)
+    exact, simulated = now.progress_to_limit
+    heights = np.array([exact, simulated.value])
+    x, (exact_y, simulated_y) = math.log(now.draws), np.log(heights) if now.exact.urn.add > 0 else heights
     plot.front.segments(x, -math.inf, x, np.fmax(exact_y, simulated_y), theme.muted, width=0.8)
     plot.front.dots(x, exact_y, theme.ink, size=9, outline=theme.paper)
     plot.front.dots(x, simulated_y, theme.red, size=9, outline=theme.paper)
-    key = [(f"simulated: {number(simulated, 2)}", theme.red)] if now.urns else []
-    plot.front.note([*key, (f"exact law: {number(exact, 2)}", theme.ink)])
+    key = [(f"exact law: {number(exact, 2)}", theme.ink)]
+    if not simulated.withheld:
+        key += [(f"simulated: {simulated.text()}", theme.red), ("bars: two errors each way", theme.muted)]
+    plot.front.note(key)
 
 
 VIEW = View(STUDY, draw, pace=10, unit="steps")

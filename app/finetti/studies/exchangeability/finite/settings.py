@@ -42,7 +42,10 @@ COUNTS = CountsParameter(
     "",
     default=(0.2, 0.6, 0.2),
     group="Chances of 0, 1, … n reds",
-    help=f"The law of the number of reds in n draws, for n from 2 to {MAX_DRAWS}. Their order does not matter.",
+    help=(
+        f"The law of the number of reds in n draws, for n from 2 to {MAX_DRAWS}. "
+        "All orders of the same reds and blacks are equally likely."
+    ),
 )
 
 

@@ -86,12 +86,15 @@ class Finite(Result):
         if math.isinf(length):
             return f"{start} is a mixture of IID draws, so it extends to any number of draws."
         if not self.extension.is_longest:
-            return f"{start} extends to {self.reach}, but not for ever: it is no mixture of IID draws."
-        start += " extends no further" if length == self.draws else f" extends to {self.reach} and no further"
-        start += ", so it is no mixture of IID draws."
+            start += f" extends to {self.reach}, but not for ever: it is no mixture of IID draws."
+        else:
+            start += " extends no further" if length == self.draws else f" extends to {self.reach} and no further"
+            start += ", so it is no mixture of IID draws."
         if self.draws > 2:
             return f"{start} The dot shows only two of its draws."
         longer = POLYGONS[step].draws
+        if longer > length and not self.extension.is_longest:
+            return start
         return f"{start} It is {'inside' if longer <= length else 'outside'} the polygon for N = {longer}."
 
 

@@ -2,19 +2,27 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from finetti.core.wording import estimate, number
+from finetti.core.wording import number
 from finetti.engine.workers import Workers
 from finetti.maths.arrays import Flags, Floats, Integers
-from finetti.maths.exchangeability.pairs import Nature, chance_above, moments, sample_covariance
+from finetti.maths.exchangeability.pairs import (
+    Nature,
+    chance_above,
+    gap_above,
+    moments,
+    sample_covariance,
+    variance_above,
+)
 from finetti.maths.seeds import generator
+from finetti.studies.estimate import Estimate
 from finetti.studies.exchangeability.common import worth_showing
 from finetti.studies.exchangeability.pairs.joint import Pairs
 from finetti.studies.study import Table, Values
 
-_NAMES = "covariance", "indicator_covariance"
 _STREAM = 1
 _CHUNK = 10_000
 _SCATTERED = 1200
@@ -27,8 +35,7 @@ class Covariances:
     """Row 0 is for φ(w) = w and row 1 for the indicator. There is a column for each count in `pairs`."""
 
     pairs: Integers
-    estimates: Floats
-    errors: Floats
+    estimates: Estimate
     # The first few pairs, as w with whole numbers jittered, and whether f made each draw.
     scatter: Floats
     from_f: Flags
@@ -38,6 +45,10 @@ def covariances(nature: Nature, cut: float, pairs: int, seed: int, workers: Work
     f, g = nature.pair.f, nature.pair.g
     mean, share = nature.blend(f.mean, g.mean), nature.blend(chance_above(f, cut), chance_above(g, cut))
     counts = np.unique(np.geomspace(_FEWEST_PAIRS, pairs, 120).round().astype(np.int64))
+    plain_sd = nature.covariance_sd(f.mean - g.mean, (f.variance, g.variance), counts)
+    variances_above = variance_above(f, cut), variance_above(g, cut)
+    indicator_sd = nature.covariance_sd(gap_above(nature.pair, cut), variances_above, counts)
+    exact_sds = np.array([plain_sd, indicator_sd])
 
     def job(first: int) -> tuple[Floats, Floats, Floats, Flags]:
         size = min(_CHUNK, pairs - first)
@@ -55,7 +66,8 @@ def covariances(nature: Nature, cut: float, pairs: int, seed: int, workers: Work
         sums, total = np.concatenate([sums, total + within], axis=-1), total + whole
         reached = counts[: sums.shape[-1]]
         if len(reached) == len(counts) or worth_showing(index, pairs / _CHUNK, workers):
-            yield Covariances(reached, *sample_covariance(sums, reached), scatter, from_f)
+            estimates = Estimate.mean(*sample_covariance(sums, reached), reached, exact_sd=exact_sds[:, : len(reached)])
+            yield Covariances(reached, estimates, scatter, from_f)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -63,24 +75,22 @@ class SimulatedPairs(Pairs):
     simulated: Covariances
 
     def values(self) -> Values:
-        return super().values() | {name: column[-1] for name, column in self._estimates.items()}
+        return super().values() | self._exported(-1)
 
     def table(self) -> Table:
-        return {"pairs": self.simulated.pairs, **self._estimates}
+        return {"pairs": self.simulated.pairs, **self._exported(slice(None))}
 
-    @property
-    def _estimates(self) -> dict[str, Floats]:
-        columns: dict[str, Floats] = {}
-        for name, estimates, errors in zip(_NAMES, self.simulated.estimates, self.simulated.errors, strict=True):
-            columns |= {f"simulated_{name}": estimates, f"simulated_{name}_standard_error": errors}
-        return columns
+    def _exported(self, counts: int | slice) -> dict[str, Any]:
+        plain, indicator = (self.simulated.estimates[row, counts] for row in (0, 1))
+        return plain.exported("simulated_covariance") | indicator.exported("simulated_indicator_covariance")
 
     def sentence(self, step: int) -> str:
-        plain, indicator = map(estimate, self.simulated.estimates[:, -1], self.simulated.errors[:, -1])
+        plain, indicator = (self.simulated.estimates[row, -1].text() for row in (0, 1))
         if not self.nature.dependence:
             simulated = f"Simulation gives {plain} for the draws, and {indicator} for the indicator."
             return f"{self._why_independent}, so every covariance is 0. {simulated}"
+        moral = "The exact values cannot be negative." if self.exact[0] else "Uncorrelated is not independent."
         return (
             f"Sharing one pick gives the draws covariance {number(self.exact[0])} (simulated: {plain}), and their "
-            f"indicators {number(self.exact[1])} ({indicator}). Neither can be negative."
+            f"indicators {number(self.exact[1])} ({indicator}). {moral}"
         )

@@ -98,11 +98,13 @@ class Pairs(Result):
         if not self.nature.dependence:
             unmoved = f"seeing w₀ = {first} leaves the forecast of W₁ where it was, with mean {mean}"
             return f"{self._why_independent}, so the draws are independent: {unmoved}."
-        moved = f"from {probability(self.nature.chance_of_f)} to {belief(self.log_odds, 3)}"
+        prior, posterior = probability(self.nature.chance_of_f), belief(self.log_odds, 3)
+        given = "The draws are IID only conditional on nature’s pick."
+        if prior == posterior:
+            return f"Seeing w₀ = {first} says next to nothing of the pick: belief in f stays near {prior}. {given}"
         after = self._mean_text(self.mean_after)
         effect = f"and the mean of W₁ from {mean} to {after}" if after != mean else f"while W₁’s mean stays at {mean}"
-        given = "The draws are IID only conditional on nature’s pick."
-        return f"Seeing w₀ = {first} moves belief in f {moved}, {effect}. {given}"
+        return f"Seeing w₀ = {first} moves belief in f from {prior} to {posterior}, {effect}. {given}"
 
     @property
     def _why_independent(self) -> str:

@@ -73,7 +73,7 @@ class LongRuns(Pairs):
 
     def sentence(self, step: int) -> str:
         distance = number(self.distance(step), 2)
-        gap = f"After {self.step_label(step)}, a run’s widest gap from its limit averages {distance}."
+        gap = f"After {self.step_label(step)}, their widest gaps from the limit, as drawn, average {distance}."
         if not self.nature.dependence:
             return f"{self._why_independent}, so all {RUNS} runs head for one distribution. {gap}"
         picks = int(self.runs.from_f.sum())

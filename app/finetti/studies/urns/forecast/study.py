@@ -8,14 +8,15 @@ from functools import cached_property
 import numpy as np
 
 from finetti.core.settings import Settings
-from finetti.core.wording import counted, estimate, probability
+from finetti.core.wording import counted, probability
 from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats, Integers
-from finetti.maths.shares import ratio, share_error
+from finetti.maths.shares import ratio
 from finetti.maths.urns.fit import CountBins, bar_count
 from finetti.maths.urns.limit import beta_profile
 from finetti.maths.urns.urn import Urn
 from finetti.studies.common import SEED
+from finetti.studies.estimate import Estimate
 from finetti.studies.study import Result, Study, Table, Values
 from finetti.studies.urns.common import URN_EXAMPLES, URN_PARAMETERS, URNS, limit_name, share_text, urn_of
 from finetti.studies.urns.forecast.settings import AHEAD, NEXT_REDS, REDS, SEEN, STORY
@@ -30,8 +31,7 @@ class Frequencies:
     """How often red came next, in runs of neighbouring counts. The forecast is linear, so it is exact at their mean."""
 
     mean_reds: Floats
-    frequency: Floats
-    error: Floats
+    frequency: Estimate
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -68,12 +68,12 @@ class UrnForecast(Result):
         return (a + self.counts) / (a + b + self.settings[SEEN])
 
     @cached_property
-    def frequency(self) -> Floats:
-        return ratio(self.then_red, self.urns)
+    def frequency(self) -> Estimate:
+        return _share_of_like_urns(self.then_red, self.urns)
 
     @cached_property
-    def error(self) -> Floats:
-        return share_error(self.next_red, self.urns)
+    def ahead_shares(self) -> Estimate:
+        return _share_of_like_urns(self.ahead_urns, self.matching)
 
     @cached_property
     def seen_bars(self) -> CountBins:
@@ -89,12 +89,9 @@ class UrnForecast(Result):
 
     @property
     def frequencies(self) -> Frequencies:
-        bars, chance = self.seen_bars, np.nan_to_num(self.next_red)
-        reds, then_red, variance = (
-            ratio(np.add.reduceat(column, bars.edges[:-1]), bars.urns)
-            for column in (self.urns * self.counts, self.then_red, self.urns * chance * (1 - chance))
-        )
-        return Frequencies(reds, then_red, np.sqrt(ratio(variance, bars.urns)))
+        bars = self.seen_bars
+        reds, then_red = np.add.reduceat([self.urns * self.counts, self.then_red], bars.edges[:-1], axis=1)
+        return Frequencies(ratio(reds, bars.urns), _share_of_like_urns(then_red, bars.urns))
 
     @property
     def matching(self) -> int:
@@ -118,8 +115,7 @@ class UrnForecast(Result):
             "next_red": self.next_red[reds],
             "bayesian": self.bayesian[reds],
             "why_no_bayesian": self.why_no_beta or None,
-            "simulated": self.frequency[reds],
-            "standard_error": self.error[reds],
+            **self.frequency[reds].exported("simulated", "standard_error"),
             "matching_urns": self.matching,
             "ahead_probability": self.ahead_law[self.settings[NEXT_REDS]],
             "ahead_mean": ahead * now.red / now.balls,
@@ -132,16 +128,14 @@ class UrnForecast(Result):
             return {
                 "next_reds": np.arange(len(self.ahead_law)),
                 "exact": self.ahead_law,
-                "simulated": ratio(self.ahead_urns, self.matching),
-                "standard_error": share_error(self.ahead_law, self.matching),
+                **self.ahead_shares.exported("simulated", "standard_error"),
                 "if_independent": self.independent_law,
             }
         return {
             "reds": self.counts,
             "next_red": self.next_red,
             "bayesian": self.bayesian,
-            "simulated": self.frequency,
-            "standard_error": self.error,
+            **self.frequency.exported("simulated", "standard_error"),
             "urns": self.urns,
             "count_probability": self.count_law,
         }
@@ -156,7 +150,7 @@ class UrnForecast(Result):
         if now.add > 0:
             bayesian = f"So does a Bayesian with a {limit_name(self.urn)} prior."
         forecast = f"{share_text(now.red, now.balls)} = {probability(self.next_red[reds])}"
-        simulated = self._among_matching(self.frequency[reds], self.error[reds])
+        simulated = self._among_matching(self.frequency[reds])
         return f"{after}, counting balls gives red {forecast}. {bayesian} {simulated}"
 
     def _ahead_reading(self) -> str:
@@ -164,14 +158,18 @@ class UrnForecast(Result):
         chance = self.ahead_law[wanted]
         outcome = f"{counted(wanted, 'red')} in the next {f'{ahead:,}' if ahead > 1 else 'draw'}"
         size = f"a chance of {chance_text(self.now, ahead, wanted, chance)}"
-        share, error = ratio(self.ahead_urns, self.matching), share_error(self.ahead_law, self.matching)
-        simulated = self._among_matching(share[wanted], error[wanted] if share[wanted] else 0)
+        simulated = self._among_matching(self.ahead_shares[wanted])
         return f"counting alone, with no parameter, gives {outcome} {size}. {simulated}"
 
-    def _among_matching(self, share: float, error: float) -> str:
+    def _among_matching(self, share: Estimate) -> str:
         if self.matching == 0:
             return "No simulated urn has drawn that count."
-        return f"In {counted(self.matching, 'simulated urn')} like it, the frequency is {estimate(share, error)}."
+        return f"In {counted(self.matching, 'simulated urn')} like it, the frequency is {share.text()}."
+
+
+def _share_of_like_urns(count: Integers, urns: Integers | int) -> Estimate:
+    share = Estimate.share(count, np.maximum(urns, 1))
+    return share.withheld_where(np.equal(urns, 0), "no simulated urn drew that count")
 
 
 def run(settings: Settings, workers: Workers) -> Iterator[UrnForecast]:

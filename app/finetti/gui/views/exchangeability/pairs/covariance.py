@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from finetti.core.wording import estimate, number
+from finetti.core.wording import number
 from finetti.gui.plot import Axis, Figure, Plot
 from finetti.gui.theme import Theme
 from finetti.gui.views.exchangeability.pairs.axis import cut_at, cut_line, draw_axis
@@ -47,9 +47,10 @@ def _draw_scatter(plot: Plot, theme: Theme, result: SimulatedPairs) -> None:
 
 def _draw_estimate(plot: Plot, theme: Theme, result: SimulatedPairs, row: int, title: str, pairs: Axis) -> None:
     logs, exact = np.log(result.simulated.pairs), result.exact[row]
-    estimates, errors = result.simulated.estimates[row], result.simulated.errors[row]
-    # The standard error that 100 pairs would have.
-    reach = 2.5 * errors[-1] * math.sqrt(result.simulated.pairs[-1]) / 10
+    simulated = result.simulated.estimates[row]
+    estimates, errors = simulated.value, simulated.error
+    # Room for the band from 100 pairs on. An indicator that never varies has no band.
+    reach = 2.5 * errors[result.simulated.pairs >= PAIRS.low].max() or 1
     plot.axes(title, pairs, Axis("covariance", min(exact - reach, -reach / 4), exact + 1.3 * reach))
     plot.back.band(logs, estimates - 2 * errors, estimates + 2 * errors, theme.muted, alpha=0.18)
     if exact:
@@ -58,7 +59,7 @@ def _draw_estimate(plot: Plot, theme: Theme, result: SimulatedPairs, row: int, t
     plot.back.line(logs, estimates, theme.ink, width=1.5)
     lines = [
         (f"by formula {number(exact)}", theme.green),
-        (f"simulated {estimate(estimates[-1], errors[-1])}", theme.ink),
-        ("band: two standard errors", theme.muted),
+        (f"simulated {simulated[-1].text()}", theme.ink),
+        ("band: ± 2 standard errors", theme.muted),
     ]
     plot.back.note(lines, "top right")

@@ -4,6 +4,7 @@ import numpy as np
 
 from finetti.core.wording import number
 from finetti.gui.plot import Axis, Figure, Layer, Plot
+from finetti.gui.plot.axis import linear_ticks, ticks_within
 from finetti.gui.theme import Theme
 from finetti.gui.views.exchangeability.pairs.axis import draw_axis, moved_to
 from finetti.maths.arrays import Floats
@@ -72,8 +73,9 @@ def _draw_numbers(plot: Plot, theme: Theme, result: JointPairs, values: Floats) 
 def _draw_difference(plot: Plot, theme: Theme, result: JointPairs, difference: Floats) -> None:
     cells = result.cells
     if not difference.any():
+        words = ["too slight to draw"] if result.nature.dependence else ["0 everywhere:", "independent"]
         if len(difference) > _MAX_NUMBERED:
-            plot.back.note([("0 everywhere:", theme.ink), ("independent", theme.ink)], "top right")
+            plot.back.note([(line, theme.ink) for line in words], "top right")
         return
     darkest = result.darkest_difference
     _wash(plot.back, cells, difference / darkest, theme.green)
@@ -116,7 +118,7 @@ def _draw_forecast(plot: Plot, theme: Theme, result: JointPairs) -> None:
     title = "The forecast of W₁ " + ("moves with w₀" if result.nature.dependence else "stays put")
     barred = cells.discrete and len(cells.centres) <= _MAX_DOTTED
     top = (1.5 if barred else 1.25) * min(result.densities.max(), result.ceiling)
-    heights = Axis("probability" if cells.discrete else "density", 0, top)
+    heights = Axis("probability", 0, top, ticks_within(linear_ticks, 1)) if cells.discrete else Axis("density", 0, top)
     plot.axes(title, draw_axis("second draw w₁", cells), heights)
     if barred:
         _draw_bars(plot.back, theme, result, given)

@@ -5,8 +5,8 @@ import numpy as np
 from finetti.core.wording import counted
 from finetti.gui.plot import Figure, Layer
 from finetti.gui.theme import Theme
-from finetti.gui.views.urns.bars import bin_reading
 from finetti.gui.views.urns.forecast.parts import MAX_DOTS, count_axis, draw_jar, draw_law, let_user_pick, mark
+from finetti.studies.urns.bars import bin_reading
 from finetti.studies.urns.forecast.settings import AHEAD, NEXT_REDS
 from finetti.studies.urns.forecast.study import UrnForecast
 from finetti.studies.urns.forecast.working import WorkingLine, working_lines
@@ -29,7 +29,7 @@ def draw_ahead(figure: Figure, result: UrnForecast) -> None:
         law.back.line(centres, heights, theme.violet, width=1.5, dash="dashed")
         if ahead <= MAX_DOTS:
             law.back.dots(centres, heights, theme.violet, size=5)
-        key.append(("dashes: if the draws were independent", theme.violet))
+        key.append(("dashes: if the urn stopped changing (IID)", theme.violet))
     law.back.note(key)
     law.readout = lambda x, _: bin_reading(bars, x + 0.5, f"of the next {ahead:,}")
     width, height = working.canvas(f"Chance of {counted(wanted, 'red')} in {ahead:,}")

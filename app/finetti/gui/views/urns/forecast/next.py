@@ -5,12 +5,13 @@ import textwrap
 
 import numpy as np
 
-from finetti.core.wording import counted, estimate, probability
+from finetti.core.wording import counted, probability
 from finetti.gui.plot import Axis, Figure, Plot, fixed_ticks
 from finetti.gui.plot.axis import linear_ticks, ticks_within
 from finetti.gui.theme import Theme
-from finetti.gui.views.urns.bars import bin_reading, peak
+from finetti.gui.views.urns.bars import peak
 from finetti.gui.views.urns.forecast.parts import MAX_DOTS, count_axis, draw_jar, draw_law, let_user_pick, mark
+from finetti.studies.urns.bars import bin_reading
 from finetti.studies.urns.common import limit_name, share_text
 from finetti.studies.urns.forecast.settings import REDS, SEEN
 from finetti.studies.urns.forecast.study import UrnForecast
@@ -53,7 +54,7 @@ def _draw_forecasts(plot: Plot, theme: Theme, result: UrnForecast, axis: Axis) -
     shown = counts[:: math.ceil(len(counts) / MAX_DOTS)]
     size = 17 if len(shown) <= 21 else 11
     plot.back.dots(shown, result.next_red[shown], theme.red, size=size, alpha=0.75)
-    x, y, reach = simulated.mean_reds, simulated.frequency, 2 * simulated.error
+    x, y, reach = simulated.mean_reds, simulated.frequency.value, 2 * simulated.frequency.error
     # As one broken line, so that the key keeps off the error bars.
     bars = np.column_stack([np.maximum(y - reach, 0), np.minimum(y + reach, 1), np.full(len(x), np.nan)])
     plot.back.line(x.repeat(3), bars.ravel(), theme.ink, width=1.3)
@@ -81,7 +82,7 @@ def _draw_forecasts(plot: Plot, theme: Theme, result: UrnForecast, axis: Axis) -
         if result.urn.add > 0:
             lines.append(f"the Bayesian: {probability(result.bayesian[count])}")
         if urns := result.urns[count]:
-            lines.append(f"{counted(urns, 'simulated urn')}: {estimate(result.frequency[count], result.error[count])}")
+            lines.append(f"{counted(urns, 'simulated urn')}: {result.frequency[count].text()}")
         return "\n".join(lines)
 
     plot.readout = readout

@@ -13,6 +13,7 @@ from finetti.gui.theme import Theme
 from finetti.gui.views.urns.bars import draw_bars, outline
 from finetti.gui.views.urns.jar import Jar
 from finetti.studies.urns import CountBins
+from finetti.studies.urns.bars import simulated_shares
 from finetti.studies.urns.forecast.settings import REDS, SEEN
 from finetti.studies.urns.forecast.study import UrnForecast
 
@@ -47,13 +48,13 @@ def draw_law(
     """Heights are for one count, however many share a bar. Returns the height of the tallest."""
     edges, widths = bars.edges.astype(np.float64) - 0.5, np.diff(bars.edges)
     exact, simulated = bars.chance / widths, np.nan_to_num(bars.shares) / widths
-    reach = np.where(bars.urns, 2 * bars.errors / widths, np.nan)
+    reach = np.where(bars.chance > 0, 2 * simulated_shares(bars).error / widths, np.nan)
     centres = (edges[:-1] + edges[1:]) / 2
     top = float(max(exact.max(), simulated.max(), at_least))
     plot.axes(title, axis, Axis(what, 0, 1.25 * top, ticks_within(linear_ticks, 1)))
     draw_bars(plot.back, edges, simulated, theme.red, 0.4)
     plot.back.line(*outline(edges, exact), theme.ink, width=1.3)
-    plot.back.segments(centres, np.maximum(simulated - reach, 0), centres, simulated + reach, theme.red)
+    plot.back.segments(centres, np.maximum(simulated - reach, 0), centres, np.minimum(simulated + reach, 1), theme.red)
     return 1.04 * top
 
 
