@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-from finetti.cli import main
+from finetti.__main__ import main
 
 if sys.platform == "linux":
     # The executable draws through X11, which Wayland desktops serve too.

@@ -5,8 +5,7 @@ import threading
 import pytest
 
 # Before anything loads NumPy, as in the app.
-import finetti  # noqa: F401
-
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 

@@ -1,8 +1,30 @@
-"""Bayesian learning and exchangeability, live."""
+"""Bayesian learning and exchangeability, live.
 
-import os
+`run` computes a view, and `show` opens it in the window. Views and settings have the names that the command gives them.
 
+>>> import finetti
+>>> result = finetti.run("field", f="bernoulli(0.75)", g="bernoulli(0.25)", w=1)
+>>> round(result.values["belief_after"], 6)
+0.75
+"""
+
+import typing as _typing
+
+if _typing.TYPE_CHECKING:
+    from finetti.interface.functions import run, show
+    from finetti.interface.result import Result
+
+__all__ = ["Result", "run", "show"]
 __version__ = "1.0.0"
 
-# The engine gives each core its own chunk. BLAS threads would only spin beside them.
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+if not _typing.TYPE_CHECKING:
+    # On first use, so that the command can set NumPy's threads before NumPy loads.
+    def __getattr__(name):
+        if name not in __all__:
+            raise AttributeError(f"module 'finetti' has no attribute {name!r}")
+        from finetti.interface import functions
+
+        return getattr(functions, name)
+
+    def __dir__():
+        return [*__all__, "__version__"]

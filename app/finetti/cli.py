@@ -3,10 +3,10 @@
 import argparse
 import io
 import os
+import pickle
+import signal
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from functools import cache, partial
 from pathlib import Path
 from typing import NoReturn
 
@@ -14,14 +14,21 @@ from finetti import __version__
 from finetti.core.errors import BadInput
 from finetti.core.wording import quoted
 from finetti.document.scene import Lecture, Scene
-from finetti.engine.task import finish
-from finetti.files.report import report_json
+from finetti.files.atomic import check_writable
+from finetti.gui.export.jobs import data_files
+from finetti.gui.platform.processes import SERVE, SHOW
+from finetti.gui.platform.system_check import require_display, require_drawing
+from finetti.interface.arguments import import_options, scene_for
+from finetti.interface.export import Export
+from finetti.interface.functions import run_scene
+from finetti.interface.progress import finish_with_progress
 from finetti.studies.catalogue import CATALOGUE
 
 _USAGE = """finetti [SCENE]
        finetti export VIEW [SCENE] [--set NAME=VALUE]... [--to FILE]
        finetti handout SCENE --to FILE.pdf
        finetti settings VIEW"""
+_STANDARD_INPUT = 0
 
 
 class _Parser(argparse.ArgumentParser):
@@ -29,9 +36,18 @@ class _Parser(argparse.ArgumentParser):
         raise BadInput(f"{self.prog}: {message}")
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def main(arguments: Sequence[str] | None = None, *, owns_process: bool = False) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
-    commands: dict[str, Callable[[list[str]], int]] = {"export": _export, "handout": _handout, "settings": _settings}
+    commands: dict[str, Callable[[list[str]], int]] = {
+        "export": _export,
+        "handout": _handout,
+        "settings": _settings,
+        SHOW: _show_piped_scene,
+        SERVE: _serve_exports,
+    }
+    if owns_process and words[:1] in (["export"], ["handout"], [SERVE]):
+        # Leaving by an exception lets a half-written file be removed.
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Help text has Greek letters, which a redirected Windows console cannot encode.
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -56,12 +72,24 @@ def _open_window(words: list[str]) -> int:
     if options.version:
         print("Finetti", __version__)
         return 0
-    from finetti.gui.platform.system_check import require_display
+    return _run_window(options.scene)
 
+
+def _run_window(scenes: Path | Lecture | None) -> int:
     require_display()
     from finetti.gui.platform.launch import run_window
 
-    return run_window(options.scene)
+    return run_window(scenes)
+
+
+def _show_piped_scene(_: list[str]) -> int:
+    return _run_window(Lecture((pickle.load(sys.stdin.buffer),)))
+
+
+def _serve_exports(_: list[str]) -> int:
+    from finetti.gui.export.drawing_process import serve
+
+    return serve()
 
 
 def _export(words: list[str]) -> int:
@@ -72,75 +100,39 @@ def _export(words: list[str]) -> int:
         "--number", type=int, metavar="N", help="which of its scenes; by default the first of this view"
     )
     parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help="see `finetti settings VIEW`")
-    parser.add_argument("--to", type=Path, metavar="FILE", help="a .png, .svg, .pdf, .gif, .csv or .json file")
+    parser.add_argument(
+        "--to", type=Path, metavar="FILE", help="a .png, .svg, .pdf, .gif, .csv, .json or .finetti file"
+    )
     parser.add_argument("--step", type=int, metavar="N", help="the step of the animation to draw; by default the last")
     parser.add_argument("--size", metavar="WxH", help="the size of a picture")
     parser.add_argument("--dark", action="store_true", help="draw in the dark theme")
     parser.add_argument("--caption", action="store_true", help="put the sentence under a picture")
     parser.add_argument("--report", action="store_true", help="for your data: write the one-page PDF report")
     options = parser.parse_intermixed_args(words)
-    if options.report and not (Scene(options.view).uses_data and options.to and options.to.suffix.lower() == ".pdf"):
-        raise BadInput("--report goes with the view data and --to FILE.pdf.")
-    scene = _scene_to_export(options.view, options.scene, options.number)
-    changes = _assignments(options.view, options.set)
-    scene = scene.with_choices(changes)
-    study = CATALOGUE[options.view].study
-    settings = study.settings(scene.chosen, validate=changes)
-    if options.step is not None:
-        if options.step < 0:
-            raise BadInput(f"--step must be 0 or more, not {options.step}.")
-        scene = replace(scene, step=options.step)
-    if options.to is None:
-        print(report_json(options.view, finish(partial(study.run, settings))), flush=True)
+    settings = _assignments(options.set)
+    scene = scene_for(options.view, settings, options.scene, options.number)
+    if options.to is None and not options.report:
+        print(run_scene(scene).to_json(), flush=True)
         return 0
-    from finetti.gui.export.command import export_view, start_qt
-    from finetti.gui.export.formats import Options, read_size
+    from finetti.gui.export.drawing_process import here
 
-    if options.report:
-        start_qt()
-        from finetti.gui.export.evidence_report import report_job
-
-        finish(report_job(options.to, scene))
-        return 0
-    size = read_size(options.size) if options.size else None
-    export_view(options.to, scene, Options(size=size, dark=options.dark, caption=options.caption))
+    sources = (*filter(None, [options.scene]), *data_files([scene]), _STANDARD_INPUT)
+    export = Export(
+        options.to or "", options.step, options.size, dark=options.dark, caption=options.caption, report=options.report
+    )
+    export.check(scene, sources)
+    run_scene(scene, sources)._save(export, here)
     return 0
 
 
-def _scene_to_export(view: str, path: Path | None, number: int | None) -> Scene:
-    if path is None:
-        if number is not None:
-            raise BadInput("--number picks a scene from a scene file, but no file was given.")
-        return Scene(view)
-    scenes = _read(path).scenes
-    if number is not None and not 1 <= number <= len(scenes):
-        raise BadInput(f"--number must be from 1 to {len(scenes)}, not {number}.")
-    scene = scenes[number - 1] if number else next((each for each in scenes if each.view == view), scenes[0])
-    return scene if scene.view == view else Scene(view, scene.chosen)
-
-
-def _assignments(view: str, assignments: list[str]) -> dict[str, object]:
-    chosen: dict[str, object] = {}
+def _assignments(assignments: list[str]) -> dict[str, object]:
+    settings: dict[str, object] = {}
     for assignment in assignments:
         name, equals, value = assignment.partition("=")
         if not equals:
             raise BadInput(f"--set takes NAME=VALUE, not {quoted(assignment)}.")
-        chosen[name.strip()] = value
-    CATALOGUE[view].check_names(chosen, also=_import_options(view))
-    if not _import_options(view):
-        return chosen
-    from finetti.files.data import attach
-
-    return attach(chosen)
-
-
-@cache
-def _import_options(view: str) -> dict[str, str]:
-    if not Scene(view).uses_data:
-        return {}
-    from finetti.files.data import IMPORT_OPTIONS
-
-    return dict(IMPORT_OPTIONS)
+        settings[name.strip()] = value
+    return settings
 
 
 def _handout(words: list[str]) -> int:
@@ -148,9 +140,15 @@ def _handout(words: list[str]) -> int:
     parser.add_argument("scene", type=Path, metavar="SCENE", help="a .finetti file")
     parser.add_argument("--to", type=Path, metavar="FILE.pdf", required=True)
     options = parser.parse_args(words)
-    from finetti.gui.export.command import export_handout
+    from finetti.files.scene_file import read_lecture
+    from finetti.gui.export.drawing_process import here
 
-    export_handout(options.to, _read(options.scene).scenes, options.scene.stem)
+    scenes = read_lecture(options.scene).scenes
+    check_writable(options.to, [options.scene, *data_files(scenes)])
+    require_drawing()
+    from finetti.gui.export.handout import handout_job
+
+    finish_with_progress(here(handout_job(options.to, scenes, options.scene.stem)), float)
     return 0
 
 
@@ -163,12 +161,6 @@ def _settings(words: list[str]) -> int:
         print(f"{parameter.name}={parameter.text(settings[parameter])}\n    {parameter.help}")
         if parameter.allowed:
             print(f"    It is {parameter.allowed}.")
-    for name, help in _import_options(view).items():
+    for name, help in import_options(view).items():
         print(f"{name}=\n    {help}")
     return 0
-
-
-def _read(path: Path) -> Lecture:
-    from finetti.files.scene_file import read_lecture
-
-    return read_lecture(path)

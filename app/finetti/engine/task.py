@@ -13,6 +13,7 @@ Work = Callable[[Workers], Iterator[T]]
 # A task that is overtaken gets this long to yield something, or a dragged slider would starve the picture.
 _GRACE_SECONDS = 0.06
 _PARTIAL_EVERY_SECONDS = 0.25
+_PROGRESS_EVERY_SECONDS = 1.0
 
 
 class Task(Generic[T]):
@@ -66,7 +67,7 @@ class Task(Generic[T]):
 
 def finish(work: Work[T], cores: int | None = None, on_partial: Callable[[T], object] | None = None) -> T:
     """Run to the end on this thread, and return the result or raise the error."""
-    partial_every = _PARTIAL_EVERY_SECONDS if on_partial else float("inf")
+    partial_every = _PROGRESS_EVERY_SECONDS if on_partial else float("inf")
     with Workers(partial_every=partial_every, cores=cores) as workers:
         for latest in work(workers):
             if on_partial:

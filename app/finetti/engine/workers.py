@@ -36,6 +36,12 @@ class Workers:
         # An interrupt must also stop the chunks that are under way.
         self._unwanted = lambda: True
         self._pool.shutdown(cancel_futures=True)
+        # A result may keep `checkpoint`, and call it long after the run.
+        self._unwanted = lambda: False
+
+    def __reduce__(self) -> tuple[type[Self], tuple[()]]:
+        """For the same reason, a pickled result gets idle workers."""
+        return type(self), ()
 
     def map(self, job: Callable[[Chunk], Outcome], chunks: Iterable[Chunk]) -> Iterator[Outcome]:
         """Run `job` on all cores, a few chunks ahead of the reader, and yield the outcomes in order."""

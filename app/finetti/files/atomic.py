@@ -4,7 +4,8 @@ import errno
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+import tempfile
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -21,37 +22,60 @@ CAUSES = {
     errno.ENOTDIR: "its folder does not exist",
     errno.ENAMETOOLONG: "the name is too long",
 }
+# A file that is being read: its path, or its descriptor.
+InputFile = Path | int
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A new file beside `path`, which takes its place once the block ends well and is removed otherwise."""
+def replacing(path: Path, sources: Iterable[InputFile] = ()) -> Iterator[BinaryIO]:
+    """A new file, which takes the place of `path` once the block ends well. It never replaces one of `sources`."""
     # A link keeps pointing at the file that it named.
     target = Path(os.path.realpath(path))
     draft = target.parent / f".finetti-{secrets.token_hex(6)}.part"
+    check_writable(path, sources)
     try:
-        _check_replaceable(target)
-        with draft.open("xb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        # There may be no older file, and some disks keep no permissions.
-        with suppress(OSError):
-            shutil.copymode(target, draft)
-        draft.replace(target)
-    except OSError as error:
-        cause = CAUSES.get(error.errno or 0) or (error.strerror or str(error)).lower()
-        raise BadInput(f"Cannot write {path}: {cause}. Choose another name or folder.") from error
+        # The system removes this file however the process ends, so long work that is killed leaves nothing.
+        with _explained(path), tempfile.TemporaryFile(dir=target.parent) as unnamed:
+            yield unnamed
+            unnamed.seek(0)
+            with draft.open("xb") as file:
+                shutil.copyfileobj(unnamed, file)
+                file.flush()
+                os.fsync(file.fileno())
+            # There may be no older file, and some disks keep no permissions.
+            with suppress(OSError):
+                shutil.copymode(target, draft)
+            draft.replace(target)
     finally:
         with suppress(OSError):
             draft.unlink()
 
 
-def _check_replaceable(target: Path) -> None:
-    """A rename would go through where a plain write is refused, or would displace a device."""
-    if not target.exists():
-        return
-    if not target.is_file():
-        raise OSError("it is a folder" if target.is_dir() else "it is not an ordinary file")
-    if not os.access(target, os.W_OK):
-        raise OSError("the file is read-only")
+def check_writable(path: Path, sources: Iterable[InputFile] = ()) -> None:
+    """Raise `BadInput` now for what would stop `replacing`, so that nobody waits for work that cannot be kept."""
+    target = Path(os.path.realpath(path))
+    with _explained(path):
+        if any(_same_file(target, source) for source in sources):
+            raise OSError("it is a file that this work was read from, and would be lost")
+        # A rename would go through where a plain write is refused, or would displace a device.
+        if target.exists() and not target.is_file():
+            raise OSError("it is a folder" if target.is_dir() else "it is not an ordinary file")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise OSError("the file is read-only")
+        tempfile.TemporaryFile(dir=target.parent).close()
+
+
+def _same_file(path: Path, other: InputFile) -> bool:
+    try:
+        return os.path.samefile(path, other)
+    except OSError:
+        return False
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        cause = CAUSES.get(error.errno or 0) or (error.strerror or str(error)).lower()
+        raise BadInput(f"Cannot write {path}: {cause}. Choose another name or folder.") from error

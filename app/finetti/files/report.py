@@ -2,30 +2,33 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
 from finetti.studies.study import Result
 
 
-def strict(value: object) -> object:
-    """Plain Python values, with infinity as "inf" or "-inf" and NaN as None."""
-    if isinstance(value, np.ndarray):
-        if value.dtype.kind in "biuU" or (value.dtype.kind == "f" and np.isfinite(value).all()):
-            return value.tolist()
-        value = value.tolist()
-    if isinstance(value, np.generic):
-        value = value.item()
+def plain(value: object, infinity: Callable[[float], object] = float) -> object:
+    """Plain Python values, with NaN as None."""
+    if isinstance(value, np.ndarray | np.generic):
+        all_plain = value.dtype.kind in "biuU" or (value.dtype.kind == "f" and np.isfinite(value).all())
+        return value.tolist() if all_plain else plain(value.tolist(), infinity)
     if isinstance(value, Mapping):
-        return {name: strict(item) for name, item in value.items()}
+        return {name: plain(item, infinity) for name, item in value.items()}
     if isinstance(value, list | tuple):
-        return [strict(item) for item in value]
+        return [plain(item, infinity) for item in value]
     if isinstance(value, float) and not math.isfinite(value):
-        return None if math.isnan(value) else str(value)
+        return None if math.isnan(value) else infinity(value)
     return value
+
+
+def strict(value: object) -> object:
+    """The same, with infinity as "inf" or "-inf"."""
+    return plain(value, infinity=str)
 
 
 def report_json(view: str, result: Result) -> str:
     report = {"view": view, "settings": result.settings.to_json(), "values": result.values(), "table": result.table()}
-    return json.dumps(strict(report), allow_nan=False)
+    partial = {"partial": result.progress} if result.progress < 1 else {}
+    return json.dumps(strict(report | partial), allow_nan=False)

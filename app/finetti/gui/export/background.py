@@ -5,11 +5,12 @@ from collections.abc import Callable
 from PySide6.QtCore import QCoreApplication, Qt, QTimer
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLabel, QProgressBar, QVBoxLayout, QWidget
 
+from finetti.core.time_left import TimeLeft
 from finetti.gui.export.jobs import Job
 from finetti.gui.tasks import TaskRunner
 
 # A quick export is over before its progress would show.
-_QUIET_MS = 400
+_QUIET_MS = 1000
 
 
 class BackgroundExport(QDialog):
@@ -20,13 +21,20 @@ class BackgroundExport(QDialog):
         self.setWindowTitle("Exporting")
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.setMinimumWidth(360)
-        self._on_done = on_done
+        self.ended = False
+        self._on_done, self._time_left = on_done, TimeLeft()
+        self.remark = QLabel()
         self._bar = QProgressBar(textVisible=False)
         self._bar.setAccessibleName("Progress of the export")
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         buttons.rejected.connect(self.reject)
         layout = QVBoxLayout(self)
-        for widget in (QLabel(label, textFormat=Qt.TextFormat.PlainText, wordWrap=True), self._bar, buttons):
+        for widget in (
+            QLabel(label, textFormat=Qt.TextFormat.PlainText, wordWrap=True),
+            self._bar,
+            self.remark,
+            buttons,
+        ):
             layout.addWidget(widget)
 
         self._tasks = TaskRunner(self)
@@ -34,10 +42,12 @@ class BackgroundExport(QDialog):
         self.rejected.connect(self._end)
         if application := QCoreApplication.instance():
             application.aboutToQuit.connect(self._end)
-        QTimer.singleShot(_QUIET_MS, self, self.show)
+        QTimer.singleShot(_QUIET_MS, self, lambda: self.setVisible(not self.ended))
 
     def _show_progress(self, done: float) -> None:
         self._bar.setValue(round(100 * done))
+        self._time_left.note(done)
+        self.remark.setText(str(self._time_left) if done else "")
 
     def _succeed(self, _: float) -> None:
         self._end()
@@ -48,6 +58,7 @@ class BackgroundExport(QDialog):
         raise error
 
     def _end(self) -> None:
+        self.ended = True
         self._tasks.cancel()
         self.hide()
         self.deleteLater()

@@ -45,7 +45,7 @@ class ExportDialog(QDialog):
         self.text_box.setCurrentIndex(self.text_box.findData(options.text_scale))
         self.dark_box = QCheckBox("&Dark background")
         self.dark_box.setChecked(options.dark)
-        self.caption_box = QCheckBox("SentenceBar &under the figure")
+        self.caption_box = QCheckBox("Sentence &under the figure")
         self.caption_box.setChecked(options.caption)
         self.note = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True, alignment=Qt.AlignmentFlag.AlignTop)
         self.preview = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
@@ -122,7 +122,9 @@ class ExportDialog(QDialog):
             self.export_button.setEnabled(False)
             return
         self.export_button.setEnabled(True)
-        self.note.setText(_about(self.chosen, options.size))
+        stopped = self._result is not None and self._result.progress < 1
+        partial = " The run was stopped, so the export is marked as partial." if stopped else ""
+        self.note.setText(_about(self.chosen, options.size) + partial)
         if self._result is None:
             self.preview.setText("Still computing. The export will hold the finished result.")
         elif options.size is None:

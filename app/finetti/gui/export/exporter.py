@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from PySide6.QtCore import QObject, QStandardPaths, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QImage
@@ -10,12 +12,13 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from finetti.document.scene import Scene
 from finetti.engine.workers import Workers
+from finetti.files.atomic import check_writable
 from finetti.gui.export.background import BackgroundExport
 from finetti.gui.export.dialog import ExportDialog
+from finetti.gui.export.drawing_process import apart
 from finetti.gui.export.formats import FORMATS, PDF, PNG, Format, Options
 from finetti.gui.export.handout import handout_job
-from finetti.gui.export.jobs import Job, final_result, view_job
-from finetti.gui.export.picture import Picture
+from finetti.gui.export.jobs import Job, evidence_report, view_job
 from finetti.studies.study import Result
 
 _CLIPBOARD_SIZE = (1920, 1200)
@@ -27,9 +30,10 @@ class Exporter(QObject):
     # A short plain message, once the export is whole.
     done = Signal(str)
 
-    def __init__(self, window: QWidget) -> None:
+    def __init__(self, window: QWidget, sources: Callable[[], list[Path]] = list) -> None:
+        """`sources` gives the files that the open work was read from."""
         super().__init__(window)
-        self._window = window
+        self._window, self._sources = window, sources
         self._folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
         self._format, self._options = PNG, Options()
 
@@ -48,13 +52,18 @@ class Exporter(QObject):
         scenes = tuple(scenes)
         self.save_as(f"{title} handout", PDF, lambda path: handout_job(path, scenes, title))
 
+    def export_report(self, scene: Scene, result: Result | None) -> None:
+        self.save_as("Evidence report", PDF, lambda path: evidence_report(path, scene, result))
+
     def copy_figure(self, scene: Scene, result: Result | None) -> None:
         images: list[QImage] = []
-        options = self._options
+        options = replace(self._options, size=_CLIPBOARD_SIZE)
 
         def job(workers: Workers) -> Iterator[float]:
-            final = yield from final_result(scene, workers, result)
-            images.append(Picture(scene, final, _CLIPBOARD_SIZE, options).image())
+            with TemporaryDirectory() as folder:
+                path = Path(folder) / "figure.png"
+                yield from apart(view_job(path, scene, options, result))(workers)
+                images.append(QImage(str(path)))
 
         def copy() -> None:
             QGuiApplication.clipboard().setImage(images.pop())
@@ -76,7 +85,8 @@ class Exporter(QObject):
 
     def _start(self, path: Path, job_for: Callable[[Path], Job]) -> None:
         self._folder = path.parent
-        job = job_for(path)
+        check_writable(path, self._sources())
+        job = apart(job_for(path))
         BackgroundExport(self._window, f"Writing {path.name}…", job, lambda: self.done.emit(f"Exported {path}."))
 
 

@@ -1,29 +1,32 @@
 """The steps of any export: check the request, get the result, write the file whole or not at all."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
 from finetti.document.scene import Scene
+from finetti.engine.task import Work
 from finetti.engine.workers import Workers
 from finetti.files.atomic import replacing
 from finetti.files.report import report_json
 from finetti.files.tables import write_csv
 from finetti.gui.export.formats import CSV, JSON, Options, format_of
 from finetti.studies.catalogue import CATALOGUE
-from finetti.studies.study import Result
+from finetti.studies.study import Result, Table
 
 # Yields the fraction done. It is cancelled by not being resumed, so nothing may be yielded once its file is in place.
-Job = Callable[[Workers], Iterator[float]]
-_STUDY_SHARE = 0.5
+Job = Work[float]
+# A study that takes long takes far longer than its file.
+_STUDY_SHARE = 0.95
 
 
 def final_result(
     scene: Scene, workers: Workers, at_hand: Result | None = None, span: tuple[float, float] = (0, _STUDY_SHARE)
 ) -> Generator[float, None, Result]:
-    """The scene's finished result, with progress over `span`. The one `at_hand` serves if it is that result."""
+    """The scene's result, with progress over `span`. One `at_hand` for these settings serves, even a stopped run's."""
     study = CATALOGUE[scene.view].study
     settings = study.settings(scene.chosen, validate=())
-    if at_hand is not None and at_hand.progress == 1 and at_hand.settings == settings:
+    if at_hand is not None and at_hand.settings == settings:
         return at_hand
     for result in study.run(settings, workers):
         yield span[0] + (span[1] - span[0]) * result.progress
@@ -37,14 +40,14 @@ def view_job(path: Path, scene: Scene, options: Options, at_hand: Result | None 
         chosen.check(options.size)
 
     def job(workers: Workers) -> Iterator[float]:
-        # Opened first, so that a bad folder is refused before a long run.
+        yield 0
         with replacing(path) as file:
             result = yield from final_result(scene, workers, at_hand)
             if chosen is JSON:
                 file.write(report_json(scene.view, result).encode() + b"\n")
                 return
             if chosen is CSV:
-                writing = write_csv(result.table(), file)
+                writing = write_csv(_marked_table(result), file)
             else:
                 # Imported late, so that numbers export without Qt.
                 from finetti.gui.export.writers import write_picture
@@ -56,3 +59,26 @@ def view_job(path: Path, scene: Scene, options: Options, at_hand: Result | None 
             workers.checkpoint()
 
     return job
+
+
+def _marked_table(result: Result) -> Table:
+    table = result.table()
+    rows = max(map(len, table.values()), default=0)
+    return table | {"partial": [result.progress] * rows} if result.progress < 1 else table
+
+
+def evidence_report(path: Path, scene: Scene, at_hand: Result | None) -> Job:
+    return partial(_evidence_report, path, scene, at_hand)
+
+
+def _evidence_report(path: Path, scene: Scene, at_hand: Result | None, workers: Workers) -> Iterator[float]:
+    # Imported late, so that only the process that draws loads Qt.
+    from finetti.gui.export.evidence_report import report_job
+
+    yield 0
+    yield from report_job(path, scene, at_hand)(workers)
+
+
+def data_files(scenes: Iterable[Scene]) -> list[Path]:
+    """The files that these scenes' data were read from."""
+    return [Path(path) for scene in scenes for value in scene.chosen.values() if (path := getattr(value, "path", None))]

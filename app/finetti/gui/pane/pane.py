@@ -17,7 +17,7 @@ from finetti.gui.pane.sentence_bar import SentenceBar
 from finetti.gui.pane.toolbar import Toolbar
 from finetti.gui.pane.transport import TransportBar
 from finetti.gui.plot.figure_widget import FigureWidget
-from finetti.gui.shell.open_document import Document
+from finetti.gui.shell.open_document import OpenDocument
 from finetti.gui.theme import Theme
 from finetti.gui.views.view import view_named
 from finetti.studies.catalogue import CATALOGUE, SECTIONS
@@ -31,7 +31,7 @@ _ZOOM_PAUSE_SECONDS = 0.7
 
 
 class Pane(QFrame):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: OpenDocument) -> None:
         super().__init__()
         self.setObjectName("pane")
         self._document = document

@@ -2,14 +2,17 @@
 
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from finetti.document.scene import Scene
+from finetti.gui.export.background import BackgroundExport
+from finetti.gui.export.jobs import data_files
 from finetti.gui.pane.pane import Pane
-from finetti.gui.shell.open_document import Document
+from finetti.gui.shell.open_document import OpenDocument
 from finetti.studies.study import Result
 
 if TYPE_CHECKING:
@@ -19,7 +22,7 @@ if TYPE_CHECKING:
 class ExportCommands(QObject):
     done = Signal(str)
 
-    def __init__(self, window: QWidget, document: Document, pane: Pane) -> None:
+    def __init__(self, window: QWidget, document: OpenDocument, pane: Pane) -> None:
         super().__init__(window)
         self._window, self._document, self._pane = window, document, pane
 
@@ -28,7 +31,7 @@ class ExportCommands(QObject):
         """Imported on first use, to keep it out of start-up."""
         from finetti.gui.export.exporter import Exporter
 
-        exporter = Exporter(self._window)
+        exporter = Exporter(self._window, self._sources)
         exporter.done.connect(self.done)
         return exporter
 
@@ -42,12 +45,26 @@ class ExportCommands(QObject):
         self.exporter.export_handout(self._document.lecture.scenes, self._document.title)
 
     def export_report(self) -> None:
-        from finetti.gui.export.evidence_report import report_job
-        from finetti.gui.export.formats import PDF
-
         scene, result = self._on_show()
-        self.exporter.save_as("Evidence report", PDF, lambda path: report_job(path, scene, result))
+        self.exporter.export_report(scene, result if self._pane.live.complete else None)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._under_way())
+
+    def cancel(self) -> None:
+        for export in self._under_way():
+            export.reject()
+
+    def _under_way(self) -> list[BackgroundExport]:
+        return [export for export in self._window.findChildren(BackgroundExport) if not export.ended]
 
     def _on_show(self) -> tuple[Scene, Result | None]:
+        """The result of a stopped run is what the user sees, and so what is exported."""
         live = self._pane.live
-        return replace(self._document.scene, step=self._pane.clock.step), live.result if live.complete else None
+        at_rest = live.current and not live.running
+        return replace(self._document.scene, step=self._pane.clock.step), live.result if at_rest else None
+
+    def _sources(self) -> list[Path]:
+        document = self._document
+        return [*filter(None, [document.path]), *data_files([*document.lecture.scenes, document.scene])]

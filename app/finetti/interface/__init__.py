@@ -1,0 +1,1 @@
+"""What `import finetti` offers. The command is built on it."""

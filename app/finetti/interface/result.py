@@ -1,0 +1,179 @@
+"""What `finetti.run` returns."""
+
+import math
+import os
+import pickle
+import tempfile
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from finetti.document.scene import Lecture, Scene
+from finetti.files.atomic import InputFile
+from finetti.files.report import plain, report_json
+from finetti.gui.export.formats import format_of
+from finetti.gui.export.jobs import Job, data_files, evidence_report, view_job
+from finetti.interface.export import Export
+from finetti.interface.progress import finish_with_progress
+from finetti.studies import study
+
+# Twice the size at which a notebook shows it, to be sharp on any screen.
+_NOTEBOOK_SIZE = (1760, 1100)
+
+
+class Result:
+    """One view's numbers, its sentence and its figure. A notebook shows the figure by itself.
+
+    Examples
+    --------
+    >>> import finetti
+    >>> result = finetti.run("urn-tree", red=2, black=3, depth=2)
+    >>> result.values["red_then_black"] == result.values["black_then_red"] == 0.2
+    True
+    """
+
+    def __init__(self, scene: Scene, computed: study.Result, sources: tuple[InputFile, ...] = ()) -> None:
+        self._scene, self._computed = scene, computed
+        self._sources = (*sources, *data_files([scene]))
+
+    @property
+    def view(self) -> str:
+        """The view's name.
+
+        >>> import finetti
+        >>> finetti.run("drift").view
+        'drift'
+        """
+        return self._scene.view
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Every setting, defaults included.
+
+        >>> import finetti
+        >>> finetti.run("drift", prior=0.3).settings
+        {'f': 'beta(1,1)', 'g': 'beta(3,1.2)', 'prior': 0.3}
+        """
+        return self._computed.settings.to_json()
+
+    @cached_property
+    def values(self) -> dict[str, Any]:
+        """Named numbers, words and lists. One that is undefined is None.
+
+        >>> import finetti
+        >>> finetti.run("convergence", f="normal(0,1)", g="normal(2,1)").values["kl_fg"]
+        2.0
+        """
+        return {name: plain(value) for name, value in self._computed.values().items()}
+
+    @cached_property
+    def table(self) -> dict[str, Any]:
+        """The plotted numbers, as columns of one length, which `pandas.DataFrame` and `polars.DataFrame` take.
+
+        >>> import finetti
+        >>> finetti.run("paths", horizon=3).table["t"].tolist()
+        [-1, 0, 1, 2]
+        """
+        return {name: _column(cells) for name, cells in self._computed.table().items()}
+
+    @property
+    def sentence(self) -> str:
+        """The answer in words, as it stands under the figure.
+
+        >>> import finetti
+        >>> "0.75" in finetti.run("field", f="bernoulli(0.75)", g="bernoulli(0.25)", w=1).sentence
+        True
+        """
+        steps, step = self._computed.steps, self._scene.step
+        return self._computed.sentence(steps if step is None else min(step, steps))
+
+    def to_json(self) -> str:
+        """What `finetti export` prints.
+
+        >>> import finetti, json
+        >>> list(json.loads(finetti.run("ratio").to_json()))
+        ['view', 'settings', 'values', 'table']
+        """
+        return report_json(self.view, self._computed)
+
+    def save(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        step: int | None = None,
+        size: tuple[int, int] | str | None = None,
+        dark: bool = False,
+        caption: bool = False,
+        report: bool = False,
+    ) -> None:
+        """Write a file, whole or not at all. It never replaces a file that the result was read from.
+
+        Parameters
+        ----------
+        path
+            It ends in .png, .svg, .pdf, .gif, .csv or .json; or in .finetti, for a scene that the window opens.
+        step
+            The step of the animation to draw. By default, the last.
+        size
+            The width and height in pixels, of which SVG and PDF have 96 to the inch.
+        dark, caption
+            Draw in the dark theme; put the sentence under the figure.
+        report
+            For a view of your data, write its one-page PDF report in place of the figure.
+
+        Examples
+        --------
+        >>> import finetti
+        >>> finetti.run("paths").save("paths.svg", step=10, caption=True)
+        """
+        from finetti.gui.export.drawing_process import apart
+
+        self._save(Export(path, step, size, dark=dark, caption=caption, report=report), apart)
+
+    def _save(self, export: Export, drawn: Callable[[Job], Job]) -> None:
+        export.check(self._scene, self._sources)
+        scene = self._scene if export.step is None else replace(self._scene, step=export.step)
+        if export.is_scene:
+            from finetti.files.scene_file import write_lecture
+
+            write_lecture(export.path, Lecture((scene,)))
+            return
+        if export.report:
+            job = evidence_report(export.path, scene, self._computed)
+        else:
+            job = view_job(export.path, scene, export.options, self._computed)
+        finish_with_progress(drawn(job) if format_of(export.path).size else job, float)
+
+    def __repr__(self) -> str:
+        return f"<finetti.Result of {self.view}: {self.sentence}>"
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder) / "figure.png"
+            self.save(path, size=_NOTEBOOK_SIZE, caption=True)
+            return path.read_bytes(), {"width": _NOTEBOOK_SIZE[0] // 2}
+
+    def __reduce__(self) -> tuple[Callable[[bytes], "Result"], tuple[bytes]]:
+        import cloudpickle
+
+        # A study's result holds small functions, which `pickle` alone cannot write.
+        files = tuple(source for source in self._sources if isinstance(source, Path))
+        return _unpickled, (cloudpickle.dumps((self._scene, self._computed, files)),)
+
+
+def _unpickled(content: bytes) -> Result:
+    return Result(*pickle.loads(content))
+
+
+def _column(cells: Any) -> Any:
+    """A copy, so that changing it changes no later result. Numbers make an array, with NaN where undefined."""
+    if isinstance(cells, np.ndarray) and cells.dtype.kind != "O":
+        return cells.copy()
+    cells = [plain(cell) for cell in cells]
+    if all(cell is None or type(cell) in (int, float) for cell in cells):
+        return np.array([math.nan if cell is None else cell for cell in cells])
+    return cells
