@@ -92,3 +92,47 @@ def test_export_takes_settings_from_a_scene_and_then_from_set(tmp_path, capsys):
     assert settings()["prior"] == 0.2
     assert settings("--number", "3")["prior"] == 0.9
     assert settings("--set", "prior=0,3") | {"f": 0} == settings() | {"f": 0, "prior": 0.3}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs links")
+@pytest.mark.parametrize("spelling", ["trial.csv", "./sub/../trial.csv", "link.csv", "twin.csv"])
+def test_an_export_never_replaces_its_input(spelling, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("sub").mkdir()
+    Path("trial.csv").write_text("score\n0.2\n0.7\n")
+    Path("link.csv").symlink_to("trial.csv")
+    Path("twin.csv").hardlink_to("trial.csv")
+    assert main(["export", "data", "--set", "file=trial.csv", "--set", "column=score", "--to", spelling]) == 2
+    assert "read from" in capsys.readouterr().err
+    assert Path(spelling).read_text() == "score\n0.2\n0.7\n"
+
+
+@pytest.mark.parametrize(("words", "name"), [(["export", "urn"], "talk.json"), (["handout"], "talk.pdf")])
+def test_an_export_never_replaces_its_scene_file(words, name, tmp_path):
+    path = tmp_path / name
+    write_lecture(path, Lecture())
+    before = path.read_bytes()
+    assert main([*words, str(path), "--to", str(path)]) == 2
+    assert path.read_bytes() == before
+
+
+def started(*words, **options):
+    return subprocess.Popen([sys.executable, "-m", "finetti", *words], cwd=Path(finetti.__file__).parents[1], **options)
+
+
+def test_an_export_never_replaces_its_standard_input(tmp_path):
+    source = tmp_path / "trial.csv"
+    source.write_text("score\n0.2\n0.7\n")
+    with source.open() as piped:
+        assert started("export", "data", "--set", "file=-", "--to", source, stdin=piped).wait() == 2
+    assert source.read_text() == "score\n0.2\n0.7\n"
+
+
+@pytest.mark.parametrize("how", ["kill", "terminate"])
+def test_a_killed_command_leaves_no_file(how, tmp_path):
+    scenes = tmp_path / "long.finetti"
+    write_lecture(scenes, Lecture((Scene("paths", {"paths": 100_000_000, "horizon": 2000}),)))
+    with started("handout", scenes, "--to", tmp_path / "long.pdf", stderr=subprocess.PIPE) as command:
+        assert b"left" in command.stderr.readline()
+        getattr(command, how)()
+    assert list(tmp_path.iterdir()) == [scenes]

@@ -1,5 +1,12 @@
 """Export as the window's actions run it."""
 
+import json
+import re
+from finetti.document.scene import Lecture
+from finetti.files.data import attach
+from finetti.gui.export.drawing_process import apart
+from finetti.gui.export.jobs import view_job
+from finetti.gui.pane.live_study import RunState
 import threading
 
 import pytest
@@ -97,7 +104,7 @@ def test_losing_the_window_stops_the_export(qtbot, tmp_path):
     threads = threading.active_count()
     window = QWidget()
     BackgroundExport(window, "Writing", endless_job(tmp_path / "long.gif"), print)
-    qtbot.waitUntil(lambda: any(tmp_path.iterdir()))
+    qtbot.waitUntil(lambda: window.findChild(QProgressBar).value() == 25)
     window.deleteLater()
     qtbot.waitUntil(lambda: threading.active_count() <= threads)
     assert not list(tmp_path.iterdir())
@@ -110,3 +117,54 @@ def test_a_file_that_cannot_be_written_is_reported_on_the_windows_thread(qtbot, 
     ((kind, error, _),) = caught
     assert kind is BadInput
     assert "long.gif: its folder does not exist" in str(error)
+
+
+LONG_RUN = {"paths": 100_000_000, "horizon": 200}
+
+
+def export_from(lab, qtbot, path):
+    """As the file dialog would, once the user has agreed to replace the file."""
+    lab.window.export_commands.export_view()
+    lab.window.findChild(ExportDialog).accept()
+    dialog = lab.window.findChild(QFileDialog)
+    dialog.fileSelected.emit(str(path))
+    dialog.reject()
+    qtbot.waitUntil(lambda: not lab.window.export_commands.busy, timeout=PATIENCE)
+    lab.settle()
+
+
+def test_the_window_never_exports_over_its_data_file(lab, qtbot, tmp_path):
+    source = tmp_path / "trial.csv"
+    source.write_text("score\n0.2\n0.7\n")
+    lab.open("data", **attach({"file": source}))
+    with qtbot.captureExceptions() as caught:
+        export_from(lab, qtbot, tmp_path / "." / "trial.csv")
+    assert "read from" in str(caught[0][1])
+    assert source.read_text() == "score\n0.2\n0.7\n"
+
+
+def test_a_long_run_says_how_long_and_once_stopped_exports_as_partial(lab, qtbot, tmp_path):
+    lab.document.load(Lecture((Scene("paths", LONG_RUN | {"horizon": 2000}),)))
+    qtbot.waitUntil(lambda: "left" in lab.pane.toolbar.remark.text(), timeout=60_000)
+    assert re.fullmatch(r"Working: [\d.]+% done, about \d+ (minutes|hours) left", lab.pane.toolbar.remark.text())
+    lab.pane.toolbar.stop.click()
+    assert lab.pane.live.state is RunState.STOPPED
+    export_from(lab, qtbot, tmp_path / "stopped.json")
+    assert json.loads((tmp_path / "stopped.json").read_text())["partial"] == lab.result.progress < 1
+    export_from(lab, qtbot, tmp_path / "stopped.csv")
+    assert (tmp_path / "stopped.csv").read_text(encoding="utf-8").splitlines()[0].endswith(",partial")
+    with qtbot.waitSignal(lab.window.export_commands.done, timeout=PATIENCE):
+        lab.window.export_commands.copy_figure()
+    assert QApplication.clipboard().image().width() == 1920
+    QApplication.clipboard().clear()
+
+
+def test_cancelling_ends_the_process_that_exports(qtbot, window, tmp_path):
+    job = view_job(tmp_path / "long.png", Scene("paths", LONG_RUN), Options())
+    threads = threading.active_count()
+    export = BackgroundExport(window, "Writing", apart(job), print)
+    qtbot.waitUntil(lambda: "done" in export.remark.text(), timeout=PATIENCE)
+    export.reject()
+    gone(qtbot, window)
+    assert threading.active_count() <= threads
+    assert not list(tmp_path.iterdir())

@@ -5,12 +5,13 @@ import os
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from itertools import islice
 from typing import Self, TypeVar
 
 Chunk = TypeVar("Chunk")
 Outcome = TypeVar("Outcome")
+_CHECK_SECONDS = 0.02
 
 
 class Cancelled(Exception):
@@ -62,9 +63,14 @@ class Workers:
     def one_ahead(self, outcomes: Iterator[Outcome]) -> Iterator[Outcome]:
         """The same outcomes, each made on another core while the one before is in use. Not for use inside `map`."""
         coming = self._pool.submit(next, outcomes, None)
-        while (outcome := coming.result()) is not None:
+        while (outcome := self._awaited(coming)) is not None:
             coming = self._pool.submit(next, outcomes, None)
             yield outcome
+
+    def _awaited(self, coming: Future[Outcome]) -> Outcome:
+        while not wait([coming], _CHECK_SECONDS).done:
+            self.checkpoint()
+        return coming.result()
 
     def checkpoint(self) -> None:
         """Raise if the run is no longer wanted. Long work calls this, or reads from `map`, every 30 ms or so."""

@@ -14,7 +14,8 @@ import numpy as np
 
 from finetti.document.scene import Lecture, Scene
 from finetti.files.atomic import InputFile
-from finetti.files.report import plain, report_json
+from finetti.files.report import report_json
+from finetti.core.plain_values import plain
 from finetti.gui.export.formats import format_of
 from finetti.gui.export.jobs import Job, data_files, evidence_report, view_job
 from finetti.interface.export import Export

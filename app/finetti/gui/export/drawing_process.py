@@ -4,6 +4,7 @@ A pyqtgraph scene belongs to the GUI thread. Drawn elsewhere, an export can neit
 in a notebook. This module itself loads no Qt.
 """
 
+from contextlib import suppress
 import atexit
 import gc
 import os
@@ -24,10 +25,7 @@ from finetti.gui.export.jobs import Job
 from finetti.gui.platform.processes import SERVE, start_finetti
 from finetti.gui.platform.system_check import require_drawing
 
-_CHECK_SECONDS = 0.02
 _PARTIAL_EVERY_SECONDS = 0.5
-# The child answers a job with its progress, and last with None or its error.
-Message = float | Exception | None
 # One child is kept for the next export, which then need not wait for Qt to load.
 _idle: list["subprocess.Popen[bytes]"] = []
 
@@ -56,49 +54,30 @@ def _run_here(job: Job, workers: Workers) -> Iterator[float]:
 
 def _run_apart(job: Job, workers: Workers) -> Iterator[float]:
     child = _idle.pop() if _idle and _idle[-1].poll() is None else start_finetti(SERVE, stdout=subprocess.PIPE)
-    messages: queue.SimpleQueue[Message] = queue.SimpleQueue()
-    talk = threading.Thread(target=_converse, args=(child, job, messages), name="finetti-export")
-    talk.start()
     reusable = False
     try:
-        while isinstance(message := _next_message(messages, workers), float):
-            yield message
-        reusable = message is None or isinstance(message, BadInput)
-        if message:
-            raise message
+        yield from workers.one_ahead(_converse(child, job))
+        reusable = True
     finally:
         if reusable and not _idle:
             _idle.append(child)
         else:
             child.terminate()
-        talk.join()
-        if child not in _idle:
             _end(child)
 
 
-def _next_message(messages: "queue.SimpleQueue[Message]", workers: Workers) -> Message:
-    while True:
-        workers.checkpoint()
-        try:
-            return messages.get(timeout=_CHECK_SECONDS)
-        except queue.Empty:
-            continue
-
-
-def _converse(child: "subprocess.Popen[bytes]", job: Job, messages: "queue.SimpleQueue[Message]") -> None:
+def _converse(child: "subprocess.Popen[bytes]", job: Job) -> Iterator[float]:
+    """The child answers a job with its progress, and last with None or its error."""
     assert child.stdin
     assert child.stdout
     try:
         _send(child.stdin, job)
         while isinstance(message := pickle.load(child.stdout), float):
-            messages.put(message)
+            yield message
     except (EOFError, OSError):
-        message = BadInput(
-            "The export stopped before it was finished, perhaps for lack of memory. Nothing was changed."
-        )
-    except Exception as error:
-        message = error
-    messages.put(message)
+        raise BadInput("The export stopped early, perhaps for lack of memory. No file was changed.") from None
+    if message:
+        raise message
 
 
 def _send(pipe: IO[bytes], content: object) -> None:
@@ -108,7 +87,8 @@ def _send(pipe: IO[bytes], content: object) -> None:
 
 def _end(child: "subprocess.Popen[bytes]") -> None:
     """It leaves when its input closes."""
-    child.communicate()
+    with suppress(OSError), child:
+        pass
 
 
 @atexit.register

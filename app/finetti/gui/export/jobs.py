@@ -1,5 +1,6 @@
 """The steps of any export: check the request, get the result, write the file whole or not at all."""
 
+from finetti.studies.data.dataset import Dataset
 from collections.abc import Generator, Iterable, Iterator
 from functools import partial
 from pathlib import Path
@@ -81,4 +82,5 @@ def _evidence_report(path: Path, scene: Scene, at_hand: Result | None, workers: 
 
 def data_files(scenes: Iterable[Scene]) -> list[Path]:
     """The files that these scenes' data were read from."""
-    return [Path(path) for scene in scenes for value in scene.chosen.values() if (path := getattr(value, "path", None))]
+    origins = (value.origin for scene in scenes for value in scene.chosen.values() if isinstance(value, Dataset))
+    return [Path(origin.path) for origin in origins if origin and origin.path]

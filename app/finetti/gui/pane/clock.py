@@ -99,7 +99,7 @@ class Clock(QObject):
         self._move(position)
 
     def _tick(self) -> None:
-        before, self._last_tick = self._last_tick, time.monotonic()
+        before, self._last_tick = self._last_tick, time.perf_counter()
         seconds = min(self._last_tick - before, _LONGEST_TICK_SECONDS)
         if self.playing:
             self.advance(seconds)
@@ -119,5 +119,5 @@ class Clock(QObject):
             self.changed.emit()
 
     def _start_ticking(self) -> None:
-        self._last_tick = time.monotonic()
+        self._last_tick = time.perf_counter()
         self._timer.start()

@@ -1,5 +1,7 @@
 """Keeps a result in step with the settings, by running the study in the background."""
 
+from enum import Enum, auto
+from finetti.core.time_left import TimeLeft
 from dataclasses import replace
 from functools import partial
 
@@ -16,6 +18,15 @@ from finetti.studies.study import Result
 _PAINT_MS = 2
 
 
+class RunState(Enum):
+    WORKING = auto()
+    DONE = auto()
+    # By the user, before the end.
+    STOPPED = auto()
+    # The settings have no result, and `problem` says why.
+    REFUSED = auto()
+
+
 class LiveStudy(QObject):
     # Anything below changed.
     updated = Signal()
@@ -28,6 +39,7 @@ class LiveStudy(QObject):
         self.problem = ""
         # False while `result` still answers earlier settings.
         self.current = False
+        self.time_left = TimeLeft()
         self._settings: Settings | None = None
         self._tasks = TaskRunner(self)
         self._received: Result | None = None
@@ -35,8 +47,16 @@ class LiveStudy(QObject):
         self._task: Task[Result] | None = None
 
     @property
+    def state(self) -> RunState:
+        if self._task:
+            return RunState.WORKING
+        if self.problem:
+            return RunState.REFUSED
+        return RunState.DONE if self.current and self.result and self.result.progress >= 1 else RunState.STOPPED
+
+    @property
     def running(self) -> bool:
-        return self._task is not None
+        return self.state is RunState.WORKING
 
     @property
     def at_rest(self) -> bool:
@@ -45,7 +65,7 @@ class LiveStudy(QObject):
 
     @property
     def complete(self) -> bool:
-        return self.current and not self.running and self.result is not None and self.result.progress >= 1
+        return self.state is RunState.DONE
 
     def request(self, view: str, settings: Settings) -> None:
         previous, self._settings = self._settings, settings
@@ -65,7 +85,7 @@ class LiveStudy(QObject):
         """Start on the settings last requested."""
         assert self._settings is not None
         study = CATALOGUE[self.view].study
-        self.problem, self.current = "", False
+        self.problem, self.current, self.time_left = "", False, TimeLeft()
         try:
             if study.check:
                 study.check(self._settings)
@@ -97,6 +117,8 @@ class LiveStudy(QObject):
         if result is not self._received:
             self._received = self.result = result
             self.current = task is self._task
+            if self.current:
+                self.time_left.note(result.progress)
             if self.current and self._settings is not None and result.settings != self._settings:
                 self.result = replace(result, settings=self._settings)
         if task is self._task and task.succeeded:

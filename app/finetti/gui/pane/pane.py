@@ -1,5 +1,9 @@
-"""The centre of the window: shows the document's scene, live."""
+"""One study on show, live, with its transport. A window can hold several."""
 
+from dataclasses import dataclass
+from finetti.gui.pane.run_status import RunStatus
+from finetti.gui.pane.tabs import ViewTabs
+from finetti.studies.study import Result
 import time
 from dataclasses import replace
 
@@ -23,11 +27,18 @@ from finetti.gui.views.view import view_named
 from finetti.studies.catalogue import CATALOGUE, SECTIONS
 from finetti.studies.common import SEED
 
-# Work that ends sooner than this shows no progress, and does not fade the old picture.
-_PATIENCE_MS = 250
-_NEWS_MS = 4000
 # Turns of the wheel closer together than this are one step of undo.
 _ZOOM_PAUSE_SECONDS = 0.7
+
+
+@dataclass(frozen=True)
+class _Cue:
+    """What the transport does when the next result for the current settings arrives."""
+
+    # Play from the start, or rest where the scene was left.
+    start_over: bool = False
+    # Then go to this step, which the result in hand may not have.
+    step: int | None = None
 
 
 class Pane(QFrame):
@@ -38,18 +49,12 @@ class Pane(QFrame):
         self.live, self.clock = LiveStudy(self), Clock(self)
         # While presenting, playing and scrubbing leave the lecture as it was saved.
         self.presenting = False
-        self._starting, self._seeking_for_figure = True, False
-        self._wanted_step: int | None = None
-        self._said: tuple[object, int] = (None, 0)
+        self._cue = _Cue(start_over=True)
+        self._seeking_for_figure = False
+        self._said: tuple[Result | None, int] = (None, 0)
         self._zoom_began, self._last_zoom = 0.0, 0.0
-        self._patience = QTimer(self, interval=_PATIENCE_MS, singleShot=True)
-        self._news_read = QTimer(self, interval=_NEWS_MS, singleShot=True)
-        self._news_read.timeout.connect(self._show_progress)
-        self._waiting = False
-        self._shown: object = None
-        self.tabs = configured(QTabBar(drawBase=False, expanding=False), accessibleName="Views")
-        self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.toolbar, self.figure, self.sentence = Toolbar(), FigureWidget(), SentenceBar()
+        self.tabs, self.toolbar, self.figure, self.sentence = ViewTabs(), Toolbar(), FigureWidget(), SentenceBar()
+        self._status = RunStatus(self.live, self.toolbar)
         self.transport = TransportBar(self.clock)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 8)
@@ -63,13 +68,12 @@ class Pane(QFrame):
         document.arrived.connect(self._start_over)
         document.changed.connect(self._show_scene)
         self.live.updated.connect(self._show_result)
-        self._patience.timeout.connect(self._show_progress)
+        self._status.outdated.connect(self.figure.fade)
         self.clock.moved.connect(self._show_position)
         self.clock.rested.connect(self._note_step)
-        self.tabs.currentChanged.connect(self._open_tab)
+        self.tabs.view_picked.connect(document.open_view)
         self.toolbar.edited.connect(self.apply)
         self.toolbar.commanded.connect(self.figure.perform)
-        self.toolbar.stop.clicked.connect(self._stop_or_resume)
         self.figure.edited.connect(self.apply)
         self.figure.redrawn.connect(self._offer_commands)
         self.figure.zooming.zoomed.connect(self.zoom)
@@ -84,11 +88,10 @@ class Pane(QFrame):
         self._show_heading()
 
     def announce(self, news: str) -> None:
-        self.toolbar.report(news)
-        self._news_read.start()
+        self._status.announce(news)
 
     def turn_tab(self, offset: int) -> None:
-        self.tabs.setCurrentIndex((self.tabs.currentIndex() + offset) % self.tabs.count())
+        self.tabs.turn(offset)
 
     def _show_heading(self) -> None:
         self.toolbar.set_heading(" ".join(self._document.scene.title.split()))
@@ -106,8 +109,7 @@ class Pane(QFrame):
             self.announce(str(error))
             return
         if step is not None:
-            # The result on its way may have more steps than the one in hand.
-            self._wanted_step = None if self.live.current else step
+            self._cue = replace(self._cue, step=None if self.live.current else step)
             self._seeking_for_figure = True
             if self.live.current:
                 self.clock.go_to(step)
@@ -135,10 +137,7 @@ class Pane(QFrame):
         self._document.edit_scene(replace(self._document.scene, zoom=zoom), ("zoom", self._zoom_began))
 
     def _start_over(self) -> None:
-        self._starting, self._wanted_step = True, None
-
-    def _open_tab(self, index: int) -> None:
-        self._document.open_view(self.tabs.tabData(index))
+        self._cue = _Cue(start_over=True)
 
     def _note_step(self, step: int | None) -> None:
         scene = self._document.scene
@@ -148,22 +147,13 @@ class Pane(QFrame):
         if not self.presenting:
             self._document.note_step(step)
 
-    def _stop_or_resume(self) -> None:
-        (self.live.cancel if self.live.running else self.live.run)()
-
     def _offer_commands(self) -> None:
         self.toolbar.offer(self.figure.drawing.figure if self.figure.drawing else None)
 
     def _show_scene(self) -> None:
         scene = self._document.scene
-        entries, settings = SECTIONS[CATALOGUE[scene.view].section], scene.settings()
-        with QSignalBlocker(self.tabs):
-            if self.tabs.tabData(0) != entries[0].name:
-                while self.tabs.count():
-                    self.tabs.removeTab(0)
-                for entry in entries:
-                    self.tabs.setTabData(self.tabs.addTab(entry.title), entry.name)
-            self.tabs.setCurrentIndex(entries.index(CATALOGUE[scene.view]))
+        settings = scene.settings()
+        self.tabs.display(scene.view)
         self._show_heading()
         self.toolbar.display(settings)
         self.transport.new_draws.setVisible(self.has_draws)
@@ -178,21 +168,20 @@ class Pane(QFrame):
         if result is None:
             self.clock.fit(0, view)
             self.clock.start(0)
-            self._starting = True
-        elif timed and (result is not self._said[0] or self._starting):
+            self._cue = replace(self._cue, start_over=True)
+        elif timed and (result is not self._said[0] or self._cue.start_over):
             with QSignalBlocker(self.clock):
                 self.clock.fit(result.steps, view)
             self.transport.describe(result.step_label, view.unit)
         self.figure.display(live.view, result, scene.zoom, live.problem)
         if live.current and timed:
-            starting, wanted = self._starting, self._wanted_step
-            self._starting, self._wanted_step = False, None
-            if starting:
+            cue, self._cue = self._cue, _Cue()
+            if cue.start_over:
                 self.clock.start(0 if scene.step is None and not view.autoplay else scene.step)
-            if wanted is not None:
-                self.clock.go_to(wanted)
+            if cue.step is not None:
+                self.clock.go_to(cue.step)
         self._show_position()
-        self._show_progress()
+        self._status.refresh()
 
     def _show_position(self) -> None:
         result, step = self.live.result, self.clock.step
@@ -200,21 +189,3 @@ class Pane(QFrame):
         if result is not self._said[0] or step != self._said[1]:
             self._said = result, step
             self.sentence.say(result.sentence(min(step, result.steps)) if result else "")
-
-    def _show_progress(self) -> None:
-        live = self.live
-        # A dragged slider keeps the study running, but finished pictures keep arriving.
-        progressed = live.result is not None and live.result is not self._shown and not live.current
-        self._shown = live.result
-        if live.running and (not self._waiting or progressed):
-            self._patience.start()
-        self._waiting = live.running
-        done = live.result.progress if live.result and live.current else 0
-        patient = live.running and self._patience.isActive()
-        if patient or live.complete or live.problem:
-            self.toolbar.report()
-        elif live.running:
-            self.toolbar.report(f"Working: {percent(done)} done" if done else "Working", done, "Stop")
-        else:
-            self.toolbar.report(f"Stopped at {percent(done)}: the picture is unfinished", action="Run again")
-        self.figure.fade(not live.current and not patient)

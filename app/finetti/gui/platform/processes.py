@@ -5,7 +5,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import finetti
 
 # The arguments that start a window on the scene piped to it, and a process that draws the exports piped to it.
 SHOW, SERVE = "--show-piped-scene", "--serve-exports"
@@ -18,7 +17,7 @@ _BOOT = (
 
 def start_finetti(argument: str, stdout: int = subprocess.DEVNULL) -> "subprocess.Popen[bytes]":
     """Its standard input is a pipe. An interrupt in the terminal or notebook does not reach it."""
-    home = str(Path(finetti.__file__).parents[1])
+    home = str(Path(__file__).parents[3])
     program = [sys.executable] if getattr(sys, "frozen", False) else [sys.executable, "-P", "-c", _BOOT, home]
     return subprocess.Popen(
         [*program, argument],

@@ -1,0 +1,26 @@
+from PySide6.QtWidgets import QHBoxLayout, QWidget
+
+from finetti.document.scene import Lecture, Scene
+from finetti.gui.pane.live_study import RunState
+from finetti.gui.pane.pane import Pane
+from finetti.gui.shell.open_document import OpenDocument
+
+
+def test_a_window_holds_two_panes_each_with_its_own_study_and_state(qtbot, scratch_settings):
+    window = QWidget()
+    qtbot.addWidget(window)
+    documents = OpenDocument(window), OpenDocument(window)
+    left, right = panes = [Pane(document) for document in documents]
+    row = QHBoxLayout(window)
+    for pane in panes:
+        row.addWidget(pane)
+    window.show()
+    documents[0].load(Lecture((Scene("urn", step=3),)))
+    documents[1].load(Lecture((Scene("paths", {"paths": 100_000_000}),)))
+    qtbot.waitUntil(lambda: left.live.state is RunState.DONE and right.live.current, timeout=20_000)
+    assert (left.clock.step, right.live.state) == (3, RunState.WORKING)
+    right.live.cancel()
+    assert (left.live.state, right.live.state) == (RunState.DONE, RunState.STOPPED)
+    documents[1].load(Lecture((Scene("paths", {"f": "beta(1,1)", "g": "poisson(3)"}),)))
+    assert right.live.state is RunState.REFUSED
+    assert "one family" in right.live.problem
