@@ -1,14 +1,14 @@
+import ast
 import graphlib
 import re
-from finetti.gui.views.view import view_named
-from finetti.studies.catalogue import CATALOGUE
-import ast
 import sys
 from pathlib import Path
 
 import pytest
 
 import finetti
+from finetti.gui.views.view import view_named
+from finetti.studies.catalogue import CATALOGUE
 
 ROOT = Path(finetti.__file__).parent
 NUMERIC = {"numpy", "scipy.special"}
@@ -20,7 +20,15 @@ MAY_IMPORT = {
     "models": {"finetti.maths", "finetti.models", "finetti.engine.cache", *NUMERIC},
     "studies": {"finetti.core", "finetti.engine", "finetti.maths", "finetti.models", "finetti.studies", *NUMERIC},
     "document": {*BELOW_FILES, "numpy"},
-    "files": {*BELOW_FILES, "finetti.files", "finetti.maths", "numpy", "charset_normalizer", "python_calamine", "dateutil"},
+    "files": {
+        *BELOW_FILES,
+        "finetti.files",
+        "finetti.maths",
+        "numpy",
+        "charset_normalizer",
+        "python_calamine",
+        "dateutil",
+    },
     # It computes nothing, so it has no use for `maths` and `models`.
     "gui": {
         *(*BELOW_FILES, "finetti.files", "finetti.gui", "finetti.maths.arrays", "finetti.__version__"),
@@ -54,7 +62,8 @@ def test_no_modules_import_each_other_in_a_circle():
     modules = {".".join(path.relative_to(ROOT.parent).with_suffix("").parts): path for path in ROOT.rglob("*.py")}
     modules = {name.removesuffix(".__init__"): path for name, path in modules.items() if path != ROOT / "__init__.py"}
     needs = {
-        name: {each if each in modules else each.rpartition(".")[0] for each in imports_of(path)} & modules.keys() - {name}
+        name: {each if each in modules else each.rpartition(".")[0] for each in imports_of(path)}
+        & modules.keys() - {name}
         for name, path in modules.items()
     }
     assert sum(map(len, needs.values())) > len(modules)

@@ -12,7 +12,7 @@ from finetti.core.time_left import TimeLeft
         (100, "2% done, about 2 minutes left"),
         (2000, "0.1% done, about 33 minutes left"),
         (20_000, "0.01% done, about 6 hours left"),
-        (20_000_000, "1×10⁻⁵% done, about 230 days left"),
+        (20_000_000, "10⁻⁵% done, about 230 days left"),
     ],
 )
 def test_only_a_run_of_more_than_a_minute_says_how_long_is_left(seconds, said):

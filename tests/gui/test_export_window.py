@@ -2,11 +2,6 @@
 
 import json
 import re
-from finetti.document.scene import Lecture
-from finetti.files.data import attach
-from finetti.gui.export.drawing_process import apart
-from finetti.gui.export.jobs import view_job
-from finetti.gui.pane.live_study import RunState
 import threading
 
 import pytest
@@ -15,12 +10,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QProgressBar, QWidget
 
 from finetti.core.errors import BadInput
-from finetti.document.scene import Scene
+from finetti.document.scene import Lecture, Scene
 from finetti.files.atomic import replacing
+from finetti.files.data import attach
 from finetti.gui.export.background import BackgroundExport
 from finetti.gui.export.dialog import ExportDialog
+from finetti.gui.export.drawing_process import apart
 from finetti.gui.export.exporter import Exporter
 from finetti.gui.export.formats import CSV, GIF, PNG, Options
+from finetti.gui.export.jobs import view_job
+from finetti.gui.pane.live_study import RunState
 from helpers import compute
 
 CHOSEN = {"paths": 30, "horizon": 6}

@@ -18,5 +18,3 @@ def plain(value: object, infinity: Callable[[float], object] = float) -> object:
     if isinstance(value, float) and not math.isfinite(value):
         return None if math.isnan(value) else infinity(value)
     return value
-
-

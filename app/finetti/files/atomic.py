@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from finetti.core.errors import BadInput
+from finetti.studies.data.dataset import Origin
 
 CAUSES = {
     errno.ENOSPC: "the disk is full",
@@ -22,8 +23,8 @@ CAUSES = {
     errno.ENOTDIR: "its folder does not exist",
     errno.ENAMETOOLONG: "the name is too long",
 }
-# A file that is being read: its path, or its descriptor.
-InputFile = Path | int
+# A file that is being read: its path, its descriptor, or the origin of data.
+InputFile = Path | int | Origin
 
 
 @contextmanager
@@ -67,7 +68,7 @@ def check_writable(path: Path, sources: Iterable[InputFile] = ()) -> None:
 
 def _same_file(path: Path, other: InputFile) -> bool:
     try:
-        return os.path.samefile(path, other)
+        return other.is_at(path) if isinstance(other, Origin) else os.path.samefile(path, other)
     except OSError:
         return False
 

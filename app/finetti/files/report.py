@@ -1,12 +1,8 @@
 """A result as strict JSON."""
 
-from finetti.core.plain_values import plain
 import json
-import math
-from collections.abc import Callable, Mapping
 
-import numpy as np
-
+from finetti.core.plain_values import plain
 from finetti.studies.study import Result
 
 

@@ -12,10 +12,10 @@ from typing import Any
 
 import numpy as np
 
+from finetti.core.plain_values import plain
 from finetti.document.scene import Lecture, Scene
 from finetti.files.atomic import InputFile
 from finetti.files.report import report_json
-from finetti.core.plain_values import plain
 from finetti.gui.export.formats import format_of
 from finetti.gui.export.jobs import Job, data_files, evidence_report, view_job
 from finetti.interface.export import Export
@@ -162,7 +162,7 @@ class Result:
         import cloudpickle
 
         # A study's result holds small functions, which `pickle` alone cannot write.
-        files = tuple(source for source in self._sources if isinstance(source, Path))
+        files = tuple(source for source in self._sources if not isinstance(source, int))
         return _unpickled, (cloudpickle.dumps((self._scene, self._computed, files)),)
 
 

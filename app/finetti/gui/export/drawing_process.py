@@ -4,16 +4,14 @@ A pyqtgraph scene belongs to the GUI thread. Drawn elsewhere, an export can neit
 in a notebook. This module itself loads no Qt.
 """
 
-from contextlib import suppress
 import atexit
 import gc
 import os
 import pickle
-import queue
 import subprocess
-import threading
 import traceback
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from typing import IO
 

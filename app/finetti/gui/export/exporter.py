@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from finetti.document.scene import Scene
 from finetti.engine.workers import Workers
-from finetti.files.atomic import check_writable
+from finetti.files.atomic import InputFile, check_writable
 from finetti.gui.export.background import BackgroundExport
 from finetti.gui.export.dialog import ExportDialog
 from finetti.gui.export.drawing_process import apart
@@ -30,7 +30,7 @@ class Exporter(QObject):
     # A short plain message, once the export is whole.
     done = Signal(str)
 
-    def __init__(self, window: QWidget, sources: Callable[[], list[Path]] = list) -> None:
+    def __init__(self, window: QWidget, sources: Callable[[], list[InputFile]] = list) -> None:
         """`sources` gives the files that the open work was read from."""
         super().__init__(window)
         self._window, self._sources = window, sources

@@ -1,14 +1,14 @@
 """Keeps a result in step with the settings, by running the study in the background."""
 
-from enum import Enum, auto
-from finetti.core.time_left import TimeLeft
 from dataclasses import replace
+from enum import Enum, auto
 from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from finetti.core.errors import BadInput
 from finetti.core.settings import Settings
+from finetti.core.time_left import TimeLeft
 from finetti.engine.task import Task
 from finetti.gui.tasks import TaskRunner
 from finetti.studies.catalogue import CATALOGUE

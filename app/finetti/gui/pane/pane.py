@@ -1,31 +1,27 @@
 """One study on show, live, with its transport. A window can hold several."""
 
-from dataclasses import dataclass
-from finetti.gui.pane.run_status import RunStatus
-from finetti.gui.pane.tabs import ViewTabs
-from finetti.studies.study import Result
 import time
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QTabBar, QVBoxLayout
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout
 
 from finetti.core.errors import BadInput
 from finetti.core.parameters import Number
-from finetti.core.wording import percent
 from finetti.document.scene import Edit, Seek, Zoom
-from finetti.gui.controls.widgets import configured
 from finetti.gui.pane.clock import Clock
 from finetti.gui.pane.live_study import LiveStudy
+from finetti.gui.pane.run_status import RunStatus
 from finetti.gui.pane.sentence_bar import SentenceBar
+from finetti.gui.pane.tabs import ViewTabs
 from finetti.gui.pane.toolbar import Toolbar
 from finetti.gui.pane.transport import TransportBar
 from finetti.gui.plot.figure_widget import FigureWidget
 from finetti.gui.shell.open_document import OpenDocument
 from finetti.gui.theme import Theme
 from finetti.gui.views.view import view_named
-from finetti.studies.catalogue import CATALOGUE, SECTIONS
 from finetti.studies.common import SEED
+from finetti.studies.study import Result
 
 # Turns of the wheel closer together than this are one step of undo.
 _ZOOM_PAUSE_SECONDS = 0.7

@@ -5,7 +5,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-
 # The arguments that start a window on the scene piped to it, and a process that draws the exports piped to it.
 SHOW, SERVE = "--show-piped-scene", "--serve-exports"
 # Unlike PYTHONPATH, this cannot put a whole site-packages folder ahead of the standard library.

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from finetti.document.scene import Scene
+from finetti.files.atomic import InputFile
 from finetti.gui.export.background import BackgroundExport
 from finetti.gui.export.jobs import data_files
 from finetti.gui.pane.pane import Pane
@@ -65,6 +65,6 @@ class ExportCommands(QObject):
         at_rest = live.current and not live.running
         return replace(self._document.scene, step=self._pane.clock.step), live.result if at_rest else None
 
-    def _sources(self) -> list[Path]:
+    def _sources(self) -> list[InputFile]:
         document = self._document
         return [*filter(None, [document.path]), *data_files([*document.lecture.scenes, document.scene])]
