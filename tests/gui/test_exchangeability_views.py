@@ -174,3 +174,10 @@ def test_awkward_settings_draw_and_read_cleanly(qapp, view, chosen):
         ]
         assert not re.search(r"\bnan\b|undefined", " ".join([result.sentence(step), *readouts]))
         assert len(result.sentence(step)) <= 220
+
+
+def test_no_axis_of_a_coins_chances_is_numbered_past_one(lab):
+    lab.open("pairs", f="bernoulli(0.99)", g="bernoulli(0.01)")
+    for name in ("mean", "forecast"):
+        axis = lab.plot(name).y
+        assert all(0 <= value <= 1 for value, _ in axis.ticks(axis.low, axis.high, 20))

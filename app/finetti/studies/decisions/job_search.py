@@ -131,7 +131,7 @@ class JobSearch(Result):
             return f"At the prior belief the reservation wage is {number(self.wage_at_prior, 4)}. {self._ends()}"
         spell = self.spells[worker]
         offer, wage = spell.offers[seen - 1], spell.wages[seen]
-        digits = next((digits for digits in range(3, 6) if number(offer, digits) != number(wage, digits)), 6)
+        digits = next((digits for digits in range(4, 6) if number(offer, digits) != number(wage, digits)), 6)
         taken = spell.accepted and seen == spell.offers.size
         return (
             f"An offer of {number(offer, digits)} puts belief in f at {belief(spell.log_odds[seen])}, "

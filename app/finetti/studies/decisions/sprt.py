@@ -124,8 +124,9 @@ class WaldTest(Result):
         return f"{facts} A fixed sample needs {counted(self.fixed_draws, 'draw')} to err as little."
 
 
-def rate_text(chance: float) -> str:
-    if chance < 1e-6:
+def rate_text(chance: float, beside: float = 1) -> str:
+    """In percent, unless it or the rate that it is compared with is too small for that."""
+    if min(chance, beside) < 1e-6:
         return number(chance, 2) if chance >= 1e-15 else f"less than {number(1e-15)}"
     return percent(chance, 3 if chance >= 0.01 else 2)
 

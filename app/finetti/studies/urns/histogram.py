@@ -96,6 +96,12 @@ class Snapshot:
     def test(self) -> ChiSquare | None:
         return chi_square(self.bars)
 
+    @property
+    def why_untested(self) -> str:
+        if np.count_nonzero(self.exact.law) == 1:
+            return "only one count can occur"
+        return "one count is all but certain" if self.exact.law.max() > 0.99 else "too few urns to fill two bars"
+
     @cached_property
     def ks_distance(self) -> Estimate:
         if self.exact.limit is None:
@@ -181,7 +187,7 @@ class UrnHistogram(Result):
         after = f"After {counted(now.draws, 'draw')}"
         start, sd = probability(urn.red / urn.balls), number(now.exact.sd, 2)
         if urn.add > 0:
-            distance = f"{number(now.exact.ks_distance, 2)} (simulated: {now.ks_distance.text()})"
+            distance = f"{probability(now.exact.ks_distance, 2)} (simulated: {now.ks_distance.text()})"
             story = f"the KS distance from the fraction of red to its limit, {limit_name(urn)}, is {distance}"
         elif urn.add == 0:
             story = f"the fraction of red has a standard deviation of {sd}, and is closing in on {start} in every urn"
@@ -189,12 +195,13 @@ class UrnHistogram(Result):
             story = f"the fraction of red has a standard deviation of {sd}, and must end at {start} as the urns empty"
         else:
             return f"{after} every urn is empty, and has given exactly {counted(urn.red, 'red')}."
-        return f"{after}, {story}. {_verdict(now.test)}"
+        return f"{after}, {story}. {_verdict(now)}"
 
 
-def _verdict(test: ChiSquare | None) -> str:
+def _verdict(now: Snapshot) -> str:
+    test = now.test
     if test is None:
-        return "The urns are too few to test against the exact law."
+        return f"There is no test against the exact law: {now.why_untested}."
     p_value = f"p = {number(test.p_value, 2)}"
     if test.p_value >= 0.01:
         return f"The simulation is consistent with the exact law ({p_value})."

@@ -68,8 +68,8 @@ def _error_rows(theme: Theme, result: WaldTest, runs: Sampling) -> list[_Bar]:
     ):
         intended = result.settings[parameter]
         remark = _simulated_text(simulated, as_percent=True)
-        aim = f"{parameter.label} = {rate_text(intended)}"
-        rows.append(_Bar(f"{name}: {rate_text(exact)}", remark, colour, exact, simulated, 1, intended, aim))
+        aim = f"{parameter.label} = {rate_text(intended, exact)}"
+        rows.append(_Bar(f"{name}: {rate_text(exact, intended)}", remark, colour, exact, simulated, 1, intended, aim))
     return rows
 
 
@@ -101,8 +101,9 @@ def _tests_text(result: WaldTest) -> str:
 def _draw_rows(plot: Plot, theme: Theme, rows: list[_Bar], footnote: str = "") -> None:
     width, height = plot.canvas(plot.title)
     left, right, layer = 14, width - 6, plot.back
-    lengths = [(row.exact, row.intended, row.dot[-1]) for row in rows]
-    scale = (right - left) / np.nanmax(lengths)
+    longest = np.nanmax([(row.exact, row.intended, row.dot[1]) for row in rows])
+    # The error bar of a rate too rare to simulate runs to the end, or it would dwarf the rate.
+    scale = (right - left) / min(np.nanmax([longest, *(row.dot[-1] for row in rows)]), 2 * longest)
     pitch = min((height - 16 * bool(footnote)) / len(rows), _WIDEST_PITCH)
     for index, row in enumerate(rows):
         top = index * pitch
@@ -115,7 +116,7 @@ def _draw_rows(plot: Plot, theme: Theme, rows: list[_Bar], footnote: str = "") -
             x = left + scale * row.intended
             layer.segments(x, bar - 7, x, bar + 8, theme.ink)
             layer.label(x, bar + 6, row.intended_text, theme.ink, side="below", size=12)
-        low, x, high = left + scale * row.dot
+        low, x, high = np.minimum(left + scale * row.dot, right)
         layer.segments(low, bar, high, bar, theme.ink)
         layer.dots(x, bar, theme.ink, size=7, outline=theme.paper)
     layer.label(left - 6, len(rows) * pitch + 8, footnote, theme.muted, side="right", size=12, fixed=True)

@@ -37,7 +37,9 @@ def draw(figure: Figure, result: Finite) -> Animation:
         _draw_polygon(triangle.front, theme, POLYGONS[math.ceil(position)])
         triangle.front.dots(x, y, theme.ink, size=15, outline=theme.paper, name=name)
         beside = x + 7 * triangle.frame.x_per_pixel * (1 if x < 0.8 else -1)
-        triangle.front.label(beside, y, name, theme.ink, side="right" if x < 0.8 else "left", bold=True)
+        # The polygon's edge often runs through the dot, so the name may step off it.
+        heights = y + np.array([0, 12, -12]) * triangle.frame.y_per_pixel
+        triangle.front.label(beside, heights, name, theme.ink, side="right" if x < 0.8 else "left", bold=True)
 
     return animate
 
@@ -73,10 +75,12 @@ def _draw_triangle(plot: Plot, theme: Theme, result: Finite) -> None:
     back.label(-0.02, -0.045, "always two black", theme.muted, side="right", fixed=True)
     back.label(1.02, -0.045, "always two red", theme.muted, side="left", fixed=True)
     colour = theme.green if math.isinf(result.extension.length) else theme.violet
+    stuck = result.extension.is_longest and result.extension.length == result.draws
+    reach = "Extends no further" if stuck else f"Extends to {result.reach}"
     lines = [
         (f"Correlation: {number(result.two.correlation)}", theme.ink),
         (f"Bound −1/(n − 1): {number(result.correlation_bound)}", theme.muted),
-        *((line, colour) for line in wrap(f"Extends to {result.reach}", 22)),
+        *((line, colour) for line in wrap(reach, 22)),
     ]
     back.note(lines, "top left", size=14)
 

@@ -82,8 +82,7 @@ def _draw_residual_axes(plot: Plot, theme: Theme, fractions: Axis) -> None:
 
 def _draw_residuals(plot: Plot, theme: Theme, now: Snapshot) -> None:
     if now.test is None:
-        reason = "only one count can occur" if np.count_nonzero(now.exact.law) == 1 else "too few urns to fill two bars"
-        plot.front.note([(f"No test: {reason}", theme.muted)], "top right")
+        plot.front.note([(f"No test: {now.why_untested}", theme.muted)], "top right")
         return
     test = now.test
     edges = test.bins.edges / (now.draws + 1)
@@ -113,7 +112,7 @@ def _draw_distances(plot: Plot, theme: Theme, result: UrnHistogram) -> None:
         plot.axes("The spread shrinks", across, Axis("standard deviation of the fraction", 0, 1.2 * exact.max()))
         every = result.snapshots
         plot.back.line(np.log([each.draws for each in every]), [each.exact.sd for each in every], theme.ink, width=1.5)
-    plot.back.segments(draws, lows, draws, highs, theme.red, width=1.3, alpha=0.45)
+    plot.back.band(draws, lows, highs, theme.red, alpha=0.12)
     plot.back.dots(draws, simulated, theme.red, size=6, alpha=0.55, name="simulated")
 
 
@@ -124,9 +123,9 @@ def _mark_distance(plot: Plot, theme: Theme, now: Snapshot) -> None:
     plot.front.segments(x, -math.inf, x, np.fmax(exact_y, simulated_y), theme.muted, width=0.8)
     plot.front.dots(x, exact_y, theme.ink, size=9, outline=theme.paper)
     plot.front.dots(x, simulated_y, theme.red, size=9, outline=theme.paper)
-    key = [(f"exact law: {number(exact, 2)}", theme.ink)]
+    key = [(f"exact law: {probability(exact, 2)}", theme.ink)]
     if not simulated.withheld:
-        key += [(f"simulated: {simulated.text()}", theme.red), ("bars: two errors each way", theme.muted)]
+        key += [(f"simulated: {simulated.text()}", theme.red), ("band: ± 2 errors", theme.muted)]
     plot.front.note(key)
 
 

@@ -95,7 +95,7 @@ class Finite(Result):
         longer = POLYGONS[step].draws
         if longer > length and not self.extension.is_longest:
             return start
-        return f"{start} It is {'inside' if longer <= length else 'outside'} the polygon for N = {longer}."
+        return f"{start} It is {'within' if longer <= length else 'outside'} the polygon for N = {longer}."
 
 
 def run(settings: Settings, workers: Workers) -> Iterator[Finite]:

@@ -17,6 +17,10 @@ def cut_line(result: Pairs) -> float:
     return result.settings[CUT] + result.cells.discrete / 2
 
 
+def cut_label(result: Pairs) -> str:
+    return "just above " * result.cells.discrete + f"c = {result.draw_text(result.settings[CUT])}"
+
+
 def cut_at(result: Pairs, line: float) -> Changes:
     return moved_to(result, CUT, line - result.cells.discrete / 2)
 

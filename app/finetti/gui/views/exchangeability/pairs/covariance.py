@@ -7,7 +7,7 @@ import numpy as np
 from finetti.core.wording import number
 from finetti.gui.plot import Axis, Figure, Plot
 from finetti.gui.theme import Theme
-from finetti.gui.views.exchangeability.pairs.axis import cut_at, cut_line, draw_axis
+from finetti.gui.views.exchangeability.pairs.axis import cut_at, cut_label, cut_line, draw_axis
 from finetti.studies.exchangeability.pairs.covariance import SimulatedPairs
 from finetti.studies.exchangeability.pairs.settings import CUT, PAIRS
 
@@ -38,7 +38,7 @@ def _draw_scatter(plot: Plot, theme: Theme, result: SimulatedPairs) -> None:
     plot.back.busy = True
     plot.back.vline(line, theme.ink)
     plot.back.hline(line, theme.ink)
-    plot.back.label(line, -math.inf, f"c = {result.draw_text(result.settings[CUT])}", theme.ink, side="above right")
+    plot.back.label(line, -math.inf, cut_label(result), theme.ink, side="above right")
     plot.back.dots(line, line, theme.ink, size=13, outline=theme.paper)
     plot.draggable(lambda x, y: cut_at(result, (x + y) / 2), x=line, y=line)
     plot.draggable(lambda x, _: cut_at(result, x), x=line)

@@ -101,7 +101,10 @@ def _draw_mean(plot: Plot, theme: Theme, result: JointPairs) -> None:
     pair, cells = result.nature.pair, result.cells
     low, high = sorted((pair.f.mean, pair.g.mean))
     margin = (high - low) / 4 or cells.stride
-    plot.axes("The forecast’s mean", draw_axis("first draw w₀", cells), Axis("mean of W₁", low - margin, high + margin))
+    least, most = pair.f.support
+    ticks = ticks_within(linear_ticks, most) if least == 0 else linear_ticks
+    heights = Axis("mean of W₁", low - margin, high + margin, ticks)
+    plot.axes("The forecast’s mean", draw_axis("first draw w₀", cells), heights)
     for name, law, colour in (("f", pair.f, theme.f), ("g", pair.g, theme.g)):
         plot.back.hline(law.mean, colour, label=f"under {name}")
     firsts, means = result.mean_curve

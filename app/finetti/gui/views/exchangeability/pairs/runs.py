@@ -7,13 +7,15 @@ import numpy as np
 from finetti.core.wording import probability
 from finetti.document.scene import Seek
 from finetti.gui.plot import Axis, Figure, Plot
-from finetti.gui.views.exchangeability.pairs.axis import cut_at, cut_line, draw_axis
+from finetti.gui.views.exchangeability.pairs.axis import cut_at, cut_label, cut_line, draw_axis
 from finetti.gui.views.view import Animation
 from finetti.maths.arrays import Floats
 from finetti.studies.exchangeability.pairs.runs import RUN_LENGTHS, LongRuns
 from finetti.studies.exchangeability.pairs.settings import CUT
 
 _LOG_LENGTHS = np.log(RUN_LENGTHS)
+# A limit's name takes the first of these distances from its line that is free.
+_LABEL_GAPS = np.array([0.04, 0.09, 0.14])
 
 
 def draw_runs(figure: Figure, result: LongRuns) -> Animation:
@@ -37,9 +39,9 @@ def draw_runs(figure: Figure, result: LongRuns) -> Animation:
         shares.back.hline(above, colour, width=1.5)
         # Clear of the runs that crowd round the line, and on the side away from the other law's.
         upward = above < 0.1 or np.mean(result.above) <= above < 0.9
-        side, height = ("above left", above + 0.04) if upward else ("below left", above - 0.04)
-        shares.back.label(math.inf, height, f"{under}: {probability(above)}", colour, side=side)
-    cdfs.back.vline(line, theme.muted, label=f"c = {cut}")
+        side, heights = ("above left", above + _LABEL_GAPS) if upward else ("below left", above - _LABEL_GAPS)
+        shares.back.label(math.inf, heights, f"{under}: {probability(above)}", colour, side=side)
+    cdfs.back.vline(line, theme.muted, label=cut_label(result))
     cdfs.draggable(lambda x, _: cut_at(result, x), x=line)
     shares.click = lambda x, _: Seek(int(abs(_LOG_LENGTHS - x).argmin()))
 

@@ -5,7 +5,15 @@ import numpy as np
 from finetti.core.wording import counted
 from finetti.gui.plot import Figure, Layer
 from finetti.gui.theme import Theme
-from finetti.gui.views.urns.forecast.parts import MAX_DOTS, count_axis, draw_jar, draw_law, let_user_pick, mark
+from finetti.gui.views.urns.forecast.parts import (
+    MAX_DOTS,
+    count_axis,
+    draw_jar,
+    draw_law,
+    let_user_pick,
+    mark,
+    readable,
+)
 from finetti.studies.urns.bars import bin_reading
 from finetti.studies.urns.forecast.settings import AHEAD, NEXT_REDS
 from finetti.studies.urns.forecast.study import UrnForecast
@@ -23,7 +31,8 @@ def draw_ahead(figure: Figure, result: UrnForecast) -> None:
     mark(law.back, theme, wanted, draw_law(law, theme, "The draws to come", axis, bars, "probability", at_least))
     key = [("steps: exact, by counting", theme.ink)]
     if result.matching:
-        key.append((f"bars: {counted(result.matching, 'simulated urn')}, ± 2 standard errors", theme.red))
+        errors = "± 2 standard errors" if readable(bars) else "too few to go by"
+        key.append((f"bars: {counted(result.matching, 'simulated urn')}, {errors}", theme.red))
     if result.urn.add and ahead > 1:
         centres = (independent.edges[:-1] + independent.edges[1:] - 1) / 2
         law.back.line(centres, heights, theme.violet, width=1.5, dash="dashed")

@@ -18,6 +18,8 @@ from finetti.studies.urns.forecast.settings import REDS, SEEN
 from finetti.studies.urns.forecast.study import UrnForecast
 
 MAX_DOTS = 41
+# Error bars that reach further above the tallest bar than this would be all that one sees.
+_TALLEST_ERROR = 2
 
 
 def let_user_pick(figure: Figure, result: UrnForecast, parameter: Count, allowed: range, *plots: Plot) -> None:
@@ -42,19 +44,26 @@ def mark(layer: Layer, theme: Theme, count: int, top: float) -> None:
     layer.segments([count - 0.5, count + 0.5], 0, [count - 0.5, count + 0.5], top, theme.muted, width=1, alpha=0.3)
 
 
+def readable(bars: CountBins) -> bool:
+    """Whether the urns are enough for their error bars to be on the scale of the bars."""
+    tips = bars.shares + 2 * simulated_shares(bars).error
+    return bool(tips.max() <= _TALLEST_ERROR * np.fmax(bars.shares, bars.chance).max())
+
+
 def draw_law(
     plot: Plot, theme: Theme, title: str, axis: Axis, bars: CountBins, what: str, at_least: float = 0
 ) -> float:
     """Heights are for one count, however many share a bar. Returns the height of the tallest."""
     edges, widths = bars.edges.astype(np.float64) - 0.5, np.diff(bars.edges)
     exact, simulated = bars.chance / widths, np.nan_to_num(bars.shares) / widths
-    reach = np.where(bars.chance > 0, 2 * simulated_shares(bars).error / widths, np.nan)
     centres = (edges[:-1] + edges[1:]) / 2
-    top = float(max(exact.max(), simulated.max(), at_least))
+    errors = np.where(readable(bars) & (bars.chance > 0), simulated_shares(bars).error / widths, np.nan)
+    lows, highs = np.maximum(simulated - 2 * errors, 0), np.minimum(simulated + 2 * errors, 1)
+    top = float(max(np.nanmax([exact, simulated, highs]), at_least))
     plot.axes(title, axis, Axis(what, 0, 1.25 * top, ticks_within(linear_ticks, 1)))
     draw_bars(plot.back, edges, simulated, theme.red, 0.4)
     plot.back.line(*outline(edges, exact), theme.ink, width=1.3)
-    plot.back.segments(centres, np.maximum(simulated - reach, 0), centres, np.minimum(simulated + reach, 1), theme.red)
+    plot.back.segments(centres, lows, centres, highs, theme.red)
     return 1.04 * top
 
 

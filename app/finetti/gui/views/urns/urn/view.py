@@ -102,7 +102,7 @@ def _draw_traces(plot: Plot, theme: Theme, result: UrnHistory, own: Floats) -> A
     span = (max(0, low - spread / 2), min(1, high + spread / 2)) if in_urn and 0 < spread < 0.15 else (0, 1)
     axis = Axis("fraction of the urn’s balls that are red" if in_urn else "fraction of the draws that were red", *span)
     plot.axes(_TITLES[np.sign(urn.add)][result.settings[TRACE]], Axis.whole("draws", 0, result.steps), axis)
-    plot.back.hline(start, theme.muted, label=f"at the start, {probability(start)}")
+    plot.back.hline(start, theme.muted, label=f"the urn at the start, {probability(start)}")
     plot.revealed.hairlines(sampled, rows, theme.muted, alpha=0.5)
     plot.revealed.line(draws, own, theme.red, width=2.5)
     chosen = [draw for draw, colour in result.chosen.items() if result.colour(draw) == colour]
