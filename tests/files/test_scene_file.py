@@ -89,7 +89,7 @@ def test_data_are_stored_once(tmp_path):
         (b'{"format": "finetti",\n"version": 1, "scen', "damaged at line 2"),
         (b"[" * 100_000, "damaged"),
         (b'{"version": ' + b"9" * 5000 + b"}", "damaged"),
-        (one_scene() | {"version": 2}, "newer Finetti"),
+        (one_scene() | {"version": VERSION + 1}, "newer Finetti"),
         (one_scene() | {"scenes": []}, "from 1 to 1,000 scenes"),
         (one_scene(view="gone"), "no view called “gone”"),
         (one_scene(settings={"paths": 10**13}), "paths must be a whole number from 1"),
@@ -118,7 +118,7 @@ def test_a_file_saved_again_by_a_text_editor_opens(encoding, tmp_path):
 
 def test_a_carried_setting_past_its_limit_is_never_used(tmp_path):
     (path := tmp_path / "talk.finetti").write_text(json.dumps(one_scene(view="urn", other_views={"paths": 10**13})))
-    carried = Scene("paths", read_lecture(path).scene.chosen)
+    carried = read_lecture(path).scene.in_view("paths")
     assert carried.settings() == Scene("paths").settings()
 
 

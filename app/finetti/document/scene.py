@@ -1,11 +1,13 @@
 """A scene is everything needed to show one picture again."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
 from finetti.core.settings import Settings
+from finetti.document.notes import has_question
+from finetti.document.scopes import ScopedChoices, differences, merged, scoped, seen_from, without
 from finetti.studies.catalogue import CATALOGUE
 
 # The visible part of a plot, as fractions of its axes: left, right, bottom, top.
@@ -33,9 +35,17 @@ Edit = Changes | Seek
 
 
 @dataclass(frozen=True)
+class Scratch:
+    """What was changed while looking around from a scene, and the view in which that was last done."""
+
+    view: str
+    changes: ScopedChoices
+
+
+@dataclass(frozen=True)
 class Scene:
     view: str = "overview"
-    # What the user has set, in this view or any other, by name. The rest are at their defaults.
+    # What the user has set, by name: the shared settings and this view's own. The rest are at their defaults.
     chosen: Mapping[str, object] = field(default_factory=dict)
     # Where the transport is paused. With None the scene plays from the start, and exports at the end.
     step: int | None = None
@@ -45,20 +55,68 @@ class Scene:
     notes: str = ""
     # What a student typed under each question of the notes.
     answers: Mapping[str, str] = field(default_factory=dict)
+    # The choices that do not apply in this view.
+    other_views: ScopedChoices = field(default_factory=dict)
+    scratch: Scratch | None = None
+    # The view and settings that the notes' questions were written for. None sets them on this scene's own.
+    posed: "Scene | None" = None
     # Stays the same through edits and moves, so that a scene can be found again in the undo history.
     identity: object = field(default_factory=object, compare=False, repr=False)
 
+    def __post_init__(self) -> None:
+        posed = (self.posed or Scene(self.view, self.chosen)) if has_question(self.notes) else None
+        object.__setattr__(self, "posed", posed)
+
     def settings(self) -> Settings:
-        """The view's settings, not yet checked against each other. Choices made for other views give way."""
+        """The view's settings, not yet checked against each other. A choice that does not suit the view gives way."""
         return self._settings
 
     @cached_property
     def _settings(self) -> Settings:
         return Settings(CATALOGUE[self.view].study.parameters, self.chosen, validate=())
 
-    def with_choices(self, changes: Mapping[str, object]) -> Self:
+    @property
+    def all_choices(self) -> ScopedChoices:
+        return merged(self.other_views, scoped(self.view, self.chosen))
+
+    def values_held(self) -> Iterator[object]:
+        """Every value that was chosen, in any view or while looking around."""
+        for choices in (self.all_choices, self.scratch.changes if self.scratch else {}):
+            for chosen in choices.values():
+                yield from chosen.values()
+        if self.posed:
+            yield from self.posed.values_held()
+
+    def with_choices(self, changes: Changes) -> Self:
         """None returns a setting to its default."""
         return replace(self, chosen={k: v for k, v in {**self.chosen, **changes}.items() if v is not None})
+
+    def with_all_choices(self, choices: ScopedChoices) -> Self:
+        withdrawn = {scope: {k: v for k, v in chosen.items() if v is None} for scope, chosen in choices.items()}
+        chosen = seen_from(self.view, choices)
+        elsewhere = without(choices, merged(withdrawn, scoped(self.view, chosen), {self.view: chosen}))
+        return replace(self, chosen=chosen, other_views=elsewhere)
+
+    def in_view(self, view: str) -> Self:
+        """Shared settings carry over, and the view's own are as they were left."""
+        if view == self.view:
+            return self
+        return replace(self, view=view, step=None, zoom={}).with_all_choices(self.all_choices)
+
+    @property
+    def picture(self) -> "Scene":
+        """A new scene that shows the same, with none of this one's words."""
+        return Scene(self.view, self.chosen, self.step, self.zoom, other_views=self.other_views)
+
+    def with_picture(self, other: "Scene") -> Self:
+        return replace(
+            self, view=other.view, chosen=other.chosen, step=other.step, zoom=other.zoom, other_views=other.other_views
+        )
+
+    @property
+    def keeps_its_view(self) -> bool:
+        """Whether going to another view looks around, and leaves this scene as it is."""
+        return bool(self.title or self.notes or self.answers or self.scratch)
 
     @property
     def uses_data(self) -> bool:
@@ -71,23 +129,70 @@ class Scene:
 
 @dataclass(frozen=True)
 class Lecture:
-    """An ordered list of scenes, one of which is on show."""
+    """An ordered list of scenes. On show is one of them, or a scratch picture beside it."""
 
     scenes: tuple[Scene, ...] = (Scene(),)
     current: int = field(default=0, compare=False)
+    # Only while looking around. What was changed in it is kept in the scene's `scratch`.
+    scratch_picture: Scene | None = None
 
     @property
     def scene(self) -> Scene:
         return self.scenes[self.current]
 
+    @property
+    def on_show(self) -> Scene:
+        return self.scratch_picture or self.scene
+
+    def at(self, index: int) -> "Lecture":
+        return Lecture(self.scenes, index)
+
     def with_scene(self, scene: Scene) -> "Lecture":
         return replace(self, scenes=(*self.scenes[: self.current], scene, *self.scenes[self.current + 1 :]))
 
+    def in_view(self, view: str) -> "Lecture":
+        scene = self.scene
+        if view == self.on_show.view:
+            return self
+        if view == scene.view:
+            return self.at(self.current)
+        if not (self.scratch_picture or scene.keeps_its_view):
+            return self.with_scene(scene.in_view(view))
+        choices = merged(scene.all_choices, scene.scratch.changes if scene.scratch else {})
+        return replace(self, scratch_picture=Scene(view).with_all_choices(choices))
+
+    def showing(self, edited: Scene) -> "Lecture":
+        """With an edit of what is on show."""
+        if self.scratch_picture or (edited.view != self.scene.view and self.scene.keeps_its_view):
+            return self._with_scratch_picture(edited)
+        if scratch := edited.scratch:
+            # The newer choice of a setting is the one that the next look around starts from.
+            changes = without(scratch.changes, differences(self.scene.all_choices, edited.all_choices))
+            edited = replace(edited, scratch=Scratch(scratch.view, changes) if changes else None)
+        return self.with_scene(edited)
+
+    def _with_scratch_picture(self, edited: Scene) -> "Lecture":
+        scene = self.scene
+        if edited.all_choices != self.on_show.all_choices:
+            changes = differences(scene.all_choices, edited.all_choices)
+            scene = replace(scene, scratch=Scratch(edited.view, changes) if changes else None)
+        return replace(self.with_scene(scene), scratch_picture=edited.picture)
+
+    def at_scratch(self) -> "Lecture":
+        return self.in_view(self.scene.scratch.view) if self.scene.scratch else self
+
+    def without_scratch(self) -> "Lecture":
+        return self.with_scene(replace(self.scene, scratch=None)).at(self.current)
+
+    def with_scratch_as_scene(self) -> "Lecture":
+        """The scene keeps its words, and takes the picture on show."""
+        return self.with_scene(self.scene.with_picture(self.on_show)).without_scratch()
+
     def with_copy(self) -> "Lecture":
         """The next scene starts from the picture on show."""
+        scenes = self.without_scratch().scenes if self.scratch_picture else self.scenes
         after = self.current + 1
-        copy = replace(self.scene, title="", notes="", answers={}, identity=object())
-        return Lecture((*self.scenes[:after], copy, *self.scenes[after:]), after)
+        return Lecture((*scenes[:after], self.on_show.picture, *scenes[after:]), after)
 
     def with_answers_of(self, other: "Lecture") -> "Lecture":
         answers = {scene.identity: scene.answers for scene in other.scenes}

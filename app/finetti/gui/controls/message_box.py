@@ -1,3 +1,6 @@
+from collections.abc import Callable
+from typing import NamedTuple
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
@@ -9,3 +12,38 @@ def message_box(parent: QWidget | None, title: str, text: str) -> QMessageBox:
     box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return box
+
+
+class Answer(NamedTuple):
+    text: str
+    role: QMessageBox.ButtonRole
+    then: Callable[[], object] = lambda: None
+
+
+def accepting(text: str, then: Callable[[], object]) -> Answer:
+    return Answer(text, QMessageBox.ButtonRole.AcceptRole, then)
+
+
+def destroying(text: str, then: Callable[[], object]) -> Answer:
+    """An answer that gives something up."""
+    return Answer(text, QMessageBox.ButtonRole.DestructiveRole, then)
+
+
+def declining(text: str = "Cancel", then: Callable[[], object] = lambda: None) -> Answer:
+    """What Esc answers."""
+    return Answer(text, QMessageBox.ButtonRole.RejectRole, then)
+
+
+def ask(parent: QWidget, title: str, text: str, *answers: Answer) -> None:
+    """Returns at once. The first answer is the default, and the one given is acted on after the box has closed."""
+    box = message_box(parent, title, text)
+    buttons = [box.addButton(answer.text, answer.role) for answer in answers]
+    box.setDefaultButton(buttons[0])
+
+    def act() -> None:
+        for button, answer in zip(buttons, answers, strict=True):
+            if button is box.clickedButton():
+                answer.then()
+
+    box.finished.connect(act)
+    box.open()

@@ -14,7 +14,7 @@ from finetti.gui.controls.choice import ChoiceControl, DropDown
 from finetti.gui.controls.control import Control
 from finetti.gui.controls.law import LawControl
 from finetti.gui.controls.number import NumberControl, NumberRow
-from finetti.gui.controls.text import TextControl
+from finetti.gui.controls.text import Field, TextControl
 from finetti.gui.controls.widgets import configured
 from finetti.gui.plot.labels import text_width
 from finetti.gui.views.view import view_named
@@ -42,6 +42,7 @@ class Panel(QWidget):
         self.controls: dict[str, Control] = {}
         self._groups: list[tuple[QWidget, list[Parameter[Any]]]] = []
         self._editing: Control | None = None
+        self._settings: Settings | None = None
         self.message = configured(
             QLabel(self, wordWrap=True, textFormat=Qt.TextFormat.PlainText), objectName="alert", visible=False
         )
@@ -81,7 +82,13 @@ class Panel(QWidget):
             self._column.addWidget(control)
 
     def display(self, settings: Settings) -> None:
-        self.message.hide()
+        refused = [field for field in self._fields() if field.refused]
+        # Refused text stays, with its reason, until something else is changed.
+        if settings != self._settings or not refused:
+            self.message.hide()
+            for field in refused:
+                field.give_up_typing()
+        self._settings = settings
         for heading, parameters in self._groups:
             shown = [settings.shows(parameter) for parameter in parameters]
             heading.setVisible(any(shown))
@@ -91,6 +98,25 @@ class Panel(QWidget):
         self._line_up_sliders()
         loaded = (title for title, example in self._study.examples.items() if settings.agree_with(example))
         self.examples.select(next(loaded, None))
+
+    def enter_typing(self) -> Field | None:
+        """Enters whatever was typed without Enter. Returns a field whose text was refused, if there is one."""
+        # Each entry may change which fields there are.
+        while pending := [each for each in self._fields() if each.pending]:
+            # Fresh text first: taking it puts an end to any older refusal.
+            field = min(pending, key=lambda each: each.refused)
+            field.enter()
+            if field.refused:
+                return field
+        return None
+
+    def give_up_typing(self) -> None:
+        self.message.hide()
+        for field in self._fields():
+            field.give_up_typing()
+
+    def _fields(self) -> list[Field]:
+        return [field for field in self.findChildren(Field) if field.isVisibleTo(self)]
 
     def _line_up_sliders(self) -> None:
         shown = [control for control in self.controls.values() if not control.isHidden()]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QLineEdit
 
@@ -16,34 +16,51 @@ def is_undo_or_redo(event: QEvent) -> bool:
 
 
 class Field(QLineEdit):
+    """Text counts once it is entered. Whoever takes it answers with `display`, and silence is a refusal."""
+
     entered = Signal(str)
 
     def __init__(self) -> None:
         super().__init__()
-        self.editingFinished.connect(self._finish)
+        self.in_force = ""
+        self.refused = False
+        self._entering = False
+        self.editingFinished.connect(self.enter)
+        self.textEdited.connect(self._forget_refusal)
+
+    @property
+    def pending(self) -> bool:
+        """Whether it shows something other than what is in force."""
+        return self.text() != self.in_force
 
     def display(self, text: str) -> None:
-        """What the user is in the middle of typing stays."""
-        if text != self.text() and not (self.isModified() and self.hasFocus()):
-            self.setText(text)
+        """What the user has typed stays, unless the value has changed in another way."""
+        if self._entering or text != self.in_force:
+            self.in_force = text
+            self.give_up_typing()
+
+    def enter(self) -> None:
+        if (self.pending or self.isModified()) and not self._entering:
+            self._entering, self.refused = True, False
+            self.setModified(False)
+            self.entered.emit(self.text())
+            self._entering, self.refused = False, self.pending
+
+    def give_up_typing(self) -> None:
+        self.refused = False
+        if self.pending:
+            self.setText(self.in_force)
             self.setCursorPosition(0)
 
     def event(self, event: QEvent) -> bool:
         # Once its text is entered, undo belongs to the document.
-        if is_undo_or_redo(event) and not self.isModified():
+        if is_undo_or_redo(event) and not self.pending:
             event.ignore()
             return False
         return super().event(event)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            self.setModified(False)
-        super().keyPressEvent(event)
-
-    def _finish(self) -> None:
-        if self.isModified():
-            self.setModified(False)
-            self.entered.emit(self.text())
+    def _forget_refusal(self) -> None:
+        self.refused = False
 
 
 class TextControl(Control):

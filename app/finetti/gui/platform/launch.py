@@ -29,7 +29,8 @@ def prepare_interpreter() -> object:
     return GarbageCollector(interval=1.0)
 
 
-def run_window(scene: Path | None) -> int:
+def run_window(scene: Path | Lecture | None) -> int:
+    """A lecture opens as a copy with no file."""
     app = application()
     app.setWindowIcon(QIcon(str(resource("icons/finetti.svg"))))
     window = Window()
@@ -37,10 +38,10 @@ def run_window(scene: Path | None) -> int:
     # Ctrl+C in the terminal ends the app at once. Unsaved work is offered back, as after a crash.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     app.file_opened.connect(window.file_commands.open)
-    window.document.load(Lecture())
+    window.document.load(scene if isinstance(scene, Lecture) else Lecture())
     window.show()
     collector = prepare_interpreter()
-    if scene:
+    if isinstance(scene, Path):
         window.file_commands.open(scene)
     QTimer.singleShot(0, window, window.recovery.offer)
     status = app.exec()

@@ -1,150 +1,236 @@
 """Every command of the window, as a table: its menu, its words, its keys and when it applies."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
-from finetti.document.scene import MAX_SCENES
+from finetti.document.scene import MAX_SCENES, Lecture
 from finetti.files.lessons import LESSONS
+from finetti.gui.pane.pane import Pane
+from finetti.gui.shell.data_commands import DataCommands
+from finetti.gui.shell.export_commands import ExportCommands
+from finetti.gui.shell.file_commands import FileCommands
+from finetti.gui.shell.menu_bar import Action, Menu, Submenu
+from finetti.gui.shell.open_document import OpenDocument, Then
+from finetti.gui.shell.sidebar import Sidebar
+from finetti.gui.theme.choice import ThemeChoice
 from finetti.studies.catalogue import SECTIONS
 
-if TYPE_CHECKING:
-    from finetti.gui.shell.window import Window
+_ZOOM_STEP = 1.5
 
 
-@dataclass(frozen=True)
-class Action:
-    text: str
-    run: Callable[[], object]
-    # The first is shown in the menu. A key with no Ctrl or Alt yields to whichever control has the focus.
-    keys: tuple[str, ...] = ()
-    enabled: Callable[[], bool] = lambda: True
-    checked: Callable[[], bool] | None = None
-    icon: str = ""
+class Shell(Protocol):
+    """What the actions act on."""
+
+    document: OpenDocument
+    file_commands: FileCommands
+    data_commands: DataCommands
+    export_commands: ExportCommands
+    theme_choice: ThemeChoice
+    sidebar: Sidebar
+    pane: Pane
+    scenes_open: bool
+
+    def close(self) -> bool: ...
+    def toggle_projector(self) -> None: ...
+    def toggle_scenes(self) -> None: ...
+    def add_scene(self) -> None: ...
+    def rename_scene(self) -> None: ...
+    def explain_view(self) -> None: ...
+    def list_keys(self) -> None: ...
+    def tell_about(self) -> None: ...
 
 
-# None draws a line, and RECENT stands for the menu of recent files.
-RECENT = "recent"
-Menus = dict[str, list[Action | str | None]]
+def menus(shell: Shell) -> dict[str, Menu]:
+    open_lesson = shell.file_commands.open_lesson
+    return {
+        "&File": _file_menu(shell),
+        "&Edit": _edit_menu(shell),
+        "&View": _view_menu(shell),
+        "&Play": _play_menu(shell.pane),
+        "&Scenes": _scenes_menu(shell),
+        "&Lessons": [Action(title, partial(open_lesson, title, path)) for title, path in LESSONS.items()],
+        "&Help": [
+            Action("&What am I looking at?", shell.explain_view, ("F1",)),
+            Action("&Keys", shell.list_keys, ("Ctrl+/",)),
+            Action("&About Finetti", shell.tell_about),
+        ],
+    }
 
 
-def menus(window: Window) -> Menus:
-    document, file_commands, pane, export_commands = (
-        window.document,
-        window.file_commands,
-        window.pane,
-        window.export_commands,
-    )
-    clock, theme_choice = pane.clock, window.theme_choice
+def _after_typing(shell: Shell, run: Then) -> Then:
+    """For a command that takes or leaves the picture as the fields show it. Saving and paging see to it themselves."""
+    return lambda: shell.document.after_typing(run)
+
+
+def _drawn(shell: Shell) -> bool:
+    return shell.pane.live.result is not None
+
+
+def _file_menu(shell: Shell) -> Menu:
+    files, data, exports = shell.file_commands, shell.data_commands, shell.export_commands
+    typed, drawn = partial(_after_typing, shell), partial(_drawn, shell)
+
+    def recent() -> list[Action]:
+        named = {f"{path.stem}  ({path.parent})".replace("&", "&&"): path for path in files.recent}
+        actions = [Action(text, partial(files.open, path)) for text, path in named.items()]
+        return actions or [Action("No recent files", lambda: None, enabled=lambda: False)]
+
+    return [
+        Action("&New", files.new, ("Ctrl+N",)),
+        Action("&Open…", files.choose_and_open, ("Ctrl+O",)),
+        Submenu("Open &recent", recent),
+        Action("&Save", files.save, ("Ctrl+S",)),
+        Action("Save &as…", files.save_as, ("Ctrl+Shift+S",)),
+        None,
+        Action("Open &data…", typed(data.open), ("Ctrl+D",)),
+        Action("&Type data…", typed(data.type_values)),
+        None,
+        Action("&Export this view…", typed(exports.export_view), ("Ctrl+E",), drawn),
+        Action("Export all scenes as a &handout…", typed(exports.export_handout), ("Ctrl+Shift+E",)),
+        Action(
+            "Export the evidence &report…",
+            typed(exports.export_report),
+            enabled=lambda: drawn() and shell.document.scene.uses_data,
+        ),
+        None,
+        Action("&Quit", shell.close, ("Ctrl+Q",)),
+    ]
+
+
+def _edit_menu(shell: Shell) -> Menu:
+    document, typed = shell.document, partial(_after_typing, shell)
+    return [
+        Action("&Undo", typed(document.undo), ("Ctrl+Z",), lambda: document.can_undo),
+        Action("&Redo", typed(document.redo), ("Ctrl+Shift+Z", "Ctrl+Y"), lambda: document.can_redo),
+        None,
+        Action("&Copy the figure", typed(shell.export_commands.copy_figure), ("Ctrl+C",), partial(_drawn, shell)),
+        Action("&Paste data…", typed(shell.data_commands.paste), ("Ctrl+V",)),
+        None,
+        Action("Reset this view’s &settings", typed(document.reset_view), ("Ctrl+R",)),
+    ]
+
+
+def _view_menu(shell: Shell) -> Menu:
+    pane, themes, drawn = shell.pane, shell.theme_choice, partial(_drawn, shell)
+    return [
+        *(
+            Action(section, partial(shell.sidebar.open_section, index), (f"Ctrl+{index + 1}",))
+            for index, section in enumerate(SECTIONS)
+        ),
+        Action("&Next tab", partial(pane.turn_tab, 1), ("Ctrl+Tab",)),
+        Action("P&revious tab", partial(pane.turn_tab, -1), ("Ctrl+Shift+Tab",)),
+        None,
+        Action("Zoom &in", partial(pane.figure.zooming.zoom_by, 1 / _ZOOM_STEP), ("+", "Shift++", "="), drawn),
+        Action("Zoom &out", partial(pane.figure.zooming.zoom_by, _ZOOM_STEP), ("-",), drawn),
+        Action("Reset the &zoom", partial(pane.zoom, {}), ("0",), lambda: bool(shell.document.scene.zoom)),
+        None,
+        *(
+            Action(text, partial(themes.choose, name), checked=partial(themes.is_chosen, name))
+            for name, text in (("system", "Follow the s&ystem"), ("light", "&Light"), ("dark", "&Dark"))
+        ),
+        None,
+        Action(
+            "&Projector mode",
+            _after_typing(shell, shell.toggle_projector),
+            ("F5", "F11"),
+            checked=lambda: pane.presenting,
+        ),
+    ]
+
+
+def _play_menu(pane: Pane) -> Menu:
+    clock = pane.clock
 
     def animated() -> bool:
         return clock.steps > 0
 
-    def drawn() -> bool:
-        return pane.live.result is not None
+    return [
+        Action("&Play or pause", clock.toggle, ("Space",), animated),
+        Action("Step &forward", partial(clock.nudge, 1), ("Right",), animated),
+        Action("Step &back", partial(clock.nudge, -1), ("Left",), animated),
+        Action("To the &start", partial(clock.seek, 0), ("Home",), animated),
+        Action("To the &end", lambda: clock.seek(clock.steps), ("End",), animated),
+        None,
+        Action("F&aster", lambda: clock.set_speed(clock.speed + 1), ("]",), animated),
+        Action("S&lower", lambda: clock.set_speed(clock.speed - 1), ("[",), animated),
+        None,
+        Action("&New draws", pane.new_draws, ("N",), lambda: pane.has_draws),
+        Action("S&top the work", pane.live.cancel, ("Ctrl+.",), lambda: pane.live.running),
+    ]
+
+
+def _scenes_menu(shell: Shell) -> Menu:
+    document = shell.document
+
+    def editing(change: Callable[[Lecture], Lecture]) -> Then:
+        return _after_typing(shell, lambda: document.edit(change(document.lecture)))
+
+    def move(offset: int) -> Then:
+        return editing(lambda lecture: lecture.moved(lecture.current, lecture.current + offset))
 
     def has_scene(offset: int) -> bool:
         return 0 <= document.lecture.current + offset < len(document.lecture.scenes)
 
-    def go(offset: int) -> None:
-        document.go_to(document.lecture.current + offset)
+    def page(offset: int) -> None:
+        if (index := document.page_after(offset)) is not None:
+            document.go_to(index)
 
-    def move(offset: int) -> None:
-        document.edit(document.lecture.moved(document.lecture.current, document.lecture.current + offset))
+    def can_page(offset: int) -> bool:
+        return document.page_after(offset) is not None
 
-    return {
-        "&File": [
-            Action("&New", file_commands.new, ("Ctrl+N",)),
-            Action("&Open…", file_commands.choose_and_open, ("Ctrl+O",)),
-            RECENT,
-            Action("&Save", file_commands.save, ("Ctrl+S",)),
-            Action("Save &as…", file_commands.save_as, ("Ctrl+Shift+S",)),
-            None,
-            Action("Open &data…", window.data_commands.open, ("Ctrl+D",)),
-            Action("&Type data…", window.data_commands.type_values),
-            None,
-            Action("&Export this view…", export_commands.export_view, ("Ctrl+E",), drawn),
-            Action("Export all scenes as a &handout…", export_commands.export_handout, ("Ctrl+Shift+E",)),
-            Action(
-                "Export the evidence &report…",
-                export_commands.export_report,
-                (),
-                lambda: drawn() and document.scene.uses_data,
-            ),
-            None,
-            Action("&Quit", window.close, ("Ctrl+Q",)),
-        ],
-        "&Edit": [
-            Action("&Undo", document.undo, ("Ctrl+Z",), lambda: document.can_undo),
-            Action("&Redo", document.redo, ("Ctrl+Shift+Z", "Ctrl+Y"), lambda: document.can_redo),
-            None,
-            Action("&Copy the figure", export_commands.copy_figure, ("Ctrl+C",), drawn),
-            Action("&Paste data…", window.data_commands.paste, ("Ctrl+V",)),
-            None,
-            Action("Reset this view’s &settings", document.reset_view, ("Ctrl+R",)),
-        ],
-        "&View": [
-            *(
-                Action(section, partial(window.sidebar.open_section, index), (f"Ctrl+{index + 1}",))
-                for index, section in enumerate(SECTIONS)
-            ),
-            Action("&Next tab", partial(pane.turn_tab, 1), ("Ctrl+Tab",)),
-            Action("P&revious tab", partial(pane.turn_tab, -1), ("Ctrl+Shift+Tab",)),
-            None,
-            Action("Zoom &in", partial(pane.figure.zooming.zoom_by, 1 / 1.5), ("+", "Shift++", "="), drawn),
-            Action("Zoom &out", partial(pane.figure.zooming.zoom_by, 1.5), ("-",), drawn),
-            Action("Reset the &zoom", partial(pane.zoom, {}), ("0",), lambda: bool(document.scene.zoom)),
-            None,
-            *(
-                Action(text, partial(theme_choice.choose, name), checked=partial(theme_choice.is_chosen, name))
-                for name, text in (("system", "Follow the s&ystem"), ("light", "&Light"), ("dark", "&Dark"))
-            ),
-            None,
-            Action("&Projector mode", window.toggle_projector, ("F5", "F11"), checked=lambda: pane.presenting),
-        ],
-        "&Play": [
-            Action("&Play or pause", clock.toggle, ("Space",), animated),
-            Action("Step &forward", partial(clock.nudge, 1), ("Right",), animated),
-            Action("Step &back", partial(clock.nudge, -1), ("Left",), animated),
-            Action("To the &start", partial(clock.seek, 0), ("Home",), animated),
-            Action("To the &end", lambda: clock.seek(clock.steps), ("End",), animated),
-            None,
-            Action("F&aster", lambda: clock.set_speed(clock.speed + 1), ("]",), animated),
-            Action("S&lower", lambda: clock.set_speed(clock.speed - 1), ("[",), animated),
-            None,
-            Action("&New draws", pane.new_draws, ("N",), lambda: pane.has_draws),
-            Action("S&top the work", pane.live.cancel, ("Ctrl+.",), lambda: pane.live.running),
-        ],
-        "&Scenes": [
-            Action("&Show scenes and notes", window.toggle_scenes, ("Ctrl+L",), checked=lambda: window.scenes_open),
-            None,
-            Action(
-                "&Add a scene",
-                window.add_scene,
-                ("Ctrl+M",),
-                lambda: len(document.lecture.scenes) < MAX_SCENES,
-                icon="add",
-            ),
-            Action("&Rename this scene", window.rename_scene, ("F2",)),
-            Action("Move it &up", partial(move, -1), ("Ctrl+Shift+Up",), partial(has_scene, -1), icon="up"),
-            Action("Move it &down", partial(move, 1), ("Ctrl+Shift+Down",), partial(has_scene, 1), icon="down"),
-            Action(
-                "De&lete this scene",
-                lambda: document.edit(document.lecture.without_scene()),
-                enabled=lambda: len(document.lecture.scenes) > 1,
-                icon="delete",
-            ),
-            None,
-            Action("&Next scene", partial(go, 1), ("PgDown",), partial(has_scene, 1)),
-            Action("&Previous scene", partial(go, -1), ("PgUp",), partial(has_scene, -1)),
-        ],
-        "&Lessons": [Action(title, partial(file_commands.open_lesson, title, path)) for title, path in LESSONS.items()],
-        "&Help": [
-            Action("&What am I looking at?", window.explain_view, ("F1",)),
-            Action("&Keys", window.list_keys, ("Ctrl+/",)),
-            Action("&About Finetti", window.tell_about),
-        ],
-    }
+    def has_scratch() -> bool:
+        return document.lecture.scene.scratch is not None
+
+    def has_room() -> bool:
+        return len(document.lecture.scenes) < MAX_SCENES
+
+    add = _after_typing(shell, shell.add_scene)
+    return [
+        Action("&Show scenes and notes", shell.toggle_scenes, ("Ctrl+L",), checked=lambda: shell.scenes_open),
+        None,
+        Action("&Add a scene", add, ("Ctrl+M",), has_room, icon="add"),
+        Action("&Rename this scene", shell.rename_scene, ("F2",)),
+        Action("Move it &up", move(-1), ("Ctrl+Shift+Up",), partial(has_scene, -1), icon="up"),
+        Action("Move it &down", move(1), ("Ctrl+Shift+Down",), partial(has_scene, 1), icon="down"),
+        Action(
+            "De&lete this scene",
+            editing(Lecture.without_scene),
+            enabled=lambda: len(document.lecture.scenes) > 1,
+            icon="delete",
+        ),
+        None,
+        Action("&Next scene", partial(page, 1), ("PgDown",), partial(can_page, 1)),
+        Action("&Previous scene", partial(page, -1), ("PgUp",), partial(can_page, -1)),
+        None,
+        Action(
+            "&Back to the scene",
+            partial(page, 0),
+            enabled=lambda: document.looking_around,
+            scratch_button="Back to the scene",
+        ),
+        Action(
+            "&Keep this picture as a new scene",
+            add,
+            enabled=lambda: document.looking_around and has_room(),
+            scratch_button="Keep as a new scene",
+        ),
+        Action(
+            "Use this picture &for the scene",
+            editing(Lecture.with_scratch_as_scene),
+            enabled=lambda: document.looking_around,
+            scratch_button="Use for this scene",
+        ),
+        Action(
+            "Show &what was changed while looking around",
+            editing(Lecture.at_scratch),
+            enabled=lambda: has_scratch() and not document.looking_around,
+            scratch_button="Show",
+        ),
+        Action(
+            "D&iscard what was changed while looking around",
+            editing(Lecture.without_scratch),
+            enabled=has_scratch,
+            scratch_button="Discard",
+        ),
+    ]

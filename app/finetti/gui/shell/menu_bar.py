@@ -1,15 +1,41 @@
-"""Turns the table of actions into menus and keys."""
+"""What an action is, and how a table of them becomes menus and keys."""
 
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from finetti.gui.shell.actions import RECENT, Action, Menus
-from finetti.gui.shell.file_commands import FileCommands
 from finetti.gui.theme import Theme
 from finetti.gui.theme.icons import icon
+
+
+@dataclass(frozen=True)
+class Action:
+    text: str
+    run: Callable[[], object]
+    # The first is shown in the menu. A key with no Ctrl or Alt yields to whichever control has the focus.
+    keys: tuple[str, ...] = ()
+    enabled: Callable[[], bool] = lambda: True
+    checked: Callable[[], bool] | None = None
+    # An action with an icon has a button above the list of scenes.
+    icon: str = ""
+    # An action with these words has a button on the bar that shows while looking around.
+    scratch_button: str = ""
+
+
+@dataclass(frozen=True)
+class Submenu:
+    """Its actions are listed afresh each time that it opens."""
+
+    title: str
+    actions: Callable[[], Sequence[Action]]
+
+
+# None draws a line.
+Menu = list[Action | Submenu | None]
 
 
 def _yields(key: str) -> bool:
@@ -18,20 +44,18 @@ def _yields(key: str) -> bool:
 
 
 class MenuBar(QObject):
-    def __init__(self, window: QMainWindow, table: Menus, file_commands: FileCommands) -> None:
+    def __init__(self, window: QMainWindow, table: Mapping[str, Menu]) -> None:
         super().__init__(window)
-        self._file_commands = file_commands
         self.actions: dict[Action, QAction] = {}
-        self._recent = QMenu("Open &recent", window)
-        self._recent.aboutToShow.connect(self._list_recent)
         for title, items in table.items():
             menu = window.menuBar().addMenu(title)
             menu.aboutToShow.connect(self.refresh)
             for item in items:
                 if isinstance(item, Action):
                     menu.addAction(self._make(item, window))
-                elif item == RECENT:
-                    menu.addMenu(self._recent)
+                elif isinstance(item, Submenu):
+                    submenu = menu.addMenu(item.title)
+                    submenu.aboutToShow.connect(partial(_fill, submenu, item))
                 else:
                     menu.addSeparator()
 
@@ -78,10 +102,10 @@ class MenuBar(QObject):
             if action.keys
         ]
 
-    def _list_recent(self) -> None:
-        self._recent.clear()
-        for path in self._file_commands.recent:
-            text = f"{path.stem}  ({path.parent})".replace("&", "&&")
-            self._recent.addAction(text).triggered.connect(partial(self._file_commands.open, path))
-        if self._recent.isEmpty():
-            self._recent.addAction("No recent files").setEnabled(False)
+
+def _fill(menu: QMenu, submenu: Submenu) -> None:
+    menu.clear()
+    for action in submenu.actions():
+        made = menu.addAction(action.text)
+        made.setEnabled(action.enabled())
+        made.triggered.connect(lambda _=False, run=action.run: run())

@@ -1,6 +1,6 @@
 """The one document that every edit goes through, with its undo history."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,8 +8,12 @@ from PySide6.QtCore import QObject, Signal
 
 from finetti.core.errors import BadInput
 from finetti.core.settings import Settings
-from finetti.document.scene import Lecture, Scene
+from finetti.document.scene import Changes, Lecture, Scene
 from finetti.studies.catalogue import CATALOGUE
+
+Then = Callable[[], object]
+# The data, and whether the user has confirmed the laws that they are weighed by.
+_KEPT_ON_RESET = ("data", "laws")
 
 
 class OpenDocument(QObject):
@@ -28,10 +32,17 @@ class OpenDocument(QObject):
         self._past: list[Lecture] = []
         self._future: list[Lecture] = []
         self._gesture: object = None
+        # Runs a move to another picture, once what is half typed has gone into this one.
+        self.after_typing: Callable[[Then], object] = lambda then: then()
 
     @property
     def scene(self) -> Scene:
-        return self.lecture.scene
+        """What is on show: the lecture's scene, or the scratch picture beside it."""
+        return self.lecture.on_show
+
+    @property
+    def looking_around(self) -> bool:
+        return self.lecture.scratch_picture is not None
 
     @property
     def title(self) -> str:
@@ -49,7 +60,7 @@ class OpenDocument(QObject):
     def modified(self) -> bool:
         """Without a file, only looking around (tabs, dates, zoom) is not yet work to lose."""
         if self.path:
-            return self.lecture != self._saved
+            return self.lecture.scenes != self._saved.scenes
         return _work_in(self.lecture) != _work_in(self._saved)
 
     def load(self, lecture: Lecture, path: Path | None = None, name: str = "", *, saved: bool = True) -> None:
@@ -67,7 +78,8 @@ class OpenDocument(QObject):
     def edit(self, lecture: Lecture, gesture: object = None) -> None:
         """Edits in a row that share a `gesture` are one step of undo."""
         if lecture == self.lecture:
-            self.go_to(lecture.current)
+            if lecture.current != self.lecture.current:
+                self._page_to(lecture.current)
             return
         if gesture is None or gesture != self._gesture:
             self._past.append(self.lecture)
@@ -75,9 +87,15 @@ class OpenDocument(QObject):
         self._show(lecture, arrival=False)
 
     def edit_scene(self, scene: Scene, gesture: object = None) -> None:
-        self.edit(self.lecture.with_scene(scene), gesture)
+        self.edit(self.lecture.showing(scene), gesture)
 
-    def choose(self, changes: Mapping[str, object], gesture: object = None) -> None:
+    def set_title(self, title: str) -> None:
+        self.edit(self.lecture.with_scene(replace(self.lecture.scene, title=title)), "title")
+
+    def set_notes(self, notes: str, gesture: object = None) -> None:
+        self.edit(self.lecture.with_scene(replace(self.lecture.scene, notes=notes)), gesture)
+
+    def choose(self, changes: Changes, gesture: object = None) -> None:
         """Change settings, or raise `BadInput` and change nothing."""
         scene, study = self.scene.with_choices(changes), CATALOGUE[self.scene.view].study
         settings = Settings(study.parameters, scene.chosen, validate=changes)
@@ -92,30 +110,57 @@ class OpenDocument(QObject):
 
     def reset_view(self) -> None:
         """Every setting of the view goes back to its default. The user's data stay."""
-        names = [parameter.name for parameter in self.scene.settings() if parameter.name != "data"]
-        self.edit_scene(replace(self.scene.with_choices(dict.fromkeys(names)), zoom={}))
+        names = [parameter.name for parameter in self.scene.settings() if parameter.name not in _KEPT_ON_RESET]
+        scene = replace(self.scene.with_choices(dict.fromkeys(names)), zoom={})
+        if scene.uses_data:
+            # Imported here, to keep the data's code out of start-up.
+            from finetti.studies.data.dataset import DATA
+            from finetti.studies.data.new_data import new_data
 
-    def open_view(self, view: str) -> None:
-        if view != self.scene.view:
-            self.edit_scene(replace(self.scene, view=view, step=None, zoom={}))
+            if not (dataset := scene.settings()[DATA]).example:
+                scene = scene.with_choices(new_data(dataset))
+        self.edit_scene(scene)
+
+    def open_view(self, view: str, changes: Changes | None = None) -> None:
+        """With `changes`, going there and making them is one step of undo."""
+
+        def go() -> None:
+            lecture = self.lecture.in_view(view)
+            if changes:
+                lecture = lecture.showing(replace(lecture.on_show.with_choices(changes), step=None, zoom={}))
+            self.edit(lecture)
+
+        self.after_typing(go)
 
     def note_step(self, step: int | None) -> None:
         """Where the transport rests is saved with the scene, but is not a step of undo."""
         if step != self.scene.step:
-            self.lecture = self.lecture.with_scene(replace(self.scene, step=step))
+            self.lecture = self.lecture.showing(replace(self.scene, step=step))
             self.changed.emit()
 
     def set_answer(self, question: str, text: str) -> None:
         """Empty text withdraws the answer. Answers are saved with the scene, and undo leaves them alone."""
-        answers = {key: typed for key, typed in {**self.scene.answers, question: text}.items() if typed}
-        if answers != self.scene.answers:
-            self.lecture = self.lecture.with_scene(replace(self.scene, answers=answers))
+        scene = self.lecture.scene
+        answers = {key: typed for key, typed in {**scene.answers, question: text}.items() if typed}
+        if answers != scene.answers:
+            self.lecture = self.lecture.with_scene(replace(scene, answers=answers))
             self.changed.emit()
 
     def go_to(self, index: int) -> None:
-        if index != self.lecture.current and 0 <= index < len(self.lecture.scenes):
-            self._gesture = None
-            self._show(replace(self.lecture, current=index), arrival=True)
+        """Going to the current scene ends a look around."""
+        if (index != self.lecture.current or self.looking_around) and 0 <= index < len(self.lecture.scenes):
+            self.after_typing(lambda: self._page_to(index))
+
+    def page_after(self, offset: int) -> int | None:
+        """Where paging leads. From a look around, paging back (or past the end) returns to the scene."""
+        current = self.lecture.current
+        if self.looking_around:
+            return min(current + max(offset, 0), len(self.lecture.scenes) - 1)
+        return current + offset if 0 <= current + offset < len(self.lecture.scenes) else None
+
+    def _page_to(self, index: int) -> None:
+        self._gesture = None
+        self._show(self.lecture.at(index), arrival=True)
 
     def undo(self) -> None:
         self._travel(self._past, self._future)
@@ -138,14 +183,17 @@ class OpenDocument(QObject):
 
     def _show(self, lecture: Lecture, *, arrival: bool) -> None:
         before, self.lecture = self.lecture, lecture
-        places = [(each.current, len(each.scenes), each.scene.view, each.scene.step) for each in (before, lecture)]
-        if arrival or places[0] != places[1]:
+        if arrival or _place(before) != _place(lecture):
             self.arrived.emit()
         self.changed.emit()
 
 
+def _place(lecture: Lecture) -> object:
+    return lecture.current, len(lecture.scenes), lecture.on_show.view, lecture.on_show.step
+
+
 def _work_in(lecture: Lecture) -> list[object]:
-    return [(scene.chosen, scene.title, scene.notes, scene.answers) for scene in lecture.scenes]
+    return [(scene.all_choices, scene.scratch, scene.title, scene.notes, scene.answers) for scene in lecture.scenes]
 
 
 Document = OpenDocument

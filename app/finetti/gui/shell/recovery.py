@@ -2,18 +2,19 @@
 
 import secrets
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QSettings, QStandardPaths, QTimer
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from finetti.core.errors import BadInput
 from finetti.core.wording import counted, quoted
-from finetti.document.scene import Lecture
-from finetti.files.scene_file import SUFFIX, read_lecture, write_lecture
-from finetti.gui.controls.message_box import message_box
-from finetti.gui.shell.file_commands import FileCommands
+from finetti.document.scene import Lecture, Scene
+from finetti.files.scene_file import SUFFIX, KnownFile, fingerprint_of, read_lecture, write_lecture
+from finetti.gui.controls.message_box import accepting, ask, declining, destroying
+from finetti.gui.shell.file_commands import FileCommands, date_and_time
 from finetti.gui.shell.open_document import OpenDocument
 from finetti.gui.tasks import TaskRunner
 
@@ -31,41 +32,46 @@ def _lock_for(copy: Path) -> QLockFile:
     return lock
 
 
-def _origin_key(copy: Path) -> str:
-    return f"recovery/{copy.stem}"
+def _origin_keys(copy: Path) -> tuple[str, str]:
+    return f"recovery/{copy.stem}", f"recovery/{copy.stem}-fingerprint"
+
+
+def _remember_origin(copy: Path, origin: KnownFile | None) -> None:
+    settings, (path_key, fingerprint_key) = QSettings(), _origin_keys(copy)
+    settings.setValue(path_key, str(origin.path) if origin else "")
+    settings.setValue(fingerprint_key, origin.fingerprint if origin else "")
+    settings.sync()
+
+
+def _origin_of(copy: Path) -> KnownFile | None:
+    """The file that the work was done on, as it was then."""
+    path, fingerprint = (str(QSettings().value(key, "")) for key in _origin_keys(copy))
+    return KnownFile(Path(path), fingerprint) if path else None
 
 
 class Recovery(QObject):
-    def __init__(
-        self, window: QWidget, document: OpenDocument, file_commands: FileCommands, file_tasks: TaskRunner
-    ) -> None:
+    def __init__(self, window: QWidget, document: OpenDocument, files: FileCommands, tasks: TaskRunner) -> None:
         super().__init__(window)
-        self._window, self._document, self._file_commands, self._file_tasks = (
-            window,
-            document,
-            file_commands,
-            file_tasks,
-        )
+        self._window, self._document, self._files, self._tasks = window, document, files, tasks
         self.copy = recovery_folder() / f"{secrets.token_hex(8)}{SUFFIX}"
         self._lock = _lock_for(self.copy)
-        self._kept: Lecture | None = None
+        self._kept: tuple[tuple[Scene, ...], KnownFile | None] | None = None
         self._delay = QTimer(self, interval=_DELAY_MS, singleShot=True)
         self._delay.timeout.connect(self.keep)
         document.changed.connect(self._note_change)
-        file_commands.about_to_save.connect(self.keep)
+        files.about_to_save.connect(self.keep)
 
     def _note_change(self) -> None:
         if not self._delay.isActive():
             self._delay.start()
 
     def keep(self) -> None:
-        lecture = self._document.lecture if self._document.modified else None
-        if lecture != self._kept:
-            self._kept = lecture
-            settings = QSettings()
-            settings.setValue(_origin_key(self.copy), str(self._document.path or ""))
-            settings.sync()
-            self._file_tasks.call(partial(self._write, lecture))
+        lecture, origin = self._document.lecture, self._files.file
+        unsaved = (lecture.scenes, replace(origin) if origin else None) if self._document.modified else None
+        if unsaved != self._kept:
+            self._kept = unsaved
+            _remember_origin(self.copy, origin)
+            self._tasks.call(partial(self._write, lecture if unsaved else None))
 
     def _write(self, lecture: Lecture | None) -> None:
         # A full disk is reported when the user saves. Reporting it here would interrupt every edit.
@@ -78,7 +84,7 @@ class Recovery(QObject):
                 write_lecture(self.copy, lecture)
 
     def close(self) -> None:
-        """Call once the file_tasks have ended, and the work is saved or given up."""
+        """Call once the tasks have ended, and the work is saved or given up."""
         self._delay.stop()
         _forget(self.copy, self._lock)
 
@@ -87,31 +93,41 @@ class Recovery(QObject):
         for copy in sorted(recovery_folder().glob(f"*{SUFFIX}"), key=lambda path: -path.stat().st_mtime):
             lock = _lock_for(copy)
             if copy != self.copy and lock.tryLock(0):
-                self._file_tasks.call(partial(_read_or_set_aside, copy), partial(self._ask, copy, lock))
+                origin = _origin_of(copy)
+                self._tasks.call(partial(_read_with_question, copy, origin), partial(self._ask, copy, lock, origin))
                 return
 
-    def _ask(self, copy: Path, lock: QLockFile, lecture: Lecture) -> None:
-        origin = str(QSettings().value(_origin_key(copy), ""))
-        what = (
-            f"changes to {quoted(Path(origin).stem)}" if origin else f"work ({counted(len(lecture.scenes), 'scene')})"
-        )
-        box = message_box(
-            self._window, "Restore unsaved work", f"Finetti did not close properly. Restore your unsaved {what}?"
-        )
-        restore = box.addButton("&Restore", QMessageBox.ButtonRole.AcceptRole)
-        discard = box.addButton("&Discard", QMessageBox.ButtonRole.DestructiveRole)
-        box.addButton("&Later", QMessageBox.ButtonRole.RejectRole)
-        box.setDefaultButton(restore)
+    def _ask(self, copy: Path, lock: QLockFile, origin: KnownFile | None, found: tuple[Lecture, str]) -> None:
+        lecture, question = found
 
-        def load() -> None:
-            self._document.load(lecture, Path(origin) if origin else None, saved=False)
+        def restore() -> None:
+            self._files.show(origin, lecture, saved=False)
             self.keep()
             # The old copy goes only once the new one is on disk.
-            self._file_tasks.call(self.copy.exists, lambda kept: _forget(copy, lock) if kept else None)
+            self._tasks.call(self.copy.exists, lambda kept: _forget(copy, lock) if kept else None)
 
-        restore.clicked.connect(lambda: self._file_commands.guard(load))
-        discard.clicked.connect(lambda: _forget(copy, lock))
-        box.open()
+        ask(
+            self._window,
+            "Restore unsaved work",
+            question,
+            accepting("&Restore", partial(self._files.guard, restore)),
+            destroying("&Discard", partial(_forget, copy, lock)),
+            declining("&Later", lock.unlock),
+        )
+
+
+def _read_with_question(copy: Path, origin: KnownFile | None) -> tuple[Lecture, str]:
+    lecture, kept = _read_or_set_aside(copy), copy.stat().st_mtime
+    what = f"changes to {quoted(origin.path.stem)}" if origin else f"work ({counted(len(lecture.scenes), 'scene')})"
+    question = f"Finetti did not close properly. Restore your unsaved {what}, from {date_and_time(kept)}?"
+    if origin and fingerprint_of(origin.path) not in ("", origin.fingerprint):
+        saved = origin.path.stat().st_mtime
+        state = "is newer" if saved > kept else "may hold other changes"
+        question += (
+            f"\n\nThe file itself {state}: it was saved on {date_and_time(saved)}. "
+            "Restoring leaves it alone, and saving will ask first."
+        )
+    return lecture, question
 
 
 def _read_or_set_aside(copy: Path) -> Lecture:
@@ -125,5 +141,6 @@ def _read_or_set_aside(copy: Path) -> Lecture:
 def _forget(copy: Path, lock: QLockFile) -> None:
     with suppress(OSError):
         copy.unlink()
-    QSettings().remove(_origin_key(copy))
+    for key in _origin_keys(copy):
+        QSettings().remove(key)
     lock.unlock()

@@ -4,13 +4,14 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QMainWindow, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QMainWindow, QPlainTextEdit, QWidget
 
 from finetti.core.errors import BadInput
 from finetti.document.scene import Changes
 from finetti.files.scene_file import SUFFIX
 from finetti.gui.controls.widgets import order_tabbing
 from finetti.gui.pane.pane import Pane
+from finetti.gui.platform.application import application
 from finetti.gui.plot.figure_widget import key_name
 from finetti.gui.shell import help as help_dialogs
 from finetti.gui.shell.actions import menus
@@ -19,9 +20,12 @@ from finetti.gui.shell.export_commands import ExportCommands
 from finetti.gui.shell.file_commands import FileCommands
 from finetti.gui.shell.menu_bar import MenuBar
 from finetti.gui.shell.open_document import OpenDocument
+from finetti.gui.shell.quitting import Quitting
 from finetti.gui.shell.recovery import Recovery
 from finetti.gui.shell.scenes_panel import ScenesPanel
+from finetti.gui.shell.scratch_bar import ScratchBar
 from finetti.gui.shell.sidebar import Sidebar
+from finetti.gui.shell.typed_fields import TypedFields
 from finetti.gui.tasks import TaskRunner
 from finetti.gui.theme.choice import ThemeChoice
 
@@ -35,26 +39,27 @@ class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.theme_choice, self.document, self.file_tasks = ThemeChoice(self), OpenDocument(self), TaskRunner(self)
-        self.file_commands = FileCommands(self, self.document, self.file_tasks)
-        self.recovery = Recovery(self, self.document, self.file_commands, self.file_tasks)
         self.sidebar, self.pane = Sidebar(), Pane(self.document)
-        self.data_commands, self.export_commands = (
-            DataCommands(self, self.document),
-            ExportCommands(self, self.document, self.pane),
-        )
+        self.sidebar.display(self.document.scene)
+        fields = TypedFields(self, self.document, self.sidebar)
+        self.document.after_typing = fields.then
+        self.file_commands = FileCommands(self, self.document, fields, self.file_tasks)
+        self.recovery = Recovery(self, self.document, self.file_commands, self.file_tasks)
+        self.data_commands = DataCommands(self, self.document)
+        self.export_commands = ExportCommands(self, self.document, self.pane)
+        self.quitting = Quitting(self, self.file_commands, self.export_commands, self.recovery)
         # Controls come and go with each edit. Tab's order is mended once they have been laid out.
         self.laid_out = QTimer(self, interval=_LAYOUT_MS, singleShot=True)
         self.laid_out.timeout.connect(self._order_tabbing)
         self.scenes_open, self._may_close = False, False
         self._state_before_projecting = self.windowState()
-        self.menus = MenuBar(self, menus(self), self.file_commands)
-        self.scenes = ScenesPanel(self.document, [made for action, made in self.menus.actions.items() if action.icon])
-        self.setCentralWidget(parts := QWidget())
-        row = QHBoxLayout(parts)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.setSpacing(0)
-        for part in (self.sidebar, self.pane, self.scenes):
-            row.addWidget(part, stretch=part is self.pane)
+        self.menus = MenuBar(self, menus(self))
+        actions = self.menus.actions.items()
+        self.scenes = ScenesPanel(self.document, [made for action, made in actions if action.icon])
+        self.scratch_bar = ScratchBar(
+            {action.scratch_button: made for action, made in actions if action.scratch_button}
+        )
+        self._lay_out()
         self.sidebar.view_picked.connect(self.document.open_view)
         self.sidebar.edited.connect(self._choose)
         self.document.loaded.connect(self._show_scenes_if_any)
@@ -63,10 +68,24 @@ class Window(QMainWindow):
         self.theme_choice.changed.connect(self._arrange)
         self.file_commands.saved.connect(self.pane.announce)
         self.export_commands.done.connect(self.pane.announce)
+        self.quitting.agreed.connect(self.close_without_asking)
+        application().commitDataRequest.connect(self.quitting.log_off, Qt.ConnectionType.DirectConnection)
         self.setAcceptDrops(True)
         self.resize((self.screen().availableSize() - _ROOM_FOR_FRAME).boundedTo(QSize(1440, 900)))
         self._arrange()
         self.pane.figure.setFocus()
+
+    def _lay_out(self) -> None:
+        self.setCentralWidget(parts := QWidget())
+        grid = QGridLayout(parts)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(0)
+        grid.addWidget(self.sidebar, 0, 0, 2, 1)
+        grid.addWidget(self.pane, 0, 1)
+        grid.addWidget(self.scenes, 0, 2)
+        # At the foot, so that the tabs stay under the pointer when it appears.
+        grid.addWidget(self.scratch_bar, 1, 1, 1, 2)
+        grid.setColumnStretch(1, 1)
 
     def toggle_scenes(self) -> None:
         self.scenes_open = not self.scenes_open
@@ -129,12 +148,14 @@ class Window(QMainWindow):
     def _show_result(self) -> None:
         live = self.pane.live
         self.menus.refresh()
+        self.scratch_bar.display(self.document.lecture, presenting=self.pane.presenting)
         self.laid_out.start()
         if not self.scenes.isHidden():
-            self.scenes.show_notes(live.result if live.complete else None, self.theme_choice.theme)
+            of_the_scene = live.complete and not self.document.looking_around
+            self.scenes.show_notes(live.result if of_the_scene else None, self.theme_choice.theme)
 
     def _order_tabbing(self) -> None:
-        order_tabbing(self.sidebar, self.pane, self.scenes)
+        order_tabbing(self.sidebar, self.pane, self.scratch_bar, self.scenes)
 
     def resizeEvent(self, _: QResizeEvent) -> None:
         if self.pane.presenting:
@@ -149,7 +170,7 @@ class Window(QMainWindow):
         elif key == "Esc" and self.pane.presenting:
             self.toggle_projector()
         elif key == "Esc":
-            self.sidebar.display(self.document.scene)
+            self.sidebar.panel.give_up_typing()
             figure.setFocus()
         elif not self.menus.press(key):
             event.ignore()
@@ -166,15 +187,20 @@ class Window(QMainWindow):
         QTimer.singleShot(0, self, lambda: take(path))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.document.modified and not self._may_close:
+        if not self._may_close and self.quitting.would_lose_work():
             event.ignore()
-            self.file_commands.guard(self._close_now)
+            self.quitting.ask()
             return
+        self._may_close = True
         self.pane.clock.start(0)
+        # Nothing that happens from here on, such as a field losing the focus, may start more work.
+        self.document.blockSignals(True)
+        self.export_commands.cancel()
         self.pane.live.close()
         self.file_tasks.close()
+        self.file_tasks.cancel()
         self.recovery.close()
 
-    def _close_now(self) -> None:
+    def close_without_asking(self) -> None:
         self._may_close = True
         self.close()
