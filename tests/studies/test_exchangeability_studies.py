@@ -10,8 +10,6 @@ from finetti.engine.workers import Workers
 from finetti.files.report import report_json
 from finetti.studies.catalogue import CATALOGUE
 from finetti.studies.exchangeability.finite.settings import COUNTS
-from finetti.studies.exchangeability.mixing import parameter as edits
-from finetti.studies.exchangeability.mixing.settings import MIXING
 from helpers import compute
 
 PAIRS = [
@@ -33,12 +31,6 @@ by_family = pytest.mark.parametrize(("f", "g", "f_law", "g_law"), PAIRS, ids=[pa
         ("finite", {"counts": "1" + ",0" * 11}, "3 to 11"),
         ("finite", {"counts": "1.2,-0.2,0"}, "from 0 to 1"),
         ("finite", {"counts": "nan,1,0"}, "from 0 to 1"),
-        ("mixing", {"mixing": "0.5*point(0.5)+0.6*flat"}, "sum to 1.1"),
-        ("mixing", {"mixing": "point(1.5)"}, "from 0 to 1"),
-        ("mixing", {"mixing": "beta(0,1)"}, "from 0.01"),
-        ("mixing", {"mixing": "normal(0,1)"}, "weight*point"),
-        ("mixing", {"mixing": ""}, "weight*point"),
-        ("mixing", {"mixing": "+".join(["1/13*flat"] * 13)}, "at most 12"),
         ("mixing", {"seen": 5, "reds": 6}, "at most 5"),
         ("mixing", {"mixing": "point(0)", "reds": 1}, "one colour"),
         ("shuffle", {"add": -1, "tiles": 6}, "holds 5 balls"),
@@ -75,35 +67,6 @@ def test_a_choice_left_over_gives_way(view, chosen, fitted):
 )
 def test_the_core_count_does_not_matter(view, chosen):
     assert report_json(view, compute(view, 1, **chosen)) == report_json(view, compute(view, 3, **chosen))
-
-
-@pytest.mark.parametrize("process", ["iid", "once", "urn", "markov", "trend"])
-def test_only_an_exchangeable_process_keeps_its_joint_probability(process):
-    drawn = compute("shuffle", process=process)
-    result = compute("shuffle", process=process, order="11,0,10,1,9,2,8,3,7,4,6,5")
-    values, exchangeable = result.values(), process in ("iid", "once", "urn")
-    assert values["exchangeable"] == exchangeable
-    assert (np.ptp(values["log_joint_shuffled"]) < 1e-12) == exchangeable
-    assert (values["log_joint"] == pytest.approx(values["log_joint_as_drawn"])) == exchangeable
-    assert result.sentence(0).startswith("Not exchangeable") != exchangeable
-    if exchangeable:
-        assert values["final_belief"] == pytest.approx(drawn.values()["final_belief"])
-        assert np.allclose(result.table()["belief"], drawn.table()["belief"]) == (process == "iid")
-
-
-@pytest.mark.parametrize(
-    ("chosen", "words"),
-    [
-        ({"add": 0}, "Independent, and so exchangeable"),
-        ({"add": -1}, "no mixture of IID"),
-        ({"process": "markov", "stay": 0.5}, "Independent, and so exchangeable"),
-        ({"process": "markov", "stay": 0.001, "tiles": 2}, "takes a third"),
-        ({"process": "once", "g": "beta(1,1)"}, "Independent, and so exchangeable"),
-        ({"process": "iid", "chance": 0.999}, "Every tile is alike"),
-    ],
-)
-def test_shuffle_reads_special_cases_rightly(chosen, words):
-    assert words in compute("shuffle", **chosen).sentence(0)
 
 
 @by_family
@@ -152,40 +115,6 @@ def test_long_runs_split_under_once_and_not_under_mix(f, g, f_law, g_law):
         assert gaps.min(axis=1).max() < 0.05
 
 
-def test_limiting_frequencies_rebuild_mu_with_its_point_masses():
-    result = compute("mixing", mixing="0.2*point(0.25)+0.1*point(1)+0.7*beta(1.5,1)", sequences=10_000)
-    table, values = result.table(), result.values()
-    cdf = 0.7 * stats.beta.cdf(table["high"], 1.5, 1) + 0.2 * (table["high"] >= 0.25) + 0.1 * (table["high"] == 1)
-    assert table["exact"].cumsum() == pytest.approx(cdf)
-    assert stats.chisquare(10_000 * table["simulated"], 10_000 * table["exact"]).pvalue > 0.001
-    gap = values["simulated_frequency_variance"] - values["frequency_variance"]
-    assert abs(gap) < 4 * values["simulated_frequency_variance_standard_error"]
-
-
-def test_the_posteriors_axis_follows_its_mass():
-    after = compute("mixing", story="posterior", mixing="flat", seen=10**6, reds=300_000).after
-    assert 0.29 < after.span[0] < after.span[1] < 0.31
-    assert np.trapezoid(after.densities.sum(axis=0), after.thetas) == pytest.approx(1, abs=1e-4)
-
-
-def test_mu_is_read_as_people_write_it():
-    mixing = MIXING.parse(" 1/4 * Point( 0.5 ) + 25% * flat+5e-1*beta(1e+1, 2)")
-    assert MIXING.text(mixing) == "0.25*point(0.5)+0.25*beta(1,1)+0.5*beta(10,2)"
-
-
-def test_any_run_of_edits_leaves_a_mu_that_reads_back():
-    rng, mixing = np.random.default_rng(1), MIXING.parse("flat")
-    for _ in range(600):
-        index, edit = int(rng.integers(len(mixing.parts))), rng.integers(4)
-        if edit == 0 and len(mixing.parts) < edits.MAX_PARTS:
-            mixing = edits.with_part(mixing, rng.choice(["point", "beta"]))
-        elif edit == 1 and len(mixing.parts) > 1:
-            mixing = edits.without_part(mixing, index)
-        else:
-            mixing = edits.with_weight(mixing, index, float(rng.choice([0, 1, 1e-7, 1 - 1e-13, rng.random()])))
-        assert MIXING.parse(MIXING.text(mixing)) == mixing
-
-
 def test_counts_keep_their_fractions():
     assert COUNTS.text(COUNTS.parse("1/3,1/6, 50%")) == "1/3, 1/6, 0.5"
 
@@ -230,12 +159,6 @@ def test_a_long_simulation_shows_its_first_chunk_at_once(view, chosen):
 
 def test_pairs_are_simulated_only_for_the_story_that_shows_them():
     assert first_result("pairs", story="joint", pairs=10**8).progress == 1
-
-
-def test_point_masses_in_one_place_are_iid():
-    result = compute("mixing", mixing="0.1*point(0.7)+0.2*point(0.7)+0.7*point(0.7)", story="posterior")
-    assert result.values()["variance"] == 0
-    assert "the draws are IID" in result.sentence(0)
 
 
 def test_a_draw_that_both_laws_make_alike_is_not_said_to_move_belief():

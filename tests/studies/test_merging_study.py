@@ -42,6 +42,6 @@ def test_equal_priors_never_disagree():
 @pytest.mark.parametrize("step", [0, 30, 100_000])
 def test_each_posterior_is_drawn_finely_enough_to_hold_its_mass(step):
     result = compute("merging", story="cut-off", flips=100_000)
-    for learner in (result.learner_a, result.learner_b):
-        biases, density = result.posterior(learner, step)
+    assert list(result.posteriors(step)) == ["A", "B"]
+    for biases, density in result.posteriors(step).values():
         assert trapezoid(density, biases) == pytest.approx(1, abs=0.03)

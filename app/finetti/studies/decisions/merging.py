@@ -11,9 +11,12 @@ from finetti.core.settings import Settings
 from finetti.core.wording import counted, number, probability
 from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats
-from finetti.maths.decisions.merging import LEAST_DISTANCE, BetaLearner, total_variation
 from finetti.maths.seeds import generator
+from finetti.models.data import Trials
 from finetti.models.families import Beta
+from finetti.models.learner import Learner
+from finetti.models.merging import LEAST_DISTANCE, total_variation
+from finetti.models.prior import WHOLE_LINE, Prior, beta, point
 from finetti.studies.common import SEED
 from finetti.studies.study import Result, Study, Table, Values
 
@@ -86,9 +89,8 @@ POINT = Real(
 class Merging(Result):
     """Arrays have an entry for each number of flips from 0, and stop short in a partial result."""
 
-    learner_a: BetaLearner
-    # None where B has a point prior.
-    learner_b: BetaLearner | None
+    prior_a: Prior
+    prior_b: Prior
     heads: Floats
     forecast_a: Floats
     forecast_b: Floats
@@ -111,14 +113,19 @@ class Merging(Result):
     def step_label(self, step: int) -> str:
         return f"flip {step:,}"
 
-    def posterior(self, learner: BetaLearner, step: int) -> tuple[Floats, Floats]:
-        """Biases, set closer where the posterior is sharp, and its density at them."""
-        heads = self.heads[step]
-        uncut = Beta(learner.prior.a + heads, learner.prior.b + step - heads)
-        near_peak = uncut.mean + math.sqrt(uncut.variance) * _AROUND_PEAK
-        biases = np.concatenate([_WHOLE_RANGE, near_peak, learner.ceiling - _BELOW_CEILING, [learner.ceiling]])
-        biases = np.unique(biases[(biases > 0) & (biases < 1)])
-        return biases, learner.density(heads, step - heads, biases)
+    @property
+    def b_is_certain(self) -> bool:
+        return self.settings[STORY] == "point"
+
+    @property
+    def ceiling(self) -> float:
+        """B rules out every bias above this."""
+        return min(self.prior_b.parts[0].cut[1], 1)
+
+    def posteriors(self, step: int) -> dict[str, tuple[Floats, Floats]]:
+        """For each learner who has a density: biases, set closer where it is sharp, and the density at them."""
+        priors = {"A": self.prior_a} if self.b_is_certain else {"A": self.prior_a, "B": self.prior_b}
+        return {name: _curve(prior, Trials(self.heads[step], step)) for name, prior in priors.items()}
 
     def values(self) -> Values:
         return {name: column[-1] for name, column in self.table().items()}
@@ -137,16 +144,16 @@ class Merging(Result):
         step, bias = min(step, self.reached), self.settings[BIAS]
         when = f"After {counted(step, 'flip')}" if step else "Before any flip"
         gap = _distance_text(abs(self.forecast_a[step] - self.forecast_b[step]))
-        if self.learner_b == self.learner_a:
+        if self.prior_b == self.prior_a:
             return "Learners A and B have the same prior and see the same flips, so they never disagree."
-        if self.learner_b is None:
+        if self.b_is_certain:
             return (
                 f"{when} they differ by {gap} on the next flip, but always by 1 on the whole future: B is sure "
                 f"that the share of heads tends to exactly {probability(self.settings[POINT])}, and A that it won’t."
             )
         distance = _distance_text(self.distance[step])
         gaps = f"{when} they differ by {gap} on the next flip, and by {distance} on the whole future."
-        ceiling = self.learner_b.ceiling
+        ceiling = self.ceiling
         if ceiling < bias:
             return f"{gaps} They never merge: B ruled out every bias above {number(ceiling)}, and the truth with them."
         if ceiling == bias:
@@ -155,33 +162,47 @@ class Merging(Result):
         return f"{gaps} Both gaps tend to 0, because {reason}."
 
 
+def _curve(prior: Prior, flips: Trials) -> tuple[Floats, Floats]:
+    (law,) = prior.parts
+    uncut = Beta(law.numbers[0] + float(flips.successes), law.numbers[1] + float(flips.failures))
+    ceiling, near_peak = min(law.cut[1], 1), uncut.mean + math.sqrt(uncut.variance) * _AROUND_PEAK
+    biases = np.concatenate([_WHOLE_RANGE, near_peak, ceiling - _BELOW_CEILING, [ceiling]])
+    biases = np.unique(biases[(biases > 0) & (biases < 1)])
+    return biases, Learner(prior, flips).part_densities(biases)[:, 0]
+
+
 def _distance_text(distance: float) -> str:
     if distance > 1 - LEAST_DISTANCE:
         return "almost 1"
     return probability(distance) if distance >= LEAST_DISTANCE else f"less than {number(LEAST_DISTANCE)}"
 
 
+def _prior_of_b(settings: Settings) -> Prior:
+    if settings[STORY] == "point":
+        return Prior.only(point(settings[POINT]))
+    cut = (0, settings[CEILING]) if settings[STORY] == "cut-off" else WHOLE_LINE
+    return Prior.only(beta(settings[B_HEADS], settings[B_TAILS], cut))
+
+
 def run(settings: Settings, workers: Workers) -> Iterator[Merging]:
-    story, flips = settings[STORY], settings[FLIPS]
-    learner_a = BetaLearner(Beta(settings[A_HEADS], settings[A_TAILS]))
-    ceiling = settings[CEILING] if story == "cut-off" else 1.0
-    learner_b = None if story == "point" else BetaLearner(Beta(settings[B_HEADS], settings[B_TAILS]), ceiling)
+    flips = settings[FLIPS]
+    prior_a, prior_b = Prior.only(beta(settings[A_HEADS], settings[A_TAILS])), _prior_of_b(settings)
     heads = np.append(0.0, np.cumsum(generator(settings[SEED]).random(flips) < settings[BIAS]))
-    tails = np.arange(flips + 1) - heads
-    forecast_a = learner_a.forecast(heads, tails)
-    forecast_b, distance = np.full(flips + 1, settings[POINT]), np.ones(flips + 1)
+    forecast_a, forecast_b, distance = np.ones((3, flips + 1))
     for first in range(0, flips + 1, _BLOCK):
         workers.checkpoint()
-        block, done = slice(first, first + _BLOCK), min(first + _BLOCK, flips + 1)
-        if learner_b:
-            forecast_b[block] = learner_b.forecast(heads[block], tails[block])
-            distance[block] = total_variation(learner_a.prior, learner_b, heads[block], tails[block])
+        done = min(first + _BLOCK, flips + 1)
+        seen = Trials(heads[first:done], np.arange(first, done))
+        learner_a, learner_b = Learner(prior_a, seen), Learner(prior_b, seen)
+        forecast_a[first:done], forecast_b[first:done] = learner_a.forecast, learner_b.forecast
+        if prior_b.laws:
+            distance[first:done] = total_variation(learner_a, learner_b)
         if done > flips or first == 0 or workers.due():
             yield Merging(
                 settings=settings,
                 progress=done / (flips + 1),
-                learner_a=learner_a,
-                learner_b=learner_b,
+                prior_a=prior_a,
+                prior_b=prior_b,
                 heads=heads[:done],
                 forecast_a=forecast_a[:done],
                 forecast_b=forecast_b[:done],

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.special import expit
 
 from finetti.core.settings import Settings
 from finetti.core.wording import counted, date_label, probability
 from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats
-from finetti.maths.decisions.blends import BlendPosterior, log_odds_drift, tipping_mix
+from finetti.models.blends import BlendHistory, log_odds_drift, tipping_mix
 from finetti.studies.common import HORIZON, MIX, PATHS, PRIOR, SEED, F, G, check_pair
 from finetti.studies.learning.ensemble import FOLLOW, Ensemble, simulate
 from finetti.studies.study import Result, Study, Table, Values
@@ -22,7 +23,7 @@ BLEND = replace(MIX, group="Nature’s blend")
 class WrongModel(Result):
     ensemble: Ensemble
     # Of a learner with a flat prior over blends, who sees the draws of the followed path.
-    posterior: BlendPosterior
+    posterior: BlendHistory
 
     @property
     def mix(self) -> float:
@@ -32,6 +33,10 @@ class WrongModel(Result):
     def followed(self) -> Floats:
         """The followed path's log odds at each step."""
         return np.asarray(self.ensemble.sample.log_odds[self.settings[FOLLOW] - 1])
+
+    @property
+    def followed_beliefs(self) -> Floats:
+        return np.asarray(expit(self.followed))
 
     @property
     def tipping_mix(self) -> float:
@@ -109,7 +114,7 @@ def run(settings: Settings, workers: Workers) -> Iterator[WrongModel]:
     for ensemble in simulate(settings, workers):
         if posterior is None:
             draws = ensemble.sample.draws[settings[FOLLOW] - 1]
-            posterior = BlendPosterior(ensemble.pair.log_ratio(draws), workers.checkpoint)
+            posterior = BlendHistory(ensemble.pair.log_ratio(draws), workers.checkpoint)
         yield WrongModel(settings=settings, progress=ensemble.progress, ensemble=ensemble, posterior=posterior)
 
 

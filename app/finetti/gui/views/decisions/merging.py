@@ -67,7 +67,7 @@ def _draw_gaps(plot: Plot, theme: Theme, result: Merging, flips: Floats) -> None
     plot.axes("How much they disagree", _flip_axis(result), Axis.log("total variation distance", math.log(usual), 0.4))
     for name, colour, curve in (("on the whole future", theme.ink, distance), ("on the next flip", theme.muted, gap)):
         _draw_growing(plot, flips, _logs(curve), colour, name if curve.any() else "", 0.7)
-    if result.learner_b == result.learner_a:
+    if result.prior_b == result.prior_a:
         plot.back.note([("Not at all: both distances are 0.", theme.ink)])
 
 
@@ -75,12 +75,12 @@ def _draw_posterior_axes(plot: Plot, theme: Theme, result: Merging) -> None:
     settings, movable = result.settings, [BIAS]
     plot.axes("Posteriors", Axis("bias θ", 0, 1), Axis("density", 0, 1.25, lambda *_: []))
     plot.back.vline(settings[BIAS], theme.muted, label="truth")
-    if result.learner_b is None:
+    if result.b_is_certain:
         plot.back.arrows(settings[POINT], 0, settings[POINT], 1.1, theme.violet, width=2.5, head=9)
         plot.back.label(settings[POINT], 1.08, "B", theme.violet, side="above right", bold=True)
         movable.insert(0, POINT)
-    elif result.learner_b.ceiling < 1:
-        plot.back.boxes(result.learner_b.ceiling, 0, 1, math.inf, theme.muted, alpha=0.1)
+    elif result.ceiling < 1:
+        plot.back.boxes(result.ceiling, 0, 1, math.inf, theme.muted, alpha=0.1)
         plot.back.label(1, 0.5, "B rules\nthis out", theme.muted, side="left")
         movable.insert(0, CEILING)
     for parameter in movable:
@@ -92,13 +92,13 @@ def _moved(name: str, x: float, _: float) -> Edit:
 
 
 def _draw_posteriors(plot: Plot, theme: Theme, result: Merging, step: int) -> None:
-    learners = ("A", theme.green, result.learner_a), ("B", theme.violet, result.learner_b)
-    curves = [(name, colour, *result.posterior(learner, step)) for name, colour, learner in learners if learner]
+    colours = {"A": theme.green, "B": theme.violet}
+    curves = [(name, colours[name], *curve) for name, curve in result.posteriors(step).items()]
     peaks = [density[(biases >= 0.001) & (biases <= 0.999)].max() for _, _, biases, density in curves]
     # A posterior piled against a ceiling would flatten the other, so it may run off the top.
     scale = min(max(peaks), 2.5 * min(peaks))
     modes = [biases[density.argmax()] for _, _, biases, density in curves]
-    sides = ("left", "right") if modes[0] < modes[-1] or result.learner_b is None else ("right", "left")
+    sides = ("left", "right") if modes[0] < modes[-1] or result.b_is_certain else ("right", "left")
     for (name, colour, biases, density), side in zip(curves, sides, strict=False):
         heights = density / scale
         plot.front.band(biases, 0, heights, colour, alpha=0.14)

@@ -1,7 +1,6 @@
 import math
 
 import numpy as np
-from scipy.special import expit
 
 from finetti.core.wording import number, probability
 from finetti.document.scene import Changes
@@ -22,7 +21,7 @@ def draw(figure: Figure, result: WrongModel) -> Animation:
     _draw_drift(drift, theme, result, blends)
     paths.axes("Learners who allow only f or g", dates, belief_axis(ensemble))
     grow = draw_ensemble(paths, theme, ensemble)
-    paths.revealed.line(ensemble.dates, expit(result.followed), theme.ink, width=1.8)
+    paths.revealed.line(ensemble.dates, result.followed_beliefs, theme.ink, width=1.8)
     let_user_follow(figure, paths, ensemble, result.settings[FOLLOW])
 
     now.axes("A flat-prior learner, at this date", blends, Axis("density", 0, 1.2 * posterior.peak))

@@ -7,9 +7,12 @@ import numpy as np
 
 from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats, Integers
-from finetti.maths.exchangeability.mixing import Mixing, Point
 from finetti.maths.seeds import generator
 from finetti.maths.shares import share_error
+from finetti.models.data import Trials
+from finetti.models.families import Beta
+from finetti.models.learner import Learner
+from finetti.models.prior import Prior
 from finetti.studies.exchangeability.common import round_lengths, worth_showing
 
 LENGTHS = round_lengths(1_000_000)
@@ -49,22 +52,38 @@ class Limits:
         return int(np.searchsorted(self.edges[1:-1], theta))
 
 
-def _edges(mixing: Mixing) -> Floats:
+def _edges(mixing: Prior) -> Floats:
     """Bins 0.02 wide. An edge gives way to a point mass, whose frequencies would fall on both sides for ever."""
     inner = np.arange(1, 100, 2) / 100
-    for part in mixing.parts:
-        if isinstance(part, Point):
-            inner = inner[abs(inner - part.mean) > _CLEARANCE]
+    for theta in mixing.points:
+        inner = inner[abs(inner - theta) > _CLEARANCE]
     return np.array([0, *inner, 1], dtype=float)
 
 
-def simulate(mixing: Mixing, sequences: int, seed: int, workers: Workers) -> Iterator[Limits]:
-    edges, mean = _edges(mixing), mixing.mean
+def sample_frequencies(mixing: Prior, rng: np.random.Generator, sequences: int, lengths: Integers) -> Floats:
+    """Each sequence takes its θ from μ, then draws IID. Row i has their fractions of red after lengths[i] draws."""
+    picks = rng.choice(len(mixing.parts), sequences, p=np.divide(mixing.weights, sum(mixing.weights)))
+    thetas = np.empty(sequences)
+    for index, part in enumerate(mixing.parts):
+        own = picks == index
+        if part.is_point:
+            thetas[own] = part.numbers[0]
+        else:
+            law = Beta(*part.numbers)
+            thetas[own] = law.to_draw(law.sample_coordinates(rng, int(own.sum())))
+    reds = rng.binomial(np.diff(lengths, prepend=0)[:, None], thetas).cumsum(axis=0)
+    return np.asarray(reds / lengths[:, None])
+
+
+def simulate(learner: Learner[Trials], sequences: int, seed: int, workers: Workers) -> Iterator[Limits]:
+    mixing = learner.prior
+    edges, mean = _edges(mixing), float(learner.mean)
     bins = len(edges) - 1
-    exact = np.diff(mixing.cdf(edges[1:]), prepend=0)
+    exact = np.diff(learner.cdf(edges[1:]), prepend=0)
 
     def job(first: int) -> tuple[Integers, Floats, Floats]:
-        frequencies = mixing.frequencies(generator(seed, first // _CHUNK), min(_CHUNK, sequences - first), LENGTHS)
+        rng = generator(seed, first // _CHUNK)
+        frequencies = sample_frequencies(mixing, rng, min(_CHUNK, sequences - first), LENGTHS)
         cells = np.searchsorted(edges[1:-1], frequencies) + bins * np.arange(len(LENGTHS))[:, None]
         squares = (frequencies - mean) ** 2
         powers = np.column_stack([squares.sum(axis=1), (squares**2).sum(axis=1)])

@@ -1,15 +1,17 @@
 """The settings of the Mixing view."""
 
+import math
 from dataclasses import replace
 
 from finetti.core.errors import BadInput
 from finetti.core.parameters import Choice, Count
 from finetti.core.settings import Settings
 from finetti.core.wording import counted
-from finetti.maths.exchangeability.mixing import Mixing, Point
-from finetti.models.families import Beta
+from finetti.models.data import Trials
+from finetti.models.learner import Learner
+from finetti.models.prior import Prior, beta, point
 from finetti.studies.common import SEED
-from finetti.studies.exchangeability.mixing.parameter import MixingParameter
+from finetti.studies.prior_parameter import PriorParameter
 
 _MAX_SEEN = 1_000_000_000
 
@@ -19,12 +21,17 @@ class Reds(Count):
 
     def fitted(self, value: int, earlier: Settings, *, validate: bool) -> int:
         reds, seen, mixing = super().fitted(value, earlier, validate=validate), earlier[SEEN], earlier[MIXING]
-        if mixing.allows(seen, reds):
+        if _allows(mixing, seen, reds):
             return reds
         if validate:
             reason = "all its weight is at θ = 0 or 1, so every draw has one colour"
             raise BadInput(f"reds cannot be {reds:,} in {counted(seen, 'draw')} with this mixing: {reason}.", self.name)
-        return min((end for end in (0, seen) if mixing.allows(seen, end)), key=lambda end: abs(end - reds))
+        return min((end for end in (0, seen) if _allows(mixing, seen, end)), key=lambda end: abs(end - reds))
+
+
+def _allows(mixing: Prior, seen: int, reds: int) -> bool:
+    some_law = any(weight and not part.is_point for weight, part in zip(mixing.weights, mixing.parts, strict=True))
+    return some_law or bool(Learner(mixing, Trials(reds, seen)).log_evidence > -math.inf)
 
 
 def _limits_shown(settings: Settings) -> bool:
@@ -39,10 +46,10 @@ STORY = Choice(
     place="switch",
     help="Many sequences at once, or what one sequence teaches.",
 )
-MIXING = MixingParameter(
+MIXING = PriorParameter(
     "mixing",
     "",
-    default=Mixing((0.3, 0.7), (Point(0.8), Beta(4, 7))),
+    default=Prior((0.3, 0.7), (point(0.8), beta(4, 7))),
     group="Mixing law μ",
     help="The law of θ, a sequence’s own chance of red, as weighted point masses and Beta laws.",
 )

@@ -11,11 +11,13 @@ from finetti.core.settings import Settings
 from finetti.core.wording import belief, counted, estimate, exponential, number, probability
 from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats
+from finetti.models.data import Trials
+from finetti.models.learner import Learner
+from finetti.models.prior import Prior
 from finetti.studies.common import SEED
 from finetti.studies.exchangeability.mixing.limits import LENGTHS, Limits, simulate
-from finetti.studies.exchangeability.mixing.parameter import name_of
 from finetti.studies.exchangeability.mixing.settings import MIXING, PARAMETERS, REDS, SEEN, SEQUENCES, STORY
-from finetti.studies.exchangeability.mixing.shape import Shape, shape_of
+from finetti.studies.exchangeability.mixing.shape import Shape, posterior_of, shape_of
 from finetti.studies.study import Result, Study, Table, Values
 
 
@@ -23,6 +25,7 @@ from finetti.studies.study import Result, Study, Table, Values
 class Learned(Result):
     before: Shape
     after: Shape
+    posterior: Prior
     log_weights: Floats
     log_probability: float
     # The forecast for each of these counts of reds, in the same number of draws.
@@ -31,7 +34,7 @@ class Learned(Result):
 
     @property
     def next_red(self) -> float:
-        return self.after.mixing.mean
+        return self.after.mean
 
     @property
     def forecast_text(self) -> str:
@@ -44,13 +47,13 @@ class Learned(Result):
 
     def values(self) -> Values:
         return {
-            "mean": self.before.mixing.mean,
-            "variance": self.before.mixing.variance,
+            "mean": self.before.mean,
+            "variance": self.before.variance,
             "log_sequence_probability": self.log_probability,
             "sequence_probability": math.exp(self.log_probability),
-            "weights": self.after.mixing.weights,
+            "weights": self.posterior.weights,
             "log_weights": self.log_weights,
-            "posterior": MIXING.text(self.after.mixing),
+            "posterior": MIXING.text(self.posterior),
             "next_red": self.next_red,
         }
 
@@ -58,7 +61,7 @@ class Learned(Result):
         return {"theta": self.after.thetas, "posterior_density": self.after.densities.sum(axis=0)}
 
     def sentence(self, step: int) -> str:
-        seen, reds, mixing = self.settings[SEEN], self.settings[REDS], self.before.mixing
+        seen, reds, mixing = self.settings[SEEN], self.settings[REDS], self.before
         forecast = self.forecast_text
         if not seen:
             return f"With nothing seen, the chance of red is the mean of μ, {forecast}."
@@ -70,7 +73,7 @@ class Learned(Result):
         if len(mixing.parts) == 1:
             return f"{said}."
         best = int(self.log_weights.argmax())
-        return f"{said}. The heaviest part, {name_of(mixing.parts[best])}, has weight {self.weight_text(best)}."
+        return f"{said}. The heaviest part, {mixing.parts[best].name}, has weight {self.weight_text(best)}."
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -84,11 +87,16 @@ class Rebuilt(Learned):
     def step_label(self, step: int) -> str:
         return counted(LENGTHS[step], "draw")
 
+    def frequency_variance(self, step: int) -> float:
+        """Var θ + E[θ(1 − θ)] / n."""
+        mean, variance = self.before.mean, self.before.variance
+        return variance + max(mean * (1 - mean) - variance, 0) / int(LENGTHS[step])
+
     def values(self) -> Values:
         simulated, error = self.limits.variance(-1)
         return super().values() | {
             "frequency_draws": LENGTHS[-1],
-            "frequency_variance": float(self.before.mixing.frequency_variance(LENGTHS[-1])),
+            "frequency_variance": self.frequency_variance(-1),
             "simulated_frequency_variance": simulated,
             "simulated_frequency_variance_standard_error": error,
         }
@@ -104,9 +112,9 @@ class Rebuilt(Learned):
         }
 
     def sentence(self, step: int) -> str:
-        mixing = self.before.mixing
+        mixing = self.before
         spread = f"After {self.step_label(step)} the frequencies have variance {estimate(*self.limits.variance(step))}"
-        spread += f" (exactly {number(float(mixing.frequency_variance(LENGTHS[step])))})"
+        spread += f" (exactly {number(self.frequency_variance(step))})"
         if not mixing.variance:
             return f"μ is a single point, so the draws are IID and all share one limit. {spread}, on its way to 0."
         spread += f", and μ’s is {number(mixing.variance)}"
@@ -114,21 +122,24 @@ class Rebuilt(Learned):
 
 
 def run(settings: Settings, workers: Workers) -> Iterator[Learned]:
-    mixing, seen, reds = settings[MIXING], settings[SEEN], settings[REDS]
+    seen, reds = settings[SEEN], settings[REDS]
     counts = np.unique(np.append(np.linspace(0, seen, 401).round(), reds))
+    before = Learner(settings[MIXING], Trials())
+    after = before.after(Trials(reds, seen))
     learned = Learned(
         settings=settings,
-        before=shape_of(mixing),
-        after=shape_of(mixing.after(seen, reds), follow_mass=True),
-        log_weights=mixing.log_weights(seen, reds),
-        log_probability=mixing.log_probability(seen, reds),
+        before=shape_of(before),
+        after=shape_of(after, follow_mass=True),
+        posterior=posterior_of(after),
+        log_weights=after.log_weights,
+        log_probability=min(float(after.log_evidence), 0.0) if seen else 0.0,
         counts=counts,
-        forecasts=mixing.next_red(seen, counts),
+        forecasts=before.after(Trials(counts, seen)).forecast,
     )
     if settings[STORY] == "posterior":
         yield learned
         return
-    for limits in simulate(mixing, settings[SEQUENCES], settings[SEED], workers):
+    for limits in simulate(before, settings[SEQUENCES], settings[SEED], workers):
         yield replace(Rebuilt(**vars(learned), limits=limits), progress=limits.sequences / settings[SEQUENCES])
 
 

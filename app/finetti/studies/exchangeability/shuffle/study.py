@@ -11,12 +11,14 @@ from finetti.core.settings import Settings
 from finetti.core.wording import belief, counted, date_label, exponential, number, probability
 from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats, Integers
-from finetti.maths.exchangeability.processes import Coin, FromUrn, PickedOnce, Process, Reading, StickyChain, Trend
 from finetti.maths.seeds import generator
+from finetti.models.processes import Coin, FromUrn, PickedOnce, Process, Reading, StickyChain, Trend
 from finetti.studies.common import PRIOR, SEED, check_pair, pair_of
 from finetti.studies.exchangeability.shuffle.settings import CHANCE, ORDER, PARAMETERS, PROCESS, STAY, TILES, Order
 from finetti.studies.study import Result, Study, Table, Values
 from finetti.studies.urns.common import urn_of
+
+__all__ = ["SHUFFLES", "STUDY", "Reading", "Shuffle"]
 
 SHUFFLES = 24
 # Random streams. On this one the default sequences have a good mix of colours.
@@ -86,7 +88,16 @@ class Shuffle(Result):
         return float(logs.min()), float(logs.max())
 
     @property
-    def slope_range(self) -> tuple[float, float]:
+    def leanings(self) -> Floats:
+        """From −1 to 1: how far each number favours f, or else its size."""
+        if isinstance(self.process, PickedOnce):
+            return np.tanh(self.process.pair.log_ratio(self.draws))
+        return np.asarray(self.draws / abs(self.draws).max())
+
+    @property
+    def belief_range(self) -> tuple[float, float]:
+        if not isinstance(self.process, Trend):
+            return -0.03, 1.03
         beliefs = np.concatenate([reading.beliefs.ravel() for reading in self._landmarks])
         margin = np.ptp(beliefs) / 25
         return float(beliefs.min() - margin), float(beliefs.max() + margin)

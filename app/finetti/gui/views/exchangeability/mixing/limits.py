@@ -10,32 +10,31 @@ from finetti.document.scene import Edit, Seek
 from finetti.gui.plot import Axis, Figure, Plot
 from finetti.gui.theme import Theme
 from finetti.gui.views.view import Animation
-from finetti.maths.exchangeability.mixing import Mixing, Point
 from finetti.studies.exchangeability.mixing.limits import LENGTHS
-from finetti.studies.exchangeability.mixing.parameter import with_number
 from finetti.studies.exchangeability.mixing.settings import MIXING
 from finetti.studies.exchangeability.mixing.study import Rebuilt
+from finetti.studies.prior_parameter import Prior, with_number
 
 _LOG_LENGTHS = np.log(LENGTHS)
 _LABEL_HEIGHT = 38
 
 
-def moved_point(mixing: Mixing, index: int, theta: float) -> Edit:
+def moved_point(mixing: Prior, index: int, theta: float) -> Edit:
     return {MIXING.name: MIXING.text(with_number(mixing, index, 0, min(max(round(theta, 2), 0), 1)))}
 
 
-def _dragged(mixing: Mixing, index: int, _: float, y: float) -> Edit:
+def _dragged(mixing: Prior, index: int, _: float, y: float) -> Edit:
     return moved_point(mixing, index, y)
 
 
 def draw_limits(figure: Figure, result: Rebuilt) -> Animation:
-    theme, limits, mixing = figure.theme, result.limits, result.before.mixing
+    theme, limits, mixing = figure.theme, result.limits, result.settings[MIXING]
     paths, bars, totals = figure.layout("paths bars totals", widths=(1.5, 1.1, 0.8))
     frequency = Axis("frequency of red", 0, 1)
     paths.axes("Each sequence settles on its own θ", Axis.log("draws", 0, _LOG_LENGTHS[-1]), frequency)
     paths.revealed.hairlines(_LOG_LENGTHS, limits.paths.T, theme.ink, alpha=0.3)
     paths.click = lambda x, _: Seek(int(abs(_LOG_LENGTHS - x).argmin()))
-    points = {index: part.mean for index, part in enumerate(mixing.parts) if isinstance(part, Point)}
+    points = {index: part.mean for index, part in result.before.points.items()}
     spiked = sorted({limits.bin_of(theta) for theta in points.values()})
     reach = _draw_exact(bars, totals, theme, result, frequency, spiked)
     for index, theta in points.items():
@@ -86,13 +85,13 @@ def _draw_exact(bars: Plot, totals: Plot, theme: Theme, result: Rebuilt, frequen
     bars.axes(f"{limits.sequences:,} of them rebuild μ", Axis("density", 0, reach), frequency)
     if smooth.any():
         bars.back.line(smooth, shape.thetas, theme.violet, label="μ", label_at=0.45)
-    for weight, part in zip(shape.mixing.weights, shape.mixing.parts, strict=True):
-        if isinstance(part, Point) and weight:
+    for part in shape.points.values():
+        if part.weight:
             tip = min(densities[limits.bin_of(part.mean)], reach)
             bars.back.arrows(0, part.mean, tip, part.mean, theme.violet, width=2, head=8)
     totals.axes("Added up", Axis("share at or below", 0, 1), frequency)
     totals.back.line(shape.cdf, shape.thetas, theme.violet, width=5, alpha=0.45)
     totals.back.note(
-        [("μ", theme.violet), ("simulated", theme.ink)], "top left" if shape.mixing.mean < 0.6 else "bottom right"
+        [("μ", theme.violet), ("simulated", theme.ink)], "top left" if shape.mean < 0.6 else "bottom right"
     )
     return reach

@@ -11,11 +11,10 @@ from finetti.gui.plot import Axis, Figure, Plot, fixed_ticks
 from finetti.gui.plot.labels import text_width
 from finetti.gui.theme import Theme
 from finetti.gui.views.exchangeability.mixing.limits import moved_point
-from finetti.maths.exchangeability.mixing import Mixing, Point
-from finetti.studies.exchangeability.mixing.parameter import name_of
-from finetti.studies.exchangeability.mixing.settings import REDS, SEEN
+from finetti.studies.exchangeability.mixing.settings import MIXING, REDS, SEEN
 from finetti.studies.exchangeability.mixing.shape import Shape
 from finetti.studies.exchangeability.mixing.study import Learned
+from finetti.studies.prior_parameter import Prior
 
 # A part lighter than this is too low in the picture to label.
 _LABELLED_WEIGHT = 0.02
@@ -33,15 +32,14 @@ def draw_posterior(figure: Figure, result: Learned) -> None:
         after.back.label(reds / seen, 0, "seen", theme.red, side="above right")
     _draw_weights(weights, theme, result, figure.width)
     _draw_forecast(forecast, theme, result)
-    for index, part in enumerate(result.before.mixing.parts):
-        if isinstance(part, Point):
-            before.draggable(partial(_dragged, result.before.mixing, index), x=part.mean)
+    for index, part in result.before.points.items():
+        before.draggable(partial(_dragged, result.settings[MIXING], index), x=part.mean)
     stride = max(seen // 100, 1)
     figure.keys |= {"Up": lambda: {REDS.name: reds + stride}, "Down": lambda: {REDS.name: reds - stride}}
     figure.hint = "Drag a point mass, or the red dot (↑, ↓)."
 
 
-def _dragged(mixing: Mixing, index: int, x: float, _: float) -> Edit:
+def _dragged(mixing: Prior, index: int, x: float, _: float) -> Edit:
     return moved_point(mixing, index, x)
 
 
@@ -51,34 +49,34 @@ def _colour(theme: Theme, index: int) -> str:
 
 def _draw_shape(plot: Plot, theme: Theme, title: str, shape: Shape) -> None:
     """Beta laws are stacked. A point mass is an arrow, whose height is its weight on a scale of its own."""
-    mixing, thetas, stacked = shape.mixing, shape.thetas, shape.densities.cumsum(axis=0)
-    smooth_weight = sum(w for w, part in zip(mixing.weights, mixing.parts, strict=True) if not isinstance(part, Point))
+    thetas, stacked = shape.thetas, shape.densities.cumsum(axis=0)
+    smooth_weight = sum(part.weight for part in shape.parts if not part.is_point)
     # As the Beta laws lose weight they sink, rather than being scaled back up.
     visible = smooth_weight > 1e-4 and shape.peak > 0
     top = 1.25 * (shape.peak / math.sqrt(smooth_weight) if visible else 1)
     heights = Axis("density" if visible else "weight", 0, top)
     plot.axes(title, Axis("θ, the chance of red", *shape.span), heights)
-    for index, (weight, part) in enumerate(zip(mixing.weights, mixing.parts, strict=True)):
-        colour, labelled = _colour(theme, index), weight > _LABELLED_WEIGHT
-        if isinstance(part, Point) and labelled:
+    for index, part in enumerate(shape.parts):
+        colour, weight, labelled = _colour(theme, index), part.weight, part.weight > _LABELLED_WEIGHT
+        if part.is_point and labelled:
             plot.back.arrows(part.mean, 0, part.mean, 0.8 * top * weight, colour, width=2.5, head=9)
-            if len(mixing.parts) <= _MAX_WEIGHTS_SHOWN:
+            if len(shape.parts) <= _MAX_WEIGHTS_SHOWN:
                 plot.back.label(part.mean, 0.8 * top * weight, f"weight {probability(weight, 2)}", colour, side="above")
-        elif isinstance(part, Point):
+        elif part.is_point:
             plot.back.segments(part.mean, 0, part.mean, 0.8 * top * weight, colour, width=2.5)
         elif visible:
             plot.back.band(thetas, stacked[index] - shape.densities[index], stacked[index], colour, alpha=0.22)
             plot.back.line(thetas, np.where(shape.densities[index] > top / 500, stacked[index], np.nan), colour)
             height = min(float(np.interp(part.mean, thetas, stacked[index])), 0.85 * top)
             if labelled:
-                plot.back.label(part.mean, height + 0.02 * top, name_of(part), colour)
+                plot.back.label(part.mean, height + 0.02 * top, part.name, colour)
 
 
 def _draw_weights(plot: Plot, theme: Theme, result: Learned, figure_width: float) -> None:
-    before, after = result.before.mixing, result.after.mixing
-    count = len(before.parts)
-    names = {-index: name_of(part) for index, part in enumerate(before.parts)}
-    texts = [f"{number(was)} → {result.weight_text(index)}" for index, was in enumerate(before.weights)]
+    before, after = ([part.weight for part in shape.parts] for shape in (result.before, result.after))
+    count = len(before)
+    names = {-index: part.name for index, part in enumerate(result.before.parts)}
+    texts = [f"{number(was)} → {result.weight_text(index)}" for index, was in enumerate(before)]
     # The axis runs on far enough past 1 for the figures to fit beside a full bar.
     room = figure_width / 2 - max(map(text_width, names.values())) - 40
     end = 1 / max(1 - (max(map(text_width, texts)) + 8) / max(room, 1), 0.35)
@@ -88,7 +86,7 @@ def _draw_weights(plot: Plot, theme: Theme, result: Learned, figure_width: float
         Axis("", 0.5 - count, 0.5, fixed_ticks({float(row): name for row, name in names.items()})),
     )
     half = min(0.3, 0.09 * count)
-    for index, (was, now) in enumerate(zip(before.weights, after.weights, strict=True)):
+    for index, (was, now) in enumerate(zip(before, after, strict=True)):
         colour = _colour(theme, index)
         plot.back.boxes(0, -index, was, half - index, colour, alpha=0.25)
         plot.back.boxes(0, -index - half, now, -index, colour, alpha=0.9)
@@ -103,7 +101,7 @@ def _draw_forecast(plot: Plot, theme: Theme, result: Learned) -> None:
         Axis.whole(f"reds in {counted(seen, 'draw')}", 0, max(seen, 1)),
         Axis("chance of red", 0, 1),
     )
-    plot.back.hline(result.before.mixing.mean, theme.muted, label="before any draw")
+    plot.back.hline(result.before.mean, theme.muted, label="before any draw")
     plot.back.line(result.counts, result.forecasts, theme.ink, width=1.5)
     if seen <= 40:
         plot.back.dots(result.counts, result.forecasts, theme.ink, size=5)

@@ -1,5 +1,5 @@
+from finetti.gui.controls.prior_editor import PriorEditor
 from finetti.gui.plot import Figure
-from finetti.gui.views.exchangeability.mixing.editor import MixingEditor
 from finetti.gui.views.exchangeability.mixing.limits import draw_limits
 from finetti.gui.views.exchangeability.mixing.posterior import draw_posterior
 from finetti.gui.views.view import Animation, View
@@ -15,4 +15,4 @@ def draw(figure: Figure, result: Learned) -> Animation | None:
     return None
 
 
-VIEW = View(STUDY, draw, unit="steps", controls={MIXING.name: MixingEditor})
+VIEW = View(STUDY, draw, unit="steps", controls={MIXING.name: PriorEditor})

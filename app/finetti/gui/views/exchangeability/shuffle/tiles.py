@@ -10,7 +10,7 @@ from finetti.gui.plot import Frame, strokes
 from finetti.gui.plot.labels import text_width, write
 from finetti.gui.theme import Theme, tint
 from finetti.maths.arrays import Floats
-from finetti.maths.exchangeability.processes import PickedOnce
+from finetti.studies.exchangeability.shuffle.settings import PROCESS
 from finetti.studies.exchangeability.shuffle.study import Shuffle
 
 _LARGEST = 80
@@ -31,10 +31,8 @@ def faces_of(result: Shuffle, theme: Theme) -> list[Face]:
     if result.coloured:
         red, black = Face("R", theme.red, 1, theme.red, "#FFFFFF"), Face("B", theme.black, 1, theme.ink, "#FFFFFF")
         return [red if draw else black for draw in result.draws]
-    if isinstance(result.process, PickedOnce):
-        leanings, colours = np.tanh(result.process.pair.log_ratio(result.draws)), (theme.g, theme.f)
-    else:
-        leanings, colours = result.draws / abs(result.draws).max(), (theme.violet, theme.green)
+    leanings = result.leanings
+    colours = (theme.g, theme.f) if result.settings[PROCESS] == "once" else (theme.violet, theme.green)
     sides = [colours[int(leaning > 0)] if leaning else theme.muted for leaning in leanings]
     return [
         Face(text, colour, 0.08 + 0.34 * abs(leaning), colour, theme.ink)

@@ -11,10 +11,9 @@ from finetti.gui.theme import Theme
 from finetti.gui.views.exchangeability.shuffle.hand import Hand, arranged
 from finetti.gui.views.exchangeability.shuffle.tiles import Row, faces_of
 from finetti.gui.views.view import Animation, View
-from finetti.maths.exchangeability.processes import Reading, Trend
 from finetti.studies.exchangeability.shuffle import STUDY
 from finetti.studies.exchangeability.shuffle.settings import ORDER, PICKED, PROCESS
-from finetti.studies.exchangeability.shuffle.study import SHUFFLES, Shuffle
+from finetti.studies.exchangeability.shuffle.study import SHUFFLES, Reading, Shuffle
 
 _TITLES = {
     "iid": "IID: every draw has the same known chance",
@@ -92,7 +91,7 @@ def _offer_commands(figure: Figure, result: Shuffle, hand: Hand) -> None:
 
 def _draw_paths(plot: Plot, theme: Theme, result: Shuffle) -> None:
     tiles, others = len(result.draws), result.beliefs(result.shuffled)
-    low, high = result.slope_range if isinstance(result.process, Trend) else (-0.03, 1.03)
+    low, high = result.belief_range
     plot.axes(
         "What each tile does to belief", Axis.whole("date t", -1, tiles - 0.5), Axis(result.belief_name, low, high)
     )

@@ -1,4 +1,4 @@
-"""The control that builds μ, part by part."""
+"""The control that builds a prior, part by part."""
 
 from functools import partial
 from itertools import pairwise
@@ -12,8 +12,8 @@ from finetti.core.settings import Parameter, Settings
 from finetti.gui.controls.control import Control
 from finetti.gui.controls.number import NumberRow
 from finetti.gui.controls.text import TextControl
-from finetti.maths.exchangeability.mixing import Mixing, Part
-from finetti.studies.exchangeability.mixing import parameter as edits
+from finetti.studies import prior_parameter as edits
+from finetti.studies.prior_parameter import Part, Prior
 
 _TITLES = {"point": "Point mass", "beta": "Beta law"}
 
@@ -28,7 +28,7 @@ def _button(text: str, name: str) -> QPushButton:
 class PartEditor(QWidget):
     def __init__(self, index: int, part: Part) -> None:
         super().__init__()
-        self.kind = edits.kind_of(part)
+        self.kind = part.kind
         self.remove = _button("Remove", f"Remove part {index + 1}")
         self.remove.setObjectName("quiet")
         self.fields = (edits.WEIGHT, *edits.fields_of(part))
@@ -46,15 +46,15 @@ class PartEditor(QWidget):
     def display(self, weight: float, part: Part, *, alone: bool) -> None:
         self.remove.setVisible(not alone)
         self.rows[0].setVisible(not alone)
-        for row, value in zip(self.rows, (weight, *edits.numbers_of(part)), strict=True):
+        for row, value in zip(self.rows, (weight, *part.numbers), strict=True):
             row.display(value)
 
 
-class MixingEditor(Control):
+class PriorEditor(Control):
     def __init__(self, parameter: Parameter[Any]) -> None:
         super().__init__()
         self._parameter = parameter
-        self._mixing = Mixing((), ())
+        self._prior = Prior((), ())
         self.parts: list[PartEditor] = []
         self.formula = TextControl(parameter)
         self.formula.edited.connect(self.edited)
@@ -72,11 +72,11 @@ class MixingEditor(Control):
         column.addLayout(adders)
 
     def display(self, settings: Settings) -> None:
-        mixing = self._mixing = settings[self._parameter]
+        prior = self._prior = settings[self._parameter]
         self.formula.display(settings)
-        if [editor.kind for editor in self.parts] != [edits.kind_of(part) for part in mixing.parts]:
+        if [editor.kind for editor in self.parts] != [part.kind for part in prior.parts]:
             self._rebuild()
-        for editor, weight, part in zip(self.parts, mixing.weights, mixing.parts, strict=True):
+        for editor, weight, part in zip(self.parts, prior.weights, prior.parts, strict=True):
             editor.display(weight, part, alone=len(self.parts) == 1)
         for button in self.adders.values():
             button.setEnabled(len(self.parts) < edits.MAX_PARTS)
@@ -87,7 +87,7 @@ class MixingEditor(Control):
                 self.formula.field.setFocus()
             editor.hide()
             editor.deleteLater()
-        self.parts = [PartEditor(index, part) for index, part in enumerate(self._mixing.parts)]
+        self.parts = [PartEditor(index, part) for index, part in enumerate(self._prior.parts)]
         chain: list[QWidget] = [self.formula.field]
         for index, editor in enumerate(self.parts):
             self._part_column.addWidget(editor)
@@ -100,10 +100,10 @@ class MixingEditor(Control):
             self.setTabOrder(before, after)
 
     def _add(self, kind: str) -> None:
-        self._offer(edits.with_part(self._mixing, kind))
+        self._offer(edits.with_part(self._prior, kind))
 
     def _remove(self, index: int) -> None:
-        self._offer(edits.without_part(self._mixing, index))
+        self._offer(edits.without_part(self._prior, index))
 
     def _entered(self, index: int, field: int, text: str, drag: object) -> None:
         try:
@@ -111,11 +111,11 @@ class MixingEditor(Control):
         except BadInput as error:
             self.refused.emit(str(error))
             return
-        mixing = self._mixing
+        prior = self._prior
         self._offer(
-            edits.with_number(mixing, index, field - 1, value) if field else edits.with_weight(mixing, index, value),
+            edits.with_number(prior, index, field - 1, value) if field else edits.with_weight(prior, index, value),
             drag,
         )
 
-    def _offer(self, mixing: Mixing, drag: object = None) -> None:
-        self.edited.emit({self._parameter.name: self._parameter.text(mixing)}, drag)
+    def _offer(self, prior: Prior, drag: object = None) -> None:
+        self.edited.emit({self._parameter.name: self._parameter.text(prior)}, drag)

@@ -3,8 +3,8 @@ import pytest
 from numpy.polynomial import Polynomial
 from scipy import optimize, stats
 
-from finetti.maths.decisions.blends import BlendPosterior, log_odds_drift, tipping_mix
 from finetti.maths.pair import Pair
+from finetti.models.blends import BlendHistory, log_odds_drift, tipping_mix
 from finetti.models.families import Normal
 
 
@@ -17,7 +17,7 @@ def test_the_drift_is_the_mean_step_under_the_blend_and_vanishes_at_the_tipping_
 
 def test_the_posterior_is_the_product_of_the_likelihoods():
     ratios = np.array([0.2, 3.0, 0.7, 9.0, 0.01])
-    posterior = BlendPosterior(np.log(ratios), lambda: None)
+    posterior = BlendHistory(np.log(ratios), lambda: None)
     product = np.prod([Polynomial([1, ratio - 1]) for ratio in ratios])
     density = product / product.integ()(1)
     np.testing.assert_allclose(posterior.density(5), density(posterior.blends), rtol=1e-4)
@@ -29,7 +29,7 @@ def test_the_posterior_is_the_product_of_the_likelihoods():
 @pytest.mark.parametrize("share", [0, 0.001, 0.4, 1])
 def test_draws_that_give_away_their_source_leave_a_beta_posterior(share):
     from_f = np.random.default_rng(1).random(3000) < share
-    posterior = BlendPosterior(np.where(from_f, 1e30, -1e30), lambda: None)
+    posterior = BlendHistory(np.where(from_f, 1e30, -1e30), lambda: None)
     ones = np.append(0, from_f.cumsum())
     exact = stats.beta(1 + ones, 1 + np.arange(3001) - ones)
     for ours, theirs in (

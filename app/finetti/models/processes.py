@@ -9,12 +9,14 @@ from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
-from scipy.special import log_expit, logit
 
 from finetti.maths.arrays import Floats, floats
 from finetti.maths.pair import Pair
 from finetti.maths.urns.urn import Urn
 from finetti.maths.walks.quantiles import draw_at
+from finetti.models.data import Scores
+from finetti.models.learner import Learner
+from finetti.models.prior import Prior, point
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,11 +64,14 @@ class PickedOnce:
         return draw_at(self.pair.f if rng.random() < self.prior else self.pair.g, rng.random(length))
 
     def read(self, draws: Floats) -> Reading:
-        log_odds = logit(self.prior) + _totals(self.pair.log_ratio(draws))
-        by_f = log_expit(log_odds[..., :-1]) + self.pair.f.log_density_at_coordinate(draws)
-        return Reading(
-            np.logaddexp(by_f, log_expit(-log_odds[..., :-1]) + self.pair.g.log_density_at_coordinate(draws)), log_odds
-        )
+        # θ is 1 if nature picked f. Likelihoods are taken over g's, which keeps the digits of laws that are close.
+        ratios = _totals(self.pair.log_ratio(draws))
+        prior = Prior((self.prior, 1 - self.prior), (point(1), point(0)))
+        learner = Learner(prior, Scores(np.stack([ratios, np.zeros_like(ratios)], axis=-1)))
+        in_f, in_g = np.moveaxis(learner.log_weights, -1, 0)
+        by_f = in_f[..., :-1] + self.pair.f.log_density_at_coordinate(draws)
+        by_g = in_g[..., :-1] + self.pair.g.log_density_at_coordinate(draws)
+        return Reading(np.logaddexp(by_f, by_g), in_f - in_g)
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,11 @@ import pytest
 from scipy import stats
 from scipy.special import expit
 
-from finetti.maths.exchangeability.processes import Coin, FromUrn, PickedOnce, StickyChain, Trend
 from finetti.maths.pair import Pair
 from finetti.maths.seeds import generator
 from finetti.maths.urns.urn import Urn
 from finetti.models.families import Beta
+from finetti.models.processes import Coin, FromUrn, PickedOnce, StickyChain, Trend
 
 COLOURED = [Coin(0.3), FromUrn(Urn(2, 3, 2)), FromUrn(Urn(4, 4, -1)), StickyChain(0.8)]
 

@@ -8,6 +8,9 @@ from scipy.special import expit
 from finetti.maths.arrays import Floats
 from finetti.maths.log_odds.sums import Checkpoint
 from finetti.maths.pair import Pair
+from finetti.models.data import Scores
+from finetti.models.learner import Learner
+from finetti.models.prior import Prior, point
 
 _BLOCK = 64
 _FEWEST_NODES = 400
@@ -24,10 +27,11 @@ def tipping_mix(pair: Pair) -> float:
     return pair.kl_gf / total if total > 0 else math.nan
 
 
-class BlendPosterior:
-    """From a flat prior, the density of α after n draws is in proportion to ∏ (α ℓᵢ + 1 − α).
+class BlendHistory:
+    """A learner with a flat prior on α, after each draw. The likelihood is ∏ (α ℓᵢ + 1 − α).
 
-    The nodes are even in θ = arcsin √α, where its standard deviation is about 1 / (2√n) at the least, even at the ends.
+    The prior's points are even in arcsin √α, where the standard deviation is about 1 / (2√n) at the least, even at
+    the ends.
     """
 
     def __init__(self, log_ratios: Floats, checkpoint: Checkpoint) -> None:
@@ -36,16 +40,17 @@ class BlendPosterior:
         self._spacing = math.pi / 2 / count
         self.blends: Floats = np.sin((np.arange(count) + 0.5) * self._spacing) ** 2
         self._widths = np.diff(np.sin(np.arange(count + 1) * self._spacing) ** 2)
-        # The log likelihood at the start of each block of draws.
-        self._resumed = [np.zeros(count)]
+        flat = Prior(tuple(self._widths.tolist()), tuple(map(point, self.blends.tolist())))
+        # The learner at the start of each block of draws.
+        self._resumed = [Learner(flat, Scores(np.zeros(count)))]
         # The greatest density at any date.
         self.peak = 1.0
         summaries = [np.array([[0.5], [0.05], [0.95]])]
         for first in range(0, len(log_ratios), _BLOCK):
             checkpoint()
-            logs = self._resumed[-1] + self._log_likelihoods(first, first + _BLOCK).cumsum(axis=0)
-            self._resumed.append(logs[-1].copy())
-            masses = self._masses(logs)
+            logs = self._log_likelihoods(first, first + _BLOCK).cumsum(axis=0)
+            masses = self._resumed[-1].after(Scores(logs)).weights
+            self._resumed.append(self._resumed[-1].after(Scores(logs[-1])))
             self.peak = max(self.peak, float((masses.max(axis=0) / self._widths).max()))
             summaries.append(np.array([np.einsum("ij,j->i", masses, self.blends), *self._quantiles(masses)]))
         # After 0, 1, 2, … draws: the mean of α, and its 5% and 95% quantiles.
@@ -54,17 +59,13 @@ class BlendPosterior:
     def density(self, draws: int) -> Floats:
         """At `blends`."""
         block = draws // _BLOCK
-        logs = self._resumed[block] + self._log_likelihoods(block * _BLOCK, draws).sum(axis=0)
-        return np.asarray(self._masses(logs) / self._widths)
+        since = Scores(self._log_likelihoods(block * _BLOCK, draws).sum(axis=0))
+        return np.asarray(self._resumed[block].after(since).weights / self._widths)
 
     def _log_likelihoods(self, first: int, last: int) -> Floats:
         """Each draw's is divided by ℓ + 1, which keeps it finite."""
         steps = self._log_ratios[first:last, None]
         return np.asarray(np.log(self.blends * expit(steps) + (1 - self.blends) * expit(-steps)))
-
-    def _masses(self, logs: Floats) -> Floats:
-        masses = self._widths * np.exp(np.maximum(logs - logs.max(axis=-1, keepdims=True), -200))
-        return np.asarray(masses / masses.sum(axis=-1, keepdims=True))
 
     def _quantiles(self, masses: Floats) -> Floats:
         levels, rows = np.array([[0.05], [0.95]]), np.arange(len(masses))
