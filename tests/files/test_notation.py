@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from finetti.document.marking import answer_in, live_text, mark
+from finetti.document.marking import answer_in, live_texts, mark
 from finetti.document.notes import MAX_BLOCKS, MAX_FORMULAS, AnswerKey, Span, read_notes, spans_in
 from helpers import compute
 
@@ -23,7 +23,12 @@ def test_blocks():
         ("fold", "Derivation", 1),
         ("text", "", 1),
     ]
-    assert blocks[2].source == AnswerKey("a", "b", "{c}")
+    assert blocks[2].answer_key == AnswerKey("a", "b", "{c}")
+
+
+def test_questions_with_one_wording_have_different_names():
+    blocks = read_notes("Question: And now?\nAnswer: a\n" * 2)
+    assert [block.name for block in blocks] == ["And now?", "And now? (2)"]
 
 
 def test_spans():
@@ -110,4 +115,4 @@ def test_looking_up_a_result():
         AnswerKey("under_f", "belief", "{nothing}"),
     ):
         assert answer_in(result, source) is None
-    assert [live_text(name, result) for name in ("prior", "under_f_at_prior", "values")] == ["0.3", "1.14", None]
+    assert live_texts(("prior", "under_f_at_prior", "values"), result) == {"prior": "0.3", "under_f_at_prior": "1.14"}

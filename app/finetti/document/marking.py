@@ -1,14 +1,16 @@
 """What notes may read from a result, and the marking of a typed answer. Names are looked up, never evaluated."""
 
 import math
+from collections.abc import Collection
 from typing import Literal
 
 import numpy as np
 
+from finetti.core.plain_values import plain
+from finetti.core.settings import Settings
 from finetti.core.typed_numbers import read_count, read_real
 from finetti.core.wording import number
 from finetti.document.notes import AnswerKey
-from finetti.files.report import strict
 from finetti.studies.study import Result
 
 Answer = bool | int | float | str
@@ -19,38 +21,39 @@ _ROUNDING = 1e-15
 _LONGEST_WORDS = 80
 
 
-def live_text(name: str, result: Result) -> str | None:
-    """How the setting or value of this name reads, if there is one."""
-    for parameter in result.settings:
-        if parameter.name == name:
-            text = parameter.text(result.settings[parameter])
-            return text.replace("-", "−") if len(text) <= _LONGEST_WORDS else None
-    value = answer_in(result, AnswerKey(name))
-    return None if value is None else answer_text(value, _DIGITS)
+def setting_texts(names: Collection[str], settings: Settings) -> dict[str, str]:
+    return {each.name: each.text(settings[each]).replace("-", "−") for each in settings if each.name in names}
 
 
-def answer_in(result: Result, source: AnswerKey) -> Answer | None:
+def live_texts(names: Collection[str], result: Result) -> dict[str, str]:
+    """How each of these settings or values reads. A name that is neither is left out."""
+    texts = setting_texts(names, result.settings)
+    for name in names:
+        if name not in texts and (value := answer_in(result, AnswerKey(name))) is not None:
+            texts[name] = answer_text(value, _DIGITS)
+    return texts
+
+
+def answer_in(result: Result, answer_key: AnswerKey) -> Answer | None:
     """None where the result has no such entry, or it is undefined."""
-    value = strict(_entry(result, source) if source.key else result.values().get(source.name))
-    if value in ("inf", "-inf"):
-        return float(str(value))
+    value = plain(_entry(result, answer_key) if answer_key.key_column else result.values().get(answer_key.name))
     return value if isinstance(value, Answer) else None
 
 
-def _entry(result: Result, source: AnswerKey) -> object:
+def _entry(result: Result, answer_key: AnswerKey) -> object:
     table = result.table()
-    if source.name not in table or source.key not in table:
+    if answer_key.name not in table or answer_key.key_column not in table:
         return None
-    keys, at = np.asarray(table[source.key]), source.at
+    keys, at = np.asarray(table[answer_key.key_column]), answer_key.at
     if at.startswith("{") and at.endswith("}"):
-        at = live_text(at[1:-1], result) or at
+        at = live_texts([at[1:-1]], result).get(at[1:-1], at)
     if keys.dtype.kind in "iuf":
         whole = read_count(at)
         wanted = read_real(at) if whole is None else float(whole)
         rows = np.flatnonzero(np.isclose(keys, math.nan if wanted is None else wanted, rtol=1e-12, atol=0))
     else:
         rows = np.flatnonzero(keys.astype(str) == at)
-    return table[source.name][rows[0]] if len(rows) else None
+    return table[answer_key.name][rows[0]] if len(rows) else None
 
 
 def answer_text(answer: Answer, digits: int = _DIGITS + 1) -> str:

@@ -7,13 +7,15 @@ Each line is a paragraph.
     Try: …                            something to do
     Hint: …   Derivation: …           folded away, with the lines that follow up to a blank one
     Question: …                       followed by one of the next two
-    Answer: covariance                checked against that value of the live result
+    Answer: covariance                checked against that value of the result (see questions.py)
     Answer: next_red where reds = 3   or against that row of its table; the 3 may be a {setting}
 """
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 # Past these, the rest of the notes is shown as it was typed.
@@ -42,10 +44,10 @@ Line = tuple[Span, ...]
 
 @dataclass(frozen=True)
 class AnswerKey:
-    """Where a result holds an answer: a named value, or a column's entry in the row where `key` equals `at`."""
+    """Where a result holds an answer: a named value, or a column's entry in the row where `key_column` equals `at`."""
 
     name: str
-    key: str = ""
+    key_column: str = ""
     at: str = ""
 
 
@@ -54,30 +56,41 @@ class Block:
     kind: Literal["text", "try", "fold", "question"]
     lines: tuple[Line, ...]
     title: str = ""
-    source: AnswerKey | None = None
+    answer_key: AnswerKey | None = None
+    # What a question's answer is saved under: its wording, so that edits to other lines leave the two together.
+    name: str = ""
 
 
-def read_notes(notes: str) -> list[Block]:
+@lru_cache(maxsize=8)
+def read_notes(notes: str) -> tuple[Block, ...]:
     blocks, formulas = [], 0
-    for opener, rows, source in _groups([row.strip() for row in notes.strip().splitlines()]):
+    asked: Counter[str] = Counter()
+    for opener, rows, answer_key in _groups([row.strip() for row in notes.strip().splitlines()]):
         lines = []
         for row in rows:
             line = tuple(_spans(row))
             formulas += sum(span.kind in ("formula", "display") for span in line)
             lines.append(line if formulas <= MAX_FORMULAS or not row else (Span("text", row),))
-        if opener == "Question":
-            blocks.append(Block("question", tuple(lines), opener, source))
+        if answer_key:
+            wording = " ".join(rows) or opener
+            asked[wording] += 1
+            name = wording if asked[wording] == 1 else f"{wording} ({asked[wording]})"
+            blocks.append(Block("question", tuple(lines), opener, answer_key, name))
         else:
             blocks.append(Block("try" if opener == "Try" else "fold" if opener else "text", tuple(lines), opener))
-    return blocks
+    return tuple(blocks)
 
 
 def has_question(notes: str) -> bool:
-    return "Question:" in notes and any(block.source for block in read_notes(notes))
+    return "Question:" in notes and any(block.answer_key for block in read_notes(notes))
 
 
-def spans_in(blocks: list[Block]) -> list[Span]:
+def spans_in(blocks: Iterable[Block]) -> list[Span]:
     return [span for block in blocks for line in block.lines for span in line]
+
+
+def live_names(blocks: Iterable[Block]) -> set[str]:
+    return {span.text for span in spans_in(blocks) if span.kind == "live"}
 
 
 def _groups(rows: list[str]) -> Iterator[tuple[str, list[str], AnswerKey | None]]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from finetti.core.errors import BadInput
 from finetti.core.wording import quoted
+from finetti.document.questions import check_question, difference_from_picture, question_scene
 from finetti.document.scene import Scene
 from finetti.engine.workers import Workers
 from finetti.files.atomic import replacing
@@ -32,33 +33,39 @@ def handout_job(path: Path, scenes: Sequence[Scene], title: str) -> Job:
                 try:
                     span = index / len(scenes), (index + 0.5) / len(scenes)
                     result = yield from final_result(scene, workers, span=span)
+                    asked = question_scene(scene)
+                    check_question(scene, asked)
+                    at_hand = result if asked.view == scene.view else None
+                    for_notes = yield from final_result(asked, workers, at_hand, span=(span[1], span[1]))
                 except BadInput as error:
                     raise BadInput(f"Scene {index + 1}, {quoted(scene.heading)}: {error}") from error
                 if index:
                     pages.new_page()
-                _write_scene(pages, index + 1, scene, result, workers)
+                _write_picture(pages, index + 1, scene, result)
+                if difference := difference_from_picture(scene, asked):
+                    pages.text(plain_block(difference, LIGHT.muted, pages.width))
+                if scene.notes:
+                    pages.text(printed_notes(scene.notes, for_notes, LIGHT.ink, pages.width, workers.checkpoint))
                 yield (index + 1) / len(scenes)
 
     return job
 
 
-def _write_scene(pages: Pages, number: int, scene: Scene, result: Result, workers: Workers) -> None:
+def _write_picture(pages: Pages, number: int, scene: Scene, result: Result) -> None:
     step = shown_step(scene, result)
     pages.text(plain_block(f"{number}. {scene.heading}", LIGHT.ink, pages.width, 20, bold=True), gap=12)
     pages.figure(scene, result, gap=0)
     pages.sentence(result.sentence(step), gap=2)
-    pages.text(plain_block(_recipe(scene, result, step), LIGHT.muted, pages.width, 10), gap=22)
-    if scene.notes:
-        pages.text(printed_notes(scene.notes, result, LIGHT.ink, pages.width, workers.checkpoint))
+    pages.text(plain_block(_settings_line(scene, result, step), LIGHT.muted, pages.width, 10), gap=22)
 
 
-def _recipe(scene: Scene, result: Result, step: int) -> str:
+def _settings_line(scene: Scene, result: Result, step: int) -> str:
     """What a reader would set to get the same picture."""
     entry, settings = CATALOGUE[scene.view], result.settings
     parts = [f"{entry.section} › {entry.title}", *([result.step_label(step)] if result.steps else [])]
     for parameter in settings:
         text = parameter.text(settings[parameter])
-        shown = parameter.place != "figure" and (parameter.shown_when is None or parameter.shown_when(settings))
+        shown = parameter.place != "figure" and settings.shows(parameter)
         if shown and 0 < len(text) <= _LONGEST_SETTING:
             parts.append(f"{parameter.name} = {text}")
     return "  ·  ".join(part.replace(" ", "\N{NO-BREAK SPACE}") for part in parts)

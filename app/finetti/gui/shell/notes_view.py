@@ -1,19 +1,23 @@
 """The notes on screen."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
-from finetti.document.marking import live_text
-from finetti.document.notes import Span, read_notes, spans_in
+from finetti.document.marking import answer_in, live_texts, setting_texts
+from finetti.document.notes import Span, live_names, read_notes, spans_in
+from finetti.document.questions import difference_from_picture
+from finetti.document.scene import Scene
 from finetti.engine.workers import Workers
 from finetti.gui.shell.note_widgets import BlockWidget, Question, block_widget
+from finetti.gui.shell.notes_result import NotesResult
 from finetti.gui.tasks import TaskRunner
 from finetti.gui.text.formulas import Formulas, typeset_all
-from finetti.gui.text.passage import Substitutions
+from finetti.gui.text.notes_text import Substitutions
 from finetti.gui.theme import LIGHT, Theme
 from finetti.studies.study import Result
 
@@ -22,6 +26,7 @@ _STYLE = """
 #opener {{ background: none; border-color: transparent; text-align: left; padding: 2px; color: {0.muted}; }}
 #opener:hover, #opener:checked {{ color: {0.ink}; }}
 #opener:focus {{ border-color: {0.ink}; }}
+#difference {{ color: {0.muted}; }}
 #verdict[outcome="right"] {{ color: {0.green}; font-weight: 600; }}
 #verdict[outcome="wrong"] {{ color: {0.alert}; }}
 """
@@ -32,51 +37,81 @@ def _typeset(spans: list[Span], workers: Workers) -> Iterator[Formulas]:
 
 
 class NotesView(QScrollArea):
+    # With the question's name, and the text in its field.
+    answered = Signal(str, str)
+    picture_wanted = Signal()
+
     def __init__(self) -> None:
         super().__init__(widgetResizable=True)
         self.setAccessibleName("Notes")
         self.blocks: list[BlockWidget] = []
-        self._notes, self._theme = "", LIGHT
-        self._result: Result | None = None
+        self._questions: list[Question] = []
+        self._scene, self._theme = Scene(), LIGHT
+        self._pictured: Result | None = None
         self._names: set[str] = set()
-        self._filling = Substitutions()
+        self._substitutions = Substitutions()
         self._typesetter = TaskRunner(self)
+        self._model = NotesResult(self)
+        self._model.finished.connect(self._show_numbers)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setStyleSheet(_STYLE.format(self._theme))
 
     @property
-    def typesetting(self) -> bool:
-        return self._typesetter.busy
+    def busy(self) -> bool:
+        return self._typesetter.busy or self._model.busy
 
-    def display(self, notes: str, result: Result | None, theme: Theme) -> None:
-        """`result` is None while the current settings have no finished result."""
-        rewritten, restyled = notes != self._notes, theme != self._theme
-        if not (rewritten or restyled or result is not self._result):
-            return
-        if restyled:
+    def display(self, scene: Scene, pictured: Result | None, theme: Theme, *, on_show: bool = True) -> None:
+        """`pictured` is None while the scene's settings have no finished result, or the scene is not `on_show`."""
+        before, self._scene, self._pictured = self._scene, scene, pictured
+        if theme != self._theme:
             self._theme = theme
             self.setStyleSheet(_STYLE.format(theme))
-        if rewritten:
-            self._rebuild(notes)
-        if rewritten or result is not self._result:
-            self._result = result
-            for block in self.blocks:
-                if isinstance(block, Question):
-                    block.mark_against(result)
+            self._fill(self._substitutions)
+        if scene.notes != before.notes or scene.identity is not before.identity:
+            self._rebuild(scene.notes)
+        for question in self._questions:
+            question.show_typed(scene.answers.get(question.name, ""))
+        if self._names or self._questions:
+            self._model.follow(scene, pictured, on_show=on_show)
+            self._show_numbers()
+        else:
+            self._model.clear()
+
+    def _show_numbers(self) -> None:
+        model = self._model
+        for question in self._questions:
+            question.mark_against(model.result, model.problem)
         # Until the next result the words keep their last numbers, or a dragged slider would make them jump about.
-        live = self._filling.live
-        if result is not None:
-            live = {name: text for name in self._names if (text := live_text(name, result)) is not None}
-        if restyled or live != self._filling.live:
-            self._fill(Substitutions(self._filling.formulas, live))
+        if model.result is not None:
+            live = live_texts(self._names, model.result)
+        elif model.problem:
+            live = dict.fromkeys(self._names, "…") | setting_texts(self._names, model.asked.settings())
+        else:
+            return
+        if live != self._substitutions.live:
+            self._fill(replace(self._substitutions, live=live))
+        self._show_difference()
+
+    def _show_difference(self) -> None:
+        """Only under a question to which the picture would give another answer."""
+        result, pictured = self._model.result, self._pictured
+        difference = difference_from_picture(self._scene, self._model.asked) if result else ""
+        if difference and pictured is None:
+            return
+        for question in self._questions:
+            key = question.answer_key
+            misleads = difference and result and pictured and answer_in(pictured, key) != answer_in(result, key)
+            question.show_difference(difference if misleads else "")
 
     def _rebuild(self, notes: str) -> None:
         blocks = read_notes(notes)
-        spans = spans_in(blocks)
-        self._notes, self._names = notes, {span.text for span in spans if span.kind == "live"}
-        self._filling = Substitutions(self._filling.formulas, dict.fromkeys(self._names, "…"))
+        self._names = live_names(blocks)
         self.blocks = [block_widget(block) for block in blocks]
+        self._questions = [block for block in self.blocks if isinstance(block, Question)]
+        for question in self._questions:
+            question.answered.connect(self.answered)
+            question.restore.clicked.connect(self.picture_wanted)
         page = QWidget()
         column = QVBoxLayout(page)
         column.setContentsMargins(0, 2, 4, 8)
@@ -85,10 +120,11 @@ class NotesView(QScrollArea):
             column.addWidget(block)
         column.addStretch(1)
         self._fit(page)
-        self._fill(self._filling)
+        self._fill(replace(self._substitutions, live=dict.fromkeys(self._names, "…")))
         self.setWidget(page)
         page.setAutoFillBackground(False)
         self._typesetter.cancel()
+        spans = spans_in(blocks)
         if any(span.kind in ("formula", "display") for span in spans):
             self._typesetter.start(partial(_typeset, spans), self._show_formulas)
 
@@ -102,9 +138,9 @@ class NotesView(QScrollArea):
             self._fit(page)
 
     def _show_formulas(self, formulas: Formulas) -> None:
-        self._fill(Substitutions(formulas, self._filling.live))
+        self._fill(replace(self._substitutions, formulas=formulas))
 
-    def _fill(self, filling: Substitutions) -> None:
-        self._filling = filling
+    def _fill(self, substitutions: Substitutions) -> None:
+        self._substitutions = substitutions
         for block in self.blocks:
-            block.passage.fill(filling, self._theme.ink)
+            block.text.fill(substitutions, self._theme.ink)

@@ -17,11 +17,12 @@ from PySide6.QtWidgets import (
 )
 
 from finetti.core.errors import BadInput
+from finetti.document.questions import difference_from_picture, question_scene, with_question_picture
 from finetti.document.scene import LONGEST_NOTES, LONGEST_TITLE
 from finetti.gui.controls.text import Field, is_undo_or_redo
 from finetti.gui.controls.widgets import configured
 from finetti.gui.shell.notes_view import NotesView
-from finetti.gui.shell.open_document import Document
+from finetti.gui.shell.open_document import OpenDocument
 from finetti.gui.theme import Theme
 from finetti.studies.study import Result
 
@@ -42,7 +43,7 @@ class NotesEditor(QPlainTextEdit):
 
 
 class ScenesPanel(QFrame):
-    def __init__(self, document: Document, actions: list[QAction]) -> None:
+    def __init__(self, document: OpenDocument, actions: list[QAction]) -> None:
         super().__init__()
         self.setObjectName("side")
         self._document = document
@@ -68,6 +69,7 @@ class ScenesPanel(QFrame):
             NotesEditor(tabChangesFocus=True, undoRedoEnabled=False), accessibleName="Notes", visible=False
         )
         self.editor.setPlaceholderText(_NOTATION)
+        self.pose = configured(QPushButton("Set the questions on this picture"), visible=False)
         self.notes = NotesView()
         naming = QHBoxLayout()
         naming.addWidget(self.title, stretch=1)
@@ -78,13 +80,18 @@ class ScenesPanel(QFrame):
         column.addWidget(self.scenes)
         column.addLayout(naming)
         column.addWidget(self.editor, stretch=1)
+        column.addWidget(self.pose)
         column.addWidget(self.notes, stretch=1)
         self.scenes.currentRowChanged.connect(document.go_to)
+        self.scenes.itemClicked.connect(lambda item: document.go_to(self.scenes.row(item)))
         self.scenes.itemDoubleClicked.connect(self.rename)
         self.scenes.model().rowsMoved.connect(self._dragged, Qt.ConnectionType.QueuedConnection)
         self.title.textEdited.connect(self._retitled)
         self.editor.textChanged.connect(self._rewritten)
         self.edit_notes.toggled.connect(self._toggle_editor)
+        self.pose.clicked.connect(self._pose_questions)
+        self.notes.answered.connect(document.set_answer)
+        self.notes.picture_wanted.connect(self._show_question_picture)
         document.changed.connect(self.display)
 
     def rename(self) -> None:
@@ -108,20 +115,36 @@ class ScenesPanel(QFrame):
         if self.editor.toPlainText() != lecture.scene.notes:
             with QSignalBlocker(self.editor):
                 self.editor.setPlainText(lecture.scene.notes)
+        self._offer_to_pose()
 
     def show_notes(self, result: Result | None, theme: Theme) -> None:
-        self.notes.display(self._document.scene.notes, result, theme)
+        document = self._document
+        self.notes.display(document.lecture.scene, result, theme, on_show=not document.looking_around)
+
+    def _offer_to_pose(self) -> None:
+        scene = self._document.lecture.scene
+        editing = self.edit_notes.isChecked()
+        self.pose.setVisible(editing and bool(difference_from_picture(scene, question_scene(scene))))
+
+    def _pose_questions(self) -> None:
+        lecture = self._document.lecture
+        self._document.edit(lecture.with_scene(replace(lecture.scene, posed=None)))
+
+    def _show_question_picture(self) -> None:
+        lecture = self._document.lecture
+        self._document.edit(lecture.with_scene(with_question_picture(lecture.scene)))
 
     def _toggle_editor(self, editing: bool) -> None:
         self.edit_notes.setText("Done" if editing else "Edit notes")
         self.editor.setVisible(editing)
+        self._offer_to_pose()
         if editing:
             self.editor.setFocus()
 
     def _retitled(self, title: str) -> None:
         # Every key goes straight to the document, so nothing is ever half entered.
         self.title.setModified(False)
-        self._document.edit_scene(replace(self._document.scene, title=title), "title")
+        self._document.set_title(title)
 
     def _rewritten(self) -> None:
         notes = self.editor.toPlainText()
@@ -129,7 +152,7 @@ class ScenesPanel(QFrame):
             self.display()
             raise BadInput(f"The notes of a scene can hold {LONGEST_NOTES:,} characters, not {len(notes):,}.")
         # Each line is one step of undo.
-        self._document.edit_scene(replace(self._document.scene, notes=notes), ("notes", notes.count("\n")))
+        self._document.set_notes(notes, ("notes", notes.count("\n")))
 
     def _dragged(self, _: QModelIndex, index: int, __: int, ___: QModelIndex, before: int) -> None:
         self._headings = []

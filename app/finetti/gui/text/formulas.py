@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from xml.etree.ElementTree import Element
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainterPath
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPainterPath
 
 from finetti.document.notes import Span
 
@@ -38,6 +38,18 @@ class Formula:
     # At size `EM`, with the baseline at y = 0.
     outlines: tuple[QPainterPath, ...]
     box: QRectF
+    # Set large, to stand centred on a line of its own.
+    display: bool
+
+    def paint(self, painter: QPainter, start: QPointF, scale: float) -> None:
+        """In the pen's colour, from `start` on the baseline."""
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(start.x() - scale * self.box.left(), start.y())
+        painter.scale(scale, scale)
+        for outline in self.outlines:
+            painter.fillPath(outline, painter.pen().color())
+        painter.restore()
 
 
 # None for a formula that cannot be set, which is then shown as it was typed.
@@ -56,7 +68,7 @@ def typeset_all(spans: Iterable[Span], checkpoint: Callable[[], None]) -> Formul
 
 @lru_cache(maxsize=512)
 def typeset(latex: str, *, display: bool) -> Formula | None:
-    with _rationed(sys.maxsize):
+    with _limited_calls(sys.maxsize):
         import ziamath
         from latex2mathml.symbols_parser import convert_symbol
 
@@ -67,7 +79,7 @@ def typeset(latex: str, *, display: bool) -> Formula | None:
     # The converter would pass angle brackets on as markup.
     latex = latex.replace("<", r"\lt ").replace(">", r"\gt ")
     try:
-        with _ONE_AT_A_TIME, _rationed(_CALLS_TO_START + _CALLS_PER_CHARACTER * len(latex)):
+        with _ONE_AT_A_TIME, _limited_calls(_CALLS_TO_START + _CALLS_PER_CHARACTER * len(latex)):
             svg = ziamath.Latex(latex, size=EM, inline=not display, margin=0).svgxml()
         outlines = tuple(_outline(shape) for shape in svg if shape.tag in ("path", "rect"))
     # Malformed LaTeX surfaces as almost any kind of error.
@@ -76,11 +88,11 @@ def typeset(latex: str, *, display: bool) -> Formula | None:
     box = QRectF()
     for outline in outlines:
         box |= outline.boundingRect()
-    return Formula(outlines, box) if 0 < max(box.width(), -box.top(), box.bottom()) < _LARGEST else None
+    return Formula(outlines, box, display) if 0 < max(box.width(), -box.top(), box.bottom()) < _LARGEST else None
 
 
 @contextmanager
-def _rationed(calls: int) -> Iterator[None]:
+def _limited_calls(calls: int) -> Iterator[None]:
     """Raise once this thread has made so many calls and returns: each nested bracket doubles ziamath's work.
 
     Meanwhile it often hands over the GIL, or the GUI thread would wait 5 ms for it many times a frame.

@@ -1,58 +1,142 @@
-"""Wrapped text that can be broken over pages."""
+"""The one text layout: wrapped words and formulas, for the screen and for pages."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QPainter, QTextDocument, QTextLine
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QTextCharFormat, QTextCursor, QTextDocument, QTextLine
 
+from finetti.gui.text.formulas import EM, Formula
 from finetti.gui.theme import font, tint
+
+NO_BREAK = "\N{NO-BREAK SPACE}"
+_NEW_LINE = "\N{LINE SEPARATOR}"
+# The formulas' typeface has smaller letters than the text's.
+_FORMULA_SIZE = 1.16
+# In multiples of the text's size. The middle of a line is this far above its baseline.
+_MIDDLE, _CLEARANCE, _PARAGRAPH_GAP, _BLANK_LINE = 0.35, 0.18, 0.35, 0.4
+# In pixels, on either side of a formula.
+_PADDING = 1
+
+
+@dataclass(frozen=True)
+class Words:
+    text: str
+    bold: bool = False
+    colour: str = ""
+
+
+# A blank line is empty.
+Paragraph = Sequence[Words | Formula]
 
 
 @dataclass(frozen=True)
 class _Line:
-    line: QTextLine
-    # Of its paragraph.
-    origin: QPointF
-
-    @property
-    def bottom(self) -> float:
-        return self.origin.y() + self.line.rect().bottom()
+    text: QTextLine
+    top: float
+    baseline: float
+    bottom: float
+    # Each with its left edge.
+    formulas: Sequence[tuple[Formula, float]]
 
 
 class TextBlock:
-    def __init__(self, document: QTextDocument, width: float, colour: str) -> None:
-        document.setDocumentMargin(0)
-        document.setUseDesignMetrics(True)
-        document.setTextWidth(width)
-        self._document, self._colour = document, colour
-        self.height = document.size().height()
-        self._lines = list(self._laid_out())
+    """The document styles and wraps the words. A formula is painted over a space that is widened to fit it.
 
-    def _laid_out(self) -> Iterator[_Line]:
-        block = self._document.begin()
-        while block.isValid():
-            layout = block.layout()
-            for index in range(layout.lineCount()):
-                yield _Line(layout.lineAt(index), layout.position())
-            block = block.next()
+    As an inline object it could be parted from the comma after it.
+    """
+
+    def __init__(
+        self, paragraphs: Sequence[Paragraph], colour: str, width: float, size: int = 13, leading: float = 1.25
+    ) -> None:
+        self.width, self.height = width, 0.0
+        self._colour, self._size, self._leading = colour, size, leading
+        self._document = QTextDocument(undoRedoEnabled=False, useDesignMetrics=True, documentMargin=0)
+        self._document.setDefaultFont(font(size))
+        # By their position in the document.
+        self._formulas: dict[int, Formula] = {}
+        cursor = QTextCursor(self._document)
+        for index, paragraph in enumerate(paragraphs):
+            if index:
+                cursor.insertBlock()
+            for piece in paragraph:
+                if isinstance(piece, Formula):
+                    self._leave_room(cursor, piece)
+                else:
+                    cursor.insertText(piece.text.replace("\n", _NEW_LINE), _style(piece.bold, piece.colour))
+        self._document.setTextWidth(width)
+        self._lines = list(self._stacked_lines())
 
     def line_ends(self) -> list[float]:
         """The heights at which a page may break."""
         return [line.bottom for line in self._lines]
 
     def paint(self, painter: QPainter, left: float, top: float, part: tuple[float, float] | None = None) -> None:
-        """All of it, or the lines between two of its `line_ends`, from (left, top) down."""
+        """All of it, or the lines that reach between two of its heights, from (left, top) down."""
         start, end = part or (0, math.inf)
         painter.setPen(tint(self._colour))
         for line in self._lines:
-            if start < line.bottom <= end:
-                line.line.draw(painter, line.origin + QPointF(left, top - start))
+            if line.bottom > start and line.top < end:
+                baseline = top - start + line.baseline
+                line.text.draw(painter, QPointF(left, baseline - line.text.y() - line.text.ascent()))
+                for formula, indent in line.formulas:
+                    formula.paint(painter, QPointF(left + indent, baseline), self._scale(formula))
+
+    def _leave_room(self, cursor: QTextCursor, formula: Formula) -> None:
+        self._formulas[cursor.position()] = formula
+        space = QFontMetricsF(font(self._size)).horizontalAdvance(NO_BREAK)
+        style = QTextCharFormat()
+        style.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
+        style.setFontLetterSpacing(formula.box.width() * self._scale(formula) + 2 * _PADDING - space)
+        cursor.insertText(NO_BREAK, style)
+
+    def _scale(self, formula: Formula) -> float:
+        """A wide formula shrinks to fit."""
+        return min(_FORMULA_SIZE * self._size / EM, (self.width - 3 * _PADDING) / max(formula.box.width(), 1))
+
+    def _stacked_lines(self) -> Iterator[_Line]:
+        block = self._document.begin()
+        while block.isValid():
+            # Asking for its size makes the document wrap it.
+            self._document.documentLayout().blockBoundingRect(block)
+            if self.height:
+                self.height += self._size * (_PARAGRAPH_GAP if block.text() else _BLANK_LINE)
+            if block.text():
+                layout = block.layout()
+                for index in range(layout.lineCount()):
+                    yield self._add_line(layout.lineAt(index), block.position())
+            block = block.next()
+
+    def _add_line(self, text: QTextLine, paragraph_start: int) -> _Line:
+        above, below = (self._size * (self._leading / 2 + side * _MIDDLE) for side in (1, -1))
+        formulas = []
+        for position in range(text.textStart(), text.textStart() + text.textLength()) if self._formulas else ():
+            if formula := self._formulas.get(paragraph_start + position):
+                scale, clearance = self._scale(formula), _CLEARANCE * self._size * (2 if formula.display else 1)
+                above = max(above, clearance - scale * formula.box.top())
+                below = max(below, clearance + scale * formula.box.bottom())
+                centred = (self.width - scale * formula.box.width()) / 2
+                formulas.append((formula, centred if formula.display else _left(text, position) + _PADDING))
+        top, self.height = self.height, self.height + above + below
+        return _Line(text, top, round(top + above), self.height, formulas)
 
 
 def plain_block(text: str, colour: str, width: float, size: int = 13, bold: bool = False) -> TextBlock:
-    document = QTextDocument()
-    document.setDefaultFont(font(size, bold))
-    document.setPlainText(text)
-    return TextBlock(document, width, colour)
+    return TextBlock([[Words(text, bold)]], colour, width, size)
+
+
+@cache
+def _style(bold: bool, colour: str) -> QTextCharFormat:
+    style = QTextCharFormat()
+    if bold:
+        style.setFontWeight(QFont.Weight.DemiBold)
+    if colour:
+        style.setForeground(tint(colour))
+    return style
+
+
+def _left(line: QTextLine, position: int) -> float:
+    """Of the character at `position`, whichever way its text runs."""
+    return float(min(line.cursorToX(position, edge)[0] for edge in QTextLine.Edge))  # type: ignore[index]
