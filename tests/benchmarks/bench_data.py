@@ -82,11 +82,13 @@ def _shuffles():
         compute("data-order", data=dataset, shuffles=10_000)
 
     def statistics(ranks, axis):
-        """All four in one call, so that SciPy too shuffles only once. It takes back just one."""
+        """All six in one call, so that SciPy too shuffles only once. It takes back just one."""
         above = ranks > 0
         runs = 1 + (above[..., 1:] != above[..., :-1]).sum(axis)
         serial = np.vecdot(ranks[..., 1:], ranks[..., :-1])
-        kept[:] = runs, serial, ranks @ places
+        distances = ranks**2 - (1000**2 - 1) / 12
+        sums = distances.cumsum(axis)
+        kept[:] = runs, serial, ranks @ places, np.abs(sums).max(axis), np.vecdot(distances[..., 11:], sums[..., :-11])
         return np.abs(ranks.cumsum(axis)).max(axis)
 
     def theirs():
@@ -107,3 +109,8 @@ def _false_alarms():
         yield row(f"order: {name}", false_alarms.order_rate(*case, TRIALS), TRIALS)
     for name, case in (false_alarms.FIT_CASES | false_alarms.LONG_FIT_CASES).items():
         yield row(f"fit: {name}", false_alarms.fit_rate(*case, TRIALS // 4), TRIALS // 4)
+    for name, draw in false_alarms.POWER_CASES.items():
+        yield Row(f"alarms, order: {name}", f"{false_alarms.order_rate(draw, 1, TRIALS // 10):.1%} of {TRIALS // 10}")
+    wrong = false_alarms.wrongly_settled_rate(TRIALS // 4)
+    what = "300 draws of Normal(10, 0.5), rounded to whole numbers, that settle it for Normal(10, 0.6)"
+    yield Row(what, f"{wrong:.1%} of {TRIALS // 4:,}", "at most 5%", bool(wrong <= 0.05))

@@ -1,4 +1,4 @@
-"""How often the data checks raise an alarm on data that have nothing wrong with them."""
+"""How often the data checks raise an alarm: on data that have nothing wrong with them, and on data that have."""
 
 import numpy as np
 
@@ -6,6 +6,7 @@ from finetti.engine.workers import Workers
 from finetti.maths.data.goodness_of_fit import fit_p_value
 from finetti.models.families import Bernoulli, Beta, Gamma, Normal, Poisson
 from finetti.studies.data.dataset import Dataset, Groups
+from finetti.studies.data.evidence import STUDY
 from finetti.studies.data.order_check import check_order
 
 LEVEL = 0.05
@@ -34,6 +35,34 @@ def _two_digits(values):
 LONG_FIT_CASES = {
     "two significant digits, 20,000 rows": (Gamma(2, 1), lambda rng: _two_digits(rng.gamma(2, 1, 20_000))),
 }
+
+
+def garch(rng, size):
+    """GARCH(1,1) returns, with the persistence of daily stock returns."""
+    variance, returns = 1.0, []
+    for shock in rng.normal(size=size + 200).tolist():
+        returns.append(variance**0.5 * shock)
+        variance = 0.02 + 0.1 * returns[-1] ** 2 + 0.88 * variance
+    return np.array(returns[200:])
+
+
+POWER_CASES = {
+    "sd jumps tenfold halfway through 100": lambda rng: rng.normal(size=100) * np.repeat([1, 10], 50),
+    "sd jumps tenfold halfway through 40": lambda rng: rng.normal(size=40) * np.repeat([1, 10], 20),
+    "sd doubles halfway through 100": lambda rng: rng.normal(size=100) * np.repeat([1, 2], 50),
+    "250 GARCH returns": lambda rng: garch(rng, 250),
+    "1,000 GARCH returns": lambda rng: garch(rng, 1000),
+    "mean shifts by 0.7 sd halfway through 100": lambda rng: rng.normal(size=100) + np.repeat([0, 0.7], 50),
+}
+
+
+def wrongly_settled_rate(trials, size=300):
+    """Of columns from Normal(10, 0.5), rounded to whole numbers, that end sure of Normal(10, 0.6)."""
+    rng, laws = np.random.default_rng(0), {"f": "normal(10,0.5)", "g": "normal(10,0.6)"}
+    columns = (column(rng.normal(10, 0.5, size).round()) for _ in range(trials))
+    with Workers() as workers:
+        firsts = (next(STUDY.run(STUDY.settings({"data": each, **laws}), workers)) for each in columns)
+        return np.mean([result.settled_for == "g" for result in firsts])
 
 
 def column(values, groups=1):

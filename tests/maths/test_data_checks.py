@@ -8,14 +8,15 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from finetti.maths.data.evidence import crossings, most_influential, outline, stretches
+from finetti.maths.data.belief_path import crossings, most_influential
 from finetti.maths.data.goodness_of_fit import fit_p_value
 from finetti.maths.data.monte_carlo_tests import p_values
 from finetti.maths.data.order_statistics import Between, Ranked, runs_of
-from finetti.maths.data.rounding import log_end_chance, recording_step
+from finetti.maths.data.rounding import log_interval_chance, recording_step
 from finetti.models.families import Beta, Gamma, Normal
+from finetti.studies.data.series import outline, stretches
 
-TWO_SIDED = (True, True, True, False)
+TWO_SIDED = (True, True, True, False, False, False)
 
 
 def observed(scores):
@@ -36,6 +37,10 @@ def test_statistics_match_their_definitions(levels, size):
         stats.spearmanr(np.arange(size), values).statistic,
         pettitt / 2 / math.sqrt(ranks @ ranks),
     ]
+    if levels > 2:
+        far = ranks**2 - np.mean(ranks**2)
+        wanted.append(np.abs(far.cumsum()).max() / math.sqrt(far @ far))
+        wanted.append(np.mean([far[lag:] @ far[:-lag] for lag in (1, 2, 3)]) / (far @ far))
     assert observed(Ranked(values)) == pytest.approx(wanted, abs=1e-12)
     assert runs_of(values).found == runs
 
@@ -81,7 +86,7 @@ def test_between_groups_is_chi_square_over_n_for_two_values():
 @pytest.mark.parametrize("kind", ["continuous", "counts", "two-valued"])
 def test_the_large_sample_law_is_that_of_the_shuffles(kind):
     rng = np.random.default_rng(2)
-    values = {"continuous": rng.normal(size=4000), "counts": rng.poisson(2, 4000), "two-valued": rng.random(4000) < 0.3}
+    values = {"continuous": rng.normal(size=8000), "counts": rng.poisson(2, 8000), "two-valued": rng.random(8000) < 0.3}
     values = values[kind].astype(float)
     ranked = Ranked(values)
     assert ranked.has_limit
@@ -90,6 +95,7 @@ def test_the_large_sample_law_is_that_of_the_shuffles(kind):
     assert limit.std(axis=1) == pytest.approx(shuffled.std(axis=1), rel=0.06)
     assert np.corrcoef(np.abs(limit)) == pytest.approx(np.corrcoef(np.abs(shuffled)), abs=0.07)
     assert np.corrcoef(limit)[0, 1] == pytest.approx(np.corrcoef(shuffled)[0, 1], abs=0.03)
+    assert np.corrcoef(limit)[-1] == pytest.approx(np.corrcoef(shuffled)[-1], abs=0.07)
     assert stats.kstest(limit[3], stats.kstwobign.cdf).statistic < 0.015
 
 
@@ -135,7 +141,8 @@ def test_recording_step(values, step):
     ],
 )
 def test_the_chance_of_rounding_to_an_end(law, upper, wanted):
-    assert log_end_chance(law, 0.01, upper=upper) == pytest.approx(float(mpmath.log(wanted())), rel=1e-10)
+    low, high = law.to_coordinate([[0.995], [1]] if upper else [[0], [0.005]])
+    assert log_interval_chance(law, low, high)[0] == pytest.approx(float(mpmath.log(wanted())), rel=1e-10)
 
 
 @pytest.mark.parametrize(

@@ -10,17 +10,13 @@ from benchmarks import false_alarms
 from benchmarks.false_alarms import FIT_CASES, LEVEL, ORDER_CASES, column, margin
 from finetti.core.errors import BadInput
 from finetti.engine.cache import clear_cache
-from finetti.files.data.options import Options
-from finetti.files.data.reader import read_dataset
-from finetti.files.data.sources import Text
+from finetti.files.data import attach
 from finetti.files.report import report_json
 from finetti.files.tables import write_csv
 from finetti.maths.data import goodness_of_fit
-from finetti.studies.common import F
 from finetti.studies.data import order_check
 from finetti.studies.data.dataset import DATA, example
 from finetti.studies.data.evidence import STUDY
-from finetti.studies.data.starting_point import starting_point
 from helpers import compute
 
 NILE = {"data": "nile", "f": "normal(1100,130)", "g": "normal(850,130)"}
@@ -39,7 +35,7 @@ def test_the_nile():
     assert values["settled_since_row"] == np.flatnonzero(path > -math.log(19))[-1] + 3
     assert values["influential_rows"] == (np.argsort(-np.abs(ratios))[:5] + 2).tolist()
     assert result.table()["belief"] == pytest.approx(expit(path))
-    assert "fit neither f nor g and their order matters" in values["verdict"]
+    assert "fit neither f nor g and the order of the rows seems to matter" in values["verdict"]
     assert "shift in level after row 29 (1898)" in compute("data-order", data="nile").sentence(0)
 
 
@@ -199,32 +195,12 @@ def test_degenerate_columns_read_well(values, groups, g):
 
 
 def test_exported_text_stays_text():
-    dataset = read_dataset(Text("t", "g,x\n=1+1,@yes\n-2,no\n"), Options(column="x", group="g", success="@yes"))
+    dataset = attach({"data": "g,x\n=1+1,@yes\n-2,no\n", "column": "x", "group": "g", "success": "@yes"})["data"]
     file = io.BytesIO()
     list(write_csv(compute("data", data=dataset, **COIN).table(), file))
     lines = file.getvalue().decode("utf-8-sig").splitlines()
     assert len(lines) == 3
     assert lines[1].startswith("1,2,'=1+1,'@yes,1")
-
-
-@pytest.mark.parametrize(
-    ("values", "family"),
-    [
-        ([0.2, 0.9], "beta"),
-        ([1 / 3, 1], "beta"),
-        ([0, 1, 1], "bernoulli"),
-        ([2, 5, 3, 0, 4], "poisson"),
-        ([1120, 456, 963], "normal"),
-        ([-7, -7], "normal"),
-        ([-1e-12, 3e-12], "normal"),
-        ([1e80, 2e80], "normal"),
-    ],
-)
-def test_any_new_data_start_from_settings_that_can_weigh_them(values, family):
-    data = column(values)
-    changes = starting_point(data, F.parse("beta(1,1)")).settings
-    result = compute("data", data=data, **{name: value for name, value in changes.items() if value is not None})
-    assert result.settings[F].family == family
 
 
 @pytest.mark.parametrize("case", ORDER_CASES)

@@ -16,14 +16,14 @@ _FREAK = 5e-4
 _FREAK_WEIGHT = 1e3
 
 
-def fit_p_value(rising: Floats, law: Law, step: float, rng: np.random.Generator) -> float:
-    """The Anderson–Darling test on cells, for sorted values that were rounded to `step`, or 0 if they were not.
+def fit_p_value(rising: Floats, law: Law, step: float, rng: np.random.Generator, origin: float = 0) -> float:
+    """The Anderson–Darling test on cells, for sorted values that were rounded to `step` from `origin`, if at all.
 
     The counts in the cells are multinomial under the law whatever the ties, so the statistic's own law is simulated
     from that, at a cost that does not grow with the number of values.
     """
     n = len(rising)
-    edges = _edges(rising, law, step)
+    edges = _edges(rising, law, step, origin)
     if not len(edges):
         return 1.0
     below = np.maximum.accumulate(law.coordinate_cdf(law.to_coordinate(edges)).clip(_LEAST_CHANCE, 1 - _LEAST_CHANCE))
@@ -38,7 +38,7 @@ def fit_p_value(rising: Floats, law: Law, step: float, rng: np.random.Generator)
     return p_values(statistics[:1], statistics[None, 1:], (False,)).combined
 
 
-def _edges(rising: Floats, law: Law, step: float) -> Floats:
+def _edges(rising: Floats, law: Law, step: float, origin: float) -> Floats:
     """Near the law's quantiles, but never where rounding has carried values across."""
     low, high = law.support
     far = _FREAK / 5 / len(rising)
@@ -47,8 +47,8 @@ def _edges(rising: Floats, law: Law, step: float) -> Floats:
         edges = np.append(edges, edges[0] - 1) + 0.5
     else:
         if step:
-            cells = np.floor(edges / step) + 0.5
-            edges = np.concatenate([cells[:1] - 1, cells, cells[-1:] + 1]) * step
+            cells = np.floor((edges - origin) / step) + 0.5
+            edges = origin + np.concatenate([cells[:1] - 1, cells, cells[-1:] + 1]) * step
         # Ties on both sides show a coarser grid just here, as with three significant digits or marks out of seven.
         after = np.searchsorted(rising, edges, side="right")
         inside = (after >= 2) & (after <= len(rising) - 2)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from finetti.maths.arrays import Floats, Integers
+from finetti.maths.data.spread import Spread
 
 # The expected number of neighbouring pairs of uncommon values from which counts of them are close to Normal.
 _MANY_PAIRS = 150
@@ -27,11 +28,14 @@ class Runs(NamedTuple):
         return (self.found - self.mean) / self.sd if self.sd else math.nan
 
 
+def is_two_valued(values: Floats) -> bool:
+    return bool(((values == values.min()) | (values == values.max())).all())
+
+
 def runs_of(values: Floats) -> Runs:
     """Two-valued data are used as they are. Others are split at the median, and values equal to it are dropped."""
-    low, high = values.min(), values.max()
-    if ((values == low) | (values == high)).all():
-        above = values == high
+    if is_two_valued(values):
+        above = values == values.max()
     else:
         median = np.median(values)
         above = (values > median)[values != median]
@@ -67,16 +71,19 @@ class Ranked:
         # With no variation every statistic is 0, whatever it is divided by.
         self._squares = float(np.square(self.ranks, dtype=float).sum()) or 1.0
         self._place_squares = float((self.sizes * (self.sizes**2.0 - 1)).sum() / 12) or 1.0
+        # Where there are only two values, their spread is a function of their level.
+        self.spread = None if is_two_valued(values) else Spread(self.ranks, self.sizes)
 
     def shuffled(self, rng: np.random.Generator, count: int) -> Integers:
         """A row for each shuffle. Values stay within their groups."""
         return _shuffled(self.ranks, self.sizes, rng, count)
 
     def statistics(self, rows: Integers) -> Floats:
-        """For each row: runs, the correlation of neighbours, the correlation with place, and the largest shift.
+        """For each row: runs, the correlations of neighbours and with place, the largest shift, and `Spread`'s two.
 
         The shift is Pettitt's: max |r₁ + … + r_t| / √Σr². The rows are overwritten.
         """
+        spread = self.spread.statistics(rows) if self.spread else ()
         above = rows > self._cut
         if self._above + self._below < self.size:
             above = above[rows != self._cut].reshape(len(rows), -1)
@@ -86,11 +93,17 @@ class Ranked:
         # Σ t·r_t = −Σ (r₁ + … + r_t), since the ranks sum to 0.
         trend = -sums.sum(axis=1, dtype=self._sum_type) / math.sqrt(self._squares * self._place_squares)
         shift = np.maximum(sums.max(axis=1), -sums.min(axis=1)) / math.sqrt(self._squares)
-        return np.stack([runs, serial, trend, shift])
+        return np.stack([runs, serial, trend, shift, *spread])
 
     def shift_place(self) -> int:
-        """The index of the last value before the largest shift."""
-        place = int(np.abs(np.cumsum(self.ranks)).argmax())
+        """The index of the last value before the largest shift in level."""
+        return self._peak(self.ranks)
+
+    def spread_shift_place(self) -> int | None:
+        return self._peak(self.spread.distances(self.ranks)) if self.spread else None
+
+    def _peak(self, scores: Floats | Integers) -> int:
+        place = int(np.abs(np.cumsum(scores)).argmax())
         return place if self.arrangement is None else int(self.arrangement[place])
 
     @property
@@ -98,33 +111,56 @@ class Ranked:
         """Whether `limit_draws` is close to the shuffles' law. Rare successes keep it far off even in a long column."""
         rarer = min(self._above, self._below)
         runs_fit = rarer == 0 or rarer**2 >= _MANY_PAIRS * (self._above + self._below)
-        return len(self.sizes) == 1 and runs_fit and (self.size - self._commonest) ** 2 >= _MANY_PAIRS * self.size
+        ranks_fit = (self.size - self._commonest) ** 2 >= _MANY_PAIRS * self.size
+        spread_fits = self.spread is None or self.size >= _MANY_PAIRS * self.spread.kurtosis**2
+        return len(self.sizes) == 1 and runs_fit and ranks_fit and spread_fits
 
     def limit_draws(self, rng: np.random.Generator, count: int, runs: Runs) -> Floats:
         """The statistics under their joint large-sample law.
 
-        Runs and serial correlation are Normal, and correlated. Trend and shift are the area and the height of one
-        Brownian bridge, independent of both.
+        Runs, serial correlation and clustering are sums of products of nearby scores, and jointly Normal. Trend and
+        the two shifts are the area and the heights of two correlated Brownian bridges, independent of those three.
         """
-        n, kept = self.size, self._above + self._below
-        correlation = 0.0
-        if runs.sd:
-            share = self._above / kept
-            with_rank = (1 - share) * float(self.ranks[self.ranks > self._cut].sum())
-            with_rank -= share * float(self.ranks[self.ranks < self._cut].sum())
-            correlation = min(1.0, with_rank**2 / (math.sqrt(kept * n) * share * (1 - share) * self._squares))
-        serial, other = rng.standard_normal((2, count))
-        runs_z = -correlation * serial + math.sqrt(1 - correlation**2) * other
-        steps = rng.standard_normal((count, _BRIDGE_STEPS))
-        bridge = np.cumsum(steps - steps.mean(axis=1, keepdims=True), axis=1) / math.sqrt(_BRIDGE_STEPS)
-        return np.stack(
-            [
-                runs.mean + runs.sd * runs_z,
-                serial / math.sqrt(n) - 1 / n,
-                -bridge.mean(axis=1) * math.sqrt(12 / n),
-                np.abs(bridge).max(axis=1) + _OVERSHOOT / math.sqrt(_BRIDGE_STEPS),
-            ]
-        )
+        n, memory = self.size, self.spread.memory if self.spread else 1
+        alike = self._score_correlations()
+        # Two sums of products are correlated as the square of their scores. Clustering shares only its first lag.
+        share = np.array([1, 1, 1 / math.sqrt(memory)])
+        products = alike**2 * np.outer(share, share)
+        np.fill_diagonal(products, 1)
+        alike_sides, serial, clustering = rng.multivariate_normal(np.zeros(3), products, count).T
+        level, other = (_bridges(rng, count) for _ in range(2))
+        spread = alike[1, 2] * level + math.sqrt(max(0, 1 - alike[1, 2] ** 2)) * other
+        statistics = [
+            runs.mean - runs.sd * alike_sides,
+            serial / math.sqrt(n) - 1 / n,
+            -level.mean(axis=1) * math.sqrt(12 / n),
+            _height(level),
+        ]
+        if self.spread:
+            statistics += [_height(spread), clustering / math.sqrt(n * memory) - 1 / n]
+        return np.stack(statistics)
+
+    def _score_correlations(self) -> Floats:
+        """Between a value's side of the median, its rank and its distance. A score that never varies has none."""
+        kept = self.ranks != self._cut
+        sides = ((self.ranks > self._cut) - self._above / max(1, self._above + self._below)) * kept
+        distances = self.spread.distances(self.ranks) if self.spread else np.zeros(self.size)
+        scores = [sides, self.ranks.astype(float), distances]
+        moments = np.array([[np.einsum("i,i", first, second) for second in scores] for first in scores])
+        norms = np.sqrt(np.maximum(moments.diagonal(), 1e-100))
+        correlations: Floats = moments / np.outer(norms, norms)
+        # Runs skip the values at the median, so that their neighbours are those of the others only in part.
+        correlations[0, 1:] = correlations[1:, 0] = correlations[0, 1:] * kept.mean() ** 0.25
+        return correlations
+
+
+def _bridges(rng: np.random.Generator, count: int) -> Floats:
+    steps = rng.standard_normal((count, _BRIDGE_STEPS))
+    return np.asarray(np.cumsum(steps - steps.mean(axis=1, keepdims=True), axis=1) / math.sqrt(_BRIDGE_STEPS))
+
+
+def _height(bridges: Floats) -> Floats:
+    return np.asarray(np.abs(bridges).max(axis=1) + _OVERSHOOT / math.sqrt(_BRIDGE_STEPS))
 
 
 class Between:

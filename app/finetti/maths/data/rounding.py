@@ -6,12 +6,17 @@ import numpy as np
 from scipy.special import logsumexp
 
 from finetti.maths.arrays import Floats
-from finetti.maths.law import Law
+from finetti.maths.law import Law, between
 
 _MAX_DIGITS = 9
 _ENOUGH = 12
 _GLANCE = 500
-_LEAST_TAIL = 1e-280
+_LEAST_CHANCE = 1e-280
+# An interval with a smaller share of its tail has lost digits in the subtraction.
+_LEAST_SHARE = 1e-5
+# The density is followed outward until it has fallen by about e to this power.
+_DECAY = 40.0
+_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(32)
 
 
 def recording_step(values: Floats) -> float:
@@ -30,19 +35,34 @@ def recording_step(values: Floats) -> float:
     return 0.0
 
 
-def log_end_chance(law: Law, step: float, *, upper: bool) -> float:
-    """The log probability of a draw that rounds to an end of the support, even where a float cannot hold it."""
-    low, high = law.support
-    edge = float(law.to_coordinate(high - step / 2 if upper else low + step / 2))
-    chance = float(law.coordinate_tails(edge)[upper])
-    if chance > _LEAST_TAIL:
-        return math.log(chance)
-    # So deep in a tail the density falls all but exponentially, which suits Gauss–Laguerre.
-    outward = 1e-3 * law.bulk[1] * (1 if upper else -1)
-    here, further = law.log_coordinate_density([edge, edge + outward])
-    stride = outward / (here - further)
-    nodes, weights = np.polynomial.laguerre.laggauss(20)
-    return float(logsumexp(law.log_coordinate_density(edge + stride * nodes) + nodes, b=weights * abs(stride)))
+def grid_origin(values: Floats, step: float) -> float:
+    """A value that draws are rounded to: 0, unless the values keep to a shifted grid, as class midpoints do."""
+    places = (values - values[0]) / step
+    shifted = not _are_multiples(values[:1], step) and (np.abs(places - np.rint(places)) < 1e-6).all()
+    return float(values[0]) if shifted else 0.0
+
+
+def log_interval_chance(law: Law, low: Floats, high: Floats) -> Floats:
+    """log P(low < U ≤ high), even where the interval is very narrow or a float cannot hold its chance."""
+    at_low, at_high = law.coordinate_tails(low), law.coordinate_tails(high)
+    chance = between(at_low, at_high)
+    hard = chance <= np.maximum(_LEAST_CHANCE, _LEAST_SHARE * np.minimum(at_high[0], at_low[1]))
+    logs = np.log(np.where(hard, 1, chance))
+    if hard.any():
+        logs[hard] = _log_integral(law, low[hard], high[hard])
+    return logs
+
+
+def _log_integral(law: Law, low: Floats, high: Floats) -> Floats:
+    """Outward from the end nearer the centre. The density is log-concave, so it falls at least as fast as it starts."""
+    centre, width = law.bulk
+    near, outward = np.where(low > centre, low, high), np.where(low > centre, 1.0, -1.0)
+    nudge = 1e-3 * width
+    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+        fall = law.log_coordinate_density(near) - law.log_coordinate_density(near + outward * nudge)
+        length = np.fmin(high - low, _DECAY * nudge / np.maximum(fall, 0))
+        nodes = near[:, None] + (outward * length)[:, None] * (_NODES + 1) / 2
+        return np.asarray(logsumexp(law.log_coordinate_density(nodes), b=_WEIGHTS / 2, axis=1) + np.log(length))
 
 
 def _are_multiples(values: Floats, step: float) -> bool:

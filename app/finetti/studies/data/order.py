@@ -6,22 +6,29 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from finetti.core.errors import BadInput
 from finetti.core.settings import Settings
 from finetti.core.wording import either, number, percent, quoted
 from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats
+from finetti.maths.data.order_statistics import is_two_valued
 from finetti.studies.common import SEED, F, G
-from finetti.studies.data.dataset import DATA, PRESETS, Dataset
+from finetti.studies.data.column import ColumnResult
+from finetti.studies.data.dataset import DATA, PRESETS
 from finetti.studies.data.order_check import (
     CHECK_PARAMETERS,
     FALSE_ALARMS,
     SHUFFLES,
+    SPREAD_TESTS,
+    TITLES,
     OrderCheck,
     Test,
     check_order,
+    order_obstacle,
+    order_values,
     p_text,
 )
-from finetti.studies.study import Result, Study, Table, Values
+from finetti.studies.study import Study, Table, Values
 
 _BARS = 36
 
@@ -34,44 +41,56 @@ class Histogram:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Ordering(Result):
+class Ordering(ColumnResult):
     median: float
-    # The mean of each group, or else of the values up to the largest shift and of those after it.
+    # The tests that these data get.
+    names: tuple[str, ...]
+    # The mean of each group, or else of the values up to the largest shift in level and of those after it.
     means: Floats | None = None
+    # The middle 80% of the values up to the largest shift in spread, and of those after it.
+    ranges: Floats | None = None
     # None until the shuffles are done.
     check: OrderCheck | None = None
     histograms: tuple[Histogram, ...] = ()
 
     @property
-    def dataset(self) -> Dataset:
-        return self.settings[DATA]
-
-    @property
     def grouped(self) -> bool:
-        return self.dataset.groups is not None and len(self.dataset.groups.names) > 1
+        return "groups" in self.names
 
     def alarms(self, test: Test) -> bool:
-        """Whether a test stands behind an alarm of the combined verdict."""
         assert self.check
-        level = self.settings[FALSE_ALARMS]
-        if test.name == "groups":
-            return self.check.groups_p <= level
-        least = np.nanmin([1, *(each.p for each in self.check.tests[:4])])
-        return self.check.order_p <= level and bool(test.p <= max(least, level / 4))
+        return self.check.alarms(test, self.settings[FALSE_ALARMS])
+
+    @property
+    def signs(self) -> list[Test]:
+        """The tests behind an alarm about order: those of level or those of spread, whichever are the further out.
+
+        A change of either kind can set off the tests of the other.
+        """
+        alarming = self._alarming
+        of_spread = bool(alarming) and max(alarming, key=lambda test: abs(test.z)).name in SPREAD_TESTS
+        return [test for test in alarming if (test.name in SPREAD_TESTS) == of_spread]
+
+    @property
+    def _alarming(self) -> list[Test]:
+        return [test for test in self.check.order_tests if self.alarms(test)] if self.check else []
+
+    @property
+    def caption(self) -> str:
+        if not (check := self.check):
+            return ""
+        overall = f"Allowing for all {len(check.tests)} tests, {p_text(check.p, check.draws)}."
+        return f"Bars: {check.method}. Line: the real order. Each p is for its test alone. {overall}"
 
     def values(self) -> Values:
-        dataset = self.dataset
-        values: Values = {"n": dataset.size, "left_out": dataset.left_out, "note": dataset.note or None}
+        values, rows = self.counts(), self.dataset.rows
         if check := self.check:
-            level = self.settings[FALSE_ALARMS]
+            values |= {name + ending: None for name in SPREAD_TESTS for ending in ("", "_p")}
             for test in check.tests:
                 values |= {test.name: test.observed, f"{test.name}_p": test.p}
-            values |= {
-                "runs_z": check.runs.z,
-                "shift_after_row": int(dataset.rows[check.shift_index]),
-                "p_value": check.p,
-                "order_matters": check.order_p <= level,
-                "groups_differ": check.groups_p <= level if self.grouped else None,
+            values |= order_values(check, self.settings[FALSE_ALARMS]) | {
+                "shift_after_row": int(rows[check.shift_index]),
+                "spread_after_row": None if check.spread_index is None else int(rows[check.spread_index]),
                 "method": "large-sample" if check.large_sample else "shuffles",
                 "shuffles": 0 if check.large_sample else check.draws,
                 "verdict": self.sentence(0),
@@ -95,35 +114,49 @@ class Ordering(Result):
             return f"Shuffling {dataset.tally}…"
         if dataset.size > 1 and dataset.extent[0] == dataset.extent[1]:
             return "Every observation is the same, so no shuffle changes anything and there is nothing to test."
-        order_p, groups_p = p_text(check.order_p, check.draws), p_text(check.groups_p, check.draws)
         within = " within groups" if self.grouped else ""
-        also = f" The groups differ{' too' * (check.order_p <= level)} ({groups_p})." if check.groups_p <= level else ""
+        overall = f"({p_text(check.p, check.draws)}, allowing for all {len(check.tests)} tests)"
+        differ = check.groups_p_adjusted <= level
         if check.floor > level:
             rare = f"no order{within} is rare enough to raise an alarm at {percent(level, 3)}"
+            also = f" The groups seem to differ {overall}." * differ
             return f"With {dataset.tally}, {rare}: the values are too few, or too alike, to test.{also}"
         if check.order_p <= level:
-            signs = either([self._sign(test) for test in check.tests[:4] if self.alarms(test)], "and")
-            return f"Order matters{within} ({order_p} over all tests): the data show {signs}.{also}"
-        if not self.grouped:
+            also = ", and the groups to differ" * differ
+            return f"Order seems to matter{within}{also} {overall}: {self._what_shows()}"
+        checked = "runs, alike neighbours, trend, a shift in level"
+        checked += ", and a shift or clusters in spread" if check.spread_index is not None else ""
+        if differ:
             return (
-                f"No sign that order matters ({order_p} over all four tests): the data look exchangeable. "
-                "One sequence cannot tell IID from a mixture of IID; a group column can."
+                f"The groups seem to differ {overall}, as they would in a mixture of IID. "
+                f"Within them, the tests for {checked} raise no alarm."
             )
-        if check.groups_p <= level:
+        if self.grouped:
             return (
-                f"No sign that order matters within groups ({order_p}), but they do not share one law ({groups_p}): "
-                "this looks like a mixture, not IID."
+                f"No alarm {overall}. Checked: {checked} within groups, and a difference between groups. "
+                "Other patterns could remain."
             )
         return (
-            f"No sign that order matters within groups ({order_p}) or that the groups differ ({groups_p}): "
-            "the data look IID."
+            f"No alarm {overall}. Checked: {checked}. "
+            "Other patterns could remain, and one sequence cannot tell IID from a mixture of IID."
         )
+
+    def _what_shows(self) -> str:
+        signs = self.signs
+        shown = f"the data show {either([self._sign(test) for test in signs], 'and')}."
+        if len(signs) == len(self._alarming):
+            return shown
+        return f"{shown} That alone may explain the alarm in {'level' if signs[0].name in SPREAD_TESTS else 'spread'}."
 
     def _sign(self, test: Test) -> str:
         assert self.check
-        high = test.observed > test.shuffled.mean()
-        if test.name == "shift":
-            return f"a shift in level after {self.dataset.place(self.check.shift_index)}"
+        high = test.z > 0
+        if test.name in ("shift", "spread"):
+            index = self.check.shift_index if test.name == "shift" else self.check.spread_index
+            assert index is not None
+            return f"a {TITLES[test.name].lower()} after {self.dataset.place(index)}"
+        if test.name == "clustering":
+            return "calm and wild spells"
         if test.name == "runs":
             z = "" if self.grouped else f" (z = {number(self.check.runs.z)})"
             return f"too {'many' if high else 'few'} runs{z}"
@@ -135,7 +168,7 @@ class Ordering(Result):
         """One observation, for hovering."""
         dataset = self.dataset
         group = f", in {quoted(dataset.groups.names[dataset.groups.codes[index]])}" if dataset.groups else ""
-        return f"{dataset.place(index)}: {dataset.value_text(index)}{group}"
+        return self.observation(index) + group
 
 
 def _histogram(test: Test) -> Histogram:
@@ -154,18 +187,31 @@ def _histogram(test: Test) -> Histogram:
 def run(settings: Settings, workers: Workers) -> Iterator[Ordering]:
     dataset = settings[DATA]
     values = dataset.values
-    waiting = Ordering(settings=settings, median=float(np.median(values)), progress=0)
+    grouped = dataset.groups is not None and len(dataset.groups.names) > 1
+    skipped = [*SPREAD_TESTS] * is_two_valued(values) + ["groups"] * (not grouped)
+    names = tuple(name for name in TITLES if name not in skipped)
+    waiting = Ordering(settings=settings, median=float(np.median(values)), names=names, progress=0)
     check = yield from check_order(
         dataset, settings[SHUFFLES], settings[SEED], workers, lambda done: replace(waiting, progress=done)
     )
     codes = dataset.groups.codes if dataset.groups and waiting.grouped else np.arange(dataset.size) > check.shift_index
     means = np.bincount(codes, values) / np.bincount(codes)
-    yield replace(waiting, progress=1, check=check, means=means, histograms=tuple(map(_histogram, check.tests)))
+    ranges = None
+    if check.spread_index is not None and check.spread_index + 1 < dataset.size:
+        ranges = np.array([np.quantile(part, [0.1, 0.9]) for part in np.split(values, [check.spread_index + 1])])
+    histograms = tuple(map(_histogram, check.tests))
+    yield replace(waiting, progress=1, check=check, means=means, ranges=ranges, histograms=histograms)
+
+
+def _check(settings: Settings) -> None:
+    if obstacle := order_obstacle(settings[DATA]):
+        raise BadInput(f"The order of these data cannot be tested. {obstacle}", DATA.name)
 
 
 STUDY = Study(
     # f and g only choose the example that opens, so that it is the one that Evidence shows.
     parameters=(*(replace(law, place="figure", redraw_only=True) for law in (F, G)), DATA, *CHECK_PARAMETERS),
     run=run,
+    check=_check,
     examples=PRESETS,
 )

@@ -1,4 +1,4 @@
-"""The permutation tests that both data views report."""
+"""The permutation tests that every view of the user's data reports."""
 
 import math
 from collections.abc import Callable, Generator
@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from finetti.core.parameters import Count, Real
-from finetti.core.wording import counted, number
+from finetti.core.wording import counted, number, quoted
 from finetti.engine.cache import cached_run, has_run
 from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats
@@ -17,6 +17,7 @@ from finetti.maths.data.order_statistics import Between, Ranked, Runs, runs_of
 from finetti.maths.seeds import generator
 from finetti.studies.common import SEED
 from finetti.studies.data.dataset import Dataset
+from finetti.studies.study import Values
 
 Partial = TypeVar("Partial")
 
@@ -47,9 +48,12 @@ TITLES = {
     "serial": "Serial correlation",
     "trend": "Trend",
     "shift": "Shift in level",
+    "spread": "Shift in spread",
+    "clustering": "Clusters of spread",
     "groups": "Between groups",
 }
-_TWO_SIDED = (True, True, True, False)
+SPREAD_TESTS = ("spread", "clustering")
+_TWO_SIDED = (True, True, True, False, False, False)
 # Values shuffled in all: a second or two of work.
 _BUDGET = 100_000_000
 _QUICK = 2_000_000
@@ -66,18 +70,24 @@ class Test:
     # For this test alone. NaN where no shuffle changes the statistic.
     p: float
 
+    @property
+    def z(self) -> float:
+        """How many of the shuffles' standard deviations the real order lies above their mean."""
+        return float((self.observed - self.shuffled.mean()) / (self.shuffled.std() or 1))
+
 
 @dataclass(frozen=True, eq=False)
 class OrderCheck:
     tests: tuple[Test, ...]
     runs: Runs
-    # The index of the last observation before the largest shift.
+    # The index of the last observation before the largest shift in level, and in spread where that is tested.
     shift_index: int
+    spread_index: int | None
     large_sample: bool
     fewer_than_asked: bool
     # Each allows for every test that was run. NaN where there are no groups.
     order_p: float
-    groups_p: float
+    groups_p_adjusted: float
     # The smallest `order_p` that any order of these values could have.
     floor: float
 
@@ -87,13 +97,52 @@ class OrderCheck:
 
     @property
     def p(self) -> float:
-        return float(np.fmin(self.order_p, self.groups_p))
+        return float(np.fmin(self.order_p, self.groups_p_adjusted))
+
+    @property
+    def grouped(self) -> bool:
+        return self.tests[-1].name == "groups"
+
+    @property
+    def order_tests(self) -> tuple[Test, ...]:
+        return self.tests[:-1] if self.grouped else self.tests
+
+    def alarms(self, test: Test, level: float) -> bool:
+        """Whether a test stands behind an alarm of the combined verdict."""
+        if test.name == "groups":
+            return self.groups_p_adjusted <= level
+        least = np.nanmin([1, *(each.p for each in self.order_tests)])
+        return self.order_p <= level and bool(test.p <= max(least, level / len(self.tests)))
 
     @property
     def method(self) -> str:
         if self.large_sample:
             return "the large-sample law, as the column is long"
         return counted(self.draws, "shuffle") + (", fewer as the column is long" if self.fewer_than_asked else "")
+
+
+def order_values(check: OrderCheck | None, level: float) -> Values:
+    """The same in every view. A test's name with `_p` is always its p alone, as its picture shows it."""
+    names = ("runs_z", "p_value", "order_p", "order_matters", "groups_p", "groups_p_adjusted", "groups_differ")
+    values: Values = dict.fromkeys(names)
+    if check:
+        values |= {"runs_z": check.runs.z, "p_value": check.p, "order_p": check.order_p}
+        values["order_matters"] = check.order_p <= level
+    if check and check.grouped:
+        values |= {"groups_p": check.tests[-1].p, "groups_p_adjusted": check.groups_p_adjusted}
+        values["groups_differ"] = check.groups_p_adjusted <= level
+    return values
+
+
+def order_obstacle(dataset: Dataset) -> str:
+    """Why shuffling the rows would test nothing, if it would not."""
+    if dataset.count:
+        return f"Each row is a tally ({quoted(dataset.count.column)}), so the order of the observations is lost."
+    for role, each in dataset.companions.items():
+        if each.values.min() < each.values.max():
+            differ = f"The rows differ in their {role} ({quoted(each.column)})"
+            return f"{differ}, so they could not be swapped even if nothing changed from one to the next."
+    return ""
 
 
 def p_text(p: float, draws: int) -> str:
@@ -138,8 +187,9 @@ def _check_order(
     else:
         drawn = yield from _shuffle(ranked, count, (seed, 0), workers, lambda done: partial(share * done))
     observed = ranked.statistics(ranked.ranks[None].copy())[:, 0]
-    means = (runs.mean, -1 / dataset.size, 0, math.nan) if codes is None else (math.nan, math.nan, 0, math.nan)
-    each, order_p, floor = p_values(observed, drawn, _TWO_SIDED, means)
+    means = np.full(len(observed), math.nan)
+    means[:3] = (runs.mean, -1 / dataset.size, 0) if codes is None else (math.nan, math.nan, 0)
+    each, order_p, floor = p_values(observed, drawn, _TWO_SIDED[: len(observed)], means)
     tests = [_test(*parts) for parts in zip(TITLES, observed, drawn, each, strict=False)]
     groups_p = math.nan
     if codes is not None:
@@ -150,9 +200,8 @@ def _check_order(
         tests.append(_test("groups", observed[0], drawn[0], groups_p))
         # Shuffling within groups leaves the groups' statistic alone, so the two p-values are independent.
         order_p, groups_p, floor = (sidak(p, 2) for p in (order_p, groups_p, floor))
-    return OrderCheck(
-        tuple(tests), runs, ranked.shift_place(), large_sample, count < shuffles, order_p, groups_p, floor
-    )
+    places = ranked.shift_place(), ranked.spread_shift_place()
+    return OrderCheck(tuple(tests), runs, *places, large_sample, count < shuffles, order_p, groups_p, floor)
 
 
 def _test(name: str, observed: float, shuffled: Floats, p: float) -> Test:

@@ -11,7 +11,6 @@ from finetti.core.settings import Parameter, Settings
 from finetti.core.wording import quoted
 from finetti.gui import data_import
 from finetti.gui.controls.control import Control
-from finetti.studies.common import F
 from finetti.studies.data.dataset import DATA
 
 _LONGEST_DESCRIPTION = 130
@@ -47,7 +46,7 @@ class DataControl(Control):
 
     def display(self, settings: Settings) -> None:
         dataset = settings[DATA]
-        self._chosen = {F.name: settings[F], DATA.name: dataset}
+        self._chosen = {DATA.name: dataset}
         lines = [dataset.title]
         if dataset.order and not dataset.example:
             lines.append(f"ordered by {quoted(dataset.order.column)}")

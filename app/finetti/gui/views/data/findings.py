@@ -1,22 +1,23 @@
-"""The table of findings beside the evidence."""
+"""The table of findings beside a picture of the user's data."""
 
 import textwrap
+from collections.abc import Sequence
 
 from finetti.gui.plot import Plot
 from finetti.gui.plot.labels import text_width
 from finetti.gui.theme import Theme
-from finetti.gui.views.data.series import elided
-from finetti.studies.data.verdict import Evidence
+from finetti.gui.views.data.series import elided, wrapped
+from finetti.studies.data.findings import Finding
 
 _TALLEST_ROW = 46
-_REMARK_HEIGHT, _REMARK_LETTER = 15, 5.8
+_REMARK_HEIGHT = 15
 _MAX_REMARK_LINES = 3
 
 
-def draw_findings(plot: Plot, theme: Theme, result: Evidence) -> None:
+def draw_findings(plot: Plot, theme: Theme, findings: Sequence[Finding], said: str) -> None:
+    """`said` goes under the table, in small type."""
     width, height = plot.canvas("Findings")
-    findings, said = result.findings(), " ".join(result.remarks())
-    remarks = textwrap.wrap(said, max(20, int(width / _REMARK_LETTER)), max_lines=_MAX_REMARK_LINES, placeholder=" …")
+    remarks = wrapped(said, width, 11, _MAX_REMARK_LINES)
     colours = {"plain": theme.ink, "f": theme.f, "g": theme.g, "alarm": theme.alert, "waiting": theme.muted}
     pitch = min(_TALLEST_ROW, (height - _REMARK_HEIGHT * len(remarks)) / len(findings))
     size = 15 if pitch > 40 and width > 440 else 13 if pitch >= 20 else 11

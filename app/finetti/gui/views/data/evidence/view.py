@@ -2,7 +2,6 @@ import math
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import logit
 
 from finetti.core.wording import quoted
 from finetti.document.scene import Seek
@@ -10,23 +9,33 @@ from finetti.gui.plot import Axis, Figure, Plot
 from finetti.gui.plot.labels import text_width
 from finetti.gui.theme import Theme
 from finetti.gui.views.data.control import DataControl
+from finetti.gui.views.data.evidence.unweighed import ConfirmControl, draw_unweighed
 from finetti.gui.views.data.findings import draw_findings
 from finetti.gui.views.data.series import MAX_MARKS, STRETCHES, nearest_index, padded, visible
 from finetti.gui.views.learning.ensemble import heights
 from finetti.gui.views.view import Animation, View
 from finetti.maths.arrays import Floats
-from finetti.maths.data.evidence import outline, stretches
 from finetti.studies.common import F
 from finetti.studies.data.dataset import DATA
 from finetti.studies.data.evidence import STUDY
-from finetti.studies.data.verdict import SCALE, Evidence
-from finetti.studies.learning.paths import THRESHOLD
+from finetti.studies.data.evidence.settings import SCALE
+from finetti.studies.data.evidence.unweighed import Unweighed
+from finetti.studies.data.evidence.verdict import Evidence
+from finetti.studies.data.new_data import LAWS
+from finetti.studies.data.series import outline, stretches
 
 _SIDE_WIDTH = 345
 _PATH_COLUMNS = 200
 
 
-def draw(figure: Figure, result: Evidence) -> Animation:
+def draw(figure: Figure, result: Evidence | Unweighed) -> Animation | None:
+    if isinstance(result, Unweighed):
+        draw_unweighed(figure, result)
+        return None
+    return _draw_evidence(figure, result)
+
+
+def _draw_evidence(figure: Figure, result: Evidence) -> Animation:
     theme, dataset = figure.theme, result.dataset
     side = max(_SIDE_WIDTH, 0.3 * figure.width)
     widths = max(figure.width - side - 130, side), side
@@ -36,18 +45,20 @@ def draw(figure: Figure, result: Evidence) -> Animation:
     def level(log_odds: ArrayLike) -> Floats:
         return heights(log_odds, as_log_odds=as_log_odds)
 
-    seen = Axis.whole("observations seen", 0, dataset.size + 0.5)
+    unit = "row" if dataset.companions else "observation"
+    seen = Axis.whole(f"{unit}s seen", 0, dataset.size + 0.5)
     height = Axis("log odds of f", *padded(*result.log_odds_range)) if as_log_odds else Axis("belief in f", 0, 1)
     titles = (f"Belief from {each}" for each in (dataset.title, quoted(dataset.column)))
     title = next((each for each in titles if text_width(each, 14, True) <= widths[0]), "Belief in f")
     path.axes(title, seen, height)
-    pushes.axes("Each observation’s push", seen, Axis("log f/g", *padded(*result.push_range, 0.25)))
+    pushes.axes(f"Each {unit}’s push", seen, Axis("log f/g", *padded(*result.push_range, 0.25)))
     curves = result.cumulative
     values = (Axis.whole if result.settings[F].discrete else Axis)("value", *curves.span)
-    fit.axes("The data against each law", values, Axis("share at or below", 0, 1))
+    rounded = curves.stairs and not result.settings[F].discrete
+    fit.axes("The data against each law" + ", rounded" * rounded, values, Axis("share at or below", 0, 1))
 
     _draw_bands(path, theme, result, level(result.bands))
-    sure = float(logit(result.settings[THRESHOLD]))
+    sure = result.sure_log_odds
     # Far from both thresholds they fall on one line.
     apart = not as_log_odds or sure > 0.02 * (height.high - height.low)
     for name, bound in (("f", sure), ("g", -sure)):
@@ -60,7 +71,7 @@ def draw(figure: Figure, result: Evidence) -> Animation:
     path.revealed.line(steps, level(result.log_odds[steps]), theme.ink)
     _draw_pushes(pushes, theme, result)
     _draw_fit(fit, theme, result)
-    draw_findings(findings, theme, result)
+    draw_findings(findings, theme, result.findings(), " ".join(result.remarks()))
     path.readout = lambda x, _: result.reading(min(max(round(x), 0), dataset.size))
     path.click = pushes.click = lambda x, _: Seek(min(max(round(x), 0), dataset.size))
     figure.hint = "Click to go to an observation."
@@ -78,11 +89,11 @@ def draw(figure: Figure, result: Evidence) -> Animation:
 
 
 def _draw_bands(plot: Plot, theme: Theme, result: Evidence, bands: Floats) -> None:
-    dates = result.band_dates
+    dates, exact = result.band_dates, "" if result.rounding_shift else "exact "
     for name, colour, (low, lower, median, upper, high) in zip("fg", (theme.f, theme.g), bands, strict=True):
         plot.back.band(dates, low, high, colour, alpha=0.12)
         plot.back.band(dates, lower, upper, colour, alpha=0.12)
-        label = f"if {name} is true: exact median,\n50% and 90% bands" if name == "f" else "if g is true"
+        label = f"if {name} is true: {exact}median,\n50% and 90% bands" if name == "f" else "if g is true"
         plot.back.line(dates, median, colour, width=1.5, dash="dashed", label=label)
     if np.isnan(bands).any():
         plot.back.note([("The exact bands are left out where they cannot reach their accuracy.", theme.muted)], size=12)
@@ -111,7 +122,7 @@ def _draw_pushes(plot: Plot, theme: Theme, result: Evidence) -> None:
             plot.back.label(
                 index + 1,
                 ratio,
-                f"row {dataset.rows[index]:,}",
+                result.short_place(index),
                 theme.ink,
                 side="above" if ratio > 0 else "below",
                 size=11,
@@ -119,7 +130,7 @@ def _draw_pushes(plot: Plot, theme: Theme, result: Evidence) -> None:
 
     def readout(x: float, _: float) -> str:
         index = nearest_index(x, dataset.size)
-        return f"{dataset.place(index)}: {dataset.value_text(index)}\n{result.influence(index)}"
+        return f"{result.observation(index)}\n{result.influence(index)}"
 
     plot.readout = readout
 
@@ -128,11 +139,11 @@ def _draw_fit(plot: Plot, theme: Theme, result: Evidence) -> None:
     def stairs(x: Floats, shares: Floats) -> tuple[Floats, Floats]:
         return np.concatenate([[-np.inf], x.repeat(2), [np.inf]]), np.append([0, 0], shares.repeat(2))
 
-    curves, discrete = result.cumulative, result.settings[F].discrete
+    curves = result.cumulative
     for name, colour, shares in (("f", theme.f, curves.under_f), ("g", theme.g, curves.under_g)):
-        x, y = stairs(curves.grid, shares) if discrete else (curves.grid, shares)
+        x, y = stairs(curves.grid, shares) if curves.stairs else (curves.grid, shares)
         plot.back.line(x, y, colour, width=2.5, label=name, label_at=0.35 if name == "f" else 0.5)
     plot.back.line(*stairs(curves.seen, curves.shares), theme.ink, width=1, label="data")
 
 
-VIEW = View(STUDY, draw, glides=True, pace=8, unit="rows", controls={DATA.name: DataControl})
+VIEW = View(STUDY, draw, glides=True, pace=8, unit="rows", controls={DATA.name: DataControl, LAWS.name: ConfirmControl})

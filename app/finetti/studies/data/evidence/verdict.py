@@ -1,59 +1,39 @@
 """The result of weighing a column of observations, and the words for it."""
 
 import math
-from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
-import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from finetti.core.wording import belief, counted, either, exponential, number
 from finetti.maths.arrays import Floats, Integers
-from finetti.maths.data.evidence import Crossings
+from finetti.maths.data.belief_path import Crossings
 from finetti.maths.data.goodness_of_fit import SIMULATIONS
 from finetti.studies.common import F, G
-from finetti.studies.data.dataset import DATA, Dataset
-from finetti.studies.data.order_check import FALSE_ALARMS, OrderCheck, p_text
-from finetti.studies.data.weighing import ROUNDING
-from finetti.studies.learning import paths
-from finetti.studies.study import Result, Table, Values
+from finetti.studies.data.column import ColumnResult
+from finetti.studies.data.evidence.cumulative import Cumulative
+from finetti.studies.data.evidence.outlook import Wait
+from finetti.studies.data.evidence.settings import ROUNDING
+from finetti.studies.data.findings import Finding, order_doubts, order_finding
+from finetti.studies.data.order_check import FALSE_ALARMS, OrderCheck, order_values, p_text
+from finetti.studies.learning.paths import THRESHOLD
+from finetti.studies.study import Table, Values
 
-SCALE = replace(paths.SCALE, default="log-odds")
-_TEXTS_AT_ONCE = 20_000
 # A log Bayes factor this small is rounding in a sum that is really 0.
 _EVEN = 1e-12
 
 
-class Wait(NamedTuple):
-    """How many more observations take belief past the threshold, with a chance of one half and of 90%."""
-
-    median: float
-    ninety: float
-
-
-class Cumulative(NamedTuple):
-    """The share at or below each value: in the data, and under each law."""
-
-    span: tuple[float, float]
-    seen: Floats
-    shares: Floats
-    grid: Floats
-    under_f: Floats
-    under_g: Floats
-
-
-class Finding(NamedTuple):
-    title: str
-    text: str
-    tone: Literal["plain", "f", "g", "alarm", "waiting"] = "plain"
-
-
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Evidence(Result):
+class Evidence(ColumnResult):
+    # The single observations that the rows stand for.
+    draws: int
     log_ratios: Floats
     # From the prior on.
     log_odds: Floats
     log_bayes_factor: float
+    # Not 0 where each value is weighed by its rounding interval.
+    rounding_shift: float
     crossings: Crossings
     influential: Integers
     at_ends: int
@@ -69,8 +49,8 @@ class Evidence(Result):
     order: OrderCheck | None = None
 
     @property
-    def dataset(self) -> Dataset:
-        return self.settings[DATA]
+    def sure_log_odds(self) -> float:
+        return float(logit(self.settings[THRESHOLD]))
 
     @property
     def steps(self) -> int:
@@ -102,23 +82,24 @@ class Evidence(Result):
             doubts.append("the data fit neither f nor g")
         elif self.misfits and leader in (None, *self.misfits):
             doubts.append(f"the data do not fit {self.misfits[0]}")
-        if self.order and self.order.order_p <= level:
-            doubts.append("their order matters" if doubts else "the order of the rows matters")
-        if self.order and self.order.groups_p <= level:
-            doubts.append("the groups differ")
-        return doubts
+        return doubts + order_doubts(self.order, level)
 
     def sentence(self, step: int) -> str:
         """The verdict on the whole column, whatever the step."""
         dataset, end = self.dataset, float(self.log_odds[-1])
         asides = [f"{dataset.left_out:,} left out"] * bool(dataset.left_out)
-        asides += [f"{self.at_ends:,} at an end, read as rounded"] * bool(self.at_ends)
-        subject = counted(dataset.size, "observation") + (f" ({'; '.join(asides)})" if asides else "")
-        favour = "favours" if dataset.size == 1 else "favour"
+        if self.rounding_shift:
+            asides.append(f"weighed as rounded to {number(self.settings[ROUNDING])}")
+        elif self.at_ends:
+            asides.append(f"{self.at_ends:,} at an end, read as rounded")
+        subject = counted(self.draws, "trial" if dataset.trials else "observation")
+        subject += f" ({'; '.join(asides)})" if asides else ""
+        favour = "favours" if self.draws == 1 else "favour"
         if self.favoured:
             verdict = f"{subject} {favour} {self.favoured} by {self._odds} to 1"
             if (end > 0) == (self.favoured == "f") or abs(end) < _EVEN:
-                settles = f"settles it for {self.settled_for}" if self.settled_for else "does not settle it"
+                settles = f"settles it for {self.settled_for}, if one of the two is true"
+                settles = settles if self.settled_for else "does not settle it"
                 verdict += f": belief in f is {belief(end)}" + f", which {settles}" * (not self.doubts)
             else:
                 verdict += f", too little to overturn the prior: belief in f is {belief(end)}"
@@ -127,17 +108,19 @@ class Evidence(Result):
             verdict = f"{subject} {favour} neither f nor g{reason}: belief in f stays at {belief(end)}"
         if doubts := self.doubts:
             return f"{verdict}. Do not trust that: {either(doubts, 'and')}."
-        if not self.order:
+        if self.progress < 1:
             return f"{verdict}. The checks are still running."
+        sound = (self.settled_for or self.favoured) if self.misfits else "either"
+        if not self.order:
+            return f"{verdict}. The check of fit finds nothing against {sound}; these rows’ order cannot be checked."
         if self.order.floor > self.settings[FALSE_ALARMS]:
             return f"{verdict}. The values are too few, or too alike, to check their order."
-        sound = (self.settled_for or self.favoured) if self.misfits else "either"
-        return f"{verdict}. The checks find nothing against {sound}."
+        return f"{verdict}. The checks of fit and order find nothing against {sound}."
 
     def reading(self, step: int) -> str:
         """One step of the path, in two lines."""
         after = f"belief in f: {belief(float(self.log_odds[step]))}"
-        return f"{self.dataset.place(step - 1)}: {self.dataset.value_text(step - 1)}\n{after}" if step else after
+        return f"{self.observation(step - 1)}\n{after}" if step else after
 
     def influence(self, index: int) -> str:
         ratio = float(self.log_ratios[index])
@@ -147,22 +130,26 @@ class Evidence(Result):
         favoured, first = self.favoured, self.crossings.first
         factor = f"{self._odds} to 1 for {favoured}" if favoured else "1 to 1"
         crossing = self.dataset.place(first - 1) if first else "from the prior on" if self.settled_for else "never"
-        dataset = self.dataset
-        # Longer row numbers have commas of their own, and would not read as a list.
-        most = self.influential[: 3 if (dataset.rows[self.influential] < 1000).all() else 1]
-        rows = ("rows " if len(most) > 1 else "row ") + either([f"{row:,}" for row in dataset.rows[most]], "and")
+        left_out = self.dataset.left_out
         return [
-            Finding(
-                "Observations", f"{dataset.size:,}" + f", and {dataset.left_out:,} left out" * bool(dataset.left_out)
-            ),
+            Finding("Observations", f"{self.draws:,}" + f", and {counted(left_out, 'row')} left out" * bool(left_out)),
             Finding("Bayes factor", factor, favoured or "plain"),
             Finding(f"First sure of {self._side_at(first)}" if first else "First sure", crossing),
             self._outlook(),
             Finding("Reversing prior in f", self._reversal()),
-            Finding("Most influential", rows if len(most) else "none"),
+            Finding("Most influential", self._most_influential()),
             *(self._fit(name) for name in "fg"),
-            *self._order_findings(),
+            order_finding(self.dataset, self.order, self.settings[FALSE_ALARMS]),
         ]
+
+    def _most_influential(self) -> str:
+        rows = self.dataset.rows[self.influential[:3]]
+        if not len(rows):
+            return "none"
+        # Longer row numbers have commas of their own, and would not read as a list.
+        if self.dataset.per or len(rows) == 1 or rows.max() >= 1000:
+            return self.short_place(int(self.influential[0]))
+        return "rows " + either([str(row) for row in rows], "and")
 
     def _outlook(self) -> Finding:
         if (since := self.crossings.lasting) is not None:
@@ -191,20 +178,6 @@ class Evidence(Result):
         expected = len(self.misfits) == 1 and name != (self.settled_for or self.favoured)
         return Finding(title, f"does not fit, {p}", "plain" if expected else "alarm")
 
-    def _order_findings(self) -> list[Finding]:
-        order, level = self.order, self.settings[FALSE_ALARMS]
-        if order is None:
-            return [Finding("Order", "checking…", "waiting")]
-
-        def finding(title: str, p: float, alarm: str) -> Finding:
-            shown = p_text(p, order.draws)
-            return Finding(title, f"{alarm}, {shown}", "alarm") if p <= level else Finding(title, f"no alarm, {shown}")
-
-        first = (
-            Finding("Order", "cannot be tested") if order.floor > level else finding("Order", order.order_p, "matters")
-        )
-        return [first] if math.isnan(order.groups_p) else [first, finding("Groups", order.groups_p, "differ")]
-
     @property
     def _odds(self) -> str:
         """The Bayes factor for the favoured side, never rounded to 1."""
@@ -218,15 +191,16 @@ class Evidence(Result):
         return int(self.dataset.rows[step - 1]) if step else None
 
     def values(self) -> Values:
-        dataset, order, first = self.dataset, self.order, self.crossings.first
-        (fit_f, fit_g), level = self.fit_p or (None, None), self.settings[FALSE_ALARMS]
+        dataset, first = self.dataset, self.crossings.first
+        fit_f, fit_g = self.fit_p or (None, None)
         return {
             "verdict": self.sentence(self.steps),
-            "n": dataset.size,
-            "left_out": dataset.left_out,
-            "note": dataset.note or None,
+            **self.counts(),
+            "n": self.draws,
             "success": dataset.labels and dataset.labels[1],
             "at_ends": self.at_ends,
+            "weighed_as_rounded": bool(self.rounding_shift),
+            "rounding_shift": self.rounding_shift,
             "log_bayes_factor": self.log_bayes_factor,
             "favoured": self.favoured,
             "log_odds": float(self.log_odds[-1]),
@@ -243,36 +217,19 @@ class Evidence(Result):
             "fit_p_f": fit_f,
             "fit_p_g": fit_g,
             "fits_neither": self.fit_p and len(self.misfits) == 2,
-            "runs_z": order and order.runs.z,
-            "order_p": order and order.order_p,
-            "order_matters": order and order.order_p <= level,
-            "groups_p": order and order.groups_p,
+            **order_values(self.order, self.settings[FALSE_ALARMS]),
         }
 
     def table(self) -> Table:
-        """One line for each observation."""
-        dataset = self.dataset
-        table: Table = {"observation": np.arange(1, dataset.size + 1), "row": dataset.rows}
-        if order := dataset.order:
-            pieces = (slice(start, start + _TEXTS_AT_ONCE) for start in range(0, dataset.size, _TEXTS_AT_ONCE))
-            table["order"] = [text for piece in pieces for text in order.texts(piece)] if order.dates else order.values
-        if dataset.groups:
-            table["group"] = np.array(dataset.groups.names, dtype=object)[dataset.groups.codes]
-        if dataset.labels:
-            table["label"] = np.array(dataset.labels, dtype=object)[dataset.values.astype(int)]
         after = self.log_odds[1:]
-        return table | {
-            "value": dataset.values,
-            "log_ratio": self.log_ratios,
-            "log_odds": after,
-            "belief": expit(after),
-        }
+        return self.observations() | {"log_ratio": self.log_ratios, "log_odds": after, "belief": expit(after)}
 
     def remarks(self) -> list[str]:
         """What was done to the data on the way in."""
-        dataset = self.dataset
-        remarks = [dataset.note] * bool(dataset.note)
-        if self.at_ends:
-            step = number(self.settings[ROUNDING])
+        remarks, step = [], number(self.settings[ROUNDING])
+        if shift := self.rounding_shift:
+            moved = f"the log Bayes factor by {number(abs(shift), 2)} toward {'f' if shift > 0 else 'g'}"
+            remarks.append(f"Each value counts by the chance of its rounding interval, which moves {moved}.")
+        elif self.at_ends:
             remarks.append(f"{counted(self.at_ends, 'value')} at an end, read as rounded to {step}.")
-        return remarks
+        return remarks + [self.dataset.note] * bool(self.dataset.note)

@@ -1,0 +1,3 @@
+from finetti.studies.data.evidence.study import STUDY
+
+__all__ = ["STUDY"]
