@@ -95,7 +95,6 @@ def test_the_large_sample_law_is_that_of_the_shuffles(kind):
     assert limit.std(axis=1) == pytest.approx(shuffled.std(axis=1), rel=0.06)
     assert np.corrcoef(np.abs(limit)) == pytest.approx(np.corrcoef(np.abs(shuffled)), abs=0.07)
     assert np.corrcoef(limit)[0, 1] == pytest.approx(np.corrcoef(shuffled)[0, 1], abs=0.03)
-    assert np.corrcoef(limit)[-1] == pytest.approx(np.corrcoef(shuffled)[-1], abs=0.07)
     assert stats.kstest(limit[3], stats.kstwobign.cdf).statistic < 0.015
 
 

@@ -11,7 +11,7 @@ from finetti.core.settings import Settings
 from finetti.core.wording import either, number, percent, quoted
 from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats
-from finetti.maths.data.order_statistics import is_two_valued
+from finetti.maths.data.order_statistics import Ranked, is_two_valued
 from finetti.studies.common import SEED, F, G
 from finetti.studies.data.column import ColumnResult
 from finetti.studies.data.dataset import DATA, PRESETS
@@ -49,6 +49,7 @@ class Ordering(ColumnResult):
     means: Floats | None = None
     # The middle 80% of the values up to the largest shift in spread, and of those after it.
     ranges: Floats | None = None
+    spread_leads: bool = False
     # None until the shuffles are done.
     check: OrderCheck | None = None
     histograms: tuple[Histogram, ...] = ()
@@ -63,13 +64,9 @@ class Ordering(ColumnResult):
 
     @property
     def signs(self) -> list[Test]:
-        """The tests behind an alarm about order: those of level or those of spread, whichever are the further out.
-
-        A change of either kind can set off the tests of the other.
-        """
-        alarming = self._alarming
-        of_spread = bool(alarming) and max(alarming, key=lambda test: abs(test.z)).name in SPREAD_TESTS
-        return [test for test in alarming if (test.name in SPREAD_TESTS) == of_spread]
+        """The tests behind an alarm about order. Level and spread set off each other's, so only one kind is named."""
+        leading = [test for test in self._alarming if (test.name in SPREAD_TESTS) == self.spread_leads]
+        return leading or self._alarming
 
     @property
     def _alarming(self) -> list[Test]:
@@ -184,6 +181,16 @@ def _histogram(test: Test) -> Histogram:
     return Histogram(test, edges, np.histogram(test.shuffled, edges)[0] / len(test.shuffled))
 
 
+def _spread_leads(values: Floats, check: OrderCheck) -> bool:
+    """Whether spread changes more than level. The steps between neighbours, which ignore level, must agree."""
+    furthest = max(check.order_tests, key=lambda test: abs(test.z))
+    if check.order_p > FALSE_ALARMS.high or furthest.name not in SPREAD_TESTS:
+        return False
+    steps = Ranked(np.diff(values))
+    shifts = dict(zip(TITLES, steps.statistics(steps.ranks[None])[:, 0], strict=False))
+    return bool(shifts.get("spread", 0) > next(test.observed for test in check.tests if test.name == "shift"))
+
+
 def run(settings: Settings, workers: Workers) -> Iterator[Ordering]:
     dataset = settings[DATA]
     values = dataset.values
@@ -200,7 +207,8 @@ def run(settings: Settings, workers: Workers) -> Iterator[Ordering]:
     if check.spread_index is not None and check.spread_index + 1 < dataset.size:
         ranges = np.array([np.quantile(part, [0.1, 0.9]) for part in np.split(values, [check.spread_index + 1])])
     histograms = tuple(map(_histogram, check.tests))
-    yield replace(waiting, progress=1, check=check, means=means, ranges=ranges, histograms=histograms)
+    checked = replace(waiting, progress=1, check=check, spread_leads=_spread_leads(values, check))
+    yield replace(checked, means=means, ranges=ranges, histograms=histograms)
 
 
 def _check(settings: Settings) -> None:
