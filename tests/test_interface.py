@@ -90,6 +90,15 @@ def test_a_result_shows_its_figure_in_a_notebook(view):
         assert len(image.getcolors(image.width * image.height)) > 50
 
 
+@pytest.mark.parametrize(
+    ("suffix", "start"),
+    [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF"), ("gif", b"GIF89a"), ("csv", b"t,"), ("json", b"{")],
+)
+def test_each_format_is_saved_as_itself(suffix, start, tmp_path):
+    finetti.run("paths", horizon=2).save(tmp_path / f"paths.{suffix}", size=(400, 300))
+    assert (tmp_path / f"paths.{suffix}").read_bytes().startswith(start)
+
+
 def test_changing_a_table_changes_no_later_result():
     finetti.run("paths").table["mean_belief"][:] = 7
     assert finetti.run("paths").table["mean_belief"][0] == 0.5

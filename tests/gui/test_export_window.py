@@ -6,6 +6,7 @@ import threading
 
 import pytest
 from PIL import Image
+from pypdf import PdfReader
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QProgressBar, QWidget
 
@@ -152,6 +153,8 @@ def test_a_long_run_says_how_long_and_once_stopped_exports_as_partial(lab, qtbot
     assert json.loads((tmp_path / "stopped.json").read_text())["partial"] == lab.result.progress < 1
     export_from(lab, qtbot, tmp_path / "stopped.csv")
     assert (tmp_path / "stopped.csv").read_text(encoding="utf-8").splitlines()[0].endswith(",partial")
+    export_from(lab, qtbot, tmp_path / "stopped.pdf")
+    assert "Partial" in PdfReader(tmp_path / "stopped.pdf").pages[0].extract_text()
     with qtbot.waitSignal(lab.window.export_commands.done, timeout=PATIENCE):
         lab.window.export_commands.copy_figure()
     assert QApplication.clipboard().image().width() == 1920

@@ -32,6 +32,10 @@ class Format:
     size: Size | None = None
     longest_side: int = 8000
 
+    def __reduce__(self) -> str:
+        """By name, so that the process that draws gets the very same object."""
+        return self.suffix.removeprefix(".").upper()
+
     def check(self, size: Size) -> None:
         if min(size) < SHORTEST_SIDE or max(size) > min(self.longest_side, WIDEST_SHAPE * min(size)):
             raise BadInput(
