@@ -136,6 +136,7 @@ def test_a_question_keeps_what_its_wording_does_not_state(lab):
     assert "Try again" in question.verdict.text()
     lab.enter(question.field, "12/17")
     assert "Right" in question.verdict.text()
+    lab.document.open_view("ratio")
     QTest.mouseClick(question.restore, Qt.MouseButton.LeftButton)
     settle(lab)
     assert lab.sentence.startswith("Told that the second was red")

@@ -53,9 +53,7 @@ def show_view_help(parent: QWidget, view_name: str) -> QDialog:
         for parameter in study.parameters
         if parameter.place != "figure"
     ]
-    html = _section(
-        f"{entry.section} › {entry.title}",
-    ) + _from_markdown(entry.help)
+    html = _section(f"{entry.section} › {entry.title}") + _from_markdown(entry.help)
     if settings:
         html += _section("Settings") + _table(settings)
     return _show(parent, "What am I looking at?", _page(html))

@@ -132,7 +132,7 @@ class ScenesPanel(QFrame):
 
     def _show_question_picture(self) -> None:
         lecture = self._document.lecture
-        self._document.edit(lecture.with_scene(with_question_picture(lecture.scene)))
+        self._document.edit(lecture.with_scene(with_question_picture(lecture.scene)).at(lecture.current))
 
     def _toggle_editor(self, editing: bool) -> None:
         self.edit_notes.setText("Done" if editing else "Edit notes")
