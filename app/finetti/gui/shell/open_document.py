@@ -194,6 +194,3 @@ def _place(lecture: Lecture) -> object:
 
 def _work_in(lecture: Lecture) -> list[object]:
     return [(scene.all_choices, scene.scratch, scene.title, scene.notes, scene.answers) for scene in lecture.scenes]
-
-
-Document = OpenDocument
