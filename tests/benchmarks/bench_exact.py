@@ -4,7 +4,7 @@ from scipy.special import logit
 
 from benchmarks.baselines import tilted_log_error
 from benchmarks.measure import best_time, duration, speed_up
-from finetti.maths.mean_error import log_mean_errors
+from finetti.maths.mean_error import exact_errors
 from finetti.maths.pair import Pair
 from finetti.models.families import Beta
 from helpers import compute
@@ -21,11 +21,11 @@ def rows():
     s = _pair().chernoff_s
     yield speed_up(
         "Exact log mean error, 200 dates, against importance sampling on 100,000 paths",
-        lambda: log_mean_errors(_pair(), logit(PRIOR), 200),
+        lambda: exact_errors(_pair(), logit(PRIOR), 200),
         lambda: tilted_log_error(F, G, s, PRIOR, 100_000, 200),
         50,
     )
-    longest = best_time(lambda: log_mean_errors(_pair(), logit(PRIOR), 20_000))
+    longest = best_time(lambda: exact_errors(_pair(), logit(PRIOR), 20_000))
     yield duration("Exact log mean error, 20,000 dates", longest, 50)
     for view, target, stories in (
         ("convergence", 50, ("errors", "typical", "rare")),

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
+from PySide6.QtGui import QImage, QPainter
 from scipy import stats
 from scipy.special import expit
 
 from driver import words_on_screen
-from finetti.gui.plot.backdrop import Backdrop
 from finetti.gui.theme import LIGHT
 from finetti.gui.views.learning.one_draw import draw_at
 from finetti.gui.views.view import Drawing
@@ -93,7 +93,9 @@ def test_an_infinite_density_is_said_so(lab):
 def test_any_pair_is_drawn_and_any_place_on_its_axis_can_be_tried(qapp, pair):
     for view, scale in (("ratio", "even"), ("densities", "even"), ("densities", "mass"), ("field", "mass")):
         result = compute(view, f=pair.f, g=pair.g, w_scale=scale)
-        Backdrop(Drawing(view, result, LIGHT, (600, 400), {}).figure, 1)
+        image = QImage(600, 400, QImage.Format.Format_RGB32)
+        with QPainter(image) as painter:
+            Drawing(view, result, LIGHT, (600, 400), {}).figure.paint(painter)
         assert "undefined" not in result.sentence(0)
         assert np.isfinite([*result.one.log_ratio_range, result.one.tallest_density]).all()
         ruler = result.one.ruler

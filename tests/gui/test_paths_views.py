@@ -15,7 +15,7 @@ def test_dragging_either_threshold_changes_the_figures_and_keeps_the_paths(lab, 
     assert after.settings[THRESHOLD] == pytest.approx(0.8, abs=0.011)
     assert after.certainty.median_draws < before.certainty.median_draws
     assert after.certainty.p_wrong_first > before.certainty.p_wrong_first
-    assert after.ensemble is before.ensemble
+    assert after.ensemble.sample is before.ensemble.sample
 
 
 def test_in_log_odds_the_threshold_reaches_its_limits_and_no_further(lab):

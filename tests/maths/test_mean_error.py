@@ -4,9 +4,9 @@ import mpmath as mp
 import numpy as np
 import pytest
 from scipy import stats
-from scipy.special import log_expit, logit, logsumexp
+from scipy.special import expit, log_expit, logit, logsumexp
 
-from finetti.maths.mean_error import log_mean_errors
+from finetti.maths.mean_error import exact_errors, mean_belief, mean_belief_picked_once
 from finetti.maths.one_step import drift, jensen_shannon
 from finetti.maths.pair import Pair
 from finetti.models.families import Bernoulli, Beta, Gamma, Normal, Poisson
@@ -45,7 +45,7 @@ def log_error_by_counting(pair, start, draws):
 @pytest.mark.parametrize("pair", DISCRETE, ids=name)
 def test_discrete_errors_match_a_direct_sum(pair):
     for start in logit(PRIORS):
-        _, under_g = log_mean_errors(pair, start, 2000)
+        under_g = exact_errors(pair, start, 2000).log_g
         for draws in (1, 2, 9, 100, 2000):
             assert under_g[draws] == close(log_error_by_counting(pair, start, draws), 1e-8, floor=1)
 
@@ -55,7 +55,8 @@ def test_errors_fall_within_their_bound_from_the_one_step_integral(pair):
     one_step = drift(pair, PRIORS)
     assert one_step.weighted_mean == pytest.approx(1, rel=1e-10)
     for prior, kept in zip(PRIORS, one_step.under_g, strict=True):
-        under_f, under_g = log_mean_errors(pair, logit(prior), 20_000 if prior == 0.3 else 30)
+        errors = exact_errors(pair, logit(prior), 20_000 if prior == 0.3 else 30)
+        under_f, under_g = errors.log_f, errors.log_g
         slack = 1e-9 * np.maximum(1, -under_g)
         assert np.all(np.diff(under_g) <= slack[1:])
         assert np.all(under_g <= pair.chernoff_s * logit(prior) - pair.chernoff * np.arange(under_g.size) + slack)
@@ -76,7 +77,7 @@ def test_errors_fall_within_their_bound_from_the_one_step_integral(pair):
 )
 def test_many_draws_are_one_draw_of_their_sufficient_statistic(pair, pooled, draws):
     for prior, kept in zip(PRIORS, drift(pooled(draws), PRIORS).under_g, strict=True):
-        assert log_mean_errors(pair, logit(prior), draws)[1][-1] == close(math.log(prior * kept), 1e-10, floor=1)
+        assert exact_errors(pair, logit(prior), draws).log_g[-1] == close(math.log(prior * kept), 1e-10, floor=1)
 
 
 def test_the_error_far_below_the_smallest_float_matches_mpmath():
@@ -89,7 +90,7 @@ def test_the_error_far_below_the_smallest_float_matches_mpmath():
             return (mp.exp(s * start + draws * (law_cases.log_affinity(pair, s) - level)) / mp.sinpi(s)).real
 
         expected = draws * level + mp.log(mp.quad(integrand, mp.linspace(0, 0.12, 5), method="gauss-legendre"))
-    assert log_mean_errors(pair, start, draws)[1][-1] == close(expected, 1e-12)
+    assert exact_errors(pair, start, draws).log_g[-1] == close(expected, 1e-12)
 
 
 @pytest.mark.parametrize("gap", [1e3, 1e6, 1e9])
@@ -99,7 +100,7 @@ def test_a_spike_far_out_in_a_wide_law_matches_its_limit(gap):
     depth = float(pair.g.log_density_at_coordinate(0) - pair.f.log_density_at_coordinate(0))
     reach, slope = 1e-6 * math.sqrt(2 * depth), gap / pair.f.variance
     expected = float(pair.f.log_density_at_coordinate(0)) + math.log(2 * math.sinh(slope * reach) / slope)
-    assert log_mean_errors(pair, 0.0, 1)[1][1] == close(expected, 1e-10)
+    assert exact_errors(pair, 0.0, 1).log_g[1] == close(expected, 1e-10)
 
 
 @pytest.mark.parametrize("pair", PAIRS, ids=name)
@@ -128,3 +129,82 @@ def test_one_step_integrals_match_mpmath(pair):
         gain = integral(lambda f, g: f * (f / (f / 4 + 3 * g / 4) - 1) + 3 * (g - f) / 4)
     assert jensen_shannon(pair) == close(divergence, 1e-9)
     assert drift(pair, np.array([0.25])).gain_under_f[0] == close(gain, 1e-9)
+
+
+def law_of_the_log_odds(pair, mix, start, draws):
+    """Its points and their log chances: by convolution for a count, and on a fine grid for a blend of Normal walks."""
+    f, g = pair.f.mean, pair.g.mean
+    if pair.f.family == "bernoulli":
+        totals = np.arange(draws + 1)
+        z = totals * math.log(f / g) + (draws - totals) * (math.log1p(-f) - math.log1p(-g))
+        return start + z, stats.binom.logpmf(totals, draws, mix * f + (1 - mix) * g)
+    from_f = np.arange(draws + 1)[:, None]
+    picks = stats.binom.logpmf(from_f, draws, mix)
+    if pair.f.family == "poisson":
+        totals = np.arange(3000)
+        chances = stats.poisson.logpmf(totals, from_f * f + (draws - from_f) * g)
+        return start + totals * math.log(f / g) - draws * (f - g), logsumexp(picks + chances, axis=0)
+    gap = abs(f - g)
+    z, spacing = np.linspace(-1, 1, 12_001, retstep=True)
+    reach = draws * gap**2 / 2 + 12 * gap * math.sqrt(draws) + 30
+    chances = stats.norm.logpdf(reach * z, (from_f - draws / 2) * gap**2, gap * math.sqrt(draws))
+    return start + reach * z, logsumexp(picks + chances, axis=0) + math.log(reach * spacing)
+
+
+SUMMABLE = [
+    Pair(Bernoulli(0.5), Bernoulli(0.65)),
+    Pair(Bernoulli(0.99), Bernoulli(0.05)),
+    Pair(Bernoulli(1e-4), Bernoulli(0.01)),
+    Pair(Poisson(3), Poisson(4)),
+    Pair(Poisson(0.01), Poisson(5)),
+    Pair(Normal(0, 1), Normal(0.3, 1)),
+    Pair(Normal(0, 1), Normal(5, 1)),
+]
+
+
+def log_mean_and_spread(log_values, log_chances):
+    log_mean = logsumexp(log_chances + log_values)
+    return log_mean, math.sqrt(max(math.expm1(logsumexp(log_chances + 2 * log_values) - 2 * log_mean), 0))
+
+
+@pytest.mark.parametrize("mix", [0, 1e-3, 0.3, 0.5, 1])
+@pytest.mark.parametrize("pair", SUMMABLE, ids=name)
+def test_the_mean_belief_and_its_spread_match_a_direct_sum(pair, mix):
+    for start in logit(PRIORS):
+        found = mean_belief(pair, mix, start, 50)
+        for draws in (1, 7, 50):
+            log_odds, log_chances = law_of_the_log_odds(pair, mix, start, draws)
+            sides = [log_mean_and_spread(log_expit(sign * log_odds), log_chances) for sign in (1, -1)]
+            assert found.logit[draws] == pytest.approx(sides[0][0] - sides[1][0], abs=2e-5)
+            spread = min(sides)[1]
+            assert spread * (1 - 1e-4) <= found.spread[draws]
+            if start == logit(0.3):
+                assert found.spread[draws] == pytest.approx(spread, rel=1e-3)
+
+
+@pytest.mark.parametrize("pair", SUMMABLE, ids=name)
+def test_the_spreads_of_the_errors_match_a_direct_sum(pair):
+    start, draws, s = logit(0.3), 20, pair.chernoff_s
+    errors = exact_errors(pair, start, draws)
+    (log_odds, under_f), (_, under_g) = (law_of_the_log_odds(pair, mix, start, draws) for mix in (1, 0))
+    tilted = s * under_f + (1 - s) * under_g + draws * pair.chernoff
+    for found, log_values, log_chances in (
+        (errors.spread_f, log_expit(-log_odds), under_f),
+        (errors.spread_g, log_expit(log_odds), under_g),
+        (errors.spread_tilted, log_expit(-log_odds) + (1 - s) * log_odds, tilted),
+    ):
+        assert found[draws] == pytest.approx(log_mean_and_spread(log_values, log_chances)[1], rel=1e-5)
+    variance = (0.3 * np.exp(under_f) + 0.7 * np.exp(under_g)) @ (expit(log_odds) - 0.3) ** 2
+    assert 0.3 * mean_belief_picked_once(pair, start, draws).spread[draws] == pytest.approx(variance**0.5, rel=1e-5)
+
+
+@pytest.mark.parametrize("mix", [0.1, 0.9, 1])
+@pytest.mark.parametrize("pair", PAIRS, ids=name)
+def test_the_mean_belief_after_one_draw_matches_the_one_step_integral(pair, mix):
+    one_step = drift(pair, np.array([0.3]))
+    expected = 0.3 * (mix * one_step.under_f[0] + (1 - mix) * one_step.under_g[0])
+    found = mean_belief(pair, mix, logit(0.3), 1).value[1]
+    # Only a blend of laws whose draws move the log odds by thousands may be out of reach.
+    assert found == pytest.approx(expected, rel=1e-5) or (
+        math.isnan(found) and mix < 1 and pair.kl_fg + pair.kl_gf > 1e3
+    )

@@ -113,7 +113,6 @@ def test_a_tally_agrees_with_the_walks_kept_whole(pair, prior):
     np.testing.assert_allclose(kept.moments.mean_belief, beliefs.mean(axis=0), rtol=1e-11)
     rounding = 1e-16 * kept.moments.mean_belief
     assert np.all(np.abs(kept.moments.standard_error - stats.sem(beliefs)) <= 1e-5 * stats.sem(beliefs) + rounding)
-    np.testing.assert_allclose(kept.moments.mean_log_odds, walks.mean(axis=0), rtol=1e-11)
     finest = 2 * kept.bins.scale / kept.bins.count
     misses = np.abs(kept.quantiles(np.array([0.5]))[:, 0] - np.median(walks, axis=0))
     assert np.all(misses <= 2 * finest)

@@ -8,8 +8,10 @@ from scipy.special import expit, logit
 
 from finetti.engine.cache import clear_cache
 from finetti.engine.workers import Cancelled, Workers
-from finetti.studies.learning import ensemble
+from finetti.maths.log_odds.law import LogOddsLaw
+from finetti.studies.learning.ensemble.bars import bars_at
 from finetti.studies.learning.paths import STUDY
+from finetti.studies.simulated import TOO_FEW, TOO_RARE
 from helpers import compute
 
 # Each draw moves the log odds by ±log 2: a gambler's ruin.
@@ -27,7 +29,7 @@ def test_the_numbers_do_not_depend_on_the_cores(nature):
     one = compute("paths", cores=1, nature=nature, paths=150_000, horizon=5)
     clear_cache()
     many = compute("paths", cores=5, nature=nature, paths=150_000, horizon=5)
-    assert one.ensemble is not many.ensemble
+    assert one.ensemble.sample is not many.ensemble.sample
     np.testing.assert_equal(one.table(), many.table())
 
 
@@ -36,25 +38,75 @@ def test_a_small_ensemble_is_just_its_sample_paths(paths):
     result = compute("paths", paths=paths, nature="mix", prior=0.2)
     log_odds, table = result.ensemble.sample.log_odds, result.table()
     assert len(log_odds) == paths
-    np.testing.assert_allclose(table["mean_belief"], expit(log_odds).mean(axis=0))
-    np.testing.assert_array_equal(table["median_log_odds"], np.quantile(log_odds, 0.5, axis=0, method="inverted_cdf"))
+    np.testing.assert_allclose(result.ensemble.average_belief, expit(log_odds).mean(axis=0))
+    median = np.quantile(log_odds, 0.5, axis=0, method="inverted_cdf")
+    np.testing.assert_array_equal(result.ensemble.crowds[0].median, median)
+    assert table["median_log_odds_withheld"][-1] == (TOO_FEW if paths < 26 else None)
 
 
 def test_the_sample_paths_are_members_of_a_larger_ensemble():
-    few, more = (compute("paths", paths=paths, horizon=30, nature="mix").table() for paths in (48, 49))
-    newcomer = 49 * more["mean_log_odds"] - 48 * few["mean_log_odds"]
-    np.testing.assert_allclose(49 * more["mean_belief"] - 48 * few["mean_belief"], expit(newcomer), atol=1e-12)
+    few, more = (compute("paths", paths=paths, horizon=30, nature="mix").ensemble for paths in (48, 49))
+    newcomer = 49 * more.average_belief - 48 * few.average_belief
+    assert np.all((newcomer > -1e-12) & (newcomer < 1 + 1e-12))
+
+
+@pytest.mark.parametrize(
+    ("chosen", "mean", "words"),
+    [
+        ({"horizon": 2000}, 1.61e-107, "1.6×10⁻¹⁰⁷"),
+        # The tail of a Normal law, summed directly.
+        ({"f": "normal(0,1)", "g": "normal(5,1)"}, 4.89e-70, "4.9×10⁻⁷⁰"),
+    ],
+)
+def test_a_mean_that_rare_paths_decide_is_exact_and_its_simulation_is_withheld(chosen, mean, words):
+    result = compute("paths", nature="g", **chosen)
+    values = result.values()
+    assert values["final_mean_belief"] == pytest.approx(mean, rel=2e-3, abs=0)
+    assert np.isnan([values["final_standard_error"], values["final_simulated_mean_belief"]]).all()
+    assert values["final_simulated_mean_belief_withheld"] == TOO_RARE
+    assert f"is {words}." in result.sentence(result.steps)
+    assert compute("overview", nature="g", **chosen).table()["mean_belief"][-1] == values["final_mean_belief"]
+    assert (
+        compute("wrong-model", mix=0, **{"horizon": 50} | chosen).table()["mean_belief"][-1]
+        == values["final_mean_belief"]
+    )
+
+
+@pytest.mark.parametrize("nature", NATURES)
+def test_the_sentence_quotes_the_mean_of_the_scale_on_show(nature):
+    chosen = {"f": "normal(0,1)", "g": "normal(1,1)", "prior": 0.75, "mix": 0.25, "nature": nature}
+    drift = {"f": 0.5, "g": -0.5, "once": 0.25, "mix": -0.25}[nature]
+    sentence = compute("paths", **chosen, scale="log-odds").sentence(10)
+    assert f"mean log odds of f are {math.log(3) + 10 * drift:.3g}".replace("-", "−") in sentence
+    assert "log odds" not in compute("paths", **chosen).sentence(10)
+
+
+def test_the_first_picture_does_not_wait_for_the_costlier_exact_answers():
+    with Workers() as workers:
+        first, last = STUDY.run(STUDY.settings({}), workers)
+    assert (first.ensemble.exact_mean, list(first.ensemble.exact_bars)) == (None, [(50, False)])
+    assert first.progress < last.progress == 1
+    assert len(last.ensemble.exact_bars) == 2 * 51
+
+
+def test_a_long_run_has_exact_bars_near_every_date():
+    ensemble = compute("overview", horizon=1001, paths=10).ensemble
+    found = [bars_at(ensemble, step) for step in (7, 503, 1000, 1001)]
+    assert [bars.step for bars in found] == [7, 500, 1000, 1001]
+    assert [bars.exact.sum() for bars in found] == pytest.approx([1] * 4)
 
 
 def test_the_simulation_matches_a_gaussian_walk():
     paths, draws = 200_000, np.arange(41)
     table = compute("paths", f="normal(0,1)", g="normal(0.5,1)", prior=1e-9, paths=paths, horizon=40).table()
     centre, error = logit(1e-9) + draws / 8, 0.5 * np.sqrt(draws / paths)
-    assert np.all(np.abs(table["mean_log_odds"] - centre) <= 4 * error)
+    np.testing.assert_allclose(table["mean_log_odds"], centre)
     assert np.all(np.abs(table["median_log_odds"] - centre) <= 4 * 1.26 * error)
     np.testing.assert_allclose(table["log_odds_q95"], centre + 0.5 * np.sqrt(draws) * stats.norm.ppf(0.95), rtol=1e-3)
     # So far from 1, belief is a lognormal variable.
-    assert np.all(np.abs(table["mean_belief"] - 1e-9 * np.exp(draws / 4))[:12] <= 4 * table["standard_error"][:12])
+    lognormal = 1e-9 * np.exp(draws[:12] / 4)
+    np.testing.assert_allclose(table["mean_belief"][:12], lognormal, rtol=1e-5)
+    assert np.all(np.abs(table["simulated_mean_belief"][:12] - lognormal) <= 4 * table["standard_error"][:12])
 
 
 def test_picked_once_each_truth_has_its_own_paths_and_bands():
@@ -62,7 +114,8 @@ def test_picked_once_each_truth_has_its_own_paths_and_bands():
     table, values = result.table(), result.values()
     assert values["paths_f"] + values["paths_g"] == 50_000
     assert stats.binomtest(values["paths_f"], 50_000, 0.3).pvalue > 1e-3
-    assert np.all(np.abs(table["mean_belief"] - 0.3) <= 4 * table["standard_error"])
+    assert np.all(table["mean_belief"] == 0.3)
+    assert np.all(np.abs(table["simulated_mean_belief"] - 0.3) <= 4 * table["standard_error"])
     for truth in "fg":
         alone = compute("paths", nature=truth, prior=0.3).table()["log_odds_q50"]
         np.testing.assert_array_equal(table[f"log_odds_q50_{truth}"], alone)
@@ -75,7 +128,7 @@ def test_picked_once_each_truth_has_its_own_paths_and_bands():
 def test_the_simulated_bars_match_the_exact_ones(laws, scale, nature):
     result = compute("paths", **laws, nature=nature, scale=scale, paths=40_000, horizon=20)
     for step in range(21):
-        bars = result.ensemble.bars(step, as_log_odds=result.as_log_odds)
+        bars = bars_at(result.ensemble, step, as_log_odds=result.as_log_odds)
         assert bars.exact.sum() == pytest.approx(1, abs=0.01)
         assert np.all(np.abs(bars.simulated - bars.exact) < 5 * np.sqrt(bars.exact / 40_000) + 1e-3)
 
@@ -92,8 +145,9 @@ def test_the_simulated_bars_match_the_exact_ones(laws, scale, nature):
 )
 def test_a_tight_cluster_in_a_wide_law_is_resolved(chosen):
     result = compute("paths", **chosen, paths=20_000, horizon=3)
+    law = LogOddsLaw(result.ensemble.pair, chosen.get("mix", 1), 0.0)
     for step in (1, 2, 3):
-        bars, law = result.ensemble.bars(step), result.ensemble.crowds[0].law
+        bars = bars_at(result.ensemble, step)
         exact = np.diff(law.cdf(step, logit(bars.edges)))
         assert np.all(np.abs(bars.simulated - exact) < 5 * np.sqrt(np.abs(exact) / 20_000) + 1e-3)
         low, high = law.quantile(step, [0.48, 0.52])
@@ -115,7 +169,7 @@ def test_a_blend_has_no_wrong_side():
 
 
 def test_a_new_threshold_keeps_the_ensemble():
-    assert compute("paths", threshold=0.9).ensemble is compute("paths", threshold=0.99).ensemble
+    assert compute("paths", threshold=0.9).ensemble.sample is compute("paths", threshold=0.99).ensemble.sample
 
 
 @pytest.mark.parametrize("nature", NATURES)
@@ -133,7 +187,11 @@ def test_a_new_threshold_keeps_the_ensemble():
 )
 def test_extreme_settings_give_numbers_and_plain_words(chosen, nature):
     result = compute("paths", **{"horizon": 10} | chosen, nature=nature)
-    assert np.all((result.table()["mean_belief"] >= 0) & (result.table()["mean_belief"] <= 1))
+    table = result.table()
+    means = table["mean_belief"]
+    if nature == "mix":
+        means = np.where(np.isnan(means), table["simulated_mean_belief"], means)
+    assert np.all((means >= 0) & (means <= 1))
     for text in [*map(result.sentence, range(result.steps + 1)), *map(" ".join, result.certainty_figures())]:
         assert "undefined" not in text
         assert "nan" not in text
@@ -146,7 +204,8 @@ def test_partial_results_grow_and_a_cancelled_run_is_not_kept():
         counts.extend(each.ensemble.paths for each in STUDY.run(STUDY.settings({"paths": 10**8}), workers))
     assert counts == sorted(counts)
     assert counts[0] < counts[-1] < 10**6
-    assert not ensemble.finished
+    with Workers() as workers:
+        assert next(STUDY.run(STUDY.settings({"paths": 10**8}), workers)).ensemble.paths == counts[0]
 
 
 def test_memory_is_flat_in_the_number_of_paths():

@@ -53,6 +53,11 @@ class Pair:
         return self.f == self.g
 
     @cached_property
+    def turned(self) -> "Pair":
+        """With f and g changing places."""
+        return Pair(self.g, self.f)
+
+    @cached_property
     def kl_fg(self) -> float:
         """KL(f,g) = E_f[Z]."""
         return self.f.divergence(self.g)

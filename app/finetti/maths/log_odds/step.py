@@ -9,9 +9,8 @@ import numpy as np
 from scipy.special import expm1, log1p
 
 from finetti.maths.law import Law
-from finetti.maths.log_odds.sums import Complexes, Step
+from finetti.maths.log_odds.sums import Complexes, StepLaw
 from finetti.maths.pair import Pair
-from finetti.models.families import Bernoulli
 
 Cumulant = Callable[[Complexes], Complexes]
 
@@ -39,39 +38,38 @@ def sources(pair: Pair, mix: float) -> list[tuple[Law, float]]:
     return [(law, chance) for law, chance in ((pair.f, mix), (pair.g, 1 - mix)) if chance]
 
 
-def whole_step(pair: Pair, mix: float) -> Step:
+def whole_step(pair: Pair, mix: float) -> StepLaw:
     """The law of sign × w, for a discrete pair."""
     sign, parts = Atoms.of(pair).sign, sources(pair, mix)
     mean = sum(chance * law.mean for law, chance in parts)
-    if isinstance(pair.f, Bernoulli):
-        return Step(lambda t: log1p(mean * expm1(sign * t)), sign * mean, math.sqrt(mean * (1 - mean)), whole=True)
+    if pair.f.support == (0, 1):
+        return StepLaw(lambda t: log1p(mean * expm1(sign * t)), sign * mean, math.sqrt(mean * (1 - mean)), whole=True)
 
     def poisson(rate: float, t: Complexes) -> Complexes:
         return rate * expm1(sign * t)
 
-    steps = [Step(partial(poisson, law.mean), sign * law.mean, law.mean**0.5, whole=True) for law, _ in parts]
+    steps = [StepLaw(partial(poisson, law.mean), sign * law.mean, law.mean**0.5, whole=True) for law, _ in parts]
     return _blend(steps, mix)
 
 
-def continuous_step(pair: Pair, mix: float) -> Step:
+def continuous_step(pair: Pair, mix: float) -> StepLaw:
     """The law of Z. E_g[exp(tZ)] = A(t), and under f the same holds with the pair turned round."""
-    turned = Pair(pair.g, pair.f)
     steps = []
     if mix > 0:
-        steps.append(_measured(lambda t: np.asarray(turned.log_affinity(-t), complex), pair.kl_fg))
+        steps.append(_measured(lambda t: np.asarray(pair.turned.log_affinity(-t), complex), pair.kl_fg))
     if mix < 1:
         steps.append(_measured(lambda t: np.asarray(pair.log_affinity(t), complex), -pair.kl_gf))
     return _blend(steps, mix)
 
 
-def _measured(cumulant: Cumulant, mean: float) -> Step:
+def _measured(cumulant: Cumulant, mean: float) -> StepLaw:
     """Reads the standard deviation off Re K(iω) ≈ −(sd·ω)²/2."""
     decay = -cumulant(1j * _FREQUENCIES).real
     first = int(np.argmax(decay > 1e-6))
-    return Step(cumulant, mean, math.sqrt(2 * abs(decay[first])) / _FREQUENCIES[first])
+    return StepLaw(cumulant, mean, math.sqrt(2 * abs(decay[first])) / _FREQUENCIES[first])
 
 
-def _blend(steps: list[Step], mix: float) -> Step:
+def _blend(steps: list[StepLaw], mix: float) -> StepLaw:
     if len(steps) == 1:
         return steps[0]
     f, g = steps
@@ -85,6 +83,6 @@ def _blend(steps: list[Step], mix: float) -> Step:
     mean = mix * f.mean + (1 - mix) * g.mean
     sd = math.sqrt(mix * f.sd**2 + (1 - mix) * g.sd**2 + mix * (1 - mix) * gap**2)
     if gap < 2 * max(f.whole, min(f.sd, g.sd)):
-        return Step(cumulant, mean, sd, f.whole)
+        return StepLaw(cumulant, mean, sd, f.whole)
     kept_f, kept_g = (math.exp(each.cumulant(np.array([2j * np.pi / gap]))[0].real) for each in steps)
-    return Step(cumulant, mean, sd, f.whole, gap, math.log(mix * kept_f + (1 - mix) * kept_g + 1e-300))
+    return StepLaw(cumulant, mean, sd, f.whole, gap, math.log(mix * kept_f + (1 - mix) * kept_g + 1e-300))

@@ -36,7 +36,7 @@ def keep_going() -> None:
 
 
 @dataclass(frozen=True)
-class Step:
+class StepLaw:
     cumulant: Callable[[Complexes], Complexes]
     mean: float
     sd: float
@@ -53,14 +53,14 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Estimate:
+class SeriesValues:
     cdf: Floats
     density: Floats
     error: Floats
 
 
 class Sums:
-    def __init__(self, step: Step, checkpoint: Checkpoint) -> None:
+    def __init__(self, step: StepLaw, checkpoint: Checkpoint) -> None:
         self.step = step
         self.terms_summed = 0
         self._checkpoint = checkpoint
@@ -77,7 +77,7 @@ class Sums:
 
     def at(
         self, draws: Floats, x: Floats, *, error: float = 0, shift: Floats | float = 0, level: Floats | float = np.nan
-    ) -> Estimate:
+    ) -> SeriesValues:
         """P(S ≤ x) for flat arrays, with x midway between whole numbers if the steps are whole.
 
         Terms are added until the error is below `error`, or is worth less than a `shift` of x, or leaves no doubt about
@@ -99,7 +99,7 @@ class Sums:
             allowed = np.fmax(np.abs(cdf - level[open_points]) / 4, np.maximum(error, density * shift[open_points]))
             blur = 16 * self._circles[circle[open_points]] / terms
             open_points = open_points[(doubt > np.maximum(allowed, floor)) & (blur > shift[open_points])]
-        return Estimate(found[0], found[1], found[2] + found[3])
+        return SeriesValues(found[0], found[1], found[2] + found[3])
 
     def _shortest_circle(self, draws: Floats, x: Floats, side: int) -> Integers:
         """The last of the run of circles that fit, from the longest on. log B is convex in θ and starts from 0."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -13,6 +14,9 @@ from finetti.maths.walks.bins import Bins
 
 # Past these log odds a belief counts as 0 or 1. Near its limits, exp is many times slower.
 _SURE_OF_G, _SURE_OF_F = -700.0, 40.0
+_RANK_SCORES = np.array([-5.0, -3.0, 3.0, 5.0])
+# With fewer, the outer ranks do not exist.
+_FEWEST_FOR_A_MEDIAN = 26
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,18 +27,15 @@ class Moments:
     mean_belief: Floats
     # The sum of squared distances from the mean belief.
     squares: Floats
-    mean_log_odds: Floats
 
     def __add__(self, other: Moments) -> Moments:
         """Chan's formula, which does not cancel where beliefs are all alike."""
         paths = self.paths + other.paths
-        mine, theirs = self.paths / paths, other.paths / paths
         gap = other.mean_belief - self.mean_belief
         return Moments(
             paths,
             (self.paths * self.mean_belief + other.paths * other.mean_belief) / paths,
-            self.squares + other.squares + gap**2 * self.paths * theirs,
-            mine * self.mean_log_odds + theirs * other.mean_log_odds,
+            self.squares + other.squares + gap**2 * self.paths * other.paths / paths,
         )
 
     @property
@@ -57,6 +58,23 @@ class Tally:
 
     def quantiles(self, levels: Floats, dates: slice | Integers = slice(None)) -> Floats:
         """The log odds at each level in (0, 1), a row for each date."""
+        return self.bins.log_odds(self._positions(levels, dates), np.arange(len(self.counts))[dates])
+
+    def median_error(self, median: Floats) -> Floats:
+        """At each date. It holds for any law, with atoms or gaps, and is NaN where the paths are too few.
+
+        The true median lies between the paths whose ranks are z standard deviations either side of the middle. The
+        error is the least of which z reach the far edges of those paths' bins.
+        """
+        if self.moments.paths < _FEWEST_FOR_A_MEDIAN:
+            return np.full_like(median, np.nan)
+        positions = self._positions(0.5 + _RANK_SCORES / (2 * math.sqrt(self.moments.paths)))
+        edges = np.where(_RANK_SCORES < 0, np.ceil(positions) - 1, np.ceil(positions))
+        reach = self.bins.log_odds(edges, np.arange(len(self.counts))) - median[:, None]
+        return np.asarray(np.abs(reach / _RANK_SCORES).max(axis=1))
+
+    def _positions(self, levels: Floats, dates: slice | Integers = slice(None)) -> Floats:
+        """Of the quantiles, counted in bins."""
         paths, rows = self.moments.paths, np.arange(len(self.counts))[dates]
         # One running total over all the dates lets one search serve them all.
         reached = self.counts[dates].astype(np.int64).ravel()
@@ -65,7 +83,7 @@ class Tally:
         cells = np.searchsorted(reached, before + np.ceil(wanted).astype(np.int64))
         columns = cells % self.bins.count
         short = 0.5 if self.bins.atomic else (reached[cells] - before - wanted) / self.counts[rows[:, None], columns]
-        return self.bins.log_odds(np.asarray(columns + 1 - short), rows)
+        return np.asarray(columns + 1 - short)
 
     def cdf(self, log_odds: Floats, date: int) -> Floats:
         """The share of the paths at or below each log odds."""
@@ -77,7 +95,7 @@ def tally(blocks: Iterable[tuple[slice, Floats]], bins: Bins) -> Tally:
     """Of blocks of log odds as `Steps.walk` yields them, which it overwrites."""
     horizon = len(bins.centre)
     counts = np.zeros((horizon, bins.count), dtype=np.int32)
-    origin, sums, squares, log_odds_sums = np.empty((4, horizon))
+    origin, sums, squares = np.empty((3, horizon))
     scale = bins.scale.astype(np.float32)
     for dates, block in blocks:
         if dates.start == 0:
@@ -86,7 +104,6 @@ def tally(blocks: Iterable[tuple[slice, Floats]], bins: Bins) -> Tally:
             row_starts = bins.count * np.arange(len(block))[:, None]
         rows = len(block)
         work, (y, size) = spare[:rows], narrow[:, :rows]
-        np.einsum("ij->i", block, out=log_odds_sums[dates])
 
         # Single precision is ample for choosing a bin, and twice as fast.
         y[:] = np.subtract(block, bins.centre[dates, None], out=work)
@@ -113,4 +130,4 @@ def tally(blocks: Iterable[tuple[slice, Floats]], bins: Bins) -> Tally:
         np.einsum("ij,ij->i", beliefs, beliefs, out=squares[dates])
     mean = origin + sums / paths
     mean[mean < 2 * np.exp(_SURE_OF_G)] = 0
-    return Tally(bins, Moments(paths, mean, np.maximum(squares - sums**2 / paths, 0), log_odds_sums / paths), counts)
+    return Tally(bins, Moments(paths, mean, np.maximum(squares - sums**2 / paths, 0)), counts)

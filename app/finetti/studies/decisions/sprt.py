@@ -17,7 +17,7 @@ from finetti.maths.walks.steps import Chunk, chunks, steps_of
 from finetti.maths.walks.stopped import Stops, count_stops
 from finetti.studies.common import PATHS, SEED, F, G, check_pair, pair_of
 from finetti.studies.decisions.waiting import SLOW_TO_LEARN, TRUTHS, Sampling, mean_text
-from finetti.studies.estimate import Estimate
+from finetti.studies.simulated import Simulated
 from finetti.studies.study import Result, Study, Table, Values
 
 
@@ -53,24 +53,24 @@ class WaldTest(Result):
         return self.settings[F] != self.settings[G]
 
     @property
-    def simulated_errors(self) -> list[Estimate]:
+    def simulated_errors(self) -> list[Simulated]:
         under_f, under_g = self.simulated
         wrong = (under_f.paths - under_f.at_upper, under_f.paths), (under_g.at_upper, under_g.paths)
-        return [Estimate.share(count, tests) if tests else self._unsimulated for count, tests in wrong]
+        return [Simulated.share(count, tests) if tests else self._unsimulated for count, tests in wrong]
 
     @property
-    def simulated_draws(self) -> list[Estimate]:
+    def simulated_draws(self) -> list[Simulated]:
         if self.runs is None:
             return [self._unsimulated] * 2
         return [
-            Estimate.of(stops.draws / stops.paths, law.mean_error(stops.paths), stops.paths)
+            Simulated.of(stops.draws / stops.paths, law.mean_error(stops.paths), stops.paths)
             if stops.paths
             else self._unsimulated
             for stops, law in zip(self.simulated, self.runs.waits.laws, strict=True)
         ]
 
     @property
-    def _unsimulated(self) -> Estimate:
+    def _unsimulated(self) -> Simulated:
         if self.progress < 1:
             reason = "no test has been simulated yet"
         elif not self.stops:
@@ -79,7 +79,7 @@ class WaldTest(Result):
             reason = "the tests are too long to simulate"
         else:
             reason = "the length of the tests is out of reach"
-        return Estimate.of(0, 0, 1).withheld_where(True, reason)
+        return Simulated.of(0, 0, 1).withheld_where(True, reason)
 
     @property
     def steps(self) -> int:

@@ -65,7 +65,7 @@ class WrongModel(Result):
             "tipping_mix": self.tipping_mix,
             "log_odds_drift": self.drift,
             "grows_certain_of": self.winner,
-            "final_mean_belief": self.ensemble.mean_belief[-1],
+            **self.ensemble.final_values(),
             "final_blend_mean": self.posterior.mean[-1],
             "final_blend_q05": self.posterior.low[-1],
             "final_blend_q95": self.posterior.high[-1],
@@ -74,11 +74,8 @@ class WrongModel(Result):
     def table(self) -> Table:
         ensemble = self.ensemble
         return {
-            "t": np.arange(-1, ensemble.horizon),
-            "mean_belief": ensemble.mean_belief,
-            "standard_error": ensemble.standard_error,
-            "mean_log_odds": ensemble.mean_log_odds,
-            "exact_mean_log_odds": ensemble.start + self.drift * np.arange(ensemble.horizon + 1),
+            **ensemble.mean_columns(),
+            "exact_mean_log_odds": ensemble.mean_log_odds,
             "followed_log_odds": self.followed,
             "blend_mean": self.posterior.mean,
             "blend_q05": self.posterior.low,

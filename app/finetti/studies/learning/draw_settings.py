@@ -23,13 +23,10 @@ def _typical_draw(settings: Settings) -> float:
     if f.discrete:
         return float(f.coordinate_quantile(0.25))
     w = float(f.to_draw(f.coordinate_quantile(0.25)))
-    return _possible(f, min(max(round(w, 2 - math.floor(math.log10(min(high - low, f.variance**0.5 * 4)))), low), high))
-
-
-def _possible(law: Law, w: float) -> float:
-    """A continuous law never draws an end of its support."""
-    least, most = law.support
-    return float(round(w)) if law.discrete else min(max(w, least + 1e-300), math.nextafter(most, 0))
+    decimals = 2 - math.floor(math.log10(min(high - low, f.variance**0.5 * 4)))
+    # A continuous law never draws an end of its support.
+    least, most = f.support
+    return min(max(round(w, decimals), low, least + 1e-300), high, math.nextafter(most, 0))
 
 
 class DrawParameter(Real):
@@ -55,12 +52,14 @@ class DrawParameter(Real):
         low, high = mass_range(f, g)
         if validate and f.discrete and not float(value).is_integer():
             raise self.refusal(f"a whole number, since {f.family.title()} laws draw no others", write_real(value))
-        if validate and not (low <= value <= high and (f.discrete or value not in f.support)):
-            kind = "from {} to {}" if f.discrete else "between {} and {}"
+        # The likelihood ratio has a value, or at least a limit, at each end of the support.
+        if low <= value <= high or value in f.support:
+            return float(round(value)) if f.discrete else value
+        if validate:
             digits = 4 + max(0, math.ceil(math.log10(max(abs(low), abs(high)) / (high - low))))
-            ends = kind.format(*(number(end, digits) for end in (low, high)))
+            ends = f"from {number(low, digits)} to {number(high, digits)}"
             raise self.refusal(f"{ends}, where f and g make their draws", write_real(value))
-        return _possible(f, value) if low <= value <= high else _typical_draw(earlier)
+        return _typical_draw(earlier)
 
 
 W = DrawParameter(

@@ -1,12 +1,14 @@
 """Which way belief moves on average: up under f, down under g, and nowhere in the learner's own eyes."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import logit
 
 from finetti.core.settings import Settings
-from finetti.core.wording import number, percent, probability
+from finetti.core.wording import belief
 from finetti.engine.workers import Workers
 from finetti.maths.one_step import Drift, drift
 from finetti.studies.common import PAIR_EXAMPLES, PRIOR, F, G, check_pair, pair_of
@@ -16,6 +18,8 @@ from finetti.studies.study import Result, Study, Table, Values
 _GRID = np.union1d(np.arange(10, 1000, 10), np.arange(10, 60, 2))
 _TABLED = _GRID % 10 == 0
 _INNER = _TABLED & (_GRID >= 20) & (_GRID <= 980)
+# Less than this is lost in the error of the quadrature.
+_LEAST_KEPT = 1e-5
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -53,13 +57,25 @@ class DriftResult(Result):
     def sentence(self, step: int) -> str:
         if self.settings[F] == self.settings[G]:
             return "f and g are the same law, so no draw moves belief: it is expected to stay put under either."
-        gain, loss = self.at_prior.gain_under_f[0], self.at_prior.loss_under_g[0]
-        rise = f"by {percent(gain, 3)}" if gain < 9 else f"{number(1 + gain)}-fold"
-        fall = f"by {percent(loss, 3)}" if loss < 0.999 else "almost to 0"
+        prior, here = self.settings[PRIOR], self.at_prior
+        start = float(logit(prior))
+        # The mean belief in g falls under f by the factor 1 − π · gain / (1 − π).
+        doubt_kept = 1 - prior * here.gain_under_f[0] / (1 - prior)
+        log_f, log_g = math.log(prior) + here.log_under_f[0], math.log(prior) + here.log_under_g[0]
+        up = log_f - math.log((1 - prior) * doubt_kept) if doubt_kept > _LEAST_KEPT else math.inf
+        down = log_g - math.log1p(-math.exp(log_g))
         return (
-            f"From a belief of {probability(self.settings[PRIOR])}, one draw is expected to raise it {rise} under f, "
-            f"and to lower it {fall} under g. The learner, who weighs the two, expects no change."
+            f"On average, one draw takes a belief in f of {belief(start, 9)} to {_beside(up, start, 'above')} if f is "
+            f"true, and to {_beside(down, start, 'below')} if g is. The learner, who weighs the two, expects no change."
         )
+
+
+def _beside(log_odds: float, start: float, side: str) -> str:
+    """A belief, with enough digits to show how far it is from the one at `start`."""
+    if math.isinf(log_odds):
+        return f"almost {belief(log_odds)}"
+    digits = next((n for n in range(2, 7) if belief(log_odds, n) != belief(start, n)), 0)
+    return belief(log_odds, digits + 1) if digits else f"just {side} that"
 
 
 def run(settings: Settings, workers: Workers) -> Iterator[DriftResult]:

@@ -13,7 +13,7 @@ from finetti.studies.learning.one_draw import NOTHING_TO_LEARN, TriedDraw, one_d
 from finetti.studies.study import Study, Table, Values
 
 
-class Field(TriedDraw):
+class BeliefField(TriedDraw):
     def values(self) -> Values:
         tried = self.tried(self.settings[PRIOR])
         return {"log_ratio_at_w": tried.log_ratio, "belief_after": expit(tried.after)}
@@ -28,11 +28,11 @@ class Field(TriedDraw):
         if self.one.pair.equal:
             return NOTHING_TO_LEARN
         tried = self.tried(self.settings[PRIOR])
-        return f"The draw {tried.text} is {tried.comparison}, so belief in f {tried.movement()}."
+        return f"{tried.statement}, so belief in f {tried.movement()}."
 
 
-def run(settings: Settings, _: Workers) -> Iterator[Field]:
-    yield Field(settings=settings, one=one_draw(settings))
+def run(settings: Settings, _: Workers) -> Iterator[BeliefField]:
+    yield BeliefField(settings=settings, one=one_draw(settings))
 
 
 STUDY = Study(

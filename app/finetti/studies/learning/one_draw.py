@@ -50,6 +50,8 @@ class Update:
     density_f: float
     density_g: float
     before: float
+    # Whether this is an end of the support, where f/g is only a limit.
+    limit: bool
 
     @property
     def after(self) -> float:
@@ -57,11 +59,18 @@ class Update:
         return self.before + self.log_ratio
 
     @property
-    def comparison(self) -> str:
+    def statement(self) -> str:
+        subject = f"In the limit at {self.text}, a draw" if self.limit else f"The draw {self.text}"
+        return f"{subject} is {self._comparison}"
+
+    @property
+    def _comparison(self) -> str:
         size = abs(self.log_ratio)
         more, less = "fg" if self.log_ratio > 0 else "gf"
         if size == 0:
             return "as likely under f as under g"
+        if size == math.inf:
+            return f"infinitely more likely under {more} than under {less}"
         if size < 0.1:
             return f"{percent(math.expm1(size))} more likely under {more} than under {less}"
         return f"{exponential(size, 2 if size > 0.5 else 3)} times as likely under {more} as under {less}"
@@ -99,7 +108,9 @@ class OneDraw:
 
     def update(self, u: float, log_odds: float) -> Update:
         log_ratio, density_f, density_g = map(float, _curves(self.pair, self.ruler, np.array(u)))
-        return Update(float(self.ruler.place(u)), self.ruler.text(u), log_ratio, density_f, density_g, log_odds)
+        laws = self.pair.f, self.pair.g
+        limit = math.isinf(u) and not all(np.isfinite(law.log_density_at_coordinate(u)) for law in laws)
+        return Update(float(self.ruler.place(u)), self.ruler.text(u), log_ratio, density_f, density_g, log_odds, limit)
 
     @property
     def ratio_curve(self) -> tuple[Floats, Floats]:

@@ -92,15 +92,15 @@ class Overview(Result):
             return NOTHING_TO_LEARN
         update = self.update(step)
         if self.supposing:
-            return f"What if? The draw {update.text} is {update.comparison}, so belief in f {update.movement('would')}."
+            return f"What if? {update.statement}, so belief in f {update.movement('would')}."
         if step == 0:
             return f"Before any draw, the learner gives f the probability {belief(update.before, 3)}."
-        return f"The draw {update.text} is {update.comparison}, so belief in f {update.movement()}."
+        return f"{update.statement}, so belief in f {update.movement()}."
 
 
 def run(settings: Settings, workers: Workers) -> Iterator[Overview]:
     one = one_draw(settings)
-    for ensemble in simulate(settings, workers):
+    for ensemble in simulate(settings, workers, bars_in_log_odds=[False]):
         yield Overview(settings=settings, progress=ensemble.progress, one=one, ensemble=ensemble)
 
 

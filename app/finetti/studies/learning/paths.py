@@ -1,7 +1,7 @@
 """Paths: how belief moves for many learners, and how long it takes them to be sure."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,11 +9,12 @@ from scipy.special import logit
 
 from finetti.core.parameters import Choice, Real
 from finetti.core.settings import Settings
-from finetti.core.wording import belief, counted, date_label, estimate, number, percent
+from finetti.core.wording import belief, counted, date_label, number, percent
 from finetti.engine.workers import Workers
 from finetti.maths.log_odds.passage import first_passages
 from finetti.studies.common import PAIR_EXAMPLES, check_pair
-from finetti.studies.learning.ensemble import ENSEMBLE_PARAMETERS, Crowd, Ensemble, simulate
+from finetti.studies.learning.ensemble import ENSEMBLE_PARAMETERS, Ensemble, simulate
+from finetti.studies.simulated import Simulated
 from finetti.studies.study import Result, Study, Table, Values
 
 SCALE = Choice(
@@ -76,8 +77,7 @@ class Paths(Result):
     def values(self) -> Values:
         ensemble, certainty = self.ensemble, self.certainty or Certainty()
         values: Values = {
-            "final_mean_belief": ensemble.mean_belief[-1],
-            "final_standard_error": ensemble.standard_error[-1],
+            **ensemble.final_values(),
             "median_draws_to_threshold": certainty.median_draws,
             "q90_draws_to_threshold": certainty.q90_draws,
             "p_f_first": certainty.p_f_first,
@@ -97,37 +97,54 @@ class Paths(Result):
         if ensemble.pair.equal:
             return f"f and g are the same law, so no draw is evidence and belief stays at {prior}."
         if step == 0:
-            return f"Before any draw, every learner gives f the probability {prior}."
+            in_log_odds = f", which is log odds of {number(ensemble.start)}" * self.as_log_odds
+            return f"Before any draw, every learner gives f the probability {prior}{in_log_odds}."
         after = f"After {counted(step, 'draw')}"
         if ensemble.paths == 1:
-            return f"{after} the learner’s belief in f is {belief(ensemble.sample.log_odds[0, step], 3)}."
-        mean = self._mean(step)
+            log_odds = ensemble.sample.log_odds[0, step]
+            if self.as_log_odds or abs(log_odds) > _PAST_READING:
+                return f"{after} the learner’s log odds of f are {number(log_odds)}."
+            return f"{after} the learner’s belief in f is {belief(log_odds, 3)}."
+        return f"{after} {self._in_log_odds(step) if self.as_log_odds else self._in_beliefs(step)}"
+
+    def _in_log_odds(self, step: int) -> str:
+        ensemble = self.ensemble
+        mean = f"the mean log odds of f are {number(ensemble.mean_log_odds[step])}"
         if len(ensemble.crowds) > 1:
-            return f"{after} {mean}. The exact mean stays at the prior, {prior}: gains under f offset losses under g."
-        return f"{after} {self._middle(ensemble.crowds[0], step)}; {mean}."
+            prior = belief(ensemble.start, 3)
+            return (
+                f"{mean}, over learners who drift up under f and down under g. "
+                f"Switch to Probability for the mean of belief itself, which stays at the prior, {prior}."
+            )
+        drift = (ensemble.mean_log_odds[-1] - ensemble.start) / ensemble.horizon
+        pace = f"adds {number(drift)}" if drift >= 0 else f"takes away {number(-drift)}"
+        return f"{mean}: on average each draw {pace}. The median {self._median(step, number)}."
 
-    def _mean(self, step: int) -> str:
-        mean, error = self.ensemble.mean_belief[step], self.ensemble.standard_error[step]
-        doubt = min(mean, 1 - mean)
-        if doubt == 0 or (doubt < 0.01 and error > doubt / 3):
-            return f"the mean belief is so near {round(mean)} that paths too rare to simulate decide it"
-        return f"the mean belief is {estimate(mean, error)}"
+    def _in_beliefs(self, step: int) -> str:
+        ensemble, simulated = self.ensemble, self.ensemble.simulated_mean[step]
+        check = "Paths too rare to simulate decide it." if simulated.withheld else f"Simulated: {simulated.text()}."
+        if len(ensemble.crowds) > 1:
+            prior = belief(ensemble.start, 3)
+            return f"the mean belief in f is still the prior, {prior}: gains under f offset losses under g. {check}"
+        median = f"The median {self._median(step, belief)}."
+        if ensemble.exact_mean is None or math.isnan(mean := ensemble.exact_mean.logit[step]):
+            return f"the simulated mean belief in f is {simulated.text()}. {median}"
+        return f"the mean belief in f is {belief(mean, _digits_beside(simulated))}. {check} {median}"
 
-    def _middle(self, crowd: Crowd, step: int) -> str:
+    def _median(self, step: int, word: Callable[[float, int], str]) -> str:
+        """What follows “The median”: the exact one, or else that of the paths."""
+        crowd = self.ensemble.crowds[0]
+        if crowd.bands is not None and not np.isnan(crowd.bands[2, step]):
+            return f"is {word(crowd.bands[2, step], 3)}"
         assert crowd.median is not None
-        as_log_odds = self.as_log_odds or abs(crowd.median[step]) > _PAST_READING
-        what, word = ("log odds of f are", number) if as_log_odds else ("belief in f is", belief)
-        simulated = f"the median {what} {word(crowd.median[step], 3)}"
-        if crowd.bands is None or np.isnan(crowd.bands[2, step]):
-            return simulated
-        return f"{simulated} simulated and {word(crowd.bands[2, step], 3)} exactly"
+        return f"of these {counted(crowd.paths, 'path')} is {word(crowd.median[step], 3)}"
 
     def certainty_figures(self) -> list[tuple[str, str]]:
         """The threshold's figures, each with its caption, or else the one reason that there are none."""
         certainty, sure = self.certainty, f"{belief(self.sure_log_odds, 3)} sure"
         blended = self.ensemble.crowds[0].truth == "mix"
         first = "are first that sure of f, not g" if blended else "are first that sure of the wrong law"
-        captions = f"until half have been {sure}", "until nine in ten have", first
+        captions = f"until half have been {sure} of f or g", "until nine in ten have", first
         if certainty is None:
             return [("…", caption) for caption in captions]
         if certainty.median_draws == 0:
@@ -138,6 +155,13 @@ class Paths(Result):
             return [("out of reach", f"for these laws, the draws to be {sure} cannot be worked out accurately")]
         chance = _chance(certainty.p_f_first if blended else certainty.p_wrong_first)
         return list(zip((_draws(certainty.median_draws), _draws(certainty.q90_draws), chance), captions, strict=True))
+
+
+def _digits_beside(simulated: Simulated) -> int:
+    """Enough for an exact mean to be compared with the simulated one."""
+    if simulated.withheld or not simulated.value > 0:
+        return 2
+    return min(max(math.floor(math.log10(simulated.value)) - math.floor(math.log10(simulated.error)) + 1, 2), 7)
 
 
 def _draws(count: float) -> str:
@@ -166,13 +190,16 @@ def _certainty(ensemble: Ensemble, sure: float, workers: Workers) -> Certainty:
 
 
 def run(settings: Settings, workers: Workers) -> Iterator[Paths]:
-    result = None
-    for ensemble in simulate(settings, workers):
-        if result is None:
-            result = Paths(settings=settings, ensemble=ensemble, certainty=None)
+    as_log_odds, certainty = settings[SCALE] == "log-odds", None
+    # The scale can be switched with no new run, so both need their bars.
+    for ensemble in simulate(settings, workers, bars_in_log_odds=[as_log_odds, not as_log_odds]):
+        result = Paths(settings=settings, ensemble=ensemble, certainty=certainty, progress=ensemble.progress)
+        if certainty is None:
             yield replace(result, progress=min(ensemble.progress, 0.99))
-            result = replace(result, certainty=_certainty(ensemble, result.sure_log_odds, workers))
-        yield replace(result, ensemble=ensemble, progress=ensemble.progress)
+            certainty = _certainty(ensemble, result.sure_log_odds, workers)
+            if ensemble.exact_mean is None:
+                continue
+        yield replace(result, certainty=certainty)
 
 
 STUDY = Study(

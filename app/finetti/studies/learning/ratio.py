@@ -30,7 +30,7 @@ class Ratio(TriedDraw):
         if self.one.pair.equal:
             return NOTHING_TO_LEARN
         tried = self.tried()
-        said = f"The draw {tried.text} is {tried.comparison}."
+        said = f"{tried.statement}."
         if not self.one.crossings:
             return said
         where = either([crossing.text for crossing in self.one.crossings], "and")

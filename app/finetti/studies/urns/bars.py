@@ -4,11 +4,11 @@ import numpy as np
 
 from finetti.core.wording import probability
 from finetti.maths.urns.fit import CountBins
-from finetti.studies.estimate import Estimate
+from finetti.studies.simulated import Simulated
 
 
-def simulated_shares(bins: CountBins) -> Estimate:
-    return Estimate.share(bins.urns, bins.total)
+def simulated_shares(bins: CountBins) -> Simulated:
+    return Simulated.share(bins.urns, bins.total)
 
 
 def bin_reading(bins: CountBins, count: float, of: str) -> str | None:

@@ -17,8 +17,8 @@ from finetti.maths.urns.fit import ChiSquare, CountBins, bar_count, bulk, chi_sq
 from finetti.maths.urns.limit import beta_profile, ks_distance, ks_error, limit_cdf
 from finetti.maths.urns.urn import Urn
 from finetti.studies.common import SEED
-from finetti.studies.estimate import Estimate
 from finetti.studies.law_parameter import spell
+from finetti.studies.simulated import Simulated
 from finetti.studies.study import Result, Study, Table, Values
 from finetti.studies.urns.common import DRAWS, URN_EXAMPLES, URN_PARAMETERS, URNS, limit_name, urn_of
 from finetti.studies.urns.simulation import tallies
@@ -103,26 +103,26 @@ class Snapshot:
         return "one count is all but certain" if self.exact.law.max() > 0.99 else "too few urns to fill two bars"
 
     @cached_property
-    def ks_distance(self) -> Estimate:
+    def ks_distance(self) -> Simulated:
         if self.exact.limit is None:
-            return Estimate.of(0, 0, 1).withheld_where(True, "the urn has no Beta limit")
-        return Estimate.of(ks_distance(self.shares, self.exact.limit), ks_error(self.urns), self.urns)
+            return Simulated.of(0, 0, 1).withheld_where(True, "the urn has no Beta limit")
+        return Simulated.of(ks_distance(self.shares, self.exact.limit), ks_error(self.urns), self.urns)
 
     @cached_property
-    def mean(self) -> Estimate:
-        return Estimate.of(self.shares @ self.exact.fractions, self.exact.spreads[0].error(self.urns), self.urns)
+    def mean(self) -> Simulated:
+        return Simulated.of(self.shares @ self.exact.fractions, self.exact.spreads[0].error(self.urns), self.urns)
 
     @cached_property
-    def sd(self) -> Estimate:
+    def sd(self) -> Simulated:
         sd = math.sqrt(self.shares @ (self.exact.fractions - self.mean.value) ** 2)
         # The variance is taken about the simulated mean, which may itself be three errors out.
         variance_error = self.exact.spreads[1].error(self.urns) + 3 * self.mean.error**2
         # s − σ = (s² − σ²) / (s + σ).
         error = variance_error / (sd + self.exact.sd) if self.exact.sd else 0
-        return Estimate.of(sd, error, self.urns).withheld_where(self.urns == 1, "one urn has no spread")
+        return Simulated.of(sd, error, self.urns).withheld_where(self.urns == 1, "one urn has no spread")
 
     @property
-    def progress_to_limit(self) -> tuple[float, Estimate]:
+    def progress_to_limit(self) -> tuple[float, Simulated]:
         """Exact and simulated: the KS distance to a Beta limit, and where there is none the standard deviation."""
         return (self.exact.ks_distance, self.ks_distance) if self.exact.urn.add > 0 else (self.exact.sd, self.sd)
 
@@ -176,7 +176,7 @@ class UrnHistogram(Result):
             "reds": np.arange(last.draws + 1),
             "fraction": last.exact.fractions,
             "exact": last.exact.law,
-            **Estimate.share(last.counts, last.urns).exported("simulated", "standard_error"),
+            **Simulated.share(last.counts, last.urns).exported("simulated", "standard_error"),
             "limit_cdf": np.full(last.draws + 1, np.nan) if last.exact.limit is None else last.exact.limit,
         }
 

@@ -11,7 +11,7 @@ from finetti.gui.views.view import Animation, View
 from finetti.maths.arrays import Floats, floats
 from finetti.studies.decisions.sprt import ALPHA, BETA, STUDY, WaldTest, rate_text
 from finetti.studies.decisions.waiting import Sampling, mean_text
-from finetti.studies.estimate import Estimate
+from finetti.studies.simulated import Simulated
 
 _TESTS = "Tests, each run until it stops"
 _WIDEST_PITCH = 90
@@ -25,7 +25,7 @@ class _Bar:
     remark: str
     colour: str
     exact: float
-    simulated: Estimate | None = None
+    simulated: Simulated | None = None
     most: float = math.inf
     intended: float = math.nan
     intended_text: str = ""
@@ -87,7 +87,7 @@ def _draw_count_rows(theme: Theme, result: WaldTest, runs: Sampling) -> list[_Ba
     ]
 
 
-def _simulated_text(simulated: Estimate, *, as_percent: bool = False) -> str:
+def _simulated_text(simulated: Simulated, *, as_percent: bool = False) -> str:
     """The footnote says why one is withheld."""
     return "" if simulated.withheld else f"simulated {simulated.text(as_percent=as_percent)}"
 

@@ -15,10 +15,11 @@ from finetti.gui.views.view import Animation, View
 from finetti.maths.arrays import Floats
 from finetti.studies.common import PATHS
 from finetti.studies.learning.convergence import STUDY
-from finetti.studies.learning.convergence.errors import Error, MeanErrors
+from finetti.studies.learning.convergence.errors import MeanError, MeanErrors
 from finetti.studies.learning.convergence.rare import RarePaths
 from finetti.studies.learning.convergence.shared import OUT_OF_REACH, Convergence
 from finetti.studies.learning.convergence.typical import Median, TypicalPath
+from finetti.studies.simulated import NO_TRIALS
 
 _MAX_DOTS = 25
 _TOO_EARLY = "The fit needs many more draws to settle."
@@ -69,12 +70,10 @@ def _draw_errors(result: MeanErrors, theme: Theme, main: Plot, side: Plot) -> _M
         ):
             plot.back.line(dates, curve, colour, width=width, dash=dash, label=label, label_at=spot)
         _draw_dots(main, colour, theme, dates, error, early=first)
-    side.back.note([("both are the mean", theme.ink), ("of πₜ(1 − πₜ)", theme.ink)], "top right")
+    side.back.note([("both are the learner’s", theme.ink), ("mean of πₜ(1 − πₜ)", theme.ink)], "top right")
 
     def marks(step: int) -> None:
-        short = any(error.falls_short(step) for error in errors)
-        remark = "The simulation misses the rare paths." if short else ""
-        _note_readings(main, theme, result, errors, step, remark)
+        _note_readings(main, theme, result, errors, step)
         side.front.dots(step - 1, errors[0].weight * errors[0].exact[step], theme.ink, size=7)
 
     return marks
@@ -94,7 +93,7 @@ def _draw_typical(result: TypicalPath, theme: Theme, main: Plot, side: Plot) -> 
         main.back.line(dates, median.exact, colour, label=label, label_at=0.6)
         _draw_dots(main, colour, theme, dates, median)
         side.back.line(dates, median.beliefs, colour, label=f"under {median.truth}")
-    remark = "Dashed: the means, of slope KL" + f"\n{_TOO_EARLY}" * result.too_early
+    remark = "Dashed: the means, of slopes KL(f,g) and −KL(g,f)" + f"\n{_TOO_EARLY}" * result.too_early
 
     def marks(step: int) -> None:
         if result.waiting:
@@ -109,7 +108,7 @@ def _draw_typical(result: TypicalPath, theme: Theme, main: Plot, side: Plot) -> 
 
 @_draw_story.register
 def _draw_rare(result: RarePaths, theme: Theme, main: Plot, side: Plot) -> _Marks:
-    dates, exact, pair = result.dates, result.log_error_f, result.pair
+    dates, exact, pair = result.dates, result.exact_errors.log_f, result.pair
     # The axis depends on the exact curve alone, so that it keeps still as paths come in.
     fall = max(exact[0] - np.nanmin(exact), 0.01)
     height = Axis.log("mean of 1 − πₜ under f", exact[0] - 1.7 * fall, exact[0] + max(0.04 * fall, min(fall, 0.04)))
@@ -164,23 +163,28 @@ def _draw_divergences(plot: Plot, theme: Theme, result: Convergence) -> None:
         plot.back.boxes(6, y + 10, 6 + (width - 12) * value / longest, y + 13, colour)
 
 
-def _draw_dots(plot: Plot, colour: str, theme: Theme, dates: Floats, curve: Error | Median, early: bool = True) -> None:
+def _draw_dots(
+    plot: Plot, colour: str, theme: Theme, dates: Floats, curve: MeanError | Median, early: bool = True
+) -> None:
     """Simulated values with one standard error each way. Two series take turns where they might coincide."""
     stride = math.ceil((dates.size - 1) / _MAX_DOTS)
-    steps = slice(1 if early else 1 + stride // 2, None, stride)
-    x, y, bar = dates[steps], curve.simulated[steps], np.nan_to_num(curve.standard_error[steps])
-    if not np.isnan(y).any():
+    steps = np.arange(1 if early else 1 + stride // 2, dates.size, stride)
+    steps = steps[~np.isnan(curve.simulated.value[steps])]
+    x, y, bar = dates[steps], curve.simulated.value[steps], curve.simulated.error[steps]
+    if steps.size:
         plot.revealed.segments(x, y - bar, x, y + bar, colour)
         plot.revealed.dots(x, y, colour, size=7, outline=theme.paper, name=f"simulated under {curve.truth}")
 
 
 def _note_readings(
-    plot: Plot, theme: Theme, result: Convergence, curves: Sequence[Error | Median], step: int, remark: str
+    plot: Plot, theme: Theme, result: Convergence, curves: Sequence[MeanError | Median], step: int, remark: str = ""
 ) -> None:
     heading = f"At {date_label(step)} (lines exact; dots from {counted(result.settings[PATHS], 'path')})"
     colours = {"f": theme.f, "g": theme.g}
     readings = [(f"Under {curve.truth}: {curve.reading(step)}", colours[curve.truth]) for curve in curves]
-    plot.front.note([(heading, theme.muted), *readings, *((line, theme.muted) for line in remark.splitlines())])
+    reasons = {curve.simulated.reason[step] for curve in curves} - {None, NO_TRIALS}
+    remarks = [*(f"No dot here: {reason}." for reason in sorted(reasons)), *remark.splitlines()]
+    plot.front.note([(heading, theme.muted), *readings, *((line, theme.muted) for line in remarks)])
 
 
 def _slope_text(slope: float) -> str:

@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
 
-from finetti.core.wording import date_label, number, percent
+from finetti.core.wording import date_label
 from finetti.document.scene import Changes
 from finetti.gui.plot import Axis, Figure, Plot, fixed_ticks
 from finetti.gui.theme import Theme
 from finetti.maths.arrays import Floats
-from finetti.maths.shares import share_error
-from finetti.studies.learning.ensemble import FOLLOW, Bars, Crowd, Ensemble
+from finetti.studies.learning.ensemble import FOLLOW, Crowd, Ensemble
+from finetti.studies.learning.ensemble.bars import EVERY_STEP_UP_TO, BeliefBars, bars_at
 
 _NEAR_A_PATH = 8
 _SHARE_TICKS = {0.0: "0", 0.5: "25%", 1.0: "100%"}
@@ -40,7 +40,7 @@ def belief_axis(ensemble: Ensemble, *, as_log_odds: bool = False) -> Axis:
 def draw_ensemble(
     plot: Plot, theme: Theme, ensemble: Ensemble, *, as_log_odds: bool = False, averages: bool = False
 ) -> Callable[[float], None]:
-    """Exact bands, with the paths growing over them, and with `averages` their mean and median. Set the axes first.
+    """Exact bands, with the paths growing over them, and with `averages` the mean and median. Set the axes first.
 
     Call what it returns on each frame, with the transport's position.
     """
@@ -59,8 +59,11 @@ def draw_ensemble(
     summaries: list[tuple[str, Floats, str]] = []
     if averages and ensemble.paths > 1:
         medians = [crowd.median for crowd in crowds if crowd.median is not None]
-        summaries = [("median", heights(median, as_log_odds=as_log_odds), theme.ink) for median in medians]
-        summaries.append(("mean", ensemble.mean_log_odds if as_log_odds else ensemble.mean_belief, theme.green))
+        summaries = [("simulated median", heights(median, as_log_odds=as_log_odds), theme.ink) for median in medians]
+        # The paths' own average stands in until the exact mean is done, and wherever that is out of reach.
+        beliefs = np.where(np.isnan(ensemble.mean_belief), ensemble.average_belief, ensemble.mean_belief)
+        name, mean = ("mean log odds", ensemble.mean_log_odds) if as_log_odds else ("mean belief", beliefs)
+        summaries.append((name, mean, theme.green))
     for _, line, colour in summaries:
         plot.revealed.line(dates, line, colour)
     for crowd in crowds:
@@ -87,14 +90,22 @@ def draw_law_at_date(
 ) -> Callable[[int], None]:
     """The exact and simulated laws of belief, on the paths' `height`. Call what it returns on each frame."""
     # A root scale keeps thin tails in sight, and makes the noise of every bar about the same length.
-    plot.axes("At this date", Axis("share (root scale)", 0, 1, fixed_ticks(_SHARE_TICKS)), height)
+    title = "At this date" if ensemble.horizon <= EVERY_STEP_UP_TO else "Near this date"
+    plot.axes(title, Axis("share (root scale)", 0, 1, fixed_ticks(_SHARE_TICKS)), height)
     # The key keeps clear of the one long bar at the prior.
     prior_is_low = heights(ensemble.start, as_log_odds=as_log_odds) < height.between(0.6, 1)[0]
     colour = colour_of(ensemble.crowds[0], theme) if len(ensemble.crowds) == 1 else theme.muted
     key = [("exact", theme.ink), ("simulated", colour)]
-    plot.back.label(1, height.between(0.7 if prior_is_low else 0.3, 1)[0], key, side="left", size=12)
-    bars_at = lru_cache(maxsize=1)(partial(ensemble.bars, as_log_odds=as_log_odds))
-    return lambda step: _draw_bars(plot, theme, ensemble, bars_at(step), step)
+    key_height = height.between(0.7 if prior_is_low else 0.3, 1)[0]
+    last_bars = lru_cache(maxsize=1)(partial(bars_at, ensemble, as_log_odds=as_log_odds))
+
+    def show(step: int) -> None:
+        bars = last_bars(step)
+        _draw_bars(plot, theme, ensemble, bars)
+        date = [(date_label(bars.step), theme.muted)] * (ensemble.horizon > EVERY_STEP_UP_TO)
+        plot.front.label(1, key_height, date + key, side="left", size=12)
+
+    return show
 
 
 def let_user_follow(figure: Figure, plot: Plot, ensemble: Ensemble, followed: int) -> None:
@@ -123,25 +134,13 @@ def sample_path_at(plot: Plot, ensemble: Ensemble, x: float, y: float, *, as_log
     return int(distances.argmin()) if distances.min() <= _NEAR_A_PATH else None
 
 
-def _draw_bars(plot: Plot, theme: Theme, ensemble: Ensemble, bars: Bars, step: int) -> None:
-    edges, crowds = bars.edges, ensemble.crowds
-    for crowd, exact, simulated in zip(crowds, bars.exact, bars.simulated, strict=True):
+def _draw_bars(plot: Plot, theme: Theme, ensemble: Ensemble, bars: BeliefBars) -> None:
+    edges = bars.edges
+    for crowd, simulated in zip(ensemble.crowds, bars.simulated, strict=True):
         plot.front.boxes(0, edges[:-1], np.sqrt(simulated), edges[1:], colour_of(crowd, theme), alpha=0.5)
+    for exact in () if bars.exact is None else bars.exact:
         plot.front.line(np.sqrt(exact).repeat(2), edges.repeat(2)[1:-1], theme.ink, width=1.2)
-
-    def readout(_: float, y: float) -> str | None:
-        bar = int(np.searchsorted(edges, y)) - 1
-        if not 0 <= bar < len(edges) - 1:
-            return None
-        exact, simulated = bars.exact[:, bar].sum(), bars.simulated[:, bar].sum()
-        error = float(share_error(np.clip(simulated, 0, 1), ensemble.paths))
-        return (
-            f"{date_label(step)}, from {number(edges[bar])} to {number(edges[bar + 1])}\n"
-            f"exact: {'out of reach' if np.isnan(exact) else percent(round(exact, 4), 3)}\n"
-            f"simulated: {percent(simulated, 3)} ± {percent(error, 1)}"
-        )
-
-    plot.readout = readout
+    plot.readout = lambda _, y: bars.reading(y)
 
 
 def _draw_density(plot: Plot, colour: str, ensemble: Ensemble, crowd: Crowd, as_log_odds: bool) -> None:

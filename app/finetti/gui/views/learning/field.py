@@ -11,10 +11,10 @@ from finetti.gui.views.learning.one_draw import (
 from finetti.gui.views.view import View
 from finetti.studies.common import PRIOR
 from finetti.studies.learning.draw_settings import W
-from finetti.studies.learning.field import STUDY, Field
+from finetti.studies.learning.field import STUDY, BeliefField
 
 
-def draw(figure: Figure, result: Field) -> None:
+def draw(figure: Figure, result: BeliefField) -> None:
     theme, one, prior = figure.theme, result.one, result.settings[PRIOR]
     tried = result.tried(prior)
     (plot,) = figure.layout("field")

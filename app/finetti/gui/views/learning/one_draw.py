@@ -19,6 +19,8 @@ from finetti.studies.learning.ruler import Ruler
 
 _MAX_SEPARATE_VALUES = 45
 _NUDGES_ALONG_THE_AXIS = 50
+# How far a bar starts from its value, and how far its middle is.
+_BAR_GAP, _BAR_MIDDLE = 0.02, 0.19
 
 
 def draw_axis(ruler: Ruler) -> Axis:
@@ -126,7 +128,8 @@ def draw_densities(
     """`brief` labels a sliver of a region only if draws often fall there. `cramped` keeps room for labels."""
     discrete, places = one.pair.f.discrete, one.ruler.places
     name = "probability" if discrete else "density on the stretched axis" if one.ruler.by_mass else "density"
-    axis = Axis(name, 0, one.tallest_density * (2.2 if cramped else 1.5 if discrete or one.ruler.by_mass else 1.25))
+    reach = one.tallest_density * (2.2 if cramped else 1.5 if discrete or one.ruler.by_mass else 1.25)
+    axis = Axis(name, 0, min(reach, 1) if discrete else reach)
     plot.axes(title, axis, w_axis)
     _draw_zones(plot, theme, one, tinted=discrete)
     for index, zone in enumerate(one.zones):
@@ -136,6 +139,9 @@ def draw_densities(
                 (f"{chance_text(zone.under_g)} under g", theme.g),
             ]
             spots = _spots(axis, zone, [0.6, 0.72, 0.48, 0.85, 0.3, 0.15])
+            if discrete and zone.high - zone.low == 1:
+                # The zone holds one value, and has room beyond the shorter of its two bars.
+                spots[1][:] = zone.low + 0.5 + _BAR_MIDDLE * (1 if zone.favours == "f" else -1)
             lines = lines if zone.favours == "f" else lines[::-1]
             if _share(one, zone) < (0.16 if brief else 0.1) and one.crossings:
                 lines.insert(0, (one.zone_text(index), theme.muted))
@@ -143,7 +149,7 @@ def draw_densities(
     for law, density, offset in (("f", one.density_f, -1), ("g", one.density_g, 1)):
         colour = _colour(theme, law)
         if discrete:
-            _draw_masses(plot, colour, law, places, density, offset)
+            _draw_masses(plot, theme, law, places, density, offset)
             continue
         for zone in one.zones:
             if zone.favours == law and zone.low < zone.high:
@@ -174,11 +180,16 @@ def _label_curve(plot: Plot, colour: str, name: str, density: Floats, places: Fl
     plot.back.label(density[picks], places[picks], name, colour, size=15, bold=True)
 
 
-def _draw_masses(plot: Plot, colour: str, name: str, values: Floats, masses: Floats, offset: int) -> None:
+def _draw_masses(plot: Plot, theme: Theme, name: str, values: Floats, masses: Floats, offset: int) -> None:
+    colour = _colour(theme, name)
     if len(values) <= _MAX_SEPARATE_VALUES:
-        plot.back.boxes(0, values + 0.02 * offset, masses, values + 0.36 * offset, colour, alpha=0.85)
-        plot.back.dots(masses, values + 0.19 * offset, colour, size=0, name=name)
-        _label_curve(plot, colour, name, masses, values + 0.19 * offset)
+        near, middle, far = (values + offset * part for part in (_BAR_GAP, _BAR_MIDDLE, 2 * _BAR_MIDDLE - _BAR_GAP))
+        # Pale within an outline, like the continuous laws, so that a label stays legible where it must lie on a bar.
+        plot.back.boxes(0, near, masses, far, colour, alpha=0.24 if theme.dark else 0.18)
+        outline = np.outer(masses, [0, 1, 1, 0, np.nan]), np.column_stack([near, near, far, far, far])
+        plot.back.line(outline[0].ravel(), outline[1].ravel(), colour, width=1.5)
+        plot.back.dots(masses, middle, colour, size=0, name=name)
+        _label_curve(plot, colour, name, masses, middle)
     else:
         plot.back.line(masses.repeat(2), (values[:, None] + [-0.5, 0.5]).ravel(), colour, width=1.5)
         _label_curve(plot, colour, name, masses, values)

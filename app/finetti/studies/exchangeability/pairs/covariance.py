@@ -18,9 +18,9 @@ from finetti.maths.exchangeability.pairs import (
     variance_above,
 )
 from finetti.maths.seeds import generator
-from finetti.studies.estimate import Estimate
 from finetti.studies.exchangeability.common import worth_showing
 from finetti.studies.exchangeability.pairs.joint import Pairs
+from finetti.studies.simulated import Simulated
 from finetti.studies.study import Table, Values
 
 _STREAM = 1
@@ -35,7 +35,7 @@ class Covariances:
     """Row 0 is for φ(w) = w and row 1 for the indicator. There is a column for each count in `pairs`."""
 
     pairs: Integers
-    estimates: Estimate
+    estimates: Simulated
     # The first few pairs, as w with whole numbers jittered, and whether f made each draw.
     scatter: Floats
     from_f: Flags
@@ -66,7 +66,9 @@ def covariances(nature: Nature, cut: float, pairs: int, seed: int, workers: Work
         sums, total = np.concatenate([sums, total + within], axis=-1), total + whole
         reached = counts[: sums.shape[-1]]
         if len(reached) == len(counts) or worth_showing(index, pairs / _CHUNK, workers):
-            estimates = Estimate.mean(*sample_covariance(sums, reached), reached, exact_sd=exact_sds[:, : len(reached)])
+            estimates = Simulated.mean(
+                *sample_covariance(sums, reached), reached, exact_sd=exact_sds[:, : len(reached)]
+            )
             yield Covariances(reached, estimates, scatter, from_f)
 
 

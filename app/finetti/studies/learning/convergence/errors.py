@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -18,67 +18,70 @@ from finetti.studies.learning.convergence.shared import (
     OUT_OF_REACH,
     Convergence,
     error_text,
-    estimate_text,
     is_slow,
+    relative_error,
     simulate,
     start_of,
 )
+from finetti.studies.simulated import TOO_RARE, Simulated
 from finetti.studies.study import Table
 
 
 @dataclass(frozen=True, eq=False)
-class Error:
+class MeanError:
     """The mean error under one truth, whose prior probability is `weight`."""
 
     truth: str
     weight: float
     log_exact: Floats
-    estimate: LogMean | None
+    spread: Floats
+    # None until some paths are in.
+    mean: LogMean | None
 
     @property
     def exact(self) -> Floats:
         return np.exp(self.log_exact)
 
-    @property
-    def simulated(self) -> Floats:
-        return np.exp(self.estimate.log) if self.estimate else np.full_like(self.log_exact, np.nan)
-
-    @property
-    def standard_error(self) -> Floats:
-        return self.simulated * (self.estimate.relative_error if self.estimate else np.nan)
-
-    def falls_short(self, step: int) -> bool:
-        """Whether the simulated mean is under half the exact one."""
-        return bool(self.estimate and self.estimate.log[step] < self.log_exact[step] - math.log(2))
+    @cached_property
+    def simulated(self) -> Simulated:
+        """Withheld where its error would be larger than the mean itself."""
+        if self.mean is None:
+            return Simulated.of(self.exact, 0, trials=0)
+        value, too_rare = np.exp(self.mean.log), self.spread > math.sqrt(self.mean.paths)
+        error = value * np.where(too_rare, 0, relative_error(self.mean, self.log_exact, self.spread))
+        return Simulated.of(value, error, self.mean.paths).withheld_where(too_rare, TOO_RARE)
 
     def reading(self, step: int) -> str:
-        if not (self.estimate and step):
+        simulated = self.simulated[step]
+        if simulated.withheld or not (step and self.spread[step]):
             return f"exact {error_text(self.log_exact[step])}"
-        exact = error_text(self.log_exact[step], self.estimate.relative_error[step])
-        return f"exact {exact}, simulated {estimate_text(self.estimate, step)}"
+        exact = error_text(self.log_exact[step], float(simulated.error / simulated.value))
+        return f"exact {exact}, simulated {simulated.text()}"
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class MeanErrors(Convergence):
     estimates: tuple[LogMean | None, ...] = (None, None)
 
-    @property
-    def errors(self) -> tuple[Error, Error]:
-        prior, (under_f, under_g) = self.settings[PRIOR], self.estimates
-        return Error("f", prior, self.log_error_f, under_f), Error("g", 1 - prior, self.log_error_g, under_g)
+    @cached_property
+    def errors(self) -> tuple[MeanError, MeanError]:
+        prior, exact, (under_f, under_g) = self.settings[PRIOR], self.exact_errors, self.estimates
+        return (
+            MeanError("f", prior, exact.log_f, exact.spread_f, under_f),
+            MeanError("g", 1 - prior, exact.log_g, exact.spread_g, under_g),
+        )
 
     def table(self) -> Table:
         table = super().table()
         for error in self.errors:
             table[f"error_{error.truth}"] = error.exact
-            table[f"simulated_error_{error.truth}"] = error.simulated
-            table[f"standard_error_{error.truth}"] = error.standard_error
-        return table | {"weighted_error": self.settings[PRIOR] * np.exp(self.log_error_f)}
+            table |= error.simulated.exported(f"simulated_error_{error.truth}", f"standard_error_{error.truth}")
+        return table | {"weighted_error": self.settings[PRIOR] * np.exp(self.exact_errors.log_f)}
 
     def sentence(self, step: int) -> str:
         if self.pair.equal:
             return NOTHING_TO_LEARN
-        prior, under_f, under_g = self.settings[PRIOR], self.log_error_f[step], self.log_error_g[step]
+        prior, under_f, under_g = self.settings[PRIOR], self.exact_errors.log_f[step], self.exact_errors.log_g[step]
         opening = f"At {date_label(step)} the mean error is"
         if math.isnan(under_f):
             return f"{opening} {OUT_OF_REACH}."

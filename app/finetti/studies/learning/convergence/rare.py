@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
 from finetti.core.settings import Settings
-from finetti.core.wording import date_label, exponential
+from finetti.core.wording import date_label, estimate, exponential, percent
 from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats
 from finetti.maths.walks.error import LogMean, mean_error
@@ -17,10 +17,10 @@ from finetti.studies.learning.convergence.shared import (
     NOTHING_TO_LEARN,
     Convergence,
     error_text,
-    estimate_text,
     is_near,
     is_slow,
     late_slope,
+    relative_error,
     simulate,
     start_of,
 )
@@ -28,6 +28,10 @@ from finetti.studies.study import Table, Values
 
 # A log error that moves by less than this has no slope that its accuracy can vouch for.
 _RESOLUTION = 1e-9
+# A simulation with this relative error says nothing.
+_USELESS = 0.9
+# Below e to this power, a figure and its error would each need a long power of ten.
+_LEAST_LOG = math.log(1e-6)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -40,14 +44,14 @@ class RarePaths(Convergence):
 
     @property
     def slope(self) -> float:
-        return late_slope(self.log_error_f, 0 if self.pair.equal else _RESOLUTION)
+        return late_slope(self.exact_errors.log_f, 0 if self.pair.equal else _RESOLUTION)
 
     @property
     def corrected_slope(self) -> float:
         """Of log(error × √n), after n draws."""
         if self.pair.equal or self.steps < 2 or math.isnan(self.slope):
             return math.nan
-        return late_slope(self.log_error_f + np.log(np.maximum(self.dates + 1, 1)) / 2)
+        return late_slope(self.exact_errors.log_f + np.log(np.maximum(self.dates + 1, 1)) / 2)
 
     @property
     def too_early(self) -> bool:
@@ -56,26 +60,39 @@ class RarePaths(Convergence):
     def values(self) -> Values:
         return super().values() | {"error_slope": self.slope, "corrected_error_slope": self.corrected_slope}
 
+    @cached_property
+    def simulations(self) -> dict[str, tuple[Floats, Floats]]:
+        """Each method's log mean and relative error. A failed one is kept, since its failure is the story."""
+        exact = self.exact_errors
+        methods = (("plain", self.plain, exact.spread_f), ("importance", self.tilted, exact.spread_tilted))
+        return {name: (mean.log, relative_error(mean, exact.log_f, spread)) for name, mean, spread in methods if mean}
+
     def table(self) -> Table:
         table = super().table()
-        for name, estimate in (("plain", self.plain), ("importance", self.tilted)):
-            if estimate:
-                table |= {f"{name}_log_error_f": estimate.log, f"{name}_relative_error": estimate.relative_error}
+        for name, (log, relative) in self.simulations.items():
+            table |= {f"{name}_log_error_f": log, f"{name}_relative_error": relative}
         return table
 
     def sentence(self, step: int) -> str:
         if self.pair.equal:
             return NOTHING_TO_LEARN
-        exact, spread = self.log_error_f[step], self.tilted.relative_error[step] if self.tilted else math.nan
-        opening = f"At {date_label(step)} the exact mean error under f is {error_text(exact, spread)}."
-        if not (self.plain and self.tilted and step):
-            return opening
-        tilted = f"{opening} Importance sampling gives {estimate_text(self.tilted, step)}"
-        if not self.plain.log[step] < exact - math.log(2):
-            return f"{tilted}, and plain simulation {estimate_text(self.plain, step)}."
-        if self.tilted.log[step] < exact - math.log(2):
-            return f"{opening} Both simulations fall short of it: these paths are too few to meet the ones that matter."
-        return f"{tilted}; plain simulation misses the rare paths, and gives {exponential(self.plain.log[step], 2)}."
+        exact, opening = self.exact_errors.log_f[step], f"At {date_label(step)} the exact mean error under f is"
+        if not (self.simulations and step) or math.isnan(exact):
+            return f"{opening} {error_text(exact)}."
+        plain, tilted = ((log[step], relative[step]) for log, relative in self.simulations.values())
+        opening = f"{opening} {error_text(exact, tilted[1])}."
+        if tilted[1] >= _USELESS and plain[1] >= _USELESS:
+            return f"{opening} Neither simulation can vouch for it: the paths are too few to meet the ones that matter."
+        return f"{opening} Importance sampling {_outcome(*tilted, exact)}; plain simulation {_outcome(*plain, exact)}."
+
+
+def _outcome(log: float, relative: float, log_exact: float) -> str:
+    if relative >= _USELESS:
+        fault = "misses the rare paths" if log < log_exact - math.log(2) else "rests on a few rare paths"
+        return f"{fault}, and gives {exponential(log, 2)}"
+    if log < _LEAST_LOG:
+        return f"gives {exponential(log, 2)} ± {percent(relative, 1)}"
+    return f"gives {estimate(math.exp(log), math.exp(log) * relative)}"
 
 
 def run(settings: Settings, workers: Workers) -> Iterator[RarePaths]:

@@ -12,11 +12,11 @@ from scipy.special import logit
 
 from finetti.core.parameters import Choice
 from finetti.core.settings import Settings
-from finetti.core.wording import date_label, estimate, exponential
+from finetti.core.wording import date_label, exponential
 from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats
 from finetti.maths.law import Law
-from finetti.maths.mean_error import log_mean_errors
+from finetti.maths.mean_error import ExactErrors, exact_errors
 from finetti.maths.one_step import jensen_shannon
 from finetti.maths.pair import Pair
 from finetti.maths.seeds import generator
@@ -40,6 +40,8 @@ NOTHING_TO_LEARN = "f and g are the same law, so no draw moves belief and the er
 OUT_OF_REACH = "beyond the method’s accuracy"
 # Up to these sizes the whole takes so little time that a partial result would only flicker.
 _QUICK_DRAWS, _QUICK_HORIZON = 250_000, 250
+# What rounding can add to a simulated mean, as a share of it.
+_ROUNDING = 1e-15
 
 Blocks = Iterator[tuple[slice, Floats]]
 
@@ -57,22 +59,18 @@ class Convergence(Result):
 
     pair: Pair
     jensen_shannon: float
-    # log E_f[1 − π] and log E_g[π]. NaN where the method misses its accuracy.
-    log_error_f: Floats
-    log_error_g: Floats
+    exact_errors: ExactErrors
 
     @classmethod
     def exact(cls, settings: Settings, workers: Workers, pair: Pair | None = None, **story: Any) -> Self:
         """The first, partial result."""
         pair = pair or pair_of(settings)
-        under_f, under_g = log_mean_errors(pair, start_of(settings), settings[DRAWS], workers.checkpoint)
         return cls(
             settings=settings,
             progress=0.0,
             pair=pair,
             jensen_shannon=jensen_shannon(pair),
-            log_error_f=under_f,
-            log_error_g=under_g,
+            exact_errors=exact_errors(pair, start_of(settings), settings[DRAWS], workers.checkpoint),
             **story,
         )
 
@@ -97,7 +95,11 @@ class Convergence(Result):
         }
 
     def table(self) -> Table:
-        return {"t": np.arange(-1, self.steps), "log_error_f": self.log_error_f, "log_error_g": self.log_error_g}
+        return {
+            "t": np.arange(-1, self.steps),
+            "log_error_f": self.exact_errors.log_f,
+            "log_error_g": self.exact_errors.log_g,
+        }
 
 
 def start_of(settings: Settings) -> float:
@@ -114,11 +116,14 @@ def error_text(log_error: float, relative_error: float = math.nan) -> str:
     return OUT_OF_REACH if math.isnan(log_error) else exponential(log_error, digits)
 
 
-def estimate_text(mean: LogMean, step: int) -> str:
-    """With its standard error, unless that is nil, unknown or too small for a float."""
-    value = math.exp(mean.log[step])
-    error = value * mean.relative_error[step]
-    return estimate(value, error) if error > max(1e-9 * value, 1e-300) else exponential(mean.log[step], 2)
+def relative_error(mean: LogMean, log_exact: Floats, spread: Floats) -> Floats:
+    """The standard error as a share of the simulated mean, by the rule of `Simulated.mean`.
+
+    It is far above 1 once the paths miss the rare ones that matter, and infinite where a float cannot hold it.
+    """
+    with np.errstate(over="ignore"):
+        exact_sd = spread * np.exp(log_exact - mean.log)
+    return np.maximum(np.nan_to_num(mean.relative_error), exact_sd / math.sqrt(mean.paths)) + _ROUNDING
 
 
 def is_near(slope: float, limit: float) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import expit
 
 from finetti.core.settings import Settings
-from finetti.core.wording import belief, date_label, estimate, number
+from finetti.core.wording import belief, date_label, number
 from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats
 from finetti.maths.log_odds.law import LogOddsLaw
@@ -29,6 +29,7 @@ from finetti.studies.learning.convergence.shared import (
     simulate,
     start_of,
 )
+from finetti.studies.simulated import TOO_FEW, Simulated
 from finetti.studies.study import Table, Values
 
 # A median that moves by less than this has no slope that its accuracy can vouch for.
@@ -44,8 +45,7 @@ class Median:
     # KL(f,g) under f, and −KL(g,f) under g.
     speed: float
     exact: Floats
-    simulated: Floats
-    standard_error: Floats
+    simulated: Simulated
 
     @property
     def slope(self) -> float:
@@ -56,18 +56,14 @@ class Median:
         return np.asarray(expit(self.exact))
 
     def with_tally(self, counts: Tally) -> "Median":
-        """The standard error is half the gap between the ranks one standard deviation either side of the middle."""
-        paths = counts.moments.paths
-        low, middle, high = counts.quantiles(0.5 + np.array([-0.5, 0, 0.5]) / math.sqrt(max(paths, 2))).T
-        spread = (high - low) / 2 if paths > 1 else np.full_like(middle, np.nan)
-        return replace(self, simulated=np.append(self.exact[0], middle), standard_error=np.append(0.0, spread))
+        middle = counts.quantiles(np.array([0.5]))[:, 0]
+        value, error = np.append(self.exact[0], middle), np.append(0.0, counts.median_error(middle))
+        return replace(self, simulated=Simulated.of(value, error, counts.moments.paths, if_unknown=TOO_FEW))
 
     def reading(self, step: int) -> str:
-        exact, simulated, spread = self.exact[step], self.simulated[step], self.standard_error[step]
+        exact, simulated = self.exact[step], self.simulated[step]
         text = f"exact {OUT_OF_REACH if math.isnan(exact) else number(exact)}"
-        if not math.isnan(simulated):
-            text += f", simulated {estimate(simulated, spread) if spread > 0 else number(simulated)}"
-        return text
+        return text if simulated.withheld or not step else f"{text}, simulated {simulated.text()}"
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -92,8 +88,7 @@ class TypicalPath(Convergence):
         table = super().table()
         for median in self.medians:
             table[f"median_log_odds_{median.truth}"] = median.exact
-            table[f"simulated_median_{median.truth}"] = median.simulated
-            table[f"standard_error_{median.truth}"] = median.standard_error
+            table |= median.simulated.exported(f"simulated_median_{median.truth}", f"standard_error_{median.truth}")
         return table
 
     def sentence(self, step: int) -> str:
@@ -107,13 +102,14 @@ class TypicalPath(Convergence):
         if math.isnan(under_f + under_g):
             return speeds
         beliefs = f"{belief(under_f)} under f and {belief(under_g)} under g"
-        return f"{speeds} At {date_label(step)} the median belief is {beliefs}."
+        return f"{speeds} At {date_label(step)} the median belief in f is {beliefs}."
 
 
 def run(settings: Settings, workers: Workers) -> Iterator[TypicalPath]:
     pair, start, horizon = pair_of(settings), start_of(settings), settings[DRAWS]
     unknown = np.full(horizon + 1, np.nan)
-    medians = [Median(*truth, unknown, unknown, unknown) for truth in (("f", pair.kl_fg), ("g", -pair.kl_gf))]
+    unsimulated = Simulated.of(unknown, 0, trials=0)
+    medians = [Median(*truth, unknown, unsimulated) for truth in (("f", pair.kl_fg), ("g", -pair.kl_gf))]
     result = TypicalPath.exact(settings, workers, pair, medians=tuple(medians))
     if is_slow(settings):
         yield result

@@ -16,7 +16,7 @@ from finetti.maths.urns.fit import CountBins, bar_count
 from finetti.maths.urns.limit import beta_profile
 from finetti.maths.urns.urn import Urn
 from finetti.studies.common import SEED
-from finetti.studies.estimate import Estimate
+from finetti.studies.simulated import Simulated
 from finetti.studies.study import Result, Study, Table, Values
 from finetti.studies.urns.common import URN_EXAMPLES, URN_PARAMETERS, URNS, limit_name, share_text, urn_of
 from finetti.studies.urns.forecast.settings import AHEAD, NEXT_REDS, REDS, SEEN, STORY
@@ -31,7 +31,7 @@ class Frequencies:
     """How often red came next, in runs of neighbouring counts. The forecast is linear, so it is exact at their mean."""
 
     mean_reds: Floats
-    frequency: Estimate
+    frequency: Simulated
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -68,11 +68,11 @@ class UrnForecast(Result):
         return (a + self.counts) / (a + b + self.settings[SEEN])
 
     @cached_property
-    def frequency(self) -> Estimate:
+    def frequency(self) -> Simulated:
         return _share_of_like_urns(self.then_red, self.urns)
 
     @cached_property
-    def ahead_shares(self) -> Estimate:
+    def ahead_shares(self) -> Simulated:
         return _share_of_like_urns(self.ahead_urns, self.matching)
 
     @cached_property
@@ -161,14 +161,14 @@ class UrnForecast(Result):
         simulated = self._among_matching(self.ahead_shares[wanted])
         return f"counting alone, with no parameter, gives {outcome} {size}. {simulated}"
 
-    def _among_matching(self, share: Estimate) -> str:
+    def _among_matching(self, share: Simulated) -> str:
         if self.matching == 0:
             return "No simulated urn has drawn that count."
         return f"In {counted(self.matching, 'simulated urn')} like it, the frequency is {share.text()}."
 
 
-def _share_of_like_urns(count: Integers, urns: Integers | int) -> Estimate:
-    share = Estimate.share(count, np.maximum(urns, 1))
+def _share_of_like_urns(count: Integers, urns: Integers | int) -> Simulated:
+    share = Simulated.share(count, np.maximum(urns, 1))
     return share.withheld_where(np.equal(urns, 0), "no simulated urn drew that count")
 
 

@@ -6,7 +6,7 @@ from scipy import stats
 
 from finetti.files.report import strict
 from finetti.files.tables import write_csv
-from finetti.studies.estimate import NO_TRIALS, TOO_RARE, UNKNOWN_SPREAD, Estimate
+from finetti.studies.simulated import NO_TRIALS, TOO_RARE, UNKNOWN_SPREAD, Simulated
 
 CHANCES = np.concatenate([np.geomspace(1e-7, 0.5, 400), 1 - np.geomspace(1e-7, 0.5, 400)])[:, None]
 
@@ -19,7 +19,7 @@ def worst_miss(estimate, trials, errors):
 
 @pytest.mark.parametrize("trials", [1, 2, 5, 30, 1000])
 def test_a_share_covers_every_chance(trials):
-    share = Estimate.share(np.arange(trials + 1), trials)
+    share = Simulated.share(np.arange(trials + 1), trials)
     assert worst_miss(share, trials, 2) < 0.05
     assert worst_miss(share, trials, 3) < 0.003
 
@@ -28,16 +28,16 @@ def test_a_share_covers_every_chance(trials):
 def test_a_mean_covers_rare_outcomes_whether_met_or_missed(trials):
     value = np.arange(trials + 1) / trials
     sample_error = np.sqrt(value * (1 - value) / (trials - 1))
-    mean = Estimate.mean(value, sample_error, trials, exact_sd=np.sqrt(CHANCES * (1 - CHANCES)))
+    mean = Simulated.mean(value, sample_error, trials, exact_sd=np.sqrt(CHANCES * (1 - CHANCES)))
     assert worst_miss(mean, trials, 3) < 0.01
 
 
 def test_a_common_share_has_nearly_the_usual_error():
-    assert Estimate.share(3000, 10_000).error == pytest.approx(np.sqrt(0.21 / 10_000), rel=0.02)
+    assert Simulated.share(3000, 10_000).error == pytest.approx(np.sqrt(0.21 / 10_000), rel=0.02)
 
 
 def test_wording():
-    shares = Estimate.share([0, 620, 2000, 0], [2000, 2000, 2000, 0])
+    shares = Simulated.share([0, 620, 2000, 0], [2000, 2000, 2000, 0])
     assert [shares[i].text() for i in range(4)] == [
         "0 of 2,000",
         "0.31 ± 0.01",
@@ -45,11 +45,11 @@ def test_wording():
         f"withheld, as {NO_TRIALS}",
     ]
     assert shares[1].text(as_percent=True) == "31% ± 1%"
-    assert Estimate.mean(1, 0.1, 10, exact_sd=np.nan).text() == f"withheld, as {UNKNOWN_SPREAD}"
+    assert Simulated.mean(1, 0.1, 10, exact_sd=np.nan).text() == f"withheld, as {UNKNOWN_SPREAD}"
 
 
 def test_a_withheld_figure_is_exported_as_null_beside_its_reason():
-    shares = Estimate.share([0, 1], 100).withheld_where([False, True], TOO_RARE)
+    shares = Simulated.share([0, 1], 100).withheld_where([False, True], TOO_RARE)
     assert strict(shares[0].exported("p")) == {"p": 0, "p_standard_error": 0.02, "p_withheld": None}
     assert strict(shares[1].exported("p", "error")) == {"p": None, "error": None, "p_withheld": TOO_RARE}
     file = io.BytesIO()

@@ -1,7 +1,7 @@
 """A simulated figure, with an error that covers the truth, or else withheld with the reason.
 
 The truth is within three errors at least 99 times in 100. A sample's own standard error cannot promise that, since it
-knows nothing of the rare outcomes that the sample missed. So each way to make an estimate asks for something that
+knows nothing of the rare outcomes that the sample missed. So each way to make one asks for something that
 does: the exact spread of one trial, or its bounds.
 """
 
@@ -18,11 +18,12 @@ from finetti.maths.arrays import Floats, floats
 
 NO_TRIALS = "nothing was simulated"
 UNKNOWN_SPREAD = "its error cannot be worked out"
+TOO_FEW = "too few were simulated to judge its error"
 TOO_RARE = "outcomes too rare to simulate decide it"
 
 
 @dataclass(frozen=True, eq=False)
-class Estimate:
+class Simulated:
     """One figure, or an array of them. Where one is withheld, its value and error are NaN."""
 
     value: Floats
@@ -33,14 +34,16 @@ class Estimate:
     share_of: Floats
 
     @classmethod
-    def of(cls, value: ArrayLike, error: ArrayLike, trials: ArrayLike) -> Estimate:
-        """From an error that is already known to cover the truth."""
+    def of(
+        cls, value: ArrayLike, error: ArrayLike, trials: ArrayLike, *, if_unknown: str = UNKNOWN_SPREAD
+    ) -> Simulated:
+        """From an error that is already known to cover the truth, or else is NaN."""
         value, error, trials = np.broadcast_arrays(floats(value), floats(error), floats(trials))
         stated = cls(value, error, np.full(value.shape, None), np.zeros(value.shape))
-        return stated.withheld_where(trials == 0, NO_TRIALS).withheld_where(~np.isfinite(value + error), UNKNOWN_SPREAD)
+        return stated.withheld_where(trials == 0, NO_TRIALS).withheld_where(~np.isfinite(value + error), if_unknown)
 
     @classmethod
-    def mean(cls, value: ArrayLike, sample_error: ArrayLike, trials: ArrayLike, *, exact_sd: ArrayLike) -> Estimate:
+    def mean(cls, value: ArrayLike, sample_error: ArrayLike, trials: ArrayLike, *, exact_sd: ArrayLike) -> Simulated:
         """`exact_sd` is the standard deviation of one trial, or any bound above it.
 
         The exact error covers rare outcomes that were missed, and the sample's covers any that were met by luck.
@@ -51,7 +54,7 @@ class Estimate:
     @classmethod
     def bounded_mean(
         cls, value: ArrayLike, sample_error: ArrayLike, trials: ArrayLike, *, low: float = 0, high: float = 1
-    ) -> Estimate:
+    ) -> Simulated:
         """Of trials between `low` and `high`. As in Wilson's interval, it allows for a few unseen at the far bound."""
         reach = np.maximum(floats(value) - low, high - floats(value))
         one_trial = reach / np.maximum(trials, 1)
@@ -59,14 +62,14 @@ class Estimate:
         return cls.of(value, np.minimum(error, reach / 2), trials)
 
     @classmethod
-    def share(cls, count: ArrayLike, trials: ArrayLike) -> Estimate:
+    def share(cls, count: ArrayLike, trials: ArrayLike) -> Simulated:
         """`count` of `trials`. None of n has the error 2/n."""
         whole = np.maximum(floats(trials), 1)
         share = floats(count) / whole
         mean = cls.bounded_mean(share, np.sqrt(share * (1 - share) / whole), trials)
         return replace(mean, share_of=np.broadcast_to(floats(trials), mean.value.shape))
 
-    def withheld_where(self, condition: ArrayLike, reason: str) -> Estimate:
+    def withheld_where(self, condition: ArrayLike, reason: str) -> Simulated:
         """One that is already withheld keeps its first reason."""
         fresh = np.asarray(condition, dtype=bool) & ~self.reason.astype(bool)
         return replace(
@@ -76,9 +79,9 @@ class Estimate:
             reason=np.where(fresh, np.array(reason, dtype=object), self.reason),
         )
 
-    def __getitem__(self, index: Any) -> Estimate:
+    def __getitem__(self, index: Any) -> Simulated:
         reason = np.asarray(self.reason[index], dtype=object)
-        return Estimate(floats(self.value[index]), floats(self.error[index]), reason, floats(self.share_of[index]))
+        return Simulated(floats(self.value[index]), floats(self.error[index]), reason, floats(self.share_of[index]))
 
     @property
     def withheld(self) -> bool:

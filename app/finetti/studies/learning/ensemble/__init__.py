@@ -1,0 +1,7 @@
+"""Many learners who watch the same kind of draws: simulated, with the exact answers beside them."""
+
+from finetti.studies.learning.ensemble.result import Crowd, Ensemble
+from finetti.studies.learning.ensemble.run import simulate
+from finetti.studies.learning.ensemble.settings import ENSEMBLE_PARAMETERS, FOLLOW
+
+__all__ = ["ENSEMBLE_PARAMETERS", "FOLLOW", "Crowd", "Ensemble", "simulate"]
