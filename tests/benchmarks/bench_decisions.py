@@ -16,6 +16,7 @@ from finetti.models.families import Bernoulli, Beta
 from helpers import compute
 
 F, G, COST, LOSS = (1, 1), (3, 1.2), 1.25, 100
+NEAR_A_LATTICE = {"f": "poisson(2.99)", "g": "poisson(3.01)"}
 # The two cutoffs and the loss at even odds, from the reference cases.
 REFERENCE = np.array([0.05290006740510655, 0.9398568487304698, 12.267550990016495])
 
@@ -57,6 +58,7 @@ def rows():
         "exact bands, 20,000 dates, atom by atom": partial(bands, Bernoulli(0.5), Bernoulli(0.65), 20_000),
         "first passage, default pair": lambda: first_passage(Pair(Beta(*F), Beta(*G)), 1, 0, -3, 3),
         "first passage, 400,000 draws on average": lambda: first_passage(Pair(Beta(3.01, 1.2), Beta(*G)), 1, 0, -3, 3),
+        "Wald’s test, Poisson(2.99) against Poisson(3.01)": partial(compute, "sprt", **NEAR_A_LATTICE),
         "Stopping, nearly equal laws and a cost of 0.0001": partial(compute, "stopping", f="beta(3.01,1.2)", cost=1e-4),
         "Job search, a discount of 0.999": partial(compute, "job-search", discount=0.999),
     }.items():

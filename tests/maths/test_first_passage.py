@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from finetti.maths.log_odds.exits import LEFT_OVER
 from finetti.maths.log_odds.operator import Mesh, OneMoreDraw
 from finetti.maths.log_odds.outcomes import Cutter
 from finetti.maths.log_odds.passage import first_passage, first_passages
@@ -164,3 +165,24 @@ def test_walks_that_stop_at_once_or_never():
 
 def test_a_wait_lost_in_rounding_is_not_passed_as_accurate():
     assert not first_passage(Pair(Beta(1, 1), Beta(1 + 1e-9, 1)), 1, 0, -3, 3).accurate
+
+
+def every_atom(f, g, truth, lower, upper):
+    """Poisson draws, by the law of their total: the chance of each side, and the mean wait."""
+    slope, masses = math.log(f / g), stats.poisson.pmf(np.arange(40), truth)
+    waiting, least, sides, mean, draws = np.ones(1), 0, np.zeros(2), 0.0, 0
+    while waiting.sum() > LEFT_OVER:
+        mean, draws, landed = mean + waiting.sum(), draws + 1, np.convolve(waiting, masses)
+        log_odds = slope * (least + np.arange(landed.size)) - draws * (f - g)
+        sides += landed[log_odds <= lower].sum(), landed[log_odds >= upper].sum()
+        inside = (lower < log_odds) & (log_odds < upper)
+        waiting, least = landed[inside], least + inside.argmax()
+    return *sides, mean
+
+
+@pytest.mark.parametrize(
+    ("f", "g", "lower", "upper"), [(2.96, 3.04, -2.9, 2.25), (1.47, 1.53, -2.9, 2.25), (2.9, 3.1, -20, 3)]
+)
+def test_a_walk_that_creeps_along_a_long_lattice_agrees_with_following_every_atom(f, g, lower, upper):
+    law = first_passage(Pair(Poisson(f), Poisson(g)), 1, 0, lower, upper)
+    assert (law.p_lower, law.p_upper, law.mean) == pytest.approx(every_atom(f, g, f, lower, upper), rel=1e-4, abs=0)

@@ -126,3 +126,10 @@ def test_job_search_explains_itself_to_other_families():
     result = compute("job-search", f="normal(0,1)", g="normal(1,1)")
     assert "needs Beta laws" in result.sentence(0)
     assert result.values()["wage_at_prior"] is None
+
+
+def test_long_tests_are_simulated_fewer_times_and_still_agree():
+    values = compute("sprt", f="poisson(2.99)", g="poisson(3.01)").values()
+    assert 500 < values["tests_under_f"] == values["tests_under_g"] < 10_000
+    for name in ("error_under_f", "error_under_g", "draws_under_f", "draws_under_g"):
+        assert abs(values[f"simulated_{name}"] - values[name]) < 3 * values[f"simulated_{name}_standard_error"]

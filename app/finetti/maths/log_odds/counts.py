@@ -6,8 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from finetti.maths.arrays import Floats
+from finetti.maths.arrays import Floats, floats
 from finetti.maths.log_odds.exits import LEFT_OVER, FirstPassage
+from finetti.maths.log_odds.leaps import Jumps, Leaper
 from finetti.maths.log_odds.step import Atoms, sources
 from finetti.maths.log_odds.sums import Checkpoint
 from finetti.maths.pair import Pair
@@ -16,11 +17,36 @@ _MOVES_A_CHECK = 32
 _MAX_MOVES = 4_000_000
 _LONGEST_DIRECT = 400
 # Where jumps are rare, the same whole numbers stay between the thresholds for long runs of draws, taken in one leap.
-_SHORTEST_LEAP, _MAX_LEAPING_STATES = 16, 600
+_SHORTEST_LEAP, _MAX_LEAPING_STATES, _MAX_COORDINATES = 16, 20_000, 600
 # The law is noted, and leaps end, at least this often as the draws double.
 _DATES_A_DOUBLING = 256
 _FINEST_SPLIT = 64
 _NOTABLE = 1e-5
+
+
+class _Record:
+    """The law of the wait, as it builds up."""
+
+    def __init__(self) -> None:
+        self.draws, self.left = 0, 1.0
+        self._lower = self._upper = self._mean = 0.0
+        self._law = [(0, 0.0, 0.0)]
+
+    @property
+    def over(self) -> bool:
+        return self.left <= LEFT_OVER
+
+    def add(self, draws: int, down: float, up: float, waited: float, left: float) -> None:
+        self.draws, self.left = self.draws + draws, float(left)
+        self._lower, self._upper, self._mean = self._lower + down, self._upper + up, self._mean + waited
+        due = self.draws >= self._law[-1][0] + self.draws // (8 * _DATES_A_DOUBLING)
+        if self.over or due or down + up > _NOTABLE:
+            self._law.append((self.draws, self._lower, self._upper))
+
+    def passage(self) -> FirstPassage:
+        dates, lower, upper = np.maximum.accumulate(self._law).T
+        p_lower, p_upper = np.clip([self._lower, self._upper], 0, 1).tolist()
+        return FirstPassage(dates, lower, upper, p_lower, p_upper, float(self._mean), self.left < 1e-5)
 
 
 class CountWalk:
@@ -37,21 +63,23 @@ class CountWalk:
         parts = [(*law.atoms(1e-40), chance) for law, chance in sources(pair, mix)]
         steps = whole + np.concatenate([atoms.sign * values for values, _, _ in parts]).astype(np.int64)
         steps = split * steps + round(creep)
-        self._least = int(steps.min())
         masses = np.concatenate([chance * mass for _, mass, chance in parts])
-        self._masses = np.asarray(np.bincount(steps - self._least, masses), float)
-        self._powers: dict[int, list[Floats]] = {}
+        self._jumps = jumps = Jumps(int(steps.min()), floats(np.bincount(steps - steps.min(), masses)), split)
+        self._leapers: dict[int, Leaper] = {}
 
-        z, states = self._creep + self._least + np.arange(self._masses.size), self._upper - self._lower
-        self._drift, self._spread = abs(float(self._masses @ z)), float(self._masses @ np.minimum(z**2, states**2))
+        z, states = self._creep + jumps.moves, self._upper - self._lower
+        self._drift, self._spread = abs(float(jumps.masses @ z)), float(jumps.masses @ np.minimum(z**2, states**2))
         # The wait of a diffusion, or of a steady drift if that is shorter.
         self._rough_draws = states / max(4 * self._spread / states, 2 * self._drift)
-        self._leaps = states < _MAX_LEAPING_STATES and abs(self._creep) < 1 / _SHORTEST_LEAP
+        coordinates = jumps.coordinates(states)
+        few = states < _MAX_LEAPING_STATES and coordinates < _MAX_COORDINATES
+        self._leaps = few and abs(self._creep) < 1 / _SHORTEST_LEAP
         moves = self._rough_draws * (min(1, _SHORTEST_LEAP * abs(self._creep)) if self._leaps else 1)
         # In units of one draw among a few states.
         self.rough_work = moves * (1 + (states + z.size) * min(states, z.size, _LONGEST_DIRECT) / 2e4)
         if self._leaps:
-            self.rough_work += min(self._rough_draws, (states / 20) ** 3)
+            packing = states * (coordinates + z.size) / 500 if coordinates < states else 0
+            self.rough_work += min(self._rough_draws, (coordinates / 20) ** 3) + packing
 
     @classmethod
     def quickest(cls, pair: Pair, mix: float, lower: float, upper: float) -> Self:
@@ -85,32 +113,23 @@ class CountWalk:
         return float(np.max(self._spacing / splits * np.exp(-blur)))
 
     def passage(self, checkpoint: Checkpoint) -> FirstPassage:
-        waiting, first = np.ones(1), 0
-        draws, lower, upper, mean, left = 0, 0.0, 0.0, 0.0, 1.0
-        law = [(draws, lower, upper)]
+        waiting, first, record = np.ones(1), 0, _Record()
         for move in range(_MAX_MOVES):
             if move % _MOVES_A_CHECK == 0:
                 checkpoint()
-            if leap := self._leap_length(draws):
-                waiting, (down, up, waited) = self._leap(waiting, leap, checkpoint)
-            else:
-                landed, first = _convolve(waiting, self._masses), first + self._least
-                low, high = (bound - first for bound in self._window(draws + 1))
-                waiting = landed[max(low, 0) : max(high, 0)]
-                down, up, waited = landed[: max(low, 0)].sum(), landed[max(high, 0) :].sum(), left
-                if self._leaps and waiting.size < high - low:
-                    waiting = np.concatenate([np.zeros(max(-low, 0)), waiting, np.zeros(high - low)])[: high - low]
-                first += low if self._leaps else max(low, 0)
-            draws, lower, upper, mean = draws + (leap or 1), lower + down, upper + up, mean + waited
-            left = float(waiting.sum())
-            if left <= LEFT_OVER or down + up > _NOTABLE or draws >= law[-1][0] + draws // (8 * _DATES_A_DOUBLING):
-                law.append((draws, lower, upper))
-            if left <= LEFT_OVER:
+            if record.over:
                 break
-        dates, by_lower, by_upper = np.array(law).T
-        return FirstPassage(
-            dates, by_lower, by_upper, min(float(lower), 1), min(float(upper), 1), float(mean), bool(left < 1e-5)
-        )
+            if self._leap_length(record.draws):
+                waiting = self._leap_on(waiting, record, checkpoint)
+                continue
+            landed, first = _convolve(waiting, self._jumps.masses), first + self._jumps.least
+            low, high = (bound - first for bound in self._window(record.draws + 1))
+            waiting = landed[max(low, 0) : max(high, 0)]
+            if self._leaps and waiting.size < high - low:
+                waiting = np.concatenate([np.zeros(max(-low, 0)), waiting, np.zeros(high - low)])[: high - low]
+            first += low if self._leaps else max(low, 0)
+            record.add(1, landed[: max(low, 0)].sum(), landed[max(high, 0) :].sum(), record.left, waiting.sum())
+        return record.passage()
 
     def _window(self, draws: int) -> tuple[int, int]:
         """The range of whole numbers that lie between the thresholds after `draws`."""
@@ -127,30 +146,21 @@ class CountWalk:
             leap = min(leap, math.floor((min(gaps) if self._creep > 0 else 1 - max(gaps)) / abs(self._creep)))
         return leap if leap > 1 and self._window(draws + leap) == window else 0
 
-    def _leap(self, waiting: Floats, draws: int, checkpoint: Checkpoint) -> tuple[Floats, Floats]:
-        """Who still waits after `draws`, then the chances of stopping low and high and the mean draws meanwhile."""
-        if waiting.size not in self._powers:
-            self._powers[waiting.size] = [self._one_draw(waiting.size)]
-        powers, state = self._powers[waiting.size], np.concatenate([waiting, np.zeros(3)])
-        for bit in range(draws.bit_length()):
-            if bit == len(powers):
-                checkpoint()
-                powers.append(powers[-1] @ powers[-1])
-            if draws >> bit & 1:
-                state = state @ powers[bit]
-        return state[:-3], state[-3:]
-
-    def _one_draw(self, states: int) -> Floats:
-        origin = np.arange(states)[:, None]
-        landing = origin + self._least + np.arange(self._masses.size)
-        matrix = np.diag(np.repeat([0.0, 1.0], [states, 3]))
-        np.add.at(matrix, (origin, np.select([landing < 0, landing >= states], [-3, -2], landing)), self._masses)
-        matrix[:states, -1] = 1
-        return matrix
+    def _leap_on(self, waiting: Floats, record: _Record, checkpoint: Checkpoint) -> Floats:
+        """Leap for as long as the same whole numbers lie between the thresholds."""
+        if waiting.size not in self._leapers:
+            self._leapers[waiting.size] = Leaper(self._jumps, waiting.size)
+        leaper = self._leapers[waiting.size]
+        packed = leaper.pack(waiting)
+        while not record.over and (leap := self._leap_length(record.draws)):
+            packed, (down, up, waited) = leaper.leap(packed, leap, checkpoint)
+            record.add(leap, down, up, waited, leaper.total(packed))
+        return leaper.unpack(packed)
 
 
 def _convolve(first: Floats, second: Floats) -> Floats:
-    if min(first.size, second.size) <= _LONGEST_DIRECT:
+    # Weights unpacked after a leap can be negative, and must not be clipped.
+    if min(first.size, second.size) <= _LONGEST_DIRECT or first.min() < 0:
         return np.convolve(first, second)
     size = first.size + second.size - 1
     padded = 1 << size.bit_length()

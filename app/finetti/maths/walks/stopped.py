@@ -1,5 +1,6 @@
 """Simulated walks that stop once their log odds leave a corridor."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -10,7 +11,8 @@ from finetti.maths.log_odds.passage import Corridor
 from finetti.maths.log_odds.sums import Checkpoint
 from finetti.maths.walks.steps import Steps
 
-_DRAWS_AT_ONCE = 2**17
+# Walks that have stopped are dropped this often in a usual wait.
+_STAGES_A_WAIT = 3
 
 
 @dataclass(frozen=True)
@@ -39,14 +41,18 @@ def count_stops(
 ) -> Stops:
     """Follow every walk to its stop, however long that takes."""
     log_odds, taken, stops = np.full(paths, corridor.start), 0, Stops()
+    stage = math.ceil(usual_draws / _STAGES_A_WAIT)
     while log_odds.size:
-        checkpoint()
-        rows = max(1, min(_DRAWS_AT_ONCE // log_odds.size, round(usual_draws)))
-        block = log_odds + steps.draw(rng, (rows, log_odds.size)).cumsum(axis=0)
-        walks, row, ends = _first_exits(block, corridor)
-        draws = taken + 1.0 + row
-        stops += Stops(walks.size, int((ends > corridor.start).sum()), float(draws.sum()))
-        log_odds, taken = np.delete(block[-1], walks), taken + rows
+        going, reached = np.ones(log_odds.size, bool), log_odds
+        for span, block in steps.walk(rng, log_odds.size, stage):
+            checkpoint()
+            lowest, highest = log_odds + block.min(axis=0), log_odds + block.max(axis=0)
+            walks = np.flatnonzero(going & ~(corridor.holds(lowest) & corridor.holds(highest)))
+            _, row, ends = _first_exits(log_odds[walks] + block[:, walks], corridor)
+            draws = float(row.sum()) + walks.size * (taken + span.start + 1)
+            stops += Stops(walks.size, int((ends > corridor.start).sum()), draws)
+            going[walks], reached = False, log_odds + block[-1]
+        log_odds, taken = reached[going], taken + stage
     return stops
 
 

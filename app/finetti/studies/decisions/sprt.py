@@ -31,8 +31,9 @@ def _error_rate(name: str, label: str, default: float, help: str) -> Real:
 ALPHA = _error_rate("alpha", "α", 0.05, "The intended chance of choosing g when f holds.")
 BETA = _error_rate("beta", "β", 0.1, "The intended chance of choosing f when g holds.")
 TESTS = replace(PATHS, label="Tests", default=10_000, help="How many tests are simulated under each truth.")
-# Under each truth. Very long tests are simulated fewer times than asked, and the view says how many.
-_DRAWS_ALLOWED, _DRAWS_ALLOWED_A_TEST = 3e8, 1000
+# Under each truth. Long tests are simulated fewer times than asked, so that the sliders stay live, and the view says
+# how many. Whoever types more tests than the slider offers is ready to wait, and is allowed draws for each.
+_DRAWS_ALLOWED, _MOST_TESTS_ON_THE_SLIDER, _DRAWS_ALLOWED_A_TEST = 2.5e7, 1_000_000, 1000
 _FEWEST_TESTS = 30
 _QUICK_DRAWS = 1e6
 _EXACT_SHARE = 0.2
@@ -162,7 +163,8 @@ def _simulate(
     pair: Pair, runs: Sampling, settings: Settings, workers: Workers
 ) -> Iterator[tuple[float, tuple[Stops, Stops]]]:
     means, asked = runs.waits.means, settings[TESTS]
-    tests = min(asked, int(max(_DRAWS_ALLOWED, _DRAWS_ALLOWED_A_TEST * asked) / max(means)))
+    allowed = _DRAWS_ALLOWED if asked <= _MOST_TESTS_ON_THE_SLIDER else _DRAWS_ALLOWED_A_TEST * asked
+    tests = min(asked, int(allowed / max(means)))
     if tests < min(asked, _FEWEST_TESTS):
         return
     steps = [steps_of(pair, law) for law in (pair.f, pair.g)]

@@ -9,7 +9,7 @@ from finetti.gui.theme import Theme
 from finetti.gui.views.decisions.waiting import draw_runs, say, wait_axis, why_missing
 from finetti.gui.views.view import Animation, View
 from finetti.maths.arrays import Floats, floats
-from finetti.studies.decisions.sprt import ALPHA, BETA, STUDY, WaldTest, rate_text
+from finetti.studies.decisions.sprt import ALPHA, BETA, STUDY, TESTS, WaldTest, rate_text
 from finetti.studies.decisions.waiting import Sampling, mean_text
 from finetti.studies.simulated import Simulated
 
@@ -94,7 +94,8 @@ def _simulated_text(simulated: Simulated, *, as_percent: bool = False) -> str:
 
 def _tests_text(result: WaldTest) -> str:
     if tests := result.simulated[1].paths:
-        return f"Dots: {counted(tests, 'test')} each, ± 2 standard errors"
+        cut_short = result.progress == 1 and tests < result.settings[TESTS]
+        return f"Dots: {'time for ' * cut_short}{counted(tests, 'test')} each, ± 2 standard errors"
     return "Simulating…" if result.progress < 1 else "Too long to simulate"
 
 
