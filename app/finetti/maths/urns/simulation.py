@@ -20,6 +20,8 @@ Relay = Callable[[Iterator[BallNumbers]], Iterator[BallNumbers]]
 # Threads queue for the GIL between array operations, so the picks are made in few, large ones.
 _BLOCK = 2**20
 _MAX_ROWS = 1024
+# The 32-bit words behind a block are worked on this many at a time, so that they stay in a core's cache.
+_IN_CACHE = 2**17
 # Random bits are the main cost, so eight urns share a 32-bit word, each taking it times one of these, modulo 2³².
 # An odd multiple of a uniform word is uniform, so each urn's own draws are exact. Together the eight fill a lattice
 # of 2³² points, so evenly that the chance of any eight colours is within about 10⁻⁶ of the product of their chances.
@@ -64,12 +66,17 @@ def _picks(balls: Integers, urns: int, kind: np.dtype[Any], rng: np.random.Gener
 def _picks_from_shared_words(balls: Integers, urns: int, kind: np.dtype[Any], rng: np.random.Generator) -> BallNumbers:
     rows, words = len(balls), -(-urns // len(MULTIPLIERS))
     raw = rng.bit_generator.random_raw(rows * words // 2 + 1).view(np.uint32)[: rows * words]
+    shares = (np.iinfo(np.uint32).max // balls).astype(np.uint32)
+    picks: BallNumbers = np.empty((rows, len(MULTIPLIERS) * words), kind)
+    at_once = max(1, _IN_CACHE // picks.shape[1])
     with np.errstate():
         # NumPy would copy rows shorter than its buffer, and take three times as long.
         np.setbufsize(256)
-        spread = (raw.reshape(rows, 1, words) * MULTIPLIERS).reshape(rows, -1)
-        spread //= (np.iinfo(np.uint32).max // balls).astype(np.uint32)
-    picks: BallNumbers = spread.astype(kind)
+        for first in range(0, rows, at_once):
+            some = slice(first, first + at_once)
+            spread = (raw.reshape(rows, 1, words)[some] * MULTIPLIERS).reshape(-1, picks.shape[1])
+            spread //= shares[some]
+            picks[some] = spread
     # Each ball owns an equal share of a word's values. The few left over would bias it, so they are redrawn.
     for row in (picks.max(axis=1) >= balls[:, 0]).nonzero()[0]:
         left_over = np.flatnonzero(picks[row] >= int(balls[row, 0]))
