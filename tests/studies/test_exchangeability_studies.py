@@ -37,7 +37,7 @@ by_family = pytest.mark.parametrize(("f", "g", "f_law", "g_law"), PAIRS, ids=[pa
         ("shuffle", {"tiles": 3, "order": "0,1,1"}, "each once"),
         ("shuffle", {"tiles": 3, "order": "1,0"}, "3 tiles"),
         ("shuffle", {"process": "once", "g": "poisson(2)"}, "one family"),
-        ("pairs", {"w0": 1}, "between 0 and 1"),
+        ("pairs", {"w0": 1.5}, "from 0 to 1"),
         ("pairs", {"f": "poisson(2)", "cut": -1}, "from 0 to"),
         ("pairs", {"g": "poisson(2)"}, "one family"),
     ],
@@ -169,3 +169,9 @@ def test_a_draw_that_both_laws_make_alike_is_not_said_to_move_belief():
 def test_a_longer_law_past_the_cap_says_that_its_dot_is_only_two_draws():
     counts = ",".join(map(str, stats.hypergeom.pmf(np.arange(4), 50_000, 25_000, 3)))
     assert compute("finite", counts=counts).sentence(0).endswith("The dot shows only two of its draws.")
+
+
+def test_pairs_take_a_draw_and_a_threshold_at_an_end_of_the_support():
+    assert compute("pairs", f="beta(1,5)", g="beta(1,1)", w0=0).values()["chance_of_f_after_w0"] == pytest.approx(5 / 6)
+    values = compute("pairs", story="covariance", cut=0, pairs=100).values()
+    assert values["simulated_indicator_covariance"] == values["indicator_covariance"] == 0

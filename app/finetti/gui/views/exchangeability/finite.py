@@ -18,6 +18,7 @@ from finetti.studies.exchangeability.finite.triangle import IID_CURVE, POLYGONS,
 
 _NUDGES = {"Up": (0, 0.02), "Down": (0, -0.02), "Shift+Left": (-0.01, 0), "Shift+Right": (0.01, 0)}
 _MAX_CORNERS_MARKED = 30
+_LABEL_ROOM = 12
 
 
 def draw(figure: Figure, result: Finite) -> Animation:
@@ -34,14 +35,20 @@ def draw(figure: Figure, result: Finite) -> Animation:
         figure.keys[key] = partial(law_near, x + across, y + up)
 
     def animate(position: float) -> None:
-        _draw_polygon(triangle.front, theme, POLYGONS[math.ceil(position)])
+        polygon = POLYGONS[math.ceil(position)]
+        _draw_polygon(triangle.front, theme, polygon)
         triangle.front.dots(x, y, theme.ink, size=15, outline=theme.paper, name=name)
         beside = x + 7 * triangle.frame.x_per_pixel * (1 if x < 0.8 else -1)
-        # The polygon's edge often runs through the dot, so the name may step off it.
-        heights = y + np.array([0, 12, -12]) * triangle.frame.y_per_pixel
-        triangle.front.label(beside, heights, name, theme.ink, side="right" if x < 0.8 else "left", bold=True)
+        height = _clear_of(polygon, beside, y, _LABEL_ROOM * triangle.frame.y_per_pixel)
+        triangle.front.label(beside, height, name, theme.ink, side="right" if x < 0.8 else "left", bold=True)
 
     return animate
+
+
+def _clear_of(polygon: Polygon, x: float, y: float, room: float) -> float:
+    """A height for the dot's name. The polygon's edge often runs through the dot, and would strike the name out."""
+    edge = float(np.interp(x, polygon.reds, polygon.mixed))
+    return edge + room if abs(y - edge) < room else y
 
 
 def _bar_at(counts: tuple[float, ...], reds: int, _: float, chance: float) -> Changes:
