@@ -101,3 +101,8 @@ def test_any_pair_is_drawn_and_any_place_on_its_axis_can_be_tried(qapp, pair):
         ruler = result.one.ruler
         for w in (*W.span(result.settings), *(draw_at(ruler, place) for place in np.linspace(*ruler.ends, 5))):
             assert compute(view, f=pair.f, g=pair.g, w_scale=scale, w=w).settings[W] == w
+
+
+def test_an_axis_of_probabilities_stops_at_one(lab):
+    lab.open("densities", f="bernoulli(0.99)", g="bernoulli(0.05)")
+    assert lab.plot("densities").x.high == 1

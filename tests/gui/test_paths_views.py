@@ -3,6 +3,9 @@ import pytest
 from scipy.special import expit
 
 from finetti.gui.plot.hover import reading
+from finetti.gui.theme import LIGHT
+from finetti.gui.views.view import Drawing
+from finetti.maths.log_odds.law import LogOddsLaw
 from finetti.studies.decisions.wrong_model import BLEND
 from finetti.studies.learning.ensemble import FOLLOW
 from finetti.studies.learning.paths import THRESHOLD
@@ -56,3 +59,12 @@ def test_a_click_or_a_key_follows_another_path(lab):
     assert clicked.posterior.mean[-1] != first.posterior.mean[-1]
     assert lab.press("Down").settings[FOLLOW] == 1
     assert lab.press("Up").settings[FOLLOW] == 3
+
+
+def test_a_frame_works_out_no_exact_law(lab, monkeypatch):
+    result = lab.open("paths", nature="once", horizon=10)
+    monkeypatch.delattr(LogOddsLaw, "cdf")
+    drawing = Drawing("paths", result, LIGHT, (900, 600), {})
+    drawing.move_to(3)
+    (law,) = (plot for plot in drawing.figure.plots if plot.name == "law")
+    assert "exact: " in law.readout(0.1, 0.5)

@@ -81,6 +81,12 @@ def test_the_sentence_quotes_the_mean_of_the_scale_on_show(nature):
     assert "log odds" not in compute("paths", **chosen).sentence(10)
 
 
+def test_rounding_is_not_quoted_as_a_drift_or_a_median():
+    for laws in ({"f": "normal(0,1)", "g": "normal(5,1)"}, RUIN):
+        sentence = compute("paths", **laws, nature="mix", scale="log-odds").sentence(50)
+        assert sentence.endswith("are 0: on average each draw adds nothing. The exact median log odds are 0.")
+
+
 def test_the_first_picture_does_not_wait_for_the_costlier_exact_answers():
     with Workers() as workers:
         first, last = STUDY.run(STUDY.settings({}), workers)

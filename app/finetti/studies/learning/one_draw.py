@@ -122,7 +122,10 @@ class OneDraw:
         return np.insert(self.log_ratio, at, limits), np.insert(ruler.places, at, ends)
 
     def zone_text(self, index: int) -> str:
-        """Which draws a zone of a continuous pair holds."""
+        """Which draws a zone holds."""
+        if self.pair.f.discrete:
+            cut = self.pair.regions[0].high
+            return f"from {math.ceil(cut):,}:" if index else f"up to {math.floor(cut):,}:"
         ends = [crossing.text for crossing in self.crossings[max(index - 1, 0) : index + 1]]
         return f"{ends[0]} to {ends[1]}:" if len(ends) == 2 else f"{'above' if index else 'below'} {ends[0]}:"
 

@@ -1,7 +1,7 @@
 """Paths: how belief moves for many learners, and how long it takes them to be sure."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,6 +11,7 @@ from finetti.core.parameters import Choice, Real
 from finetti.core.settings import Settings
 from finetti.core.wording import belief, counted, date_label, number, percent
 from finetti.engine.workers import Workers
+from finetti.maths.log_odds.law import ACCURACY
 from finetti.maths.log_odds.passage import first_passages
 from finetti.studies.common import PAIR_EXAMPLES, check_pair
 from finetti.studies.learning.ensemble import ENSEMBLE_PARAMETERS, Ensemble, simulate
@@ -39,6 +40,8 @@ THRESHOLD = Real(
 )
 # Past these log odds a belief reads better as log odds.
 _PAST_READING = 1000
+# Past these, the error in the log odds shows in a belief’s third digit.
+_FAR_FROM_EVEN = 7
 
 
 @dataclass(frozen=True)
@@ -117,8 +120,8 @@ class Paths(Result):
                 f"Switch to Probability for the mean of belief itself, which stays at the prior, {prior}."
             )
         drift = (ensemble.mean_log_odds[-1] - ensemble.start) / ensemble.horizon
-        pace = f"adds {number(drift)}" if drift >= 0 else f"takes away {number(-drift)}"
-        return f"{mean}: on average each draw {pace}. The median {self._median(step, number)}."
+        pace = f"takes away {number(-drift)}" if drift < 0 else f"adds {number(drift) if drift else 'nothing'}"
+        return f"{mean}: on average each draw {pace}. {self._median(step)}"
 
     def _in_beliefs(self, step: int) -> str:
         ensemble, simulated = self.ensemble, self.ensemble.simulated_mean[step]
@@ -126,24 +129,30 @@ class Paths(Result):
         if len(ensemble.crowds) > 1:
             prior = belief(ensemble.start, 3)
             return f"the mean belief in f is still the prior, {prior}: gains under f offset losses under g. {check}"
-        median = f"The median {self._median(step, belief)}."
+        median = self._median(step)
         if ensemble.exact_mean is None or math.isnan(mean := ensemble.exact_mean.logit[step]):
             return f"the simulated mean belief in f is {simulated.text()}. {median}"
         return f"the mean belief in f is {belief(mean, _digits_beside(simulated))}. {check} {median}"
 
-    def _median(self, step: int, word: Callable[[float, int], str]) -> str:
-        """What follows “The median”: the exact one, or else that of the paths."""
+    def _median(self, step: int) -> str:
+        """The exact one, or else that of the paths."""
         crowd = self.ensemble.crowds[0]
-        if crowd.bands is not None and not np.isnan(crowd.bands[2, step]):
-            return f"is {word(crowd.bands[2, step], 3)}"
         assert crowd.median is not None
-        return f"of these {counted(crowd.paths, 'path')} is {word(crowd.median[step], 3)}"
+        which, median = "simulated", float(crowd.median[step])
+        if crowd.bands is not None and not np.isnan(crowd.bands[2, step]):
+            which, median = "exact", float(crowd.bands[2, step])
+            # Nearer to 0 than this is within the method's error of it.
+            if abs(median) < ACCURACY * min(1, np.ptp(crowd.bands[:, step])):
+                median = 0.0
+        if self.as_log_odds or abs(median) > _PAST_READING:
+            return f"The {which} median log odds are {number(median)}."
+        return f"The {which} median is {belief(median, 3 if abs(median) < _FAR_FROM_EVEN else 2)}."
 
     def certainty_figures(self) -> list[tuple[str, str]]:
         """The threshold's figures, each with its caption, or else the one reason that there are none."""
         certainty, sure = self.certainty, f"{belief(self.sure_log_odds, 3)} sure"
         blended = self.ensemble.crowds[0].truth == "mix"
-        first = "are first that sure of f, not g" if blended else "are first that sure of the wrong law"
+        first = "are sure of f before g" if blended else "are sure of the wrong law first"
         captions = f"until half have been {sure} of f or g", "until nine in ten have", first
         if certainty is None:
             return [("…", caption) for caption in captions]

@@ -10,7 +10,8 @@ def draw(figure: Figure, result: Densities) -> None:
     (plot,) = figure.layout("densities")
     draw_densities(plot, theme, one, draw_axis(one.ruler), "How often a draw points each way")
     mark_draw(plot, theme, tried.place)
-    mark_densities(plot, theme, tried, labelled=not one.ruler.by_mass)
+    # With only two values, each region's label already reads its bars.
+    mark_densities(plot, theme, tried, labelled=not one.ruler.by_mass and len(one.ruler.places) > 2)
     let_user_move_draw(figure, [plot], one.ruler, lambda: tried.place, lambda w: {W.name: w})
     figure.hint = "Drag the line (↑, ↓) to try another draw."
 

@@ -59,10 +59,10 @@ def draw_ensemble(
     summaries: list[tuple[str, Floats, str]] = []
     if averages and ensemble.paths > 1:
         medians = [crowd.median for crowd in crowds if crowd.median is not None]
-        summaries = [("simulated median", heights(median, as_log_odds=as_log_odds), theme.ink) for median in medians]
+        summaries = [("median", heights(median, as_log_odds=as_log_odds), theme.ink) for median in medians]
         # The paths' own average stands in until the exact mean is done, and wherever that is out of reach.
         beliefs = np.where(np.isnan(ensemble.mean_belief), ensemble.average_belief, ensemble.mean_belief)
-        name, mean = ("mean log odds", ensemble.mean_log_odds) if as_log_odds else ("mean belief", beliefs)
+        name, mean = ("mean log odds", ensemble.mean_log_odds) if as_log_odds else ("mean", beliefs)
         summaries.append((name, mean, theme.green))
     for _, line, colour in summaries:
         plot.revealed.line(dates, line, colour)

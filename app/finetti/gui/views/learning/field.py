@@ -20,6 +20,8 @@ def draw(figure: Figure, result: BeliefField) -> None:
     (plot,) = figure.layout("field")
     grid = max(6, round(figure.width / 58)), max(6, round(figure.height / 30))
     draw_field(plot, theme, one, draw_axis(one.ruler), "How far belief moves", grid)
+    # The reading lies over the arrows.
+    plot.back.busy = True
     mark_draw(plot, theme, tried.place)
     mark_field(plot, theme, tried, labelled=True)
 

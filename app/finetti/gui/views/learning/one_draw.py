@@ -143,7 +143,7 @@ def draw_densities(
                 # The zone holds one value, and has room beyond the shorter of its two bars.
                 spots[1][:] = zone.low + 0.5 + _BAR_MIDDLE * (1 if zone.favours == "f" else -1)
             lines = lines if zone.favours == "f" else lines[::-1]
-            if _share(one, zone) < (0.16 if brief else 0.1) and one.crossings:
+            if _share(one, zone) < (0.16 if brief else 0.1):
                 lines.insert(0, (one.zone_text(index), theme.muted))
             plot.back.label(*spots, lines, side="centre")
     for law, density, offset in (("f", one.density_f, -1), ("g", one.density_g, 1)):

@@ -81,15 +81,15 @@ class RarePaths(Convergence):
             return f"{opening} {error_text(exact)}."
         plain, tilted = ((log[step], relative[step]) for log, relative in self.simulations.values())
         opening = f"{opening} {error_text(exact, tilted[1])}."
-        if tilted[1] >= _USELESS and plain[1] >= _USELESS:
-            return f"{opening} Neither simulation can vouch for it: the paths are too few to meet the ones that matter."
         return f"{opening} Importance sampling {_outcome(*tilted, exact)}; plain simulation {_outcome(*plain, exact)}."
 
 
 def _outcome(log: float, relative: float, log_exact: float) -> str:
     if relative >= _USELESS:
-        fault = "misses the rare paths" if log < log_exact - math.log(2) else "rests on a few rare paths"
-        return f"{fault}, and gives {exponential(log, 2)}"
+        # On a plot of hundreds of powers of ten, a small shortfall cannot be seen.
+        if log < log_exact - max(math.log(2), -log_exact / 50):
+            return f"misses the rare paths, and gives {exponential(log, 2)}"
+        return f"gives about {exponential(log, 1)}, from too few paths to state an error"
     if log < _LEAST_LOG:
         return f"gives {exponential(log, 2)} ± {percent(relative, 1)}"
     return f"gives {estimate(math.exp(log), math.exp(log) * relative)}"

@@ -95,7 +95,7 @@ class TypicalPath(Convergence):
         if self.pair.equal:
             return NOTHING_TO_LEARN
         speeds = (
-            f"Each draw adds {number(self.pair.kl_fg)} to the log odds on average under f, "
+            f"On average (dashed), each draw adds {number(self.pair.kl_fg)} to the log odds under f, "
             f"and takes {number(self.pair.kl_gf)} away under g."
         )
         under_f, under_g = (median.exact[step] for median in self.medians)

@@ -1,5 +1,6 @@
 """An ensemble of learners, and its numbers as they are exported."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -59,7 +60,9 @@ class Crowd:
 
 def mean_log_odds(pair: Pair, start: float, chance_of_f: float, horizon: int) -> Floats:
     """Exact, at each step. It is the same whether nature picks once or afresh."""
-    return start + (chance_of_f * pair.kl_fg - (1 - chance_of_f) * pair.kl_gf) * np.arange(horizon + 1.0)
+    gain, loss = chance_of_f * pair.kl_fg, (1 - chance_of_f) * pair.kl_gf
+    drift = 0.0 if math.isclose(gain, loss, rel_tol=1e-12) else gain - loss
+    return start + drift * np.arange(horizon + 1.0)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
