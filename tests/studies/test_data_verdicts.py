@@ -65,6 +65,7 @@ def test_a_name_has_one_meaning_in_both_views():
     assert {"groups_p", "order_p", "p_value"} <= shared
     assert {name: evidence.values()[name] for name in shared} == {name: order.values()[name] for name in shared}
     assert order.values()["groups_p"] == order.histograms[-1].test.p
+    assert all(each.extreme.sum() == pytest.approx(each.test.p, abs=1e-4) for each in order.histograms)
     overall = f"p = {order.values()['p_value']:.2g}"
     assert order.sentence(0).count("p = ") == 1
     assert all(overall in text for text in (order.sentence(0), order.caption, evidence.findings()[-1].text))
@@ -100,6 +101,11 @@ def test_a_value_with_its_count_weighs_as_so_many_values():
     assert short["log_bayes_factor"] == pytest.approx(6.883473103864048)
     assert all(short[name] == pytest.approx(long[name]) for name in ("n", "log_bayes_factor", "fit_p_f", "fit_p_g"))
     assert short["order_p"] is None
+
+
+def test_a_short_table_of_counts_shows_its_rounding_as_the_long_column_would():
+    tallied = with_columns([10, 20, 30], count=[9, 40, 7])
+    assert "rounded to 10)" in compute("data", data=tallied, f="normal(20,4)", g="normal(20,6)").sentence(0)
 
 
 @pytest.mark.parametrize(

@@ -9,11 +9,12 @@ from scipy import stats
 from scipy.special import expit
 
 from benchmarks.false_alarms import column, wrongly_settled_rate
-from finetti.maths.data.outcome_walk import sum_quantiles
+from finetti.maths.data.outcome_walk import sum_quantiles, wait_quantiles
 from finetti.maths.data.rounded_pair import RoundedPair
 from finetti.maths.log_odds.law import LEVELS
+from finetti.maths.log_odds.outcomes import Cutter
 from finetti.maths.pair import Pair
-from finetti.models.families import Normal
+from finetti.models.families import Bernoulli, Normal
 from finetti.studies.data.evidence.outlook import Walk
 from helpers import compute
 
@@ -60,6 +61,13 @@ def test_the_wait_is_for_rounded_draws(f, g, first, second, step):
     done[:, -1] = True
     wanted = np.quantile(1 + done.argmax(axis=1), [0.5, 0.9])
     assert Walk(rounded, lambda: None).wait(start, sure) == pytest.approx(wanted, rel=0.06, abs=1)
+
+
+@pytest.mark.parametrize(("p", "q"), [(0.3, 0.36), (0.03, 0.06), (0.001, 0.0031)])
+def test_the_wait_on_a_mesh_is_that_of_counting_atoms(p, q):
+    pair = Pair(Bernoulli(p), Bernoulli(q))
+    found = wait_quantiles(Cutter(pair, 6).cells(2), 0.7, 3, np.array([0.5, 0.9]), lambda: None)
+    assert found == pytest.approx(Walk(pair, lambda: None).wait(0.7, 3), rel=0.03)
 
 
 @pytest.mark.parametrize("draws", [1, 7, 300, 1_000_000])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from finetti.maths.arrays import Floats
+from finetti.maths.arrays import Flags, Floats
 
 # Statistics closer than this, relative to their spread, differ only by rounding.
 _TIE = 1e-9
@@ -16,6 +16,8 @@ class PValues(NamedTuple):
     combined: float
     # The smallest combined p of any draw. Few or much tied values keep it large.
     floor: float
+    # By statistic and draw: whether the draw is at least as extreme as the observation.
+    extreme: Flags
 
 
 def p_values(observed: Floats, drawn: Floats, two_sided: tuple[bool, ...], means: ArrayLike = np.nan) -> PValues:
@@ -36,7 +38,8 @@ def p_values(observed: Floats, drawn: Floats, two_sided: tuple[bool, ...], means
         return float(((least < least[draw]) | ((least == least[draw]) & (product <= product[draw] + _TIE))).mean())
 
     worst = int(np.where(least == least.min(), product, np.inf).argmin())
-    return PValues(as_extreme[:, 0] / len(least), combined(0), combined(worst))
+    extreme = as_extreme[:, 1:] <= as_extreme[:, :1]
+    return PValues(as_extreme[:, 0] / len(least), combined(0), combined(worst), extreme)
 
 
 def sidak(p: float, tests: int) -> float:

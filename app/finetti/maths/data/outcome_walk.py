@@ -59,7 +59,9 @@ def wait_quantiles(
     coarser = np.full(len(levels), np.nan)
     for size in MESH_SIZES[_FIRST_MESH:]:
         waits = _waits_on_mesh(outcomes, log_odds, threshold, size, levels, checkpoint)
-        if np.isfinite(waits).all() and (np.abs(waits - coarser) <= np.maximum(1, _WAIT_ACCURACY * waits)).all():
+        if not np.isfinite(waits).all():
+            break
+        if (np.abs(waits - coarser) <= np.maximum(1, _WAIT_ACCURACY * waits)).all():
             return waits
         coarser = waits
     return np.full(len(levels), np.nan)
@@ -68,8 +70,10 @@ def wait_quantiles(
 def _waits_on_mesh(
     outcomes: Outcomes, log_odds: float, threshold: float, size: int, levels: Floats, checkpoint: Checkpoint
 ) -> Floats:
-    typical_step = math.sqrt(outcomes.chances(0.5) @ np.minimum(outcomes.log_ratio**2, 1))
-    layer = min(max(typical_step, 1e-8), threshold)
+    # Each step is weighted by the variance that it brings, so rare jumps count and the creep between them does not.
+    sizes = np.minimum(np.abs(outcomes.log_ratio), threshold)
+    variances = outcomes.chances(0.5) * sizes**2
+    layer = max(float(variances @ sizes / (variances.sum() or 1)), 1e-8)
     mesh = Mesh.graded(-threshold, threshold, size, [(-threshold, layer), (threshold, layer)])
     draw = OneMoreDraw(mesh, outcomes, np.append(mesh.nodes, log_odds), checkpoint)
     # The learner's own forecast makes one Markov chain of the two hypotheses.
@@ -77,5 +81,6 @@ def _waits_on_mesh(
     below, above = draw.landings <= -threshold, draw.landings >= threshold
     exits = np.column_stack([(chances * side).sum(axis=1) for side in (below, above)])
     chain = Chain(draw.matrix(chances * ~(below | above)), exits)
-    passage = chain.passage(np.zeros(3), checkpoint, accurate=True)
+    with np.errstate(over="ignore", invalid="ignore"):
+        passage = chain.passage(np.zeros(3), checkpoint, accurate=True)
     return np.array([passage.quantile(level) for level in levels])

@@ -9,8 +9,10 @@ from finetti.maths.arrays import Floats
 from finetti.maths.law import Law, between
 
 _MAX_DIGITS = 9
-_ENOUGH = 12
+ENOUGH_FOR_A_STEP = 12
 _GLANCE = 500
+# Where the log density changes by less than this, Simpson's rule is good to ten digits, and far quicker than tails.
+_NARROW = 0.005
 _LEAST_CHANCE = 1e-280
 # An interval with a smaller share of its tail has lost digits in the subtraction.
 _LEAST_SHARE = 1e-5
@@ -26,7 +28,7 @@ def recording_step(values: Floats) -> float:
         return 0.0
     top = math.floor(math.log10(largest))
     # A few values are multiples of many things by chance.
-    varied = len(values) >= _ENOUGH and bool(((values != values.min()) & (values != values.max())).any())
+    varied = len(values) >= ENOUGH_FOR_A_STEP and bool(((values != values.min()) & (values != values.max())).any())
     for power in range(top if varied else min(top, 0), top - _MAX_DIGITS, -1):
         for lead in (5, 2.5, 2, 1) if varied else (1,):
             step = float(f"{lead}e{power}")
@@ -44,6 +46,15 @@ def grid_origin(values: Floats, step: float) -> float:
 
 def log_interval_chance(law: Law, low: Floats, high: Floats) -> Floats:
     """log P(low < U ≤ high), even where the interval is very narrow or a float cannot hold its chance."""
+    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+        left, middle, right = (law.log_coordinate_density(u) for u in (low, (low + high) / 2, high))
+        simpson = middle + np.log((high - low) * (np.exp(left - middle) + 4 + np.exp(right - middle)) / 6)
+        wide = ~((high - low < _NARROW * law.bulk[1]) & (np.abs(right - left) < _NARROW))
+    simpson[wide] = _log_chance_from_tails(law, low[wide], high[wide])
+    return np.asarray(simpson)
+
+
+def _log_chance_from_tails(law: Law, low: Floats, high: Floats) -> Floats:
     at_low, at_high = law.coordinate_tails(low), law.coordinate_tails(high)
     chance = between(at_low, at_high)
     hard = chance <= np.maximum(_LEAST_CHANCE, _LEAST_SHARE * np.minimum(at_high[0], at_low[1]))

@@ -38,6 +38,8 @@ class Histogram:
     test: Test
     edges: Floats
     shares: Floats
+    # The part of each share that is as extreme as the real order, and so counts toward p.
+    extreme: Floats
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -77,7 +79,7 @@ class Ordering(ColumnResult):
         if not (check := self.check):
             return ""
         overall = f"Allowing for all {len(check.tests)} tests, {p_text(check.p, check.draws)}."
-        return f"Bars: {check.method}. Line: the real order. Each p is for its test alone. {overall}"
+        return f"Line: the real order. Bars: {check.method}. The solid share is p, for that test alone. {overall}"
 
     def values(self) -> Values:
         values, rows = self.counts(), self.dataset.rows
@@ -121,8 +123,8 @@ class Ordering(ColumnResult):
         if check.order_p <= level:
             also = ", and the groups to differ" * differ
             return f"Order seems to matter{within}{also} {overall}: {self._what_shows()}"
-        checked = "runs, alike neighbours, trend, a shift in level"
-        checked += ", and a shift or clusters in spread" if check.spread_index is not None else ""
+        of_spread = ["a shift in spread", "clusters of spread"] * (check.spread_index is not None)
+        checked = either(["runs", "serial correlation", "trend", "a shift in level", *of_spread], "and")
         if differ:
             return (
                 f"The groups seem to differ {overall}, as they would in a mixture of IID. "
@@ -130,7 +132,7 @@ class Ordering(ColumnResult):
             )
         if self.grouped:
             return (
-                f"No alarm {overall}. Checked: {checked} within groups, and a difference between groups. "
+                f"No alarm {overall}. Checked: whether the groups differ, and within them {checked}. "
                 "Other patterns could remain."
             )
         return (
@@ -153,7 +155,7 @@ class Ordering(ColumnResult):
             assert index is not None
             return f"a {TITLES[test.name].lower()} after {self.dataset.place(index)}"
         if test.name == "clustering":
-            return "calm and wild spells"
+            return "clusters of spread (calm and wild spells)"
         if test.name == "runs":
             z = "" if self.grouped else f" (z = {number(self.check.runs.z)})"
             return f"too {'many' if high else 'few'} runs{z}"
@@ -178,7 +180,8 @@ def _histogram(test: Test) -> Histogram:
         grain = max(grain, span / 1e4)
         width = grain * math.ceil(span / grain / _BARS)
         edges = levels[0] - grain / 2 + width * np.arange(math.floor((span + grain / 2) / width) + 2)
-    return Histogram(test, edges, np.histogram(test.shuffled, edges)[0] / len(test.shuffled))
+    shares, extreme = (np.histogram(each, edges)[0] / len(test.shuffled) for each in (test.shuffled, test.extreme))
+    return Histogram(test, edges, shares, extreme)
 
 
 def _spread_leads(values: Floats, check: OrderCheck) -> bool:

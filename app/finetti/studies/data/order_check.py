@@ -11,7 +11,7 @@ from finetti.core.parameters import Count, Real
 from finetti.core.wording import counted, number, quoted
 from finetti.engine.cache import cached_run, has_run
 from finetti.engine.workers import Workers
-from finetti.maths.arrays import Floats
+from finetti.maths.arrays import Flags, Floats
 from finetti.maths.data.monte_carlo_tests import p_values, sidak
 from finetti.maths.data.order_statistics import Between, Ranked, Runs, runs_of
 from finetti.maths.seeds import generator
@@ -67,6 +67,8 @@ class Test:
     name: str
     observed: float
     shuffled: Floats
+    # Those of `shuffled` that lie at least as far out.
+    extreme: Floats
     # For this test alone. NaN where no shuffle changes the statistic.
     p: float
 
@@ -189,24 +191,24 @@ def _check_order(
     observed = ranked.statistics(ranked.ranks[None].copy())[:, 0]
     means = np.full(len(observed), math.nan)
     means[:3] = (runs.mean, -1 / dataset.size, 0) if codes is None else (math.nan, math.nan, 0)
-    each, order_p, floor = p_values(observed, drawn, _TWO_SIDED[: len(observed)], means)
-    tests = [_test(*parts) for parts in zip(TITLES, observed, drawn, each, strict=False)]
+    each, order_p, floor, extreme = p_values(observed, drawn, _TWO_SIDED[: len(observed)], means)
+    tests = [_test(*parts) for parts in zip(TITLES, observed, drawn, extreme, each, strict=False)]
     groups_p = math.nan
     if codes is not None:
         between = Between(values, codes)
         drawn = yield from _shuffle(between, count, (seed, 1), workers, lambda done: partial(share + share * done))
         observed = between.statistics(between.ranks[None])[:, 0]
-        groups_p = p_values(observed, drawn, (False,)).combined
-        tests.append(_test("groups", observed[0], drawn[0], groups_p))
+        _, groups_p, _, extreme = p_values(observed, drawn, (False,))
+        tests.append(_test("groups", observed[0], drawn[0], extreme[0], groups_p))
         # Shuffling within groups leaves the groups' statistic alone, so the two p-values are independent.
         order_p, groups_p, floor = (sidak(p, 2) for p in (order_p, groups_p, floor))
     places = ranked.shift_place(), ranked.spread_shift_place()
     return OrderCheck(tuple(tests), runs, *places, large_sample, count < shuffles, order_p, groups_p, floor)
 
 
-def _test(name: str, observed: float, shuffled: Floats, p: float) -> Test:
+def _test(name: str, observed: float, shuffled: Floats, extreme: Flags, p: float) -> Test:
     varies = np.ptp(np.append(shuffled, observed)) > 1e-12
-    return Test(name, float(observed), shuffled, float(p) if varies else math.nan)
+    return Test(name, float(observed), shuffled, shuffled[extreme], float(p) if varies else math.nan)
 
 
 def _shuffle(

@@ -1,4 +1,5 @@
 import math
+import re
 
 import numpy as np
 
@@ -44,7 +45,8 @@ def draw(figure: Figure, result: Ordering) -> None:
             plot.axes(TITLES[plot.name], Axis("", 0, 1, fixed_ticks({})), shares)
             plot.back.label(0.5, 0.5, "shuffling…", theme.muted, fixed=True)
     width, height = caption.canvas()
-    lines = wrapped(result.caption, width - 10, _CAPTION_SIZE)
+    unbroken = re.sub("p [=<>] ", lambda found: found[0].replace(" ", "\N{NO-BREAK SPACE}"), result.caption)
+    lines = wrapped(unbroken, width - 10, _CAPTION_SIZE)
     for row, line in enumerate(lines):
         middle = height / 2 + _CAPTION_PITCH * (row + 0.5 - len(lines) / 2)
         caption.back.label(0, middle, line, theme.muted, side="right", size=_CAPTION_SIZE, fixed=True)
@@ -108,7 +110,8 @@ def _draw_test(plot: Plot, theme: Theme, result: Ordering, histogram: Histogram,
         plot.back.label(sum(span) / 2, 0.5, "no shuffle\nchanges it", theme.muted, fixed=True)
         return
     colour = theme.alert if result.alarms(test) else theme.ink
-    plot.back.boxes(edges[:-1], 0, edges[1:], shares / shares.max(), theme.muted, alpha=0.45)
+    plot.back.boxes(edges[:-1], 0, edges[1:], shares / shares.max(), theme.muted, alpha=0.3)
+    plot.back.boxes(edges[:-1], 0, edges[1:], histogram.extreme / shares.max(), theme.muted, alpha=0.6)
     top = 1.05
     plot.back.line(test.observed, np.array([0, top]), colour)
     said = f"{number(test.observed, 9 if test.name == 'runs' else 2)}, {p_text(test.p, result.check.draws)}"

@@ -9,6 +9,7 @@ from finetti.core.parameters import Real
 from finetti.core.settings import Settings
 from finetti.core.wording import quoted
 from finetti.maths.arrays import Flags
+from finetti.maths.data.rounding import ENOUGH_FOR_A_STEP, recording_step
 from finetti.maths.law import Law
 from finetti.studies.common import F, check_pair
 from finetti.studies.data.dataset import DATA, Dataset
@@ -23,10 +24,19 @@ _POSSIBLE = {
     "bernoulli": "a Bernoulli law gives 0 or 1",
     "poisson": "a Poisson law gives whole numbers from 0 up",
 }
+
+
+def found_step(dataset: Dataset) -> float:
+    """What the values seem to be rounded to. A short table of counts can stand for enough values to tell."""
+    if dataset.count and dataset.size < ENOUGH_FOR_A_STEP:
+        return recording_step(dataset.values.repeat(dataset.count.values.clip(1, ENOUGH_FOR_A_STEP).astype(int)))
+    return dataset.step
+
+
 ROUNDING = Real(
     "rounding",
     "Rounded to",
-    default=lambda settings: min(settings[DATA].step, 1e9),
+    default=lambda settings: min(found_step(settings[DATA]), 1e9),
     low=0,
     high=1e9,
     slider=(0, 1),

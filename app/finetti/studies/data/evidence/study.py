@@ -23,7 +23,7 @@ from finetti.studies.common import PRIOR, SEED, F, G, pair_of
 from finetti.studies.data.dataset import DATA, PRESETS, Dataset
 from finetti.studies.data.evidence.cumulative import cumulative
 from finetti.studies.data.evidence.outlook import Walk
-from finetti.studies.data.evidence.settings import ROUNDING, SCALE, at_ends, check, check_data
+from finetti.studies.data.evidence.settings import ROUNDING, SCALE, at_ends, check, check_data, found_step
 from finetti.studies.data.evidence.unweighed import Unweighed
 from finetti.studies.data.evidence.verdict import Evidence
 from finetti.studies.data.evidence.weighing import weigh
@@ -66,8 +66,8 @@ def _weighed(settings: Settings, workers: Workers) -> Iterator[Evidence]:
     walk = Walk(rounded if rounded and rounding_shift else pair, workers.checkpoint)
     dates = walk.band_dates(dataset.size)
     draws = _draws_by(dataset, dates)
-    # Ties that the user has not owned up to must still not pass for a misfit.
-    grid = _rounded(pair, rising, max(settings[ROUNDING], dataset.step))
+    # Whatever `rounding` says, ties must not pass for a misfit.
+    grid = _rounded(pair, rising, max(settings[ROUNDING], found_step(dataset)))
     step, origin = (grid.step, grid.origin) if grid else (0.0, 0.0)
     coarse = bool(rounding_shift) or step > _VISIBLE_STEP * math.sqrt(min(pair.f.variance, pair.g.variance))
     workers.checkpoint()
@@ -127,8 +127,13 @@ def _draws_by(dataset: Dataset, dates: Floats) -> Floats:
     return floats(np.append(0.0, in_row.cumsum())[dates.astype(int)])
 
 
+# These bear only on a verdict, and would distract from stating the laws.
+_ONCE_CONFIRMED = tuple(
+    replace(each, shown_when=lambda settings: not awaits_laws(settings))
+    for each in (THRESHOLD, *CHECK_PARAMETERS, SCALE)
+)
 STUDY = Study(
-    parameters=(F, G, DATA, LAWS, ROUNDING, PRIOR, THRESHOLD, *CHECK_PARAMETERS, SCALE),
+    parameters=(F, G, DATA, LAWS, ROUNDING, PRIOR, *_ONCE_CONFIRMED),
     run=run,
     check=check,
     examples={title: {**preset, ROUNDING.name: None} for title, preset in PRESETS.items()},
