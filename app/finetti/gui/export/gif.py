@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image
 
 from finetti.gui.export.picture import Picture
-from finetti.gui.plot.backdrop import Backdrop
 from finetti.gui.views.view import View
 
 # 0xRRGGBB, by row and column.
@@ -32,11 +31,9 @@ def timeline(view: View[Any], steps: int) -> list[tuple[float, int]]:
 
 
 def write_gif(picture: Picture, frames: Sequence[tuple[float, int]], file: BinaryIO) -> Iterator[float]:
-    backdrop = Backdrop(picture.figure, picture.scale)
-
     def pixels_at(position: float) -> Pixels:
         picture.move_to(position)
-        image = picture.image(backdrop)
+        image = picture.image(keep_still=True)
         return np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), image.width()) & np.uint32(0xFFFFFF)
 
     palette = _Palette(np.array([pixels_at(frames[round(share * (len(frames) - 1))][0]) for share in (0, 0.1, 0.4, 1)]))

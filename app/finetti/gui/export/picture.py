@@ -5,10 +5,10 @@ import math
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
+from finetti.core.wording import percent
 from finetti.document.scene import Scene
 from finetti.gui.export.formats import Options, Size
-from finetti.gui.plot.backdrop import Backdrop
-from finetti.gui.plot.figure import Figure
+from finetti.gui.plot.labels import write
 from finetti.gui.text.sentence import paint_sentence
 from finetti.gui.theme import DARK, LIGHT, tint
 from finetti.gui.views.view import Drawing
@@ -20,6 +20,7 @@ _ROOM = (880, 550)
 _CAPTION_HEIGHT = 46
 _CAPTION_MARGIN = 16
 _CAPTION_SIZE = 15
+_NOTICE_HEIGHT = 26
 
 
 def shown_step(scene: Scene, result: Result) -> int:
@@ -36,7 +37,8 @@ class Picture:
         self._result = result
         # In whole pixels, or the figure's edge would show as a seam.
         caption = round(_CAPTION_HEIGHT * self.scale) if options.caption else 0
-        width, height = size[0] / self.scale, (size[1] - caption) / self.scale
+        self._top = round(_NOTICE_HEIGHT * self.scale) if result.progress < 1 else 0
+        width, height = size[0] / self.scale, (size[1] - self._top - caption) / self.scale
         self._caption = QRectF(_CAPTION_MARGIN, height, width - 2 * _CAPTION_MARGIN, caption / self.scale)
         self._drawing = Drawing(scene.view, result, self.theme, (width, height), scene.zoom)
         self.figure = self._drawing.figure
@@ -50,19 +52,24 @@ class Picture:
         self.step = math.ceil(position)
         self._drawing.move_to(position)
 
-    def paint(self, painter: QPainter, figure: Figure | Backdrop | None = None) -> None:
-        """Over (0, 0) to `size`. An animation passes a backdrop of the figure, to save repainting its still parts."""
+    def paint(self, painter: QPainter, *, keep_still: bool = False) -> None:
+        """Over (0, 0) to `size`. An animation keeps its still parts, to save repainting them."""
         page = QRectF(0, 0, *self.size)
         painter.save()
         painter.fillRect(page, tint(self.theme.paper))
+        painter.translate(0, self._top)
         painter.scale(self.scale, self.scale)
-        (figure or self.figure).paint(painter)
+        self.figure.paint(painter, keep_still=keep_still)
+        if self._top:
+            painter.setPen(tint(self.theme.alert))
+            notice = f"Partial: stopped at {percent(self._result.progress)}"
+            write(painter, _CAPTION_MARGIN, -0.4 * _NOTICE_HEIGHT, notice, bold=True)
         if not self._caption.isEmpty():
             paint_sentence(painter, self.sentence, self._caption, self.theme, _CAPTION_SIZE)
         painter.restore()
 
-    def image(self, backdrop: Backdrop | None = None) -> QImage:
+    def image(self, *, keep_still: bool = False) -> QImage:
         image = QImage(*self.size, QImage.Format.Format_RGB32)
         with QPainter(image) as painter:
-            self.paint(painter, backdrop)
+            self.paint(painter, keep_still=keep_still)
         return image

@@ -100,6 +100,10 @@ class Axis:
             low, high = low - margin, high + margin
         return low + start * (high - low), low + end * (high - low)
 
+    def fraction(self, value: float) -> float:
+        low, high = self.between(0, 1)
+        return (value - low) / (high - low)
+
 
 def resolved(value: float, per_pixel: float) -> float:
     """`value`, without the digits that a pixel cannot tell apart."""

@@ -1,18 +1,17 @@
-"""A figure: a grid of plots. It is plain Python and QPainter, so it can be painted on any thread and any device."""
+"""A figure: a grid of plots, as a view describes it. A `FigureItem` shows it."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from finetti.document.scene import WHOLE, Edit, Zoom
-from finetti.gui.plot.labels import Label, LabelSpace
-from finetti.gui.plot.layer import Layer
+from finetti.gui.plot import strokes
+from finetti.gui.plot.figure_item import FigureItem, windowless_item
 from finetti.gui.plot.margins import Margins
 from finetti.gui.plot.plot import Plot
-from finetti.gui.theme import Theme, tint
+from finetti.gui.theme import Theme
 
 Command = Callable[[], Edit | None]
 _BORDER = 8
@@ -47,8 +46,6 @@ class Figure:
         self._widths: Sequence[float] = ()
         self._heights: Sequence[float] = ()
         self._margins: list[Margins] = []
-        self._spaces: dict[str, LabelSpace] = {}
-        self._placed: dict[str, list[tuple[Label, QRectF, bool]]] = {}
 
     @property
     def plots(self) -> list[Plot]:
@@ -100,73 +97,15 @@ class Figure:
                 left, top, width, height = left + (width - side) // 2, top + (height - side) // 2, side, side
             cell.plot.rect = QRectF(left, top, width, height)
 
-    def paint(self, painter: QPainter) -> None:
-        """The whole figure, over (0, 0, width, height) in the painter's coordinates."""
-        self.paint_back(painter)
-        for plot in self.plots:
-            self.paint_marks(painter, plot, plot.revealed, self.revealed_part(plot))
-        self.paint_labels(painter, self.plots)
-        self.paint_front(painter)
+    def show_in(self, item: FigureItem) -> None:
+        item.lay_out(self._margins, self.theme, QRectF(0, 0, self.width, self.height))
 
-    def paint_back(self, painter: QPainter) -> None:
-        page = QRectF(0, 0, self.width, self.height)
-        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
-        painter.fillRect(page, tint(self.theme.paper))
-        for margins in self._margins:
-            plot = margins.plot
-            plot.label_boxes = ()
-            margins.paint(painter, self.theme, page)
-            self.paint_marks(painter, plot, plot.back)
-            frame = plot.frame
-            space = self._spaces[plot.name] = LabelSpace(
-                frame, plot.back.series + plot.revealed.series, busy=plot.back.busy or plot.revealed.busy
-            )
-            labels = filter(None, (make(frame, space) for make in plot.back.labels + plot.revealed.labels))
-            self._placed[plot.name] = [(label, *space.place(label)) for label in labels]
-            plot.label_boxes = tuple(space.taken)
-
-    def paint_labels(self, painter: QPainter, plots: Sequence[Plot]) -> None:
-        for plot in plots:
-            for label, box, covers in self._placed[plot.name]:
-                label.paint(painter, box, self.theme, covers)
-
-    def paint_front(self, painter: QPainter) -> None:
-        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
-        for plot in self.plots:
-            self.paint_marks(painter, plot, plot.front)
-            if not plot.front.labels:
-                continue
-            frame, space = plot.frame, self._spaces[plot.name]
-            lasting = len(space.taken)
-            for label in filter(None, (make(frame, space) for make in plot.front.labels)):
-                box, covers = space.place(label)
-                label.paint(painter, box, self.theme, covers or (plot.front.busy and not label.fixed))
-            del space.taken[lasting:]
-
-    def paint_marks(self, painter: QPainter, plot: Plot, layer: Layer, part: QRectF | None = None) -> None:
-        if layer.marks and not (part is not None and part.isEmpty()):
-            frame = plot.frame
-            with _clipped(painter, frame.clip if part is None else part):
-                for mark in layer.marks:
-                    mark(painter, frame)
-
-    @staticmethod
-    def revealed_part(plot: Plot) -> QRectF:
-        frame = plot.frame
-        part, edge = QRectF(frame.clip), float(frame.px(plot.reveal_to))
-        if edge < frame.rect.right() - 0.5:
-            part.setRight(max(edge, part.left()))
-        return part
-
-
-@contextmanager
-def _clipped(painter: QPainter, rect: QRectF) -> Iterator[None]:
-    painter.save()
-    painter.setClipRect(rect)
-    try:
-        yield
-    finally:
-        painter.restore()
+    def paint(self, painter: QPainter, *, keep_still: bool = False) -> None:
+        """Over (0, 0, width, height), on the GUI thread. An animation keeps its still parts from frame to frame."""
+        item = windowless_item()
+        self.show_in(item)
+        item.prepare(painter.deviceTransform().m11() if strokes.on_pixels(painter) else None, keep_still=keep_still)
+        item.render(painter)
 
 
 def _tracks(

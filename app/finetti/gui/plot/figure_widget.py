@@ -9,9 +9,9 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent, QPa
 from PySide6.QtWidgets import QApplication, QWidget
 
 from finetti.document.scene import Edit, Zoom
-from finetti.gui.plot import Frame, Plot, strokes
+from finetti.gui.plot import Figure, Frame, Plot, strokes
 from finetti.gui.plot.axis import resolved
-from finetti.gui.plot.backdrop import Backdrop
+from finetti.gui.plot.figure_item import SMOOTH, FigureItem
 from finetti.gui.plot.hover import paint_reading
 from finetti.gui.plot.plot import Gesture, Handle
 from finetti.gui.plot.zooming import Zooming
@@ -45,12 +45,16 @@ class FigureWidget(pg.GraphicsView):  # type: ignore[misc]
         self._result: Result | None = None
         self._zoom: Mapping[str, Zoom] = {}
         self._theme, self._scale = LIGHT, 1.0
-        self._backdrop: Backdrop | None = None
         self._mouse: QPointF | None = None
         self._pressed_at: QPointF | None = None
         self._drag: _Drag | None = None
         self._focus_ring = False
-        self.zooming = Zooming(self.scene())
+        self.item = FigureItem(self.scene())
+        self.zooming = Zooming(self.item, self)
+        self.setRenderHints(SMOOTH)
+        # The items are filled only when a frame is painted, so they must not ask for another.
+        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)
         self.setAccessibleName("Figure")
         self.setAcceptDrops(False)
         self.setMinimumSize(420, 280)
@@ -86,11 +90,14 @@ class FigureWidget(pg.GraphicsView):  # type: ignore[misc]
     def _redraw(self) -> None:
         self.drawing = None
         self.viewport().update()
-        if self._result is not None:
-            size = self.width() / self._scale, self.height() / self._scale
-            self.drawing = Drawing(self._view, self._result, self._theme, size, self._zoom)
-            self.drawing.move_to(self._position)
-        self.zooming.cover(self.drawing.figure if self.drawing else None, self._scale)
+        self.item.setScale(self._scale)
+        size = self.width() / self._scale, self.height() / self._scale
+        try:
+            if self._result is not None:
+                self.drawing = Drawing(self._view, self._result, self._theme, size, self._zoom)
+                self.drawing.move_to(self._position)
+        finally:
+            (self.drawing.figure if self.drawing else Figure(self._theme, *size, {})).show_in(self.item)
         self.redrawn.emit()
 
     def _refresh(self) -> None:
@@ -103,30 +110,27 @@ class FigureWidget(pg.GraphicsView):  # type: ignore[misc]
         if event is not None:
             self._redraw()
 
-    def paintEvent(self, _: QPaintEvent) -> None:
-        with QPainter(self.viewport()) as painter:
-            painter.scale(self._scale, self._scale)
-            page = QRectF(0, 0, self.width() / self._scale, self.height() / self._scale)
-            if self.drawing is None:
-                painter.fillRect(page, tint(self._theme.paper))
-                painter.setPen(tint(self._theme.muted))
-                painter.setFont(font(16))
-                box = page.adjusted(page.width() / 6, 0, -page.width() / 6, 0)
-                painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self._message)
-                return
-            pixels_per_unit = self._scale * self.devicePixelRatioF()
-            kept = self._backdrop
-            if not (kept and kept.figure is self.drawing.figure and kept.pixels_per_unit == pixels_per_unit):
-                kept = self._backdrop = Backdrop(self.drawing.figure, pixels_per_unit, spent=kept)
-            kept.paint(painter)
-            if self.faded:
-                painter.fillRect(page, tint(self._theme.paper, 0.7))
-            elif self._mouse is not None and (plot := self._plot_at(self._mouse)):
-                paint_reading(painter, self.drawing.figure, plot, self._mouse)
-            if self._focus_ring:
-                painter.setPen(strokes.pen(tint(self._theme.muted), 1))
-                painter.setBrush(Qt.BrushStyle.NoBrush)
-                painter.drawRoundedRect(page.adjusted(2.5, 2.5, -2.5, -2.5), 6, 6)
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self.item.prepare(self._scale * self.devicePixelRatioF(), keep_still=True)
+        super().paintEvent(event)
+
+    def drawForeground(self, painter: QPainter, _: QRectF) -> None:
+        """What belongs to the window, and to no export."""
+        painter.scale(self._scale, self._scale)
+        page = self.item.boundingRect()
+        if self.drawing is None:
+            painter.setPen(tint(self._theme.muted))
+            painter.setFont(font(16))
+            box = page.adjusted(page.width() / 6, 0, -page.width() / 6, 0)
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self._message)
+        elif self.faded:
+            painter.fillRect(page, tint(self._theme.paper, 0.7))
+        elif self._mouse is not None and (plot := self._plot_at(self._mouse)):
+            paint_reading(painter, self.drawing.figure, plot, self._mouse)
+        if self._focus_ring:
+            painter.setPen(strokes.pen(tint(self._theme.muted), 1))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRoundedRect(page.adjusted(2.5, 2.5, -2.5, -2.5), 6, 6)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         self._focus_ring = event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)

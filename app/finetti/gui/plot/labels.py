@@ -45,7 +45,17 @@ def write(painter: QPainter, left: float, middle: float, text: str, size: int = 
     painter.drawText(QPointF(left, middle + 0.364 * size), text)
 
 
-@dataclass(frozen=True)
+def write_centred(painter: QPainter, text: str, x: float, middle: float, room: float, size: int) -> None:
+    """Text that is too wide gets smaller, and then shorter."""
+    while size > 11 and text_width(text, size) > room:
+        size -= 1
+    if text_width(text, size) > room:
+        text = QFontMetricsF(font(size)).elidedText(text, Qt.TextElideMode.ElideRight, room)
+    if text:
+        write(painter, x - text_width(text, size) / 2, middle, text, size)
+
+
+@dataclass
 class Series:
     """Points that labels keep clear of and hovering snaps to."""
 
@@ -53,6 +63,14 @@ class Series:
     y: Floats
     name: str
     joined: bool
+    _pixels: tuple[Floats, Floats] | None = None
+
+    def pixels(self, frame: Frame) -> tuple[Floats, Floats]:
+        """Found once, since a figure's frames never change and a series can be long."""
+        if self._pixels is None:
+            px, py = frame.px(self.x), frame.py(self.y)
+            self._pixels = strokes.thinned(px, py) if self.joined else (px, py)
+        return self._pixels
 
 
 @dataclass(frozen=True)
@@ -113,8 +131,7 @@ class LabelSpace:
         frame, bounds = self._frame, self._bounds
         ink = np.zeros((int(bounds.height()) // _CELL + 3, int(bounds.width()) // _CELL + 3), np.int32)
         for series in self._series:
-            px, py = frame.px(series.x), frame.py(series.y)
-            px, py = self.along(*strokes.thinned(px, py)) if series.joined else (px, py)
+            px, py = self.along(*series.pixels(frame)) if series.joined else series.pixels(frame)
             shown = frame.shows(px, py)
             ink[self._cells(py[shown] - bounds.top()) + 1, self._cells(px[shown] - bounds.left()) + 1] = 1
         return ink.cumsum(1, dtype=np.int32).cumsum(0, dtype=np.int32)

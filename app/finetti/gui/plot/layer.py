@@ -4,17 +4,20 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter, QPen
 
 from finetti.gui.plot import strokes
 from finetti.gui.plot.frame import Frame
+from finetti.gui.plot.items import Area, Bars, Curve, Dots, Painted, Pool, Wash
 from finetti.gui.plot.labels import SIDES, Label, LabelSpace, Series
 from finetti.gui.plot.strokes import Dash
 from finetti.gui.theme import tint
 from finetti.maths.arrays import Floats
 
-Mark = Callable[[QPainter, Frame], None]
+Mark = Callable[[Pool, Frame], None]
+# More dots than this go faster as the round ends of one curve's segments.
+_MANY_DOTS = 300
 _AROUND = [side for side in SIDES if side != "centre"]
 _CORNERS = {"top right": (1, 0), "top left": (0, 0), "bottom right": (1, 1), "bottom left": (0, 1)}
 
@@ -38,9 +41,9 @@ class Layer:
     def clear(self) -> None:
         self.marks, self.series, self.labels = [], [], []
 
-    def custom(self, mark: Mark) -> None:
+    def custom(self, paint: Callable[[QPainter, Frame], None]) -> None:
         """Anything else, painted directly in pixels."""
-        self.marks.append(mark)
+        self.marks.append(lambda pool, frame: pool.add(Painted, lambda painter: paint(painter, frame)))
 
     def line(
         self,
@@ -55,23 +58,23 @@ class Layer:
         label_at: float = 0.7,
     ) -> None:
         """A curve. Its label takes the clearest spot near the fraction `label_at` of its visible length."""
-        xs, ys = _arrays(x, y)
+        series = Series(*_arrays(x, y), label.replace("\n", " "), joined=True)
 
-        def paint(painter: QPainter, frame: Frame) -> None:
-            painter.setPen(strokes.pen(tint(colour, alpha), width, dash))
-            px, py = strokes.thinned(frame.px(xs), frame.py(ys))
-            strokes.stroke(painter, *(strokes.broken_at(px, py, frame.label_boxes) if len(px) == 2 else (px, py)))
+        def mark(pool: Pool, frame: Frame) -> None:
+            px, py = series.pixels(frame)
+            px, py = strokes.broken_at(px, py, frame.label_boxes) if len(px) == 2 else (px, py)
+            pool.line(px, py, strokes.pen(tint(colour, alpha), width, dash))
 
         def beside(frame: Frame, space: LabelSpace) -> Label | None:
-            px, py = space.along(*strokes.thinned(frame.px(xs), frame.py(ys)))
+            px, py = space.along(*series.pixels(frame))
             if len(px) == 0:
                 return None
             fractions = np.linspace(0.02, 0.98, 25)
             picks = (fractions[np.argsort(abs(fractions - label_at))] * len(px)).astype(int)
             return Label([(text, colour) for text in label.split("\n")], 13, False, px[picks], py[picks], _AROUND)
 
-        self.marks.append(paint)
-        self.series.append(Series(xs, ys, label.replace("\n", " "), joined=True))
+        self.marks.append(mark)
+        self.series.append(series)
         if label:
             self.labels.append(beside)
 
@@ -79,11 +82,19 @@ class Layer:
         """Many thin curves, one for each row."""
         self.busy = True
 
-        def paint(painter: QPainter, frame: Frame) -> None:
-            painter.setPen(strokes.hairline(painter, tint(colour, alpha)))
-            strokes.stroke_rows(painter, *np.broadcast_arrays(frame.px(x), np.atleast_2d(frame.py(rows))))
+        def mark(pool: Pool, frame: Frame) -> None:
+            px, py = np.broadcast_arrays(frame.px(x), np.atleast_2d(frame.py(rows)))
+            curves = [strokes.without_crowding(*strokes.thinned(*row)) for row in zip(px, py, strict=True)]
+            if pool.density is None:
+                # Each on its own, or they would not darken where they cross.
+                for curve in curves:
+                    pool.line(*curve, strokes.pen(tint(colour, alpha), 0.8))
+            elif curves:
+                # One device pixel wide, which is many times faster than any wider pen. Finer pixels get a darker line.
+                pen = QPen(tint(colour, min(1.0, alpha * pool.density)), 0)
+                pool.add(Curve, *strokes.end_to_end(curves), pen, "finite", True)
 
-        self.marks.append(paint)
+        self.marks.append(mark)
 
     def hline(self, y: float, colour: str, *, width: float = 1, dash: Dash = "dashed", label: str = "") -> None:
         self.line([-np.inf, np.inf], y, colour, width=width, dash=dash, label=label, label_at=1)
@@ -102,11 +113,11 @@ class Layer:
         width: float = 1.5,
         alpha: float = 1,
     ) -> None:
-        def paint(painter: QPainter, frame: Frame) -> None:
-            painter.setPen(strokes.pen(tint(colour, alpha), width))
-            strokes.segments(painter, frame.px(x0), frame.py(y0), frame.px(x1), frame.py(y1))
+        def mark(pool: Pool, frame: Frame) -> None:
+            pen = strokes.pen(tint(colour, alpha), width)
+            pool.segments(frame.px(x0), frame.py(y0), frame.px(x1), frame.py(y1), pen)
 
-        self.marks.append(paint)
+        self.marks.append(mark)
 
     def arrows(
         self,
@@ -121,14 +132,13 @@ class Layer:
     ) -> None:
         """A short arrow gets a smaller head."""
 
-        def paint(painter: QPainter, frame: Frame) -> None:
+        def mark(pool: Pool, frame: Frame) -> None:
             tails, tips = frame.px(x0) + 1j * frame.py(y0), frame.px(x1) + 1j * frame.py(y1)
             back = (tails - tips) * np.minimum(0.6, head / np.maximum(abs(tails - tips), 1e-9))
             ends = np.array(np.broadcast_arrays(tails, tips + back * (1 + 0.55j), tips + back * (1 - 0.55j)))
-            painter.setPen(strokes.pen(tint(colour), width))
-            strokes.segments(painter, tips.real, tips.imag, ends.real, ends.imag)
+            pool.segments(tips.real, tips.imag, ends.real, ends.imag, strokes.pen(tint(colour), width))
 
-        self.marks.append(paint)
+        self.marks.append(mark)
 
     def area(self, x: ArrayLike, y: ArrayLike, colour: str, *, alpha: float = 0.15) -> None:
         """A filled polygon."""
@@ -147,15 +157,7 @@ class Layer:
         self._fill(colour, alpha, outline)
 
     def _fill(self, colour: str, alpha: float, outline: Callable[[Frame], tuple[Floats, Floats]]) -> None:
-        def paint(painter: QPainter, frame: Frame) -> None:
-            px, py = outline(frame)
-            known = ~np.isnan(px + py)
-            if known.sum() > 2:
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(tint(colour, alpha))
-                painter.drawPolygon(strokes.polygon(px[known], py[known]))
-
-        self.marks.append(paint)
+        self.marks.append(lambda pool, frame: pool.add(Area, *strokes.known(*outline(frame)), tint(colour, alpha)))
 
     def boxes(
         self,
@@ -170,16 +172,16 @@ class Layer:
     ) -> None:
         """Filled rectangles: bars, or shaded strips. Those wider than 4 gaps are set `gap` pixels apart."""
 
-        def paint(painter: QPainter, frame: Frame) -> None:
+        def mark(pool: Pool, frame: Frame) -> None:
             left, right = frame.px(x0), frame.px(x1)
             inset = np.where(right - left > 4 * gap, gap / 2, 0)
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(tint(colour, alpha))
-            strokes.rectangles(painter, left + inset, frame.py(y0), right - inset, frame.py(y1))
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            edges = strokes.known(left + inset, frame.py(y0), right - inset, frame.py(y1))
+            if pool.density:
+                # Each edge on a device pixel, so that neighbours neither part nor overlap.
+                edges = [np.round(edge * pool.density) / pool.density for edge in edges]
+            pool.add(Bars, *edges, tint(colour, alpha))
 
-        self.marks.append(paint)
+        self.marks.append(mark)
 
     def dots(
         self,
@@ -193,42 +195,34 @@ class Layer:
         name: str = "",
     ) -> None:
         """Discs of diameter `size`. Hovering reads them off under `name`."""
-        xs, ys = _arrays(x, y)
+        series = Series(*_arrays(x, y), name, joined=False)
 
-        def paint(painter: QPainter, frame: Frame) -> None:
-            px, py = frame.px(xs), frame.py(ys)
+        def mark(pool: Pool, frame: Frame) -> None:
+            px, py = series.pixels(frame)
             shown = frame.shows(px, py)
-            painter.setPen(strokes.pen(tint(outline), min(1.5, size / 6)) if outline else Qt.PenStyle.NoPen)
-            painter.setBrush(tint(colour, alpha))
-            for centre_x, centre_y in zip(px[shown].tolist(), py[shown].tolist(), strict=True):
-                painter.drawEllipse(QPointF(centre_x, centre_y), size / 2, size / 2)
+            px, py = px[shown], py[shown]
+            if len(px) > _MANY_DOTS and not outline:
+                pool.segments(px - 0.01, py, px + 0.01, py, strokes.pen(tint(colour, alpha), size))
+            elif len(px) and size > 0:
+                pool.add(Dots, px, py, size, tint(colour, alpha), tint(outline) if outline else None)
 
-        self.marks.append(paint)
-        self.series.append(Series(xs, ys, name, joined=False))
+        self.marks.append(mark)
+        self.series.append(series)
 
     def image(
         self, opacity: ArrayLike, x: tuple[float, float], y: tuple[float, float], colour: str, *, smooth: bool = True
     ) -> None:
         """A wash of one colour. `opacity[row, column]` is from 0 to 1, with row 0 at y[0] and column 0 at x[0]."""
         self.busy = True
-        levels = np.ascontiguousarray(np.rint(255 * np.clip(np.asarray(opacity)[::-1], 0, 1)), dtype=np.uint8)
-        rows, columns = levels.shape
-        indexed = QImage(levels.data, columns, rows, columns, QImage.Format.Format_Indexed8)
-        rgb = tint(colour).rgb() & 0xFFFFFF
-        indexed.setColorTable([level << 24 | rgb for level in range(256)])
-        picture = indexed.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+        levels = np.rint(255 * np.clip(np.asarray(opacity)[::-1], 0, 1)).astype(np.uint8)
 
-        def paint(painter: QPainter, frame: Frame) -> None:
-            shown = QRectF(frame.point(x[0], y[1]), frame.point(x[1], y[0])).intersected(frame.clip)
-            if shown.isEmpty():
-                return
-            (left, top), (right, bottom) = frame.value_at(shown.topLeft()), frame.value_at(shown.bottomRight())
-            across, down = columns / (x[1] - x[0]), rows / (y[1] - y[0])
-            source = QRectF((left - x[0]) * across, (y[1] - top) * down, (right - left) * across, (top - bottom) * down)
-            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
-            painter.drawImage(shown, picture, source)
+        def mark(pool: Pool, frame: Frame) -> None:
+            # Not by `frame.px`, which would pull in the far edges of a zoomed image.
+            left, right = frame.rect.left() + (np.array(x) - frame.x_range[0]) / frame.x_per_pixel
+            bottom, top = frame.rect.bottom() - (np.array(y) - frame.y_range[0]) / frame.y_per_pixel
+            pool.add(Wash, levels, QRectF(QPointF(left, top), QPointF(right, bottom)), tint(colour), smooth)
 
-        self.marks.append(paint)
+        self.marks.append(mark)
 
     def label(
         self,

@@ -97,3 +97,11 @@ class Plot:
             rect.adjusted(-5, -5, 5, 5),
             self.label_boxes,
         )
+
+    @property
+    def revealed_part(self) -> QRectF:
+        frame = self.frame
+        part, edge = QRectF(frame.clip), float(frame.px(self.reveal_to))
+        if edge < frame.rect.right() - 0.5:
+            part.setRight(max(edge, part.left()))
+        return part

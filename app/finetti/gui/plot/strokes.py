@@ -1,18 +1,16 @@
-"""Arrays of pixels to QPainter calls, by the routes that are fast in software."""
+"""Pens, and arrays of pixels cut down to what is worth stroking."""
 
 from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen
 
 from finetti.maths.arrays import Floats
 
 Dash = Literal["solid", "dashed", "dotted"]
 _PATTERNS = {"dashed": [4.0, 3.0], "dotted": [1.0, 1.6]}
-_POINTS_PER_STROKE = 12
 
 
 def on_pixels(painter: QPainter) -> bool:
@@ -27,21 +25,17 @@ def pen(colour: QColor, width: float, dash: Dash = "solid") -> QPen:
     return made
 
 
-def hairline(painter: QPainter, colour: QColor) -> QPen:
-    """One device pixel wide, which is many times faster than any wider pen. Finer pixels get a darker line."""
-    if not on_pixels(painter):
-        return pen(colour, 0.8)
-    darker = QColor(colour)
-    darker.setAlphaF(min(1.0, colour.alphaF() * painter.deviceTransform().m11()))
-    return QPen(darker, 0)
+def known(*columns: Floats) -> list[Floats]:
+    """The columns, flat and of one length, without the rows that have a NaN."""
+    rows = np.array(np.broadcast_arrays(*columns)).reshape(len(columns), -1)
+    return list(rows[:, ~np.isnan(rows).any(axis=0)])
 
 
-def polygon(px: Floats, py: Floats) -> QPolygonF:
-    points: QPolygonF = pg.functions.create_qpolygonf(len(px))
-    if len(px):
-        memory = pg.functions.ndarray_from_qpolygonf(points)
-        memory[:, 0], memory[:, 1] = px, py
-    return points
+def end_to_end(curves: Sequence[tuple[Floats, Floats]]) -> tuple[Floats, Floats]:
+    """Many curves as one, with a NaN after each."""
+    gap = np.array([np.nan])
+    px, py = (np.concatenate([part for curve in curves for part in (curve[axis], gap)]) for axis in (0, 1))
+    return px, py
 
 
 def thinned(px: Floats, py: Floats) -> tuple[Floats, Floats]:
@@ -69,8 +63,10 @@ def broken_at(px: Floats, py: Floats, boxes: Sequence[QRectF]) -> tuple[Floats, 
     return stops, np.full(len(stops), py[0])
 
 
-def _without_crowding(px: Floats, py: Floats) -> tuple[Floats, Floats]:
+def without_crowding(px: Floats, py: Floats) -> tuple[Floats, Floats]:
     """Of a smooth run of points closer than the eye resolves, only about every second pixel."""
+    if len(px) <= 150:
+        return px, py
     lengths = np.hypot(np.diff(px), np.diff(py))
     short = lengths < 1
     passed = np.floor(np.cumsum(np.where(short, lengths, 0)) / 2)
@@ -78,62 +74,9 @@ def _without_crowding(px: Floats, py: Floats) -> tuple[Floats, Floats]:
     return px[kept], py[kept]
 
 
-def _turns(py: Floats) -> int:
+def is_jagged(py: Floats) -> bool:
+    if len(py) <= 40:
+        return False
     moves = np.diff(py)
     rising = moves[abs(moves) > 0.1] > 0
-    return int(np.count_nonzero(rising[1:] != rising[:-1]))
-
-
-def stroke(painter: QPainter, px: Floats, py: Floats) -> None:
-    """A line with the painter's pen, broken at NaN."""
-    used = painter.pen()
-    # Stroking a wide, jagged line at once takes quadratic time. An opaque one hides its joins, so it goes in pieces.
-    plain = used.widthF() > 0 and used.color().alpha() == 255 and used.style() == Qt.PenStyle.SolidLine
-    in_pieces = plain and len(px) > 40 and on_pixels(painter) and _turns(py) > 10
-    if len(px) > 150:
-        px, py = _without_crowding(px, py)
-    gaps = np.flatnonzero(np.isnan(px + py))
-    for start, end in zip([0, *(gaps + 1)], [*gaps, len(px)], strict=True):
-        if end - start < 2:
-            continue
-        run = polygon(px[start:end], py[start:end])
-        if in_pieces:
-            for first in range(0, end - start - 1, _POINTS_PER_STROKE):
-                painter.drawPolyline(run.mid(first, _POINTS_PER_STROKE + 1))
-        else:
-            painter.drawPolyline(run)
-
-
-def stroke_rows(painter: QPainter, px: Floats, py: Floats) -> None:
-    """A line for each row. Short rows go in one call, as separate segments."""
-    if px.shape[1] <= 120 and on_pixels(painter):
-        segments(painter, px[:, :-1], py[:, :-1], px[:, 1:], py[:, 1:])
-        return
-    for row in zip(px, py, strict=True):
-        stroke(painter, *thinned(*row))
-
-
-def _primitives(kind: type, *columns: Floats) -> tuple[object, ...] | None:
-    rows = np.column_stack([column.ravel() for column in np.broadcast_arrays(*columns)])
-    rows = rows[~np.isnan(rows).any(axis=1)]
-    if len(rows) == 0:
-        return None
-    array = pg.Qt.internals.PrimitiveArray(kind, 4)
-    array.resize(len(rows))
-    array.ndarray()[:] = rows
-    # The array comes along to keep the memory that the arguments point to alive.
-    return array, *array.drawargs()
-
-
-def segments(painter: QPainter, x0: Floats, y0: Floats, x1: Floats, y1: Floats) -> None:
-    if lines := _primitives(pg.QtCore.QLineF, x0, y0, x1, y1):
-        painter.drawLines(*lines[1:])  # type: ignore[call-overload]
-
-
-def rectangles(painter: QPainter, x0: Floats, y0: Floats, x1: Floats, y1: Floats) -> None:
-    if on_pixels(painter):
-        # Each edge on a device pixel, so that neighbours neither part nor overlap.
-        scale = painter.deviceTransform().m11()
-        x0, y0, x1, y1 = (np.round(edge * scale) / scale for edge in (x0, y0, x1, y1))
-    if boxes := _primitives(pg.QtCore.QRectF, np.minimum(x0, x1), np.minimum(y0, y1), abs(x1 - x0), abs(y1 - y0)):
-        painter.drawRects(*boxes[1:])  # type: ignore[call-overload]
+    return bool(np.count_nonzero(rising[1:] != rising[:-1]) > 10)

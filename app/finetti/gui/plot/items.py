@@ -1,0 +1,136 @@
+"""The pyqtgraph items that show a layer's marks, and the pool that reuses them.
+
+They hold pixels, not values: values can be infinite, or closer together than a Qt transform can tell apart.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPicture
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem
+
+from finetti.gui.plot import strokes
+from finetti.maths.arrays import Floats
+
+_EVERYWHERE = QRectF(-1e5, -1e5, 2e5, 2e5)
+
+
+class Unmeasured:
+    """A frame repaints the whole figure, and gestures belong to the plot, so an item need not find its own outline."""
+
+    def boundingRect(self) -> QRectF:
+        return _EVERYWHERE
+
+    def shape(self) -> QPainterPath:
+        return QPainterPath()
+
+
+class Curve(Unmeasured, pg.PlotCurveItem):  # type: ignore[misc]
+    def fill(self, px: Floats, py: Floats, pen: QPen, connect: str, in_pieces: bool) -> None:
+        self.setSegmentedLineMode("on" if in_pieces else "off")
+        self.setData(px, py, pen=pen, connect=connect, antialias=True)
+
+
+class Area(Unmeasured, pg.PlotCurveItem):  # type: ignore[misc]
+    def fill(self, px: Floats, py: Floats, colour: QColor) -> None:
+        self.setData(px, py, pen=None, brush=colour, fillLevel="enclosed", antialias=True)
+
+
+class Dots(Unmeasured, pg.ScatterPlotItem):  # type: ignore[misc]
+    def fill(self, px: Floats, py: Floats, size: float, colour: QColor, rim: QColor | None) -> None:
+        # A symbol is drawn one unit across, and then enlarged with its pen.
+        pen = QPen(Qt.PenStyle.NoPen) if rim is None else strokes.pen(rim, min(1.5 / size, 1 / 6))
+        self.setData(px, py, size=size, brush=colour, pen=pen, pxMode=False, antialias=True)
+
+    def paint(self, painter: QPainter, *rest: object) -> None:
+        # The dots are replayed from a recording, which Qt would stretch from the screen's resolution to the page's.
+        screen, device = QPicture(), painter.device()
+        painter.scale(screen.logicalDpiX() / device.logicalDpiX(), screen.logicalDpiY() / device.logicalDpiY())
+        super().paint(painter, *rest)
+
+
+class Bars(Unmeasured, pg.BarGraphItem):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__(x0=[], x1=[], y0=[], y1=[], pen=QPen(Qt.PenStyle.NoPen))
+
+    def fill(self, x0: Floats, y0: Floats, x1: Floats, y1: Floats, colour: QColor) -> None:
+        self.setOpts(x0=x0, y0=y0, x1=x1, y1=y1, brush=colour)
+
+    def paint(self, painter: QPainter, *rest: object) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        super().paint(painter, *rest)
+
+
+class Wash(Unmeasured, pg.ImageItem):  # type: ignore[misc]
+    def fill(self, opacity: np.ndarray, place: QRectF, colour: QColor, smooth: bool) -> None:
+        self._smooth = smooth
+        shades = np.array([(colour.red(), colour.green(), colour.blue(), 0)] * 256, np.uint8)
+        shades[:, 3] = np.arange(256)
+        self.setImage(shades.take(opacity, axis=0), autoLevels=False, axisOrder="row-major", rect=place)
+
+    def paint(self, painter: QPainter, *rest: object) -> None:
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self._smooth)
+        super().paint(painter, *rest)
+
+
+class Painted(Unmeasured, pg.GraphicsObject):  # type: ignore[misc]
+    """What pyqtgraph has no item for: placed labels, tiles, the balls of a full jar."""
+
+    def fill(self, paint: Callable[[QPainter], None]) -> None:
+        self._paint = paint
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        self._paint(painter)
+
+
+class Pool(QGraphicsRectItem):
+    """The items of one layer, clipped to its rectangle. An item outlives its mark, to show the next of its kind."""
+
+    def __init__(self, parent: QGraphicsItem, *, clips: bool = True) -> None:
+        super().__init__(parent)
+        self.setPen(Qt.PenStyle.NoPen)
+        self.setFlag(self.GraphicsItemFlag.ItemHasNoContents)
+        self.setFlag(self.GraphicsItemFlag.ItemClipsChildrenToShape, clips)
+        # Device pixels to a unit, or None for vectors.
+        self.density: float | None = None
+        self._items: defaultdict[type, list[Any]] = defaultdict(list)
+        self._in_use: Counter[type] = Counter()
+        self._contents: dict[Any, list[object]] = {}
+
+    @contextmanager
+    def refilling(self, density: float | None) -> Iterator[None]:
+        self.density = density
+        self._in_use.clear()
+        yield
+        for kind, items in self._items.items():
+            for index, item in enumerate(items):
+                item.setVisible(index < self._in_use[kind])
+
+    def add(self, kind: type, *contents: object) -> None:
+        """An item over those added so far. `contents` are the arguments of its `fill`."""
+        items = self._items[kind]
+        if self._in_use[kind] == len(items):
+            items.append(kind())
+            items[-1].setParentItem(self)
+        item = items[self._in_use[kind]]
+        self._in_use[kind] += 1
+        item.setZValue(self._in_use.total())
+        comparable = [(each.shape, each.tobytes()) if isinstance(each, np.ndarray) else each for each in contents]
+        if comparable != self._contents.get(item):
+            self._contents[item] = comparable
+            item.fill(*contents)
+
+    def line(self, px: Floats, py: Floats, pen: QPen) -> None:
+        # Stroking a wide, jagged line at once takes quadratic time. An opaque one hides its joins, so it is cut up.
+        plain = pen.color().alpha() == 255 and pen.style() == Qt.PenStyle.SolidLine
+        in_pieces = plain and self.density is not None and strokes.is_jagged(py)
+        self.add(Curve, *strokes.without_crowding(px, py), pen, "finite", in_pieces)
+
+    def segments(self, x0: Floats, y0: Floats, x1: Floats, y1: Floats, pen: QPen) -> None:
+        x0, y0, x1, y1 = strokes.known(x0, y0, x1, y1)
+        self.add(Curve, np.column_stack([x0, x1]).ravel(), np.column_stack([y0, y1]).ravel(), pen, "pairs", True)
