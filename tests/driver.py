@@ -3,7 +3,6 @@
 import html
 import re
 import time
-from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QEvent, QEventLoop, QPoint, QSettings, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QPainter
@@ -128,8 +127,7 @@ class Lab:
 
     def close(self):
         """Close without saving. Returns the owners of any timers that are still running."""
-        self.document.mark_saved(self.document.lecture, Path("never written"))
-        self.window.close()
+        self.window.close_without_asking()
         repeating = [each for each in self.window.findChildren(QTimer) if each.isActive() and not each.isSingleShot()]
         # An export under way is stopped when the window is deleted, which the check for threads sees.
         running = [name for each in repeating if (name := type(each.parent()).__name__) != "BackgroundExport"]

@@ -15,11 +15,13 @@ from pypdf import PdfReader
 
 from finetti.core.errors import BadInput
 from finetti.document.scene import Scene
+from finetti.engine.task import finish
 from finetti.engine.workers import Workers
-from finetti.gui.export.command import export_handout, export_view
 from finetti.gui.export.formats import FORMATS, Options, read_size
 from finetti.gui.export.gif import timeline
+from finetti.gui.export.handout import handout_job
 from finetti.gui.export.jobs import final_result, view_job
+from finetti.gui.theme import LIGHT, tint
 from finetti.gui.views.view import View
 from finetti.studies.catalogue import CATALOGUE
 from helpers import compute
@@ -32,9 +34,9 @@ SVG = "{http://www.w3.org/2000/svg}"
 
 @pytest.fixture
 def export(tmp_path):
-    def exported(suffix, scene=PATHS, **options):
+    def exported(suffix, scene=PATHS, result=None, **options):
         path = tmp_path / f"figure{suffix}"
-        export_view(path, scene, Options(**options))
+        finish(view_job(path, scene, Options(**options), result))
         return path
 
     return exported
@@ -71,10 +73,7 @@ def test_numbers_are_those_of_the_study(export):
 
 
 def test_numbers_export_without_qt(tmp_path):
-    script = (
-        "import sys, pathlib; from finetti.gui.export.command import *;"
-        "export_view(pathlib.Path(sys.argv[1]), Scene('paths'), Options()); print('PySide6' in sys.modules)"
-    )
+    script = "import sys, finetti; finetti.run('paths').save(sys.argv[1]); print('PySide6' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script, tmp_path / "paths.csv"]).strip() == b"False"
 
 
@@ -119,6 +118,18 @@ def test_a_gif_runs_in_true_time_and_ends_on_the_last_picture(export):
     assert frames[-1][0][0, 0].tolist() == [255, 255, 255]
 
 
+def test_a_stopped_run_is_marked_as_partial_in_every_picture(export):
+    whole = compute("paths", **CHOSEN)
+    for result, marked in ((whole, False), (replace(whole, progress=0.37), True)):
+        notice = "Partial: stopped at 37%"
+        assert (notice in words(PdfReader(export(".pdf", result=result)).pages[0])) == marked
+        assert (notice in export(".svg", result=result).read_text(encoding="utf-8")) == marked
+        for suffix in (".png", ".gif"):
+            with Image.open(export(suffix, result=result, size=(880, 550))) as image:
+                strip = pixels(image)[:26]
+            assert (abs(strip - tint(LIGHT.alert).getRgb()[:3]).max(axis=2) < 12).any() == marked
+
+
 def test_a_long_run_fits_the_gif_and_a_stepping_view_shows_whole_steps():
     long = timeline(View(None, print, glides=True), 1_000_000)
     assert (long[0][0], long[-1][0], len(long)) == (0, 1_000_000, 401)
@@ -139,7 +150,7 @@ def test_a_job_stopped_at_any_point_leaves_the_old_file(chosen, tmp_path):
             assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "old")
 
 
-def test_only_the_finished_result_of_these_settings_is_reused():
+def test_only_a_result_of_these_settings_is_reused():
     def used(at_hand):
         with Workers() as workers, pytest.raises(StopIteration) as end:  # noqa: PT012
             running = final_result(PATHS, workers, at_hand)
@@ -149,7 +160,7 @@ def test_only_the_finished_result_of_these_settings_is_reused():
 
     fresh = compute("paths", **CHOSEN)
     assert used(fresh)
-    assert not used(replace(fresh, progress=0.5))
+    assert used(replace(fresh, progress=0.5))
     assert not used(compute("paths", **CHOSEN, prior=0.3))
 
 
@@ -186,7 +197,7 @@ def test_a_handout_holds_every_scene_and_each_word_of_long_notes_once(tmp_path):
     notes = [f"note{number}" for number in range(1500)]
     markup = '<img src="figure.png"> <b>bold</b>'
     scenes = [Scene("paths", CHOSEN, title=markup, notes=markup), Scene("paths", CHOSEN, notes=" ".join(notes))]
-    export_handout(tmp_path / "handout.pdf", scenes, "Lecture 3")
+    finish(handout_job(tmp_path / "handout.pdf", scenes, "Lecture 3"))
     first, *rest = [words(page) for page in PdfReader(tmp_path / "handout.pdf").pages]
     assert first.count(markup) == 2
     assert "2. Paths" in rest[0]

@@ -10,7 +10,6 @@ from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
 from finetti.document.scene import Scene
 from finetti.gui.export.formats import Options, Size
 from finetti.gui.export.picture import Picture
-from finetti.gui.text.passage import Passage
 from finetti.gui.text.sentence import paint_sentence
 from finetti.gui.text.text_block import TextBlock
 from finetti.gui.theme import LIGHT, font, tint
@@ -69,7 +68,7 @@ class Pages:
         self._number += 1
         self._write_footer()
 
-    def text(self, block: TextBlock | Passage, gap: float = 10) -> None:
+    def text(self, block: TextBlock, gap: float = 10) -> None:
         start = end = 0.0
         for line_end in block.line_ends():
             if line_end - start > self.room:

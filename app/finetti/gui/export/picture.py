@@ -62,7 +62,7 @@ class Picture:
         self.figure.paint(painter, keep_still=keep_still)
         if self._top:
             painter.setPen(tint(self.theme.alert))
-            notice = f"Partial: stopped at {percent(self._result.progress)}"
+            notice = f"Partial: stopped at {percent(min(self._result.progress, 0.99))}"
             write(painter, _CAPTION_MARGIN, -0.4 * _NOTICE_HEIGHT, notice, bold=True)
         if not self._caption.isEmpty():
             paint_sentence(painter, self.sentence, self._caption, self.theme, _CAPTION_SIZE)

@@ -18,6 +18,8 @@ from finetti.maths.arrays import Floats
 Mark = Callable[[Pool, Frame], None]
 # More dots than this go faster as the round ends of one curve's segments.
 _MANY_DOTS = 300
+# Hairlines of up to this many points go faster as separate segments.
+_SHORT_ROW = 120
 _AROUND = [side for side in SIDES if side != "centre"]
 _CORNERS = {"top right": (1, 0), "top left": (0, 0), "bottom right": (1, 1), "bottom left": (0, 1)}
 
@@ -58,7 +60,8 @@ class Layer:
         label_at: float = 0.7,
     ) -> None:
         """A curve. Its label takes the clearest spot near the fraction `label_at` of its visible length."""
-        series = Series(*_arrays(x, y), label.replace("\n", " "), joined=True)
+        xs, ys = _arrays(x, y)
+        series = Series(xs, ys, label.replace("\n", " "), joined=True)
 
         def mark(pool: Pool, frame: Frame) -> None:
             px, py = series.pixels(frame)
@@ -92,7 +95,7 @@ class Layer:
             elif curves:
                 # One device pixel wide, which is many times faster than any wider pen. Finer pixels get a darker line.
                 pen = QPen(tint(colour, min(1.0, alpha * pool.density)), 0)
-                pool.add(Curve, *strokes.end_to_end(curves), pen, "finite", True)
+                pool.add(Curve, *strokes.end_to_end(curves), pen, "finite", px.shape[1] <= _SHORT_ROW)
 
         self.marks.append(mark)
 
@@ -195,7 +198,8 @@ class Layer:
         name: str = "",
     ) -> None:
         """Discs of diameter `size`. Hovering reads them off under `name`."""
-        series = Series(*_arrays(x, y), name, joined=False)
+        xs, ys = _arrays(x, y)
+        series = Series(xs, ys, name, joined=False)
 
         def mark(pool: Pool, frame: Frame) -> None:
             px, py = series.pixels(frame)

@@ -9,6 +9,13 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase
 from finetti.core.resources import resource
 
 _this_thread = threading.local()
+# Okabe and Ito's colours that follow f's and g's, each with its shade for text on light paper and on dark.
+_FURTHER = {
+    "#009E73": ("#007A59", "#2EC29A"),
+    "#CC79A7": ("#A8477D", "#E09CC2"),
+    "#E69F00": ("#946600", "#F0B429"),
+    "#56B4E9": ("#17769F", "#B4E0FA"),
+}
 
 
 @dataclass(frozen=True)
@@ -30,8 +37,16 @@ class Theme:
     f: str = "#0072B2"
     g: str = "#D55E00"
 
+    def series(self, index: int) -> str:
+        """The colour of a hypothesis or a group: f's, g's, and then the rest of Okabe–Ito. The ninth is f's again."""
+        # Their yellow is lost on white.
+        colours = (self.f, self.g, *_FURTHER, self.ink, "#F0E442" if self.dark else "#7F7600")
+        return colours[index % len(colours)]
+
     def for_text(self, colour: str) -> str:
         """Thin letters need more contrast than lines do."""
+        if colour in _FURTHER:
+            return _FURTHER[colour][self.dark]
         if self.dark:
             return {self.f: "#56B4E9", self.g: "#F58B3C", self.red: "#F4758A"}.get(colour, colour)
         return {self.g: "#C25200"}.get(colour, colour)

@@ -15,7 +15,7 @@ from finetti.core.wording import counted
 from finetti.gui.plot import Frame, Layer, strokes
 from finetti.gui.theme import Theme, tint
 from finetti.maths.arrays import Floats, Integers
-from finetti.maths.urns.urn import Urn
+from finetti.studies.urns import Urn
 
 # Past this many, the balls are sorted by colour, so that the share of red can be read off like a gauge.
 MAX_MIXED = 240

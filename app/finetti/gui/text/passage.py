@@ -1,3 +1,0 @@
-from finetti.gui.text.text_block import TextBlock
-
-Passage = TextBlock
