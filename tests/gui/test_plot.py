@@ -167,11 +167,12 @@ del widgets[2]
 app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 app.processEvents()
 gc.collect()
-print(widget.grab().isNull())
+widgets[0].show()
+print(widgets[0].grab().toImage() == widget.grab().toImage())
 """
 
 
 def test_a_figure_that_has_drawn_can_be_closed_deleted_dropped_or_left_open():
     ended = subprocess.run([sys.executable, "-c", CLOSING], capture_output=True, text=True, timeout=120, check=False)
-    assert (ended.returncode, ended.stdout) == (0, "False\n"), ended.stderr
+    assert (ended.returncode, ended.stdout) == (0, "True\n"), ended.stderr
     assert "Traceback" not in ended.stderr

@@ -140,6 +140,10 @@ class FigureWidget(pg.GraphicsView):  # type: ignore[misc]
         self._focus_ring = False
         self.viewport().update()
 
+    def close(self) -> bool:
+        """pyqtgraph's would delete the items and then resize the widget, which draws with them and crashes."""
+        return QWidget.close(self)
+
     def focusNextPrevChild(self, forward: bool) -> bool:
         return QWidget.focusNextPrevChild(self, forward)
 

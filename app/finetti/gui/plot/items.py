@@ -92,7 +92,8 @@ class Pool(QGraphicsRectItem):
     """The items of one layer, clipped to its rectangle. An item outlives its mark, to show the next of its kind."""
 
     def __init__(self, parent: QGraphicsItem, *, clips: bool = True) -> None:
-        super().__init__(parent)
+        super().__init__()
+        self.setParentItem(parent)
         self.setPen(Qt.PenStyle.NoPen)
         self.setFlag(self.GraphicsItemFlag.ItemHasNoContents)
         self.setFlag(self.GraphicsItemFlag.ItemClipsChildrenToShape, clips)

@@ -80,7 +80,9 @@ class PlotItem(pg.PlotItem):  # type: ignore[misc]
 
     def __init__(self, parent: pg.GraphicsObject) -> None:
         self._x_axis, self._y_axis = AxisItem("bottom"), AxisItem("left")
-        super().__init__(parent, axisItems={"bottom": self._x_axis, "left": self._y_axis}, enableMenu=False)
+        super().__init__(axisItems={"bottom": self._x_axis, "left": self._y_axis}, enableMenu=False)
+        # Not in the constructor: PySide would wrap the half-made item a second time for its parent, and crash.
+        self.setParentItem(parent)
         self.hideButtons()
         self.layout.setColumnSpacing(0, _AXIS_GAP)
         self.layout.setRowSpacing(2, _AXIS_GAP)
