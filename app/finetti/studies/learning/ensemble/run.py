@@ -2,7 +2,6 @@
 
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 
 from finetti.core.settings import Settings
 from finetti.engine.cache import cached_run
@@ -47,6 +46,8 @@ def _with_exact_answers(
         mean = mean_belief_picked_once(pair, start, horizon, workers.checkpoint)
     else:
         mean = mean_belief(pair, crowds[0].chance_of_f, start, horizon, workers.checkpoint)
-    bars_on = partial(exact_bars, ensemble, steps_with_bars(horizon), checkpoint=workers.checkpoint)
-    bars = {key: shares for scale in workers.map(bars_on, bars_in_log_odds) for key, shares in scale.items()}
+    # These are many small calls that hold the GIL, so a second thread would only slow them.
+    bars = {}
+    for as_log_odds in bars_in_log_odds:
+        bars |= exact_bars(ensemble, steps_with_bars(horizon), as_log_odds, workers.checkpoint)
     return replace(ensemble, exact_mean=mean, exact_bars=bars)
