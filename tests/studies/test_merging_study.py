@@ -45,3 +45,8 @@ def test_each_posterior_is_drawn_finely_enough_to_hold_its_mass(step):
     assert list(result.posteriors(step)) == ["A", "B"]
     for biases, density in result.posteriors(step).values():
         assert trapezoid(density, biases) == pytest.approx(1, abs=0.03)
+
+
+def test_a_setting_that_just_misses_the_truth_is_not_rounded_to_it():
+    assert "every bias above 0.6999," in compute("merging", story="cut-off", ceiling=0.6999, flips=5).sentence(5)
+    assert "exactly 0.70001," in compute("merging", story="point", point=0.70001, flips=5).sentence(5)

@@ -21,13 +21,27 @@ def test_only_an_exchangeable_process_keeps_its_joint_probability(process):
 @pytest.mark.parametrize(
     ("chosen", "words"),
     [
-        ({"add": 0}, "Independent, and so exchangeable"),
+        ({"add": 0}, "Independent with one law (IID), and so exchangeable"),
         ({"add": -1}, "no mixture of IID"),
-        ({"process": "markov", "stay": 0.5}, "Independent, and so exchangeable"),
+        ({"process": "markov", "stay": 0.5}, "Independent with one law (IID), and so exchangeable"),
         ({"process": "markov", "stay": 0.001, "tiles": 2}, "takes a third"),
-        ({"process": "once", "g": "beta(1,1)"}, "Independent, and so exchangeable"),
+        ({"process": "once", "g": "beta(1,1)"}, "Independent with one law (IID), and so exchangeable"),
         ({"process": "iid", "chance": 0.999}, "Every tile is alike"),
     ],
 )
 def test_shuffle_reads_special_cases_rightly(chosen, words):
     assert words in compute("shuffle", **chosen).sentence(0)
+
+
+@pytest.mark.parametrize(
+    ("stay", "words"),
+    [
+        (0.8, "4 times as likely in the order drawn as in this one"),
+        (0.2, "4 times as likely in this order as in the order drawn"),
+        (0.5001, "1.0004 times as likely in the order drawn"),
+    ],
+)
+def test_one_more_change_of_colour_costs_the_odds_of_staying(stay, words):
+    results = (compute("shuffle", process="markov", stay=stay, tiles=3, seed=seed, order="0,2,1") for seed in range(99))
+    result = next(each for each in results if each.draws[0] == each.draws[1] != each.draws[2])
+    assert words in result.sentence(0)

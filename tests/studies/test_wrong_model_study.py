@@ -42,3 +42,9 @@ def test_equal_laws_have_no_tipping_point():
 
 def test_a_pure_law_is_no_wrong_model():
     assert "the model is right" in compute("wrong-model", mix=1).sentence(5)
+
+
+def test_a_tipping_point_that_rounds_to_1_is_still_short_of_it():
+    lopsided = {"f": "normal(0,1e-6)", "g": "normal(1e6,1e3)", "paths": 1, "horizon": 2}
+    assert "Every draw comes from f" in compute("wrong-model", mix=1, **lopsided).sentence(2)
+    assert "below the tipping point 1 − 10⁻¹⁸" in compute("wrong-model", **lopsided).sentence(2)

@@ -21,6 +21,8 @@ from finetti.studies.common import SEED
 from finetti.studies.study import Result, Study, Table, Values
 
 _BLOCK = 2000
+# A setting is quoted in full, since the story may turn on its last digit.
+_TYPED_DIGITS = 12
 _WHOLE_RANGE = np.linspace(0.001, 0.999, 201)
 _AROUND_PEAK = np.linspace(-6, 6, 97)
 _BELOW_CEILING = np.append(-1e-9, np.geomspace(1e-6, 0.1, 40))
@@ -37,7 +39,7 @@ def _shape(learner: str, shape: str, default: float, side: str) -> Real:
         slider=(0.5, 100),
         group=f"{learner}’s prior · Beta",
         shown_when=lambda settings: learner == "A" or settings[STORY] != "point",
-        help=f"Raising it is like having already seen that many more {side}.",
+        help=f"Adding 10 to it is like having already seen 10 more {side}.",
     )
 
 
@@ -147,18 +149,20 @@ class Merging(Result):
         if self.prior_b == self.prior_a:
             return "Learners A and B have the same prior and see the same flips, so they never disagree."
         if self.b_is_certain:
+            share = number(self.settings[POINT], _TYPED_DIGITS)
             return (
                 f"{when} they differ by {gap} on the next flip, but always by 1 on the whole future: B is sure "
-                f"that the share of heads tends to exactly {probability(self.settings[POINT])}, and A that it won’t."
+                f"that the share of heads tends to exactly {share}, and A that it won’t."
             )
         distance = _distance_text(self.distance[step])
         gaps = f"{when} they differ by {gap} on the next flip, and by {distance} on the whole future."
         ceiling = self.ceiling
         if ceiling < bias:
-            return f"{gaps} They never merge: B ruled out every bias above {number(ceiling)}, and the truth with them."
+            above = number(ceiling, _TYPED_DIGITS)
+            return f"{gaps} They never merge: B ruled out every bias above {above}, and the truth with them."
         if ceiling == bias:
             return f"{gaps} The truth is on B’s ceiling, so A keeps coming back to biases that B ruled out."
-        reason = "the truth lies below B’s ceiling" if ceiling < 1 else "neither rules out any bias"
+        reason = "the truth lies below B’s ceiling" if ceiling < 1 else "neither rules out any range of biases"
         return f"{gaps} Both gaps tend to 0, because {reason}."
 
 

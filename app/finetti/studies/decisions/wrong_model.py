@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import expit
 
 from finetti.core.settings import Settings
-from finetti.core.wording import counted, date_label, probability
+from finetti.core.wording import belief, counted, date_label, probability
 from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats
 from finetti.models.blends import BlendHistory, log_odds_drift, tipping_mix
@@ -17,6 +17,7 @@ from finetti.studies.learning.ensemble import FOLLOW, Ensemble, simulate
 from finetti.studies.study import Result, Study, Table, Values
 
 BLEND = replace(MIX, group="Nature’s blend")
+_ROUNDING = 1e-12
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -43,15 +44,21 @@ class WrongModel(Result):
         return tipping_mix(self.ensemble.pair)
 
     @property
+    def tipping_text(self) -> str:
+        """Never rounded to 0 or 1."""
+        pair = self.ensemble.pair
+        return belief(math.log(pair.kl_gf / pair.kl_fg), 4)
+
+    @property
     def drift(self) -> float:
         return log_odds_drift(self.ensemble.pair, self.mix)
 
     @property
     def winner(self) -> str | None:
         """The hypothesis that belief settles on. At the tipping point, to within rounding, there is none."""
-        if not abs(self.mix - self.tipping_mix) > 1e-12 * min(self.mix, 1 - self.mix):
+        if not abs(self.drift) > _ROUNDING * self.mix * self.ensemble.pair.kl_fg:
             return None
-        return "f" if self.mix > self.tipping_mix else "g"
+        return "f" if self.drift > 0 else "g"
 
     @property
     def steps(self) -> int:
@@ -95,7 +102,7 @@ class WrongModel(Result):
         )
 
     def _fate(self) -> str:
-        blend, tipping = f"The blend {probability(self.mix, 4)}", probability(self.tipping_mix, 4)
+        blend, tipping = f"The blend {probability(self.mix, 4)}", self.tipping_text
         if self.mix in (0, 1):
             return f"Every draw comes from {self.winner}, so the model is right and learners find that out."
         if self.winner is None:
@@ -103,7 +110,8 @@ class WrongModel(Result):
         if probability(self.mix, 4) == tipping:
             return f"{blend} is all but the tipping point, so belief swings between f and g for a very long time."
         side = "above" if self.winner == "f" else "below"
-        return f"{blend} is {side} the tipping point {tipping}, so learners grow certain of {self.winner}, wrongly."
+        fate = f"in the end learners grow certain of {self.winner}, wrongly"
+        return f"{blend} is {side} the tipping point {tipping}, so {fate}."
 
 
 def run(settings: Settings, workers: Workers) -> Iterator[WrongModel]:

@@ -2,7 +2,7 @@ import math
 
 import numpy as np
 
-from finetti.core.wording import number, probability
+from finetti.core.wording import number
 from finetti.document.scene import Changes
 from finetti.gui.plot import Axis, Figure, Plot
 from finetti.gui.theme import Theme
@@ -69,7 +69,7 @@ def _draw_drift(plot: Plot, theme: Theme, result: WrongModel, blends: Axis) -> N
     plot.back.label(result.mix, result.drift, drift, theme.violet, side="above left", bold=True)
     if not math.isnan(tipping):
         plot.back.dots(tipping, 0, theme.paper, outline=theme.ink, name="tipping point")
-        plot.back.label(tipping, 0, f"tips at {probability(tipping, 4)}", theme.ink, side="below right")
+        plot.back.label(tipping, 0, f"tips at {result.tipping_text}", theme.ink, side="below right")
 
 
 VIEW = View(STUDY, draw, glides=True, pace=20)

@@ -47,7 +47,7 @@ PROCESS = Choice(
     default="urn",
     options={"iid": "IID", "once": "Picked once", "urn": "Urn", "markov": "Sticky chain", "trend": "Trend"},
     place="switch",
-    help="What makes the sequence. The first three are exchangeable, and the last two are not.",
+    help="The first three are exchangeable. The trend is not, nor is the chain unless P(same) is 0.5.",
 )
 
 

@@ -177,7 +177,8 @@ class Shuffle(Result):
         if not np.ptp(self.draws):
             return f"Every tile is alike, so there is only one order, with {joint}. Try new draws."
         if not np.ptp(reading.beliefs) and self.exchangeable:
-            return f"Independent, and so exchangeable: belief never moves from {end}, and every order has {joint}."
+            iid = "Independent with one law (IID), and so exchangeable"
+            return f"{iid}: belief never moves from {end}, and every order has {joint}."
         if isinstance(self.process, StickyChain) and self.exchangeable:
             return f"Both orders of two tiles have {joint}. It takes a third to show that a chain is not exchangeable."
         if self.exchangeable:
@@ -185,8 +186,11 @@ class Shuffle(Result):
             return f"Exchangeable, not independent: belief moves, but every order {ending}has {joint}. {self._given}"
         change = float(reading.log_joint - self.as_drawn.log_joint)
         if abs(change) > 1e-9:
-            factor = f"{exponential(abs(change))} times {'more' if change > 0 else 'less'} likely"
-            return f"Not exchangeable: in this order the same tiles are {factor} than as drawn, with {joint}."
+            # Enough digits that the factor never reads as 1.
+            factor = exponential(abs(change), max(3, 2 - math.floor(math.log10(abs(change)))))
+            first, second = ("this order", "the order drawn") if change > 0 else ("the order drawn", "this one")
+            likelier = f"the same tiles are {factor} times as likely in {first} as in {second}"
+            return f"Not exchangeable: {likelier}. This order has {joint}."
         if isinstance(self.process, StickyChain):
             changes = counted(abs(np.diff(self.draws[list(order)])).sum(), "change")
             return f"Not exchangeable: this order has {joint}, but only orders with {changes} of colour share it."

@@ -16,10 +16,10 @@ from finetti.studies.exchangeability.shuffle.settings import ORDER, PICKED, PROC
 from finetti.studies.exchangeability.shuffle.study import SHUFFLES, Reading, Shuffle
 
 _TITLES = {
-    "iid": "IID: every draw has the same known chance",
+    "iid": "IID: independent draws, each with the same known chance",
     "once": "Nature picks f or g once, then draws from it",
     "urn": "Balls drawn from an urn",
-    "markov": "A chain that tends to repeat its last colour",
+    "markov": "A chain: the last colour sets the next draw’s chances",
     "trend": "Wₜ = tθ + εₜ, with θ unknown",
 }
 _LIFT = 7
