@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -7,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from finetti.core.errors import BadInput
-from finetti.document.scene import Lecture, Scene
-from finetti.files.scene_file import VERSION, read_lecture, write_lecture
+from finetti.document.scene import Lecture, Scene, Scratch
+from finetti.files.scene_file import VERSION, KnownFile, fingerprint_of, read_lecture, write_lecture
 from finetti.studies.catalogue import CATALOGUE
-from finetti.studies.data.dataset import DATA, Dataset
+from finetti.studies.data.dataset import DATA, Dataset, Origin
 
 SAVED = Path(__file__).parent / "saved"
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=250)
@@ -60,6 +61,44 @@ def test_format_1_opens_whole():
     assert np.array_equal(scenes[-1].settings()[DATA].values, dataset(3000).values)
 
 
+def test_format_1_choices_for_other_views_apply_where_they_did(tmp_path):
+    flat = {"red": 7, "story": "long-runs", "horizon": 70, "unheard_of": 1}
+    (path := tmp_path / "talk.finetti").write_text(json.dumps(one_scene(view="ratio", other_views=flat)))
+    scene = reopened(read_lecture(path), tmp_path).scene
+    for view, name in (("urn", "red"), ("pairs", "story"), ("paths", "horizon"), ("wrong-model", "horizon")):
+        assert scene.in_view(view).settings().to_json()[name] == flat[name]
+    assert "story" not in scene.in_view("mixing").chosen
+    assert scene.other_views["shared"]["unheard_of"] == 1
+    assert read_lecture(SAVED / "format-1.finetti").scene.in_view("urn").chosen["red"] == 7
+
+
+def test_format_2_opens_whole(tmp_path):
+    lecture = read_lecture(SAVED / "format-2.finetti")
+    runs, problem, data = lecture.scenes
+    assert (runs.title, runs.notes, runs.step) == ("Long runs", "Odds: $3/7$\n<b>Zürich</b>", 4)
+    assert runs.zoom == {"runs": (0.25, 0.5, 0.0, 1.0)}
+    assert runs.settings().agree_with({"story": "long-runs", "nature": "mix", "prior": 0.3})
+    assert (runs.in_view("mixing").chosen["story"], runs.in_view("paths").chosen["nature"]) == ("posterior", "g")
+    looking = lecture.at_scratch().on_show
+    assert (looking.view, looking.chosen["red"], looking.chosen.get("prior")) == ("urn", 7, None)
+    assert problem.answers == {"What is the belief after this draw?": "3/8"}
+    assert (problem.chosen["prior"], problem.posed.chosen["prior"]) == (0.6, 0.2)
+    assert np.array_equal(data.settings()[DATA].values, dataset(5).values)
+    assert reopened(lecture, tmp_path) == lecture
+
+
+def test_scenes_are_never_saved_over_the_file_of_their_data(tmp_path):
+    (source := tmp_path / "scores.csv").write_text("score\n0.5\n")
+    (link := tmp_path / "talk.finetti").hardlink_to(source)
+    data = replace(dataset(3), origin=Origin(source, opened_here=True))
+    beside = Scene(scratch=Scratch("data", {"shared": {"data": data}}))
+    for scene in (Scene("data", {"data": data}), Scene("urn", {"data": data}), beside):
+        for path in (source, link):
+            with pytest.raises(BadInput, match="was read from"):
+                KnownFile(path, fingerprint_of(path)).write(Lecture((scene,)))
+    assert source.read_text() == "score\n0.5\n"
+
+
 @pytest.mark.parametrize("view", CATALOGUE)
 def test_every_view_and_example_reopens_with_the_same_settings(view, tmp_path):
     scenes = tuple(Scene(view).with_choices(example) for example in [{}, *CATALOGUE[view].study.examples.values()])
@@ -97,6 +136,9 @@ def test_data_are_stored_once(tmp_path):
         (one_scene(note="typo"), "“note” is not one of"),
         (one_scene(zoom={"paths": [0, 0, 0, 1]}), "zoom"),
         (one_scene() | {"data": {key: {"size": 9_000_000} for key in "abcd"}}, "30,000,000 observations in all"),
+        (b'{"format": "finetti", "version": 1, "scenes": [{"notes": "a", "notes": "b"}]}', "“notes” is given twice"),
+        (one_scene(other_views={"gone": {}}) | {"version": 2}, "“gone” is not one of shared"),
+        (one_scene(answers={"Why?": 3}), "an answer must be text"),
         (one_scene(step=-1), "step"),
         (one_scene(notes="x" * 20_001), "notes"),
         (one_scene(view="data", settings={"data": {"data": "lost"}}), "missing"),
@@ -133,7 +175,9 @@ def places_in(node):
 @given(st.data(), st.sampled_from(list(CATALOGUE)), ANY_JSON)
 def test_any_changed_value_is_refused_or_opens_and_saves_again(tmp_path_factory, data, view, value):
     path = tmp_path_factory.getbasetemp() / "changed.finetti"
-    write_lecture(path, Lecture((Scene(view, {"data": dataset(3)}, 1, {"plot": (0, 0.5, 0, 1)}),)))
+    scene = Scene(view, {"data": dataset(3)}, 1, {"plot": (0, 0.5, 0, 1)}, "Title", "Question: Why?\nAnswer: prior")
+    scratch = Scratch("urn", {"shared": {"red": 7}})
+    write_lecture(path, Lecture((replace(scene, answers={"Why?": "1"}, scratch=scratch, posed=Scene("drift")),)))
     content = json.loads(path.read_bytes())
     places = list(places_in(content))
     node, key = places[data.draw(st.integers(0, len(places) - 1))]

@@ -8,29 +8,13 @@ import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QPushButton
+from PySide6.QtWidgets import QApplication, QPushButton
 
-from driver import Lab, name_file, use_scratch_settings, wait_until
+from dialogs import answer, choose_file
+from driver import Lab, use_scratch_settings, wait_until
 from finetti.core.errors import BadInput
 from finetti.document.scene import Lecture, Scene
 from finetti.files.scene_file import read_lecture, write_lecture
-
-
-def dialog(lab, kind):
-    wait_until(lambda: isinstance(QApplication.activeModalWidget(), kind))
-    return QApplication.activeModalWidget()
-
-
-def answer(lab, text):
-    next(button for button in dialog(lab, QMessageBox).buttons() if button.text().replace("&", "") == text).click()
-    lab.settle()
-
-
-def choose_file(lab, path):
-    chooser = dialog(lab, QFileDialog)
-    name_file(chooser, path)
-    chooser.accept()
-    lab.settle()
 
 
 def titles(lab):
@@ -195,6 +179,7 @@ def test_presenting_with_a_clicker_leaves_the_lecture_as_saved(lab, talk):
 KILLED_WHILE_SAVING = """
 import os, sys
 from pathlib import Path
+from dialogs import answer, choose_file
 from driver import Lab, use_scratch_settings, wait_until
 
 use_scratch_settings(Path(sys.argv[1]))
