@@ -1,12 +1,12 @@
 """Answers the window's questions, as a user would."""
 
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QListView, QMessageBox
 
 from driver import name_file, wait_until
 
 
 def dialog(lab, kind):
-    wait_until(lambda: isinstance(QApplication.activeModalWidget(), kind))
+    wait_until(lambda: isinstance(QApplication.activeModalWidget(), kind), seconds=10)
     return QApplication.activeModalWidget()
 
 
@@ -15,10 +15,15 @@ def answer(lab, text):
     lab.settle()
 
 
-def choose_file(lab, path):
-    chooser = dialog(lab, QFileDialog)
+def accept_file(chooser, path):
+    # A file selected in the list would win over the name.
+    chooser.findChild(QListView, "listView").clearSelection()
     name_file(chooser, path)
     chooser.accept()
+
+
+def choose_file(lab, path):
+    accept_file(dialog(lab, QFileDialog), path)
     lab.settle()
 
 

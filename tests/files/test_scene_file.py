@@ -90,7 +90,7 @@ def test_format_2_opens_whole(tmp_path):
 def test_scenes_are_never_saved_over_the_file_of_their_data(tmp_path):
     (source := tmp_path / "scores.csv").write_text("score\n0.5\n")
     (link := tmp_path / "talk.finetti").hardlink_to(source)
-    data = replace(dataset(3), origin=Origin(source, opened_here=True))
+    data = replace(dataset(3), origin=Origin(path=source, opened_here=True))
     beside = Scene(scratch=Scratch("data", {"shared": {"data": data}}))
     for scene in (Scene("data", {"data": data}), Scene("urn", {"data": data}), beside):
         for path in (source, link):

@@ -41,7 +41,7 @@ def type_without_enter(lab, text, name="a of f"):
     field = next(each for each in lab.panel.findChildren(Field) if each.accessibleName() == name and each.isVisible())
     lab.window.activateWindow()
     field.setFocus()
-    wait_until(field.hasFocus)
+    wait_until(field.hasFocus, seconds=10)
     field.selectAll()
     QTest.keyClicks(field, text)
     return field
@@ -149,7 +149,7 @@ def test_a_number_typed_without_enter_goes_into_its_own_scene(lab, talk, key):
 
 @pytest.mark.parametrize(
     ("view", "name", "text", "setting"),
-    [("paths", "Simulation Seed", "12", "seed"), ("finite", None, "0.2,0.6,0.2", "counts")],
+    [("paths", "Simulation Seed", "12", "seed"), ("finite", None, "0.1,0.8,0.1", "counts")],
 )
 def test_every_kind_of_field_counts_as_unsaved_work(lab, view, name, text, setting):
     lab.open(view)

@@ -89,6 +89,8 @@ class FileCommands(QObject):
         def choose() -> None:
             dialog = self._file_dialog("Save scenes", partial(self._save_to, then))
             dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+            # It would ask about the name as it was typed, which may lack the suffix.
+            dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
             dialog.selectFile((name or self._document.title).replace(":", "") + SUFFIX)
             dialog.open()
 
@@ -122,21 +124,15 @@ class FileCommands(QObject):
             self._write(own, then)
         elif not path.exists():
             self._write(KnownFile(path), then)
-        elif path == chosen:
-            self._replace(path, then)
         else:
-            # The dialog asked only about the name as it was typed.
             ask(
                 self._window,
                 "Replace a file",
                 f"{quoted(path.name)} already exists. Replace it?",
                 accepting("&Choose another name…", partial(self.save_as, then, path.stem)),
-                destroying("&Replace", partial(self._replace, path, then)),
+                destroying("&Replace", partial(self._write, KnownFile(path), then, replacing_any=True)),
                 declining(),
             )
-
-    def _replace(self, path: Path, then: Then | None) -> None:
-        self._write(KnownFile(path), then, replacing_any=True)
 
     def _write(self, file: KnownFile, then: Then | None, *, replacing_any: bool = False) -> None:
         lecture, edition = self._document.lecture, self._document.edition
