@@ -102,7 +102,7 @@ class Ranked:
     def spread_shift_place(self) -> int | None:
         return self._peak(self.spread.distances(self.ranks)) if self.spread else None
 
-    def _peak(self, scores: Floats | Integers) -> int:
+    def _peak(self, scores: Integers) -> int:
         place = int(np.abs(np.cumsum(scores)).argmax())
         return place if self.arrangement is None else int(self.arrangement[place])
 
@@ -144,7 +144,7 @@ class Ranked:
         """Between a value's side of the median, its rank and its distance. A score that never varies has none."""
         kept = self.ranks != self._cut
         sides = ((self.ranks > self._cut) - self._above / max(1, self._above + self._below)) * kept
-        distances = self.spread.distances(self.ranks) if self.spread else np.zeros(self.size)
+        distances = self.spread.distances(self.ranks).astype(float) if self.spread else np.zeros(self.size)
         scores = [sides, self.ranks.astype(float), distances]
         moments = np.array([[np.einsum("i,i", first, second) for second in scores] for first in scores])
         norms = np.sqrt(np.maximum(moments.diagonal(), 1e-100))
