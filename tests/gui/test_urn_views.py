@@ -5,9 +5,9 @@ from PySide6.QtGui import QImage, QPainter
 from finetti.engine.workers import Workers
 from finetti.gui.platform.application import application
 from finetti.gui.theme import DARK, LIGHT
-from finetti.gui.views.urns.draw_animation import DrawAnimation
 from finetti.gui.views.urns.jar import Jar
 from finetti.gui.views.urns.tree import Grid
+from finetti.gui.views.urns.urn.draw_animation import DrawAnimation
 from finetti.gui.views.view import Drawing
 from finetti.studies.catalogue import CATALOGUE
 from helpers import compute

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from finetti.maths.exchangeability.pairs import Nature
+from finetti.maths.exchangeability.pairs import Nature, moments, sample_covariance
 from finetti.maths.pair import Pair
 from finetti.maths.spread import Spread
 from finetti.models.families import Bernoulli
@@ -36,6 +36,14 @@ def test_a_rare_coins_covariance_is_not_ten_errors_from_zero():
     values = compute("pairs", story="covariance", f="bernoulli(0.01)", nature="f", seed=9).values()
     assert values["simulated_covariance_standard_error"] == pytest.approx(0.0099 / 20_000**0.5, rel=1e-3)
     assert abs(values["simulated_covariance"]) < 2 * values["simulated_covariance_standard_error"]
+
+
+def test_two_large_draws_in_different_pairs_widen_the_error():
+    draws = np.zeros((2, 30))
+    draws[0, 0] = draws[1, 1] = 100
+    covariance, error = sample_covariance(moments(draws).sum(axis=1), 30)
+    assert covariance == pytest.approx(np.cov(draws)[0, 1])
+    assert abs(covariance) < 2 * error
 
 
 @pytest.mark.parametrize("once", [True, False])

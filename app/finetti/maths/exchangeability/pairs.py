@@ -106,7 +106,9 @@ def sample_covariance(sums: Floats, pairs: ArrayLike) -> tuple[Floats, Floats]:
     """The estimate and the sample's own standard error, from the summed `moments` of values whose true mean is 0."""
     count = floats(pairs)
     x, y, product, square = sums / count
-    return (product - x * y) * count / (count - 1), np.sqrt(np.maximum(square - product**2, 0) / (count - 1))
+    # Two large draws in different pairs show in the product of the means, and in no product of a pair.
+    error = np.hypot(np.sqrt(np.maximum(square - product**2, 0) / (count - 1)), x * y)
+    return (product - x * y) * count / (count - 1), error
 
 
 @dataclass(frozen=True, eq=False)

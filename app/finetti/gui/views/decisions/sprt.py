@@ -95,8 +95,8 @@ def _simulated_text(simulated: Simulated, *, as_percent: bool = False) -> str:
 def _tests_text(result: WaldTest) -> str:
     if tests := result.simulated[1].paths:
         cut_short = result.progress == 1 and tests < result.settings[TESTS]
-        amount = f"only {counted(tests, 'long test')}" if cut_short else counted(tests, "test")
-        return f"Dots: {amount} each, ± 2 standard errors"
+        amount = "only " * cut_short + counted(tests, "test")
+        return f"Dots: {amount} each, ± 2 errors"
     return "Simulating…" if result.progress < 1 else "Too long to simulate"
 
 

@@ -8,8 +8,8 @@ from finetti.document.scene import Edit, Seek
 from finetti.gui.plot import Axis, Figure, Plot, fixed_ticks
 from finetti.gui.theme import Theme
 from finetti.gui.views.urns.bars import peak
-from finetti.gui.views.urns.draw_animation import BACK, DrawAnimation
 from finetti.gui.views.urns.jar import Jar
+from finetti.gui.views.urns.urn.draw_animation import BACK, DrawAnimation
 from finetti.gui.views.view import Animation, View
 from finetti.maths.arrays import Floats
 from finetti.studies.urns.colours import COLOUR_NAMES
