@@ -145,6 +145,7 @@ def test_the_exact_law_is_drawn_before_any_urn_is_done(lab, view, more):
         first = next(study.run(study.settings({"urns": 10**8, **more}), workers))
     assert first.progress == 0
     assert "undefined" not in first.sentence(first.steps)
+    lab.open(view, 0, urns=10, **more)
     lab.pane.figure.display(view, first, {})
     lab.window.repaint()
     readings = [plot.readout(plot.frame.x_range[1] / 2, 0) for plot in lab.figure.plots if plot.readout]
