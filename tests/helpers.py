@@ -1,10 +1,12 @@
-from functools import partial
+import os
+from unittest.mock import patch
 
-from finetti.engine.task import finish
+import finetti
 from finetti.studies.catalogue import CATALOGUE
 
 
 def compute(view, cores=None, **chosen):
-    """The final result of a view's study."""
-    study = CATALOGUE[view].study
-    return finish(partial(study.run, study.settings(chosen)), cores)
+    """A view's own result, with the arrays that it draws. Settings that the view lacks are passed over."""
+    names = {parameter.name for parameter in CATALOGUE[view].study.parameters}
+    with patch("os.cpu_count", return_value=cores or os.cpu_count()):
+        return finetti.run(view, **{name: value for name, value in chosen.items() if name in names})._computed

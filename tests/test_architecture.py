@@ -36,7 +36,7 @@ MAY_IMPORT = {
     },
     "interface": {
         *(*BELOW_FILES, "finetti.files", "finetti.interface", "finetti.gui.export", "finetti.gui.platform"),
-        *("numpy", "cloudpickle"),
+        *("numpy", "cloudpickle", "threadpoolctl"),
     },
 }
 

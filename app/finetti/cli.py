@@ -15,7 +15,7 @@ from finetti.core.errors import BadInput
 from finetti.core.wording import quoted
 from finetti.document.scene import Lecture, Scene
 from finetti.files.atomic import check_writable
-from finetti.gui.export.jobs import data_files
+from finetti.files.scene_file import data_files
 from finetti.gui.platform.processes import SERVE, SHOW
 from finetti.gui.platform.system_check import require_display, require_drawing
 from finetti.interface.arguments import import_options, scene_for

@@ -57,4 +57,4 @@ def _scene_in(file: Path | None, number: int | None, view: str) -> Scene:
     if number is not None and not 1 <= number <= len(scenes):
         raise BadInput(f"number must be from 1 to {len(scenes)}, not {number}.")
     scene = scenes[number - 1] if number else next((each for each in scenes if each.view == view), scenes[0])
-    return scene if scene.view == view else Scene(view, scene.chosen)
+    return scene if scene.view == view else scene.picture.in_view(view)

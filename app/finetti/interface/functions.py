@@ -2,9 +2,10 @@
 
 import os
 import subprocess
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
+
+from threadpoolctl import threadpool_limits
 
 from finetti.core.errors import BadInput
 from finetti.document.scene import Scene
@@ -49,7 +50,10 @@ def run(
     1.3824
     """
     file = None if scene is None else Path(scene).absolute()
-    return run_scene(scene_for(view, settings, file, number), (file,) if file else ())
+    wanted = scene_for(view, settings, file, number)
+    # The engine gives each core its own chunk, and BLAS threads would only spin beside them.
+    with threadpool_limits(1, "blas"):
+        return run_scene(wanted, (file,) if file else ())
 
 
 def run_scene(scene: Scene, sources: tuple[InputFile, ...] = ()) -> Result:
@@ -76,7 +80,7 @@ def show(view: Result | str = "overview", /, **settings: object) -> None:
 
     if isinstance(view, Result) and settings:
         raise BadInput("show takes a result, or a view with settings, but not both.")
-    scene = replace(view._scene) if isinstance(view, Result) else scene_for(view, settings)
+    scene = view._scene if isinstance(view, Result) else scene_for(view, settings)
     require_display()
     window = start_finetti(SHOW)
     _windows[:] = [*(each for each in _windows if each.poll() is None), window]

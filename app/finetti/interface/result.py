@@ -16,8 +16,9 @@ from finetti.core.plain_values import plain
 from finetti.document.scene import Lecture, Scene
 from finetti.files.atomic import InputFile
 from finetti.files.report import report_json
+from finetti.files.scene_file import data_files
 from finetti.gui.export.formats import format_of
-from finetti.gui.export.jobs import Job, data_files, evidence_report, view_job
+from finetti.gui.export.jobs import Job, evidence_report, view_job
 from finetti.interface.export import Export
 from finetti.interface.progress import finish_with_progress
 from finetti.studies import study

@@ -1,6 +1,6 @@
 """The steps of any export: check the request, get the result, write the file whole or not at all."""
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -12,7 +12,6 @@ from finetti.files.report import report_json
 from finetti.files.tables import write_csv
 from finetti.gui.export.formats import CSV, JSON, Options, format_of
 from finetti.studies.catalogue import CATALOGUE
-from finetti.studies.data.dataset import Dataset, Origin
 from finetti.studies.study import Result, Table
 
 # Yields the fraction done. It is cancelled by not being resumed, so nothing may be yielded once its file is in place.
@@ -78,9 +77,3 @@ def _evidence_report(path: Path, scene: Scene, at_hand: Result | None, workers: 
 
     yield 0
     yield from report_job(path, scene, at_hand)(workers)
-
-
-def data_files(scenes: Iterable[Scene]) -> list[Origin]:
-    """The files that these scenes' data were read from."""
-    origins = (value.origin for scene in scenes for value in scene.chosen.values() if isinstance(value, Dataset))
-    return [origin for origin in origins if origin and origin.path]

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from finetti.document.scene import Scene
 from finetti.files.atomic import InputFile
+from finetti.files.scene_file import data_files
 from finetti.gui.export.background import BackgroundExport
-from finetti.gui.export.jobs import data_files
 from finetti.gui.pane.pane import Pane
 from finetti.gui.shell.open_document import OpenDocument
 from finetti.studies.study import Result
