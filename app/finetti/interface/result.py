@@ -4,9 +4,9 @@ import math
 import os
 import pickle
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +14,12 @@ import numpy as np
 
 from finetti.core.plain_values import plain
 from finetti.document.scene import Lecture, Scene
+from finetti.engine.workers import Workers
 from finetti.files.atomic import InputFile
 from finetti.files.report import report_json
 from finetti.files.scene_file import data_files
 from finetti.gui.export.formats import format_of
-from finetti.gui.export.jobs import Job, evidence_report, view_job
+from finetti.gui.export.jobs import Job, view_job
 from finetti.interface.export import Export
 from finetti.interface.progress import finish_with_progress
 from finetti.studies import study
@@ -145,7 +146,7 @@ class Result:
             write_lecture(export.path, Lecture((scene,)))
             return
         if export.report:
-            job = evidence_report(export.path, scene, self._computed)
+            job = partial(_report, export.path, scene, self._computed)
         else:
             job = view_job(export.path, scene, export.options, self._computed)
         finish_with_progress(drawn(job) if format_of(export.path).size else job, float)
@@ -165,6 +166,14 @@ class Result:
         # A study's result holds small functions, which `pickle` alone cannot write.
         files = tuple(source for source in self._sources if not isinstance(source, int))
         return _unpickled, (cloudpickle.dumps((self._scene, self._computed, files)),)
+
+
+def _report(path: Path, scene: Scene, computed: study.Result, workers: Workers) -> Iterator[float]:
+    # Imported late, so that only the process that draws loads Qt.
+    from finetti.gui.export.evidence_report import report_job
+
+    yield 0
+    yield from report_job(path, scene, computed)(workers)
 
 
 def _unpickled(content: bytes) -> Result:

@@ -1,7 +1,6 @@
 """The steps of any export: check the request, get the result, write the file whole or not at all."""
 
 from collections.abc import Generator, Iterator
-from functools import partial
 from pathlib import Path
 
 from finetti.document.scene import Scene
@@ -65,15 +64,3 @@ def _marked_table(result: Result) -> Table:
     table = result.table()
     rows = max(map(len, table.values()), default=0)
     return table | {"partial": [result.progress] * rows} if result.progress < 1 else table
-
-
-def evidence_report(path: Path, scene: Scene, at_hand: Result | None) -> Job:
-    return partial(_evidence_report, path, scene, at_hand)
-
-
-def _evidence_report(path: Path, scene: Scene, at_hand: Result | None, workers: Workers) -> Iterator[float]:
-    # Imported late, so that only the process that draws loads Qt.
-    from finetti.gui.export.evidence_report import report_job
-
-    yield 0
-    yield from report_job(path, scene, at_hand)(workers)

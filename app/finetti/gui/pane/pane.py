@@ -158,7 +158,7 @@ class Pane(QFrame):
 
     def _show_result(self) -> None:
         live, scene, result = self.live, self._document.scene, self.live.result
-        view = view_named(live.view)
+        view = view_named(scene.view)
         # Some studies learn how long their animation is only near their end.
         timed = result is not None and (result.steps > 0 or result.progress >= 1)
         if result is None:
@@ -181,7 +181,8 @@ class Pane(QFrame):
 
     def _show_position(self) -> None:
         result, step = self.live.result, self.clock.step
-        self.figure.move_to(self.clock.position if view_named(self.live.view).glides else step)
+        glides = result is not None and view_named(self.live.view).glides
+        self.figure.move_to(self.clock.position if glides else step)
         if result is not self._said[0] or step != self._said[1]:
             self._said = result, step
             self.sentence.say(result.sentence(min(step, result.steps)) if result else "")
