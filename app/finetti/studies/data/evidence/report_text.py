@@ -3,6 +3,7 @@
 from finetti.core.wording import percent
 from finetti.maths.data.goodness_of_fit import SIMULATIONS
 from finetti.studies.common import PRIOR, SEED, F, G
+from finetti.studies.data.evidence.settings import ROUNDING
 from finetti.studies.data.evidence.verdict import Evidence
 from finetti.studies.data.findings import data_paragraph, order_paragraph
 from finetti.studies.data.order_check import FALSE_ALARMS, p_text
@@ -29,7 +30,9 @@ def _settings(result: Evidence) -> str:
     f, g, seed = F.text(settings[F]), G.text(settings[G]), settings[SEED]
     prior, sure = PRIOR.text(settings[PRIOR]), THRESHOLD.text(settings[THRESHOLD])
     alarms = percent(settings[FALSE_ALARMS], 3)
-    return f"f = {f}; g = {g}; prior belief in f {prior}; sure at {sure}; false alarms {alarms} a check; seed {seed}."
+    step = settings[ROUNDING]
+    laws = f"f = {f}; g = {g}" + f"; rounded to {ROUNDING.text(step)}" * bool(step and settings.shows(ROUNDING))
+    return f"{laws}; prior belief in f {prior}; sure at {sure}; false alarms {alarms} a check; seed {seed}."
 
 
 def _checks(result: Evidence) -> str:
