@@ -208,3 +208,19 @@ def test_the_mean_belief_after_one_draw_matches_the_one_step_integral(pair, mix)
     assert found == pytest.approx(expected, rel=1e-5) or (
         math.isnan(found) and mix < 1 and pair.kl_fg + pair.kl_gf > 1e3
     )
+
+
+@pytest.mark.parametrize(
+    ("pair", "mix"),
+    [
+        (Pair(Bernoulli(0.026), Bernoulli(0.9999)), 0.7),
+        (Pair(Bernoulli(0.97), Bernoulli(0.08)), 1e-6),
+        (Pair(Bernoulli(0.4), Bernoulli(0.6)), 0.5),
+    ],
+)
+def test_the_mean_belief_under_a_blend_holds_at_late_dates(pair, mix):
+    found = mean_belief(pair, mix, 3.0, 20_000)
+    for draws in (700, 20_000):
+        log_odds, log_chances = law_of_the_log_odds(pair, mix, 3.0, draws)
+        expected = logsumexp(log_chances + log_expit(log_odds)) - logsumexp(log_chances + log_expit(-log_odds))
+        assert found.logit[draws] == pytest.approx(expected, rel=1e-8, abs=2e-5)

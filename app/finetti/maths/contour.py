@@ -84,9 +84,7 @@ class Contour:
     def _lines(self, horizon: int) -> list[tuple[float, range]]:
         """Each line's c, with the numbers of draws that it serves."""
         if self.mix:
-            # E_f[ℓ^s] can diverge at some s below 1, and a line right beside that would need very close nodes.
-            choices = expit(_ALL_LINES)
-            choices = choices[np.isfinite(self.pair.turned.log_affinity(-1.05 * choices))]
+            choices = self._blend_lines()
         else:
             saddle = self.pair.chernoff_s
             choices = np.append(saddle, expit(np.add.outer([0.0, logit(saddle)], _NEAR_LINES)))
@@ -103,6 +101,14 @@ class Contour:
             lines.append((float(choices[best]), range(first, last + 1)))
             last = first - 1
         return lines
+
+    def _blend_lines(self) -> Floats:
+        """Lines of every size, with closer ones about the least of M, which late dates need."""
+        lines = expit(_ALL_LINES)
+        # E_f[ℓ^s] can diverge at some s below 1, and a line right beside that would need very close nodes.
+        lines = lines[np.isfinite(self.pair.turned.log_affinity(-1.05 * lines))]
+        least = int(self._log_bound(lines).argmin())
+        return np.append(lines, np.linspace(lines[max(least - 1, 0)], lines[min(least + 1, len(lines) - 1)], 200))
 
     def _along(self, line: float, draws: range, kernels: Sequence[Kernel], checkpoint: Checkpoint) -> Floats:
         """The rows of `Integrals`, by the trapezoid rule on one line."""
