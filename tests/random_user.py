@@ -1,6 +1,7 @@
 """A seeded random user of the real window. `python tests/random_user.py ACTIONS [SEED]` makes a long run."""
 
 import gc
+import json
 import random
 import re
 import sys
@@ -23,32 +24,51 @@ from PySide6.QtWidgets import (
     QSlider,
 )
 
-from driver import Lab, name_file, use_scratch_settings, wait_until, words_on_screen
+from dialogs import accept_file
+from driver import Lab, use_scratch_settings, wait_until, words_on_screen
 from finetti.core.errors import BadInput
 from finetti.document.scene import Lecture
 from finetti.files.lessons import LESSONS
 from finetti.files.report import report_json
 from finetti.files.scene_file import read_lecture, write_lecture
-from finetti.gui.export.background import BackgroundExport
+from finetti.gui.controls.choice import SwitchControl
+from finetti.gui.controls.law import LawControl
+from finetti.gui.controls.number import NumberRow
 from finetti.gui.export.dialog import ExportDialog
+from finetti.gui.shell.note_widgets import Question
 from finetti.studies.catalogue import CATALOGUE
+from work_record import GIVING_UP, WorkRecord, numbers_in
 
 TYPED = ["0", "1", "2", "-1", "3", "7", "0.5", "0,3", "0.01", "0.999", "1e-9", "1e-3", "60", "1,000", "99999", "1e7"]
 TYPED += ["1e13", "nan", "", "abc", "<b>", "1/3", "0.2,0.6,0.2", "-5e8"]
 KEYS = ["Space", "Left", "Right", "Home", "End", "N", "]", "[", "+", "-", "0", "Esc", "PgUp", "PgDown", "F5", "F1"]
 KEYS += [f"Ctrl+{key}" for key in (*"ZZZZYYMLRSCNO/.12345", "Tab", "Tab", "Shift+Up", "Shift+Down")]
+FILE_NAMES = ["talk", "talk", "talk.finetti", "Lecture 3.1"]
+# Commands that rightly change which view a scene shows, or what was chosen in it.
+REWRITING = ("&Undo", "&Redo", "Use this picture")
 NOT_A_NUMBER = re.compile(r"\b(nan|inf|None)\b")
+VIEWS_WITH_A_STORY = [
+    view for view, entry in CATALOGUE.items() if any(each.name == "story" for each in entry.study.parameters)
+]
 LEFT = Qt.MouseButton.LeftButton
+
+
+def is_set_by_mean(control):
+    """Such a law is saved by other numbers than those typed."""
+    return isinstance(control, LawControl) and "mean" in control.forms.currentText()
 
 
 class RandomUser:
     def __init__(self, seed, folder):
         self.rng, self.folder, self.lab = random.Random(seed), folder, None
         self.done, self.faults, self.trail = Counter(), [], []
+        self.record, self.answers_given = WorkRecord(self.note), []
         self.weights = {
             self.slide: 16, self.type: 14, self.pick: 8, self.press_button: 8, self.press_key: 18, self.figure_key: 5,
             self.drag: 10, self.wheel: 2, self.change_view: 5, self.resize: 0.5, self.look: 8, self.export: 0.6,
             self.open_lesson: 0.3, self.change_theme: 0.2, self.reopen_window: 0.3,
+            self.type_then_move_on: 4, self.write_words: 3, self.answer_question: 3, self.save: 2, self.tour: 2,
+            self.open_saved: 0.5, self.edit_from_outside: 1, self.edit_in_second_window: 0.2, self.quit: 0.3,
         }  # fmt: skip
 
     def run(self, actions):
@@ -77,10 +97,12 @@ class RandomUser:
         (action,) = self.rng.choices(list(self.weights), list(self.weights.values()))
         self.trail = [*self.trail[-5:], action.__name__]
         self.done[action.__name__] += 1
+        self.answers_given.clear()
         try:
             action()
             QApplication.processEvents()
-            self.answer_dialog()
+            self.finish_dialogs()
+            self.record.check_window(self.lab.document, self.saved_files())
         except Exception as error:
             self.note(error)
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -112,10 +134,140 @@ class RandomUser:
 
     def type(self):
         if field := self.any_of(QLineEdit):
-            field.selectAll()
-            QTest.keyClick(field, Qt.Key.Key_Backspace)
-            QTest.keyClicks(field, self.rng.choice(TYPED))
+            self.type_in(field, self.rng.choice(TYPED), enter=self.rng.random() < 0.7)
+
+    def type_in(self, field, text, *, enter):
+        self.activate()
+        scene = self.lab.document.lecture.scene.identity
+        if field is self.lab.window.scenes.title:
+            self.record.words[scene]["title"] = text
+        for question in self.lab.window.findChildren(Question):
+            if field is question.field:
+                self.record.answers[scene][question.name] = text
+        field.setFocus()
+        field.selectAll()
+        QTest.keyClick(field, Qt.Key.Key_Backspace)
+        QTest.keyClicks(field, text)
+        if enter:
             QTest.keyClick(field, Qt.Key.Key_Return)
+
+    def type_then_move_on(self):
+        """A number that the window takes without complaint must be there afterwards, Enter or no Enter."""
+        lab, document = self.lab, self.lab.document
+        rows = [
+            (name, row)
+            for name, control in lab.panel.controls.items()
+            for row in control.findChildren(NumberRow)
+            if row.isVisible() and not is_set_by_mean(control)
+        ]
+        if not rows:
+            return
+        lab.panel.give_up_typing()
+        (name, row), text = self.rng.choice(rows), self.rng.choice(["2", "3", "7", "0.3", "0.25"])
+        index, view, edition = document.lecture.current, document.scene.view, document.edition
+        self.type_in(row.field, text, enter=self.rng.random() < 0.3)
+        key = self.rng.choice(["Ctrl+S", "Ctrl+S", "Ctrl+M", "PgDown", "PgUp", "Ctrl+Tab", "Ctrl+2"])
+        count = len(document.lecture.scenes)
+        self.press_key(key, row.field)
+        self.finish_dialogs()
+        if {"Correct it", "Go on without it"} & set(self.answers_given) or edition != document.edition:
+            return
+        lecture = read_lecture(document.path) if key == "Ctrl+S" and self.has_saved() else document.lecture
+        kept = lecture.at(index + len(document.lecture.scenes) - count).in_view(view).on_show.settings().to_json()
+        # Where the key had nowhere to go, the text is still waiting in its field.
+        waiting = key.startswith(("Pg", "Ctrl+2")) and (document.lecture.current, document.scene.view) == (index, view)
+        if not waiting:
+            self.record.expect("typed number", float(text) in numbers_in(kept[name]), f"{name} = {text}, then {key}")
+
+    def write_words(self):
+        panel = self.show_scenes()
+        if self.rng.random() < 0.7 or self.lab.document.lecture.scene.notes:
+            self.type_in(panel.title, f"Title {self.done.total()}", enter=self.rng.random() < 0.5)
+            return
+        notes = f"Question: What is number {self.done.total()}?\nAnswer: prior"
+        self.record.words[self.lab.document.lecture.scene.identity]["notes"] = notes
+        panel.editor.insertPlainText(notes)
+
+    def answer_question(self):
+        """The fields must also show what was answered before."""
+        self.show_scenes()
+        answered = self.record.answers[self.lab.document.lecture.scene.identity]
+        questions = [each for each in self.lab.window.findChildren(Question) if each.isVisible()]
+        for question in questions:
+            if question.name in answered:
+                self.record.expect("answer on show", question.field.text() == answered[question.name], question.name)
+        if questions:
+            self.type_in(self.rng.choice(questions).field, f"0.{self.done.total()}", enter=self.rng.random() < 0.5)
+
+    def show_scenes(self):
+        window = self.lab.window
+        if self.lab.pane.presenting:
+            window.toggle_projector()
+        if not window.scenes_open:
+            window.toggle_scenes()
+        QApplication.processEvents()
+        return window.scenes
+
+    def tour(self):
+        """Flips a switch here, another in a second view, and comes back."""
+        document, views = self.lab.document, self.rng.sample(VIEWS_WITH_A_STORY, 2)
+        self.lab.panel.give_up_typing()
+        self.record.own_choices.clear()
+        for view in (*views, views[0]):
+            document.open_view(view)
+            self.record.check_own_choices(document)
+            for switch in self.lab.pane.findChildren(SwitchControl):
+                if not switch.isHidden():
+                    self.rng.choice(switch.buttons.buttons()).click()
+            self.record.note_own_choices(document)
+
+    def saved_files(self):
+        return [path for path in self.folder.glob("*.finetti") if path.stem != "check"]
+
+    def has_saved(self):
+        return not {"Cancel", "Correct it", *GIVING_UP} & set(self.answers_given)
+
+    def save(self):
+        self.press_key(self.rng.choice(["Ctrl+S", "Ctrl+S", "Ctrl+Shift+S"]))
+        self.finish_dialogs()
+        if self.has_saved():
+            path = self.lab.document.path
+            self.record.expect("suffix", path.suffix == ".finetti", path)
+            self.record.check_saved([path])
+
+    def open_saved(self):
+        if files := sorted(self.saved_files()):
+            self.lab.window.file_commands.open(self.rng.choice(files))
+
+    def edit_from_outside(self):
+        if path := self.lab.document.path:
+            content, title = json.loads(path.read_bytes()), f"Outside {self.done.total()}"
+            content["scenes"].append({"view": "ratio", "title": title})
+            path.write_text(json.dumps(content), encoding="utf-8")
+            self.record.written_by_others[path].add(title)
+
+    def edit_in_second_window(self):
+        if path := self.lab.document.path:
+            second, title = Lab(), f"Second window {self.done.total()}"
+            for step in (
+                lambda: second.window.file_commands.open(path),
+                lambda: (second.window.add_scene(), second.document.set_title(title)),
+                second.window.file_commands.save,
+            ):
+                step()
+                wait_until(lambda: not second.window.file_tasks.busy)
+            second.close()
+            self.record.written_by_others[path].add(title)
+
+    def quit(self):
+        if field := self.any_of(QLineEdit):
+            self.type_in(field, "3", enter=False)
+        self.lab.window.close()
+        self.finish_dialogs()
+        if not self.lab.window.isVisible():
+            self.record.check_saved(self.saved_files())
+            self.reopen_window()
+            self.open_saved()
 
     def pick(self, box=None):
         if (box := box or self.any_of(QComboBox)) is not None and box.count():
@@ -126,10 +278,16 @@ class RandomUser:
         if button := self.any_of(QAbstractButton):
             button.click()
 
-    def press_key(self, key=None):
+    def activate(self):
+        """Shortcuts and the focus work only in the active window."""
+        self.finish_dialogs()
         self.lab.window.activateWindow()
+        wait_until(lambda: QApplication.activeWindow() is self.lab.window or self.lab.window.activateWindow(), 10)
+
+    def press_key(self, key=None, focus=None):
+        self.activate()
         combination = QKeySequence(key or self.rng.choice(KEYS))[0]
-        QTest.keyClick(self.lab.pane.figure, combination.key(), combination.keyboardModifiers())
+        QTest.keyClick(focus or self.lab.pane.figure, combination.key(), combination.keyboardModifiers())
 
     def figure_key(self):
         if self.lab.pane.figure.drawing and self.lab.figure.keys:
@@ -173,8 +331,7 @@ class RandomUser:
         self.lab.window.file_commands.open_lesson(*self.rng.choice(list(LESSONS.items())))
 
     def export(self):
-        for under_way in self.lab.window.findChildren(BackgroundExport):
-            under_way.reject()
+        self.lab.window.export_commands.cancel()
         self.press_key(self.rng.choice(["Ctrl+E", "Ctrl+E", "Ctrl+E", "Ctrl+Shift+E"]))
 
     def look(self):
@@ -204,27 +361,39 @@ class RandomUser:
                 if not same:
                     self.note("a saved scene reopens with other settings")
 
+    def finish_dialogs(self):
+        wait_until(lambda: not (self.answer_dialog() or self.lab.window.file_tasks.busy))
+
     def answer_dialog(self):
+        """Returns whether there was one."""
         dialog = QApplication.activeModalWidget()
         if isinstance(dialog, QMessageBox) and dialog.buttons():
-            self.rng.choice(dialog.buttons()).click()
+            button = self.rng.choice(dialog.buttons())
+            self.answers_given.append(button.text().replace("&", ""))
+            self.record.note_answer_to_question(self.answers_given[-1], dialog.text())
+            button.click()
         elif isinstance(dialog, QFileDialog):
-            path = self.folder / f"talk.{dialog.defaultSuffix() or 'finetti'}"
+            saving = dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave
+            name = self.rng.choice(FILE_NAMES) if saving else "talk.finetti"
+            path = self.folder / (f"talk.{dialog.defaultSuffix()}" if dialog.defaultSuffix() else name)
             dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
-            name_file(dialog, path)
-            (dialog.accept if dialog.defaultSuffix() or path.exists() else dialog.reject)()
+            if saving or path.exists():
+                accept_file(dialog, path)
+            else:
+                dialog.reject()
         elif isinstance(dialog, ExportDialog):
             for box in dialog.findChildren(QComboBox):
                 self.pick(box)
             dialog.accept()
         elif dialog:
             dialog.close()
+        return dialog is not None
 
     def close_window(self):
-        wait_until(lambda: not self.lab.window.file_tasks.busy and not QApplication.activeModalWidget())
+        self.finish_dialogs()
         if timers := self.lab.close():
             self.note(f"timers left running: {timers}")
-        if (saved := self.folder / "talk.finetti").exists():
+        for saved in self.saved_files():
             read_lecture(saved)
 
     def reopen_window(self):
@@ -232,6 +401,10 @@ class RandomUser:
             self.close_window()
         self.lab = Lab()
         self.lab.window.file_commands.new()
+        self.record.start_over(self.lab.document)
+        for action, made in self.lab.window.menus.actions.items():
+            if action.text.startswith(REWRITING):
+                made.triggered.connect(self.record.forget_what_undo_changes)
 
 
 class Reporting(RandomUser):
@@ -254,6 +427,7 @@ if __name__ == "__main__":
     gc.disable()
     with tempfile.TemporaryDirectory() as scratch:
         use_scratch_settings(Path(scratch))
-        faults = Reporting(int(sys.argv[2]) if len(sys.argv) > 2 else 1, Path(scratch)).run(int(sys.argv[1]))
-    print(f"Finished with {len(faults)} faults")
+        user = Reporting(int(sys.argv[2]) if len(sys.argv) > 2 else 1, Path(scratch))
+        faults = user.run(int(sys.argv[1]))
+    print(f"Finished with {len(faults)} faults, having checked for lost work: {dict(user.record.checked)}")
     sys.exit(bool(faults))

@@ -188,8 +188,7 @@ def test_text_that_cannot_be_used_stops_the_command_and_says_why(lab, talk, key,
     if entered:
         press_in(lab, field, "Return")
     press_in(lab, field, key)
-    assert "“a of f” shows “7x”" in question(lab)
-    assert "must be a number" in question(lab)
+    assert "“a of f” cannot be used: a must be a number" in question(lab)
     answer(lab, "Correct it")
     assert lab.document.lecture is before
     assert (field.text(), lab.panel.message.isVisible(), lab.window.isVisible()) == ("7x", True, True)

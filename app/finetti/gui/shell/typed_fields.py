@@ -39,8 +39,8 @@ class TypedFields:
         ask(
             self._window,
             "An entry cannot be used",
-            f"The field {quoted(field.accessibleName())} shows {quoted(field.text())}, which cannot be used: "
-            f"{panel.message.text()}\n\nThe value in force is still {quoted(field.in_force)}.",
+            f"What you typed in {quoted(field.accessibleName())} cannot be used: {panel.message.text()}\n\n"
+            f"The picture still uses {field.in_force}.",
             declining("&Correct it", correct),
             destroying("&Go on without it", give_up),
         )
