@@ -1,5 +1,6 @@
 import math
 import tracemalloc
+from functools import partial
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ from scipy import stats
 from scipy.special import expit, logit
 
 from finetti.engine.cache import clear_cache
+from finetti.engine.task import finish
 from finetti.engine.workers import Cancelled, Workers
 from finetti.maths.log_odds.law import LogOddsLaw
 from finetti.studies.learning.ensemble.bars import bars_at
@@ -217,7 +219,7 @@ def test_partial_results_grow_and_a_cancelled_run_is_not_kept():
 def test_memory_is_flat_in_the_number_of_paths():
     def peak(paths):
         tracemalloc.start()
-        compute("paths", cores=1, paths=paths, horizon=10)
+        finish(partial(STUDY.run, STUDY.settings({"paths": paths, "horizon": 10})), cores=1)
         most = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return most
