@@ -14,6 +14,7 @@ from finetti.files.data import attach
 from finetti.files.report import report_json
 from finetti.files.tables import write_csv
 from finetti.maths.data import goodness_of_fit
+from finetti.studies.catalogue import CATALOGUE
 from finetti.studies.data import order_check
 from finetti.studies.data.dataset import DATA, example
 from finetti.studies.data.evidence import STUDY
@@ -203,15 +204,20 @@ def test_exported_text_stays_text():
     assert lines[1].startswith("1,2,'=1+1,'@yes,1")
 
 
-@pytest.mark.parametrize("case", ORDER_CASES)
-def test_the_combined_verdict_raises_false_alarms_at_its_stated_rate(case):
-    assert false_alarms.order_rate(*ORDER_CASES[case], 1000) == pytest.approx(LEVEL, abs=margin(1000))
+def test_the_combined_verdict_raises_false_alarms_at_its_stated_rate():
+    """Over all kinds of column. The benchmark holds each kind to it."""
+    rates = [false_alarms.order_rate(*case, 150, shuffles=79) for case in ORDER_CASES.values()]
+    assert np.mean(rates) == pytest.approx(LEVEL, abs=margin(150 * len(rates)))
 
 
-@pytest.mark.parametrize("case", FIT_CASES)
-def test_the_fit_check_raises_false_alarms_at_its_stated_rate(case, monkeypatch):
-    monkeypatch.setattr(goodness_of_fit, "SIMULATIONS", 199)
-    assert false_alarms.fit_rate(*FIT_CASES[case], 1000) == pytest.approx(LEVEL, abs=margin(1000))
+def test_the_fit_check_raises_false_alarms_at_its_stated_rate(monkeypatch):
+    monkeypatch.setattr(goodness_of_fit, "SIMULATIONS", 79)
+    rates = [false_alarms.fit_rate(*case, 200) for case in FIT_CASES.values()]
+    assert np.mean(rates) == pytest.approx(LEVEL, abs=margin(200 * len(rates)))
+
+
+def test_a_chosen_example_stays_in_order_whatever_f_is():
+    assert CATALOGUE["data-order"].study.settings({"data": "nile"}, validate=())[DATA].example == "nile"
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from finetti.maths.arrays import Floats
 from finetti.maths.data.order_statistics import Ranked, is_two_valued
 from finetti.studies.common import SEED, F, G
 from finetti.studies.data.column import ColumnResult
-from finetti.studies.data.dataset import DATA, PRESETS
+from finetti.studies.data.dataset import DATA, PRESETS, DataParameter, Dataset
 from finetti.studies.data.order_check import (
     CHECK_PARAMETERS,
     FALSE_ALARMS,
@@ -219,9 +219,20 @@ def _check(settings: Settings) -> None:
         raise BadInput(f"The order of these data cannot be tested. {obstacle}", DATA.name)
 
 
+class _AnyData(DataParameter):
+    """Order weighs no law, so an example that was chosen never gives way to the family of f."""
+
+    def fitted(self, value: Dataset, earlier: Settings, *, validate: bool) -> Dataset:
+        return value
+
+
 STUDY = Study(
     # f and g only choose the example that opens, so that it is the one that Evidence shows.
-    parameters=(*(replace(law, place="figure", redraw_only=True) for law in (F, G)), DATA, *CHECK_PARAMETERS),
+    parameters=(
+        *(replace(law, place="figure", redraw_only=True) for law in (F, G)),
+        _AnyData(**vars(DATA)),
+        *CHECK_PARAMETERS,
+    ),
     run=run,
     check=_check,
     examples=PRESETS,
