@@ -23,7 +23,6 @@ MARKS = {
     "line": lambda layer: layer.line([0.5, 0.9], [0.2, 0.2], INK, width=6),
     "segments": lambda layer: layer.segments([0.7, np.nan], 0, 0.7, 0.4, INK, width=6),
     "dot": lambda layer: layer.dots(0.7, 0.2, INK),
-    "many dots": lambda layer: layer.dots(np.linspace(0.5, 0.9, 1000), 0.2, INK),
     "box": lambda layer: layer.boxes(0.6, -np.inf, 0.8, 0.3, INK),
     "band": lambda layer: layer.band([0.6, 0.8], 0.1, 0.3, INK, alpha=1),
     "image": lambda layer: layer.image([[0, 1], [0, 0]], (0, 1), (0, 1), INK, smooth=False),

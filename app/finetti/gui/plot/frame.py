@@ -54,5 +54,8 @@ class Frame:
 
 def _pixels(values: ArrayLike, origin: float, per_pixel: float, start: float) -> Floats:
     reach = _FAR * abs(per_pixel)
+    if isinstance(values, float | int):
+        # NumPy takes many times as long over one number. A NaN stays one, as it comes first.
+        return np.asarray(start + min(max(values - origin, -reach), reach) / per_pixel)
     offsets = np.minimum(np.maximum(np.asarray(values, dtype=float) - origin, -reach), reach)
     return np.asarray(start + offsets / per_pixel)

@@ -10,14 +10,15 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPicture
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem
 
 from finetti.gui.plot import strokes
 from finetti.maths.arrays import Floats
 
 _EVERYWHERE = QRectF(-1e5, -1e5, 2e5, 2e5)
+_POINTS_PER_STROKE = 12
 
 
 class Unmeasured:
@@ -31,9 +32,18 @@ class Unmeasured:
 
 
 class Curve(Unmeasured, pg.PlotCurveItem):  # type: ignore[misc]
-    def fill(self, px: Floats, py: Floats, pen: QPen, connect: str, in_pieces: bool) -> None:
-        self.setSegmentedLineMode("on" if in_pieces else "off")
+    def fill(self, px: Floats, py: Floats, pen: QPen, connect: str, as_segments: bool) -> None:
+        self.setSegmentedLineMode("on" if as_segments else "off")
         self.setData(px, py, pen=pen, connect=connect, antialias=True)
+
+
+class JaggedCurve(Curve):
+    def paint(self, painter: QPainter, *_: object) -> None:
+        """Stroking it at once takes quadratic time, and as separate segments it looks heavy."""
+        painter.setPen(self.opts["pen"])
+        for run in self.getPath().toSubpathPolygons():
+            for first in range(0, run.size() - 1, _POINTS_PER_STROKE):
+                painter.drawPolyline(run.mid(first, _POINTS_PER_STROKE + 1))
 
 
 class Area(Unmeasured, pg.PlotCurveItem):  # type: ignore[misc]
@@ -42,16 +52,19 @@ class Area(Unmeasured, pg.PlotCurveItem):  # type: ignore[misc]
 
 
 class Dots(Unmeasured, pg.ScatterPlotItem):  # type: ignore[misc]
-    def fill(self, px: Floats, py: Floats, size: float, colour: QColor, rim: QColor | None) -> None:
-        # A symbol is drawn one unit across, and then enlarged with its pen.
-        pen = QPen(Qt.PenStyle.NoPen) if rim is None else strokes.pen(rim, min(1.5 / size, 1 / 6))
-        self.setData(px, py, size=size, brush=colour, pen=pen, pxMode=False, antialias=True)
+    def fill(self, px: Floats, py: Floats, size: float, colour: QColor, pen: QPen) -> None:
+        self.setData(px, py, size=size, brush=colour, pen=pen, pxMode=False)
 
-    def paint(self, painter: QPainter, *rest: object) -> None:
-        # The dots are replayed from a recording, which Qt would stretch from the screen's resolution to the page's.
-        screen, device = QPicture(), painter.device()
-        painter.scale(screen.logicalDpiX() / device.logicalDpiX(), screen.logicalDpiY() / device.logicalDpiY())
-        super().paint(painter, *rest)
+    def updateSpots(self, *_: object) -> None:
+        """There are no stamps to prepare."""
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        """pyqtgraph's stamps snap to whole pixels, and its paths take six times as long as Qt's ellipses."""
+        painter.setPen(self.opts["pen"])
+        painter.setBrush(self.opts["brush"])
+        radius = self.opts["size"] / 2
+        for x, y in np.column_stack(self.getData()).tolist():
+            painter.drawEllipse(QPointF(x, y), radius, radius)
 
 
 class Bars(Unmeasured, pg.BarGraphItem):  # type: ignore[misc]
@@ -127,10 +140,9 @@ class Pool(QGraphicsRectItem):
             item.fill(*contents)
 
     def line(self, px: Floats, py: Floats, pen: QPen) -> None:
-        # Stroking a wide, jagged line at once takes quadratic time. An opaque one hides its joins, so it is cut up.
-        plain = pen.color().alpha() == 255 and pen.style() == Qt.PenStyle.SolidLine
-        in_pieces = plain and self.density is not None and strokes.is_jagged(py)
-        self.add(Curve, *strokes.without_crowding(px, py), pen, "finite", in_pieces)
+        hides_joins = pen.color().alpha() == 255 and pen.style() == Qt.PenStyle.SolidLine
+        kind = JaggedCurve if hides_joins and self.density and strokes.is_jagged(py) else Curve
+        self.add(kind, *strokes.without_crowding(px, py), pen, "finite", False)
 
     def segments(self, x0: Floats, y0: Floats, x1: Floats, y1: Floats, pen: QPen) -> None:
         x0, y0, x1, y1 = strokes.known(x0, y0, x1, y1)

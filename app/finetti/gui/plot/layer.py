@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
 from finetti.gui.plot import strokes
@@ -16,8 +16,6 @@ from finetti.gui.theme import tint
 from finetti.maths.arrays import Floats
 
 Mark = Callable[[Pool, Frame], None]
-# More dots than this go faster as the round ends of one curve's segments.
-_MANY_DOTS = 300
 # Hairlines of up to this many points go faster as separate segments.
 _SHORT_ROW = 120
 _AROUND = [side for side in SIDES if side != "centre"]
@@ -204,11 +202,9 @@ class Layer:
         def mark(pool: Pool, frame: Frame) -> None:
             px, py = series.pixels(frame)
             shown = frame.shows(px, py)
-            px, py = px[shown], py[shown]
-            if len(px) > _MANY_DOTS and not outline:
-                pool.segments(px - 0.01, py, px + 0.01, py, strokes.pen(tint(colour, alpha), size))
-            elif len(px) and size > 0:
-                pool.add(Dots, px, py, size, tint(colour, alpha), tint(outline) if outline else None)
+            pen = strokes.pen(tint(outline), min(1.5, size / 6)) if outline else QPen(Qt.PenStyle.NoPen)
+            if shown.any():
+                pool.add(Dots, px[shown], py[shown], size, tint(colour, alpha), pen)
 
         self.marks.append(mark)
         self.series.append(series)
