@@ -148,6 +148,7 @@ def test_eight_series_differ_and_their_names_can_be_read(theme):
 CLOSING = """
 import gc
 from PySide6.QtCore import QEvent
+from PySide6.QtGui import QPainter
 from finetti.engine.task import finish
 from finetti.gui.platform.application import application
 from finetti.gui.plot.figure_widget import FigureWidget
@@ -160,6 +161,9 @@ for widget in widgets:
     widget.show()
     widget.display("ratio", result, {})
     widget.grab()
+image = widget.grab().toImage()
+with QPainter(image) as painter:
+    widget.drawing.figure.paint(painter)
 widgets[0].close()
 widgets[1].deleteLater()
 del widgets[2]
@@ -171,7 +175,7 @@ print(widgets[0].grab().toImage() == widget.grab().toImage())
 """
 
 
-def test_a_figure_that_has_drawn_can_be_closed_deleted_dropped_or_left_open():
+def test_a_figure_that_has_drawn_can_be_exported_closed_deleted_dropped_or_left_open():
     ended = subprocess.run([sys.executable, "-c", CLOSING], capture_output=True, text=True, timeout=120, check=False)
     assert (ended.returncode, ended.stdout) == (0, "True\n"), ended.stderr
     assert "Traceback" not in ended.stderr

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 
 import pyqtgraph as pg
-from PySide6.QtCore import QCoreApplication, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QImage, QPainter
 
 from finetti.gui.plot.margins import Margins
@@ -118,6 +118,12 @@ class FigureItem(pg.GraphicsObject):  # type: ignore[misc]
 
 
 @cache
+def _hidden_view() -> pg.GraphicsView:
+    """A PlotItem holds widgets, so its scene must end with the widgets. One that the application owned would not."""
+    return pg.GraphicsView(background=None)
+
+
+@cache
 def windowless_item() -> FigureItem:
     """One serves all exports in turn, since a PlotItem takes longer to make than to draw."""
-    return FigureItem(pg.GraphicsScene(parent=QCoreApplication.instance()))
+    return FigureItem(_hidden_view().scene())

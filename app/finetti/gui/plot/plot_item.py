@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF
+from PySide6.QtCore import QLineF, QMarginsF, QRectF
 from PySide6.QtGui import QPainter
 
 from finetti.document.scene import CLOSEST_ZOOM
@@ -45,10 +45,6 @@ class AxisItem(Unmeasured, pg.AxisItem):  # type: ignore[misc]
         """Ticks are at fractions of the whole axis, as the view box's range is. No number runs past `last_x`."""
         self._ticks = [(min(max(place, self.range[0]), self.range[1]), text) for place, text in ticks]
         self._label, self._theme, self._last_x = label, theme, last_x - self.x()
-
-    def mapToDevice(self, point: QPointF) -> QPointF:
-        """pyqtgraph asks a window for this, and an export has none."""
-        return point
 
     def paint(self, painter: QPainter, *_: object) -> None:
         if (wanted := (self._ticks, tuple(self.range), self.size())) != self._placed_for:
