@@ -9,7 +9,6 @@ from finetti.core.settings import Settings
 from finetti.gui.controls.choice import DropDown
 from finetti.gui.controls.control import Control
 from finetti.gui.controls.number import NumberRow
-from finetti.maths.law import Law
 from finetti.studies.common import F, G
 from finetti.studies.law_parameter import FORMS, Form, LawParameter, spell
 
@@ -19,7 +18,7 @@ class LawControl(Control):
         super().__init__()
         self._parameter = parameter
         self._form: Form | None = None
-        self._law: Law
+        self._settings: Settings
         self.rows: list[NumberRow] = []
         self.forms = DropDown(f"Family of {parameter.label}", {name: form.title for name, form in FORMS.items()})
         self.forms.setObjectName("quiet")
@@ -32,15 +31,22 @@ class LawControl(Control):
         self.forms.activated.connect(self._picked_form)
 
     def display(self, settings: Settings) -> None:
-        self._law = settings[self._parameter]
-        self._show(self._form if self._form and self._form.family == self._law.family else FORMS[self._law.family])
+        self._settings = settings
+        self._show(self._form if self._form and self._form.family == self._family else FORMS[self._family])
+
+    @property
+    def _family(self) -> str:
+        return self._settings[self._parameter].family
+
+    def _numbers(self, form: Form) -> tuple[float, ...]:
+        return form.numbers(self._settings[self._parameter])
 
     def _show(self, form: Form) -> None:
         if form is not self._form:
             self._form = form
             self._build_rows(form)
         self.forms.setCurrentText(form.title)
-        numbers = form.numbers(self._law)
+        numbers = self._numbers(form)
         for index, row in enumerate(self.rows):
             row.display(numbers[index], form.slider(numbers, index))
 
@@ -55,20 +61,18 @@ class LawControl(Control):
 
     def _picked_form(self) -> None:
         form = FORMS[self.forms.currentData()]
-        if form.family == self._law.family:
+        if form.family == self._family:
             self._show(form)
             # No setting changes, but the panel lines the new rows up.
             self.edited.emit({}, None)
             return
-        before = self._law
-        paired = self._parameter.name in (F.name, G.name)
-        self.edited.emit(
-            dict(zip((F.name, G.name) if paired else (self._parameter.name,), form.pair, strict=False)), None
-        )
-        self._show(form if self._law != before else FORMS[before.family])
+        names = (F.name, G.name) if self._parameter.name in (F.name, G.name) else (self._parameter.name,)
+        self.edited.emit(dict(zip(names, form.pair, strict=False)), None)
+        # The edit may have been refused.
+        self._show(form if form.family == self._family else FORMS[self._family])
 
     def _entered(self, form: Form, index: int, text: str, drag: object) -> None:
-        numbers = list(form.numbers(self._law))
+        numbers = list(self._numbers(form))
         try:
             numbers[index] = form.fields[index].parse(text)
         except BadInput as error:
