@@ -227,6 +227,17 @@ def test_there_are_several_ways_back_to_the_scene(lab, talk, way_back):
     assert (lab.document.scene, lab.pane.live.view) == (SCENES[0], "ratio")
 
 
+@pytest.mark.parametrize("step", [None, 7])
+def test_a_look_around_leaves_the_scenes_step_and_zoom(lab, step):
+    scene = Scene("paths", {"prior": 0.3}, step, {"paths": (0, 0.5, 0, 1)}, notes="Mine")
+    lab.document.load(Lecture((scene,)))
+    lab.settle()
+    for key in ("Ctrl+2", "End", "+", "N", "PgDown"):
+        lab.press(key)
+    assert replace(lab.document.scene, scratch=None) == scene
+    assert lab.pane.clock.playing if step is None else lab.pane.clock.step == step
+
+
 def test_no_step_of_a_lesson_is_changed_by_another_view():
     for path in LESSONS.values():
         lesson = read_lecture(path)

@@ -75,7 +75,7 @@ class Scene:
     def _settings(self) -> Settings:
         return Settings(CATALOGUE[self.view].study.parameters, self.chosen, validate=())
 
-    @property
+    @cached_property
     def all_choices(self) -> ScopedChoices:
         return merged(self.other_views, scoped(self.view, self.chosen))
 
@@ -196,8 +196,12 @@ class Lecture:
 
     def with_answers_of(self, other: "Lecture") -> "Lecture":
         answers = {scene.identity: scene.answers for scene in other.scenes}
-        scenes = (replace(scene, answers=answers.get(scene.identity, scene.answers)) for scene in self.scenes)
-        return replace(self, scenes=tuple(scenes))
+
+        def answered(scene: Scene) -> Scene:
+            typed = answers.get(scene.identity, scene.answers)
+            return scene if typed == scene.answers else replace(scene, answers=typed)
+
+        return replace(self, scenes=tuple(map(answered, self.scenes)))
 
     def without_scene(self) -> "Lecture":
         scenes = self.scenes[: self.current] + self.scenes[self.current + 1 :]

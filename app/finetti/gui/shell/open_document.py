@@ -27,7 +27,6 @@ class OpenDocument(QObject):
         self.lecture = self._saved = Lecture()
         self.path: Path | None = None
         self.name = ""
-        # Counts the lectures loaded.
         self.edition = 0
         self._past: list[Lecture] = []
         self._future: list[Lecture] = []
@@ -193,4 +192,7 @@ def _place(lecture: Lecture) -> object:
 
 
 def _work_in(lecture: Lecture) -> list[object]:
-    return [(scene.all_choices, scene.scratch, scene.title, scene.notes, scene.answers) for scene in lecture.scenes]
+    return [
+        (scene.all_choices, scene.scratch, scene.title, scene.notes, scene.answers, scene.posed)
+        for scene in lecture.scenes
+    ]
