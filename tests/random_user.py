@@ -164,13 +164,13 @@ class RandomUser:
             return
         lab.panel.give_up_typing()
         (name, row), text = self.rng.choice(rows), self.rng.choice(["2", "3", "7", "0.3", "0.25"])
-        index, view, edition = document.lecture.current, document.scene.view, document.edition
+        index, view, load_count = document.lecture.current, document.scene.view, document.load_count
         self.type_in(row.field, text, enter=self.rng.random() < 0.3)
         key = self.rng.choice(["Ctrl+S", "Ctrl+S", "Ctrl+M", "PgDown", "PgUp", "Ctrl+Tab", "Ctrl+2"])
         count = len(document.lecture.scenes)
         self.press_key(key, row.field)
         self.finish_dialogs()
-        if {"Correct it", "Go on without it"} & set(self.answers_given) or edition != document.edition:
+        if {"Correct it", "Go on without it"} & set(self.answers_given) or load_count != document.load_count:
             return
         lecture = read_lecture(document.path) if key == "Ctrl+S" and self.has_saved() else document.lecture
         kept = lecture.at(index + len(document.lecture.scenes) - count).in_view(view).on_show.settings().to_json()

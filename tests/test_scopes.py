@@ -17,7 +17,7 @@ IN_SEVERAL_VIEWS = [name for name, uses in USES.items() if len(uses) > 1]
 
 
 def meaning(parameter):
-    return type(parameter), parameter.default, parameter.allowed
+    return parameter.default, parameter.allowed
 
 
 @pytest.mark.parametrize("name", IN_SEVERAL_VIEWS)

@@ -31,7 +31,7 @@ class WorkRecord:
         self.start_over(None)
 
     def start_over(self, document):
-        self.edition = document and (id(document), document.edition)
+        self.load_count = document and (id(document), document.load_count)
         # These three are by the scene's identity.
         self.words, self.answers = defaultdict(dict), defaultdict(dict)
         self.views = {}
@@ -58,7 +58,7 @@ class WorkRecord:
                     titles.clear()
 
     def check_window(self, document, files):
-        if self.edition != (id(document), document.edition):
+        if self.load_count != (id(document), document.load_count):
             self.check_saved(files)
             self.start_over(document)
         scenes = {scene.identity: scene for scene in document.lecture.scenes}

@@ -147,6 +147,15 @@ def test_a_number_typed_without_enter_goes_into_its_own_scene(lab, talk, key):
     assert (read_lecture(talk).scene.settings()[F] == Beta(7, 1)) == (key == "Ctrl+S")
 
 
+@pytest.mark.parametrize("text", ["1", "7"])
+def test_a_field_that_is_replaced_types_nothing_into_the_next_picture(lab, talk, text):
+    type_without_enter(lab, text)
+    arriving = Lecture((Scene("drift", {"f": "beta(2,2)"}),))
+    lab.document.load(arriving)
+    lab.settle()
+    assert lab.document.lecture == arriving
+
+
 @pytest.mark.parametrize(
     ("view", "name", "text", "setting"),
     [("paths", "Simulation Seed", "12", "seed"), ("finite", None, "0.1,0.8,0.1", "counts")],

@@ -135,7 +135,7 @@ class FileCommands(QObject):
             )
 
     def _write(self, file: KnownFile, then: Then | None, *, replacing_any: bool = False) -> None:
-        lecture, edition = self._document.lecture, self._document.edition
+        lecture, load_count = self._document.lecture, self._document.load_count
 
         def write() -> None:
             if replacing_any:
@@ -146,7 +146,7 @@ class FileCommands(QObject):
             self._remember(file.path)
             self.saved.emit(f"Saved {file.path.name}")
             # Another lecture may have been opened, or this one edited, while the file was being written.
-            if edition == self._document.edition:
+            if load_count == self._document.load_count:
                 self._file = file
                 self._document.mark_saved(lecture, file.path)
             if then:
@@ -155,7 +155,7 @@ class FileCommands(QObject):
         def failed(error: Exception) -> None:
             if not isinstance(error, FileChanged):
                 raise error
-            if edition == self._document.edition:
+            if load_count == self._document.load_count:
                 self._ask_about_newer(error, then)
 
         self.about_to_save.emit()

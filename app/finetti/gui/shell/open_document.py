@@ -27,7 +27,7 @@ class OpenDocument(QObject):
         self.lecture = self._saved = Lecture()
         self.path: Path | None = None
         self.name = ""
-        self.edition = 0
+        self.load_count = 0
         self._past: list[Lecture] = []
         self._future: list[Lecture] = []
         self._gesture: object = None
@@ -66,7 +66,7 @@ class OpenDocument(QObject):
         self.path, self.name = path, name
         self._saved = lecture if saved else Lecture(())
         self._past, self._future, self._gesture = [], [], None
-        self.edition += 1
+        self.load_count += 1
         self._show(lecture, arrival=True)
         self.loaded.emit()
 

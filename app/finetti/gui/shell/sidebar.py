@@ -48,11 +48,12 @@ class Sidebar(QFrame):
             section = CATALOGUE[scene.view].section
             self._view = self._last_view[section] = scene.view
             self.sections.button(list(SECTIONS).index(section)).setChecked(True)
-            # The old panel may be in the middle of sending the edit that led here.
-            old: QWidget | None = self._scroll.takeWidget()
+            old: QWidget | None = self._scroll.widget()
             if old:
+                # A field that loses the focus would enter its text into the new picture.
                 old.blockSignals(True)
-                old.setParent(self)
+                # The panel may be in the middle of sending the edit that led here, so it is deleted later.
+                self._scroll.takeWidget().setParent(self)
                 old.deleteLater()
             self.panel = Panel(scene.view)
             self.panel.edited.connect(self.edited)
