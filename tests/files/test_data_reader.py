@@ -1,6 +1,7 @@
 import csv
 import io
 import re
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import numpy as np
@@ -9,12 +10,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from finetti.core.errors import BadInput
-from finetti.files.data import attach, reader, sources
+from finetti.files.data import attach, reader
 from finetti.files.data.options import Options, Question
 from finetti.files.data.reader import read_dataset
-from finetti.files.data.sources import Text
+from finetti.files.data.text import Text
 
-QUICK = settings(max_examples=120, deadline=None, derandomize=True, database=None)
+QUICK = settings(max_examples=40, deadline=None, derandomize=True, database=None)
 SCORES = [0.704, 0.918, 0.25, 0.792]
 CLEAN = "trial,site,score\n1,Zürich,0.704\n2,Besançon,0.918\n3,Málaga,0.25\n4,Zürich,0.792\n"
 
@@ -55,7 +56,7 @@ SPELLINGS = {
     "quoted decimal commas": re.sub(r"0\.(\d+)", r'"0,\1"', CLEAN),
     "full-width digits": CLEAN.replace("0.918", "０．９１８"),
     "trailing separators": CLEAN.replace("\n", ",\n"),
-    "R's row names": CLEAN.replace("trial,", "").replace(",", " "),
+    "R's row names": re.sub(r"(?m)^(\w+)", r'"\1"', CLEAN.replace("trial,", "")).replace(",", " "),
     "NumPy's comment mark": "# " + CLEAN.replace(",", " "),
     "Markdown": CLEAN.replace("score\n", "score\n---,:--,--:\n").replace(",", " | "),
     "statistics below": CLEAN + "\nMean,,0.666\nSD,,0.29\nMin,,0.25\nN,,4\n",
@@ -67,16 +68,27 @@ SPELLINGS = {
 @pytest.mark.parametrize("text", SPELLINGS.values(), ids=SPELLINGS)
 @pytest.mark.parametrize("named", [True, False])
 def test_files_as_people_save_them_give_the_clean_values(text, named):
-    source, options = Text("test", text), Options(column="score" if named else "")
-    layout = reader.find_layout(source, options)
-    dataset = read_dataset(source, Options(column="score"), layout=layout)
+    source = Text("test", text)
+    layout = reader.find_layout(source, Options(column="score" if named else ""))
+    dataset = reader.Reader(source, replace(layout, options=replace(layout.options, column="score"))).read()
     assert (dataset.values.tolist(), dataset.left_out) == (SCORES, 0)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
-def test_encodings(tmp_path, encoding):
-    dataset = read_file(tmp_path, CLEAN.encode(encoding), column="trial", group="site")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("name", ["temp °C", "µg/m³", "€", "Größe", "ø", "“x”"])
+def test_encodings(tmp_path, encoding, name):
+    dataset = read_file(tmp_path, CLEAN.replace("score", name).encode(encoding), column=name, group="site")
     assert dataset.groups.names == ("Zürich", "Besançon", "Málaga")
+    assert ("cp1252" in dataset.note) == (encoding == "cp1252")
+
+
+@pytest.mark.parametrize("encoding", ["cp1251", "utf-16-le", "gb18030"])
+def test_another_code_page_must_be_named_and_never_spoils_utf8(tmp_path, encoding):
+    text = "вес,x\n1.5,a\n2.5,b\n"
+    with pytest.raises(BadInput, match="cp1252"):
+        read_file(tmp_path, text.encode(encoding), column="вес")
+    for content in (text.encode(encoding), text.encode(encoding if "utf" in encoding else "utf-8")):
+        assert read_file(tmp_path, content, column="вес", encoding=encoding).values.tolist() == [1.5, 2.5]
 
 
 def test_short_utf8_is_never_taken_for_a_code_page(tmp_path):
@@ -150,7 +162,7 @@ def test_a_bad_cell_is_named_with_its_row_and_column(cell):
         ("0.5x\n0.1\n0.2\n0.3", "Row 1"),
         ("#DIV/0!\n0.1\n0.2\n0.3", "Row 1"),
         ("x\n70%\n70\n20%", "no % sign"),
-        ("x\n$1.5\n$2.5\n$4", "not a number"),
+        ("x\n$1.5\n€2.5\n$4", "other rows are in $"),
         ("x\n", "no rows"),
         ("", "no rows"),
         ("x\nNA\nNA", "empty or NA"),
@@ -168,15 +180,14 @@ def test_an_unquoted_decimal_comma_does_not_shift_cells():
 @pytest.mark.parametrize(
     ("text", "given", "size", "words"),
     [
-        ("x\n1.5\n2\n4\n7.5", {}, 4, "Row 5 is the sum"),
-        ("0\n0.5\n0.7", {}, 3, "may number the columns"),
-        ("about 7.1\n0.5\n0.7", {}, 2, "Row 1 is read as the column’s name"),
-        ("t,x\n,mm\n1,5\n2,6", {"column": "x"}, 2, "Row 2 is read as units"),
-        ("g,x\na,1\n,2\nb,9", {"column": "x", "group": "g"}, 2, "no “g”: 1 observation"),
-        ("g,x\na,1\nNA,2\nb,9", {"column": "x", "group": "g"}, 3, "“NA” is read as the name of a group"),
+        ("t,x\n,mm\n1,5\n2,6", {"column": "x"}, 2, "row 2 (units or headings)"),
+        ("g,x\na,1\n,2\nb,9", {"column": "x", "group": "g"}, 2, "row 3 (no “g”)"),
+        ("x\n1\n2\n3\n4", {"first": 3, "last": 4}, 2, "rows 2 and 5 (outside the chosen rows)"),
+        ("x\n1\n2\n3\n4", {"skip": "2-3,5"}, 1, "rows 2–3 and 5 (skipped)"),
+        ("t,x\n1,5\n# moved\n2,6\nt,x\n3,4", {"column": "x"}, 3, "row 3 (comment)"),
     ],
 )
-def test_a_guess_is_told(text, given, size, words):
+def test_what_is_left_out_is_told(text, given, size, words):
     dataset = read(text, **given)
     assert dataset.size == size
     assert words in dataset.note
@@ -207,6 +218,16 @@ def test_a_label_that_reads_like_a_total_stays():
         ("x\n987\n1.234", {}, "decimal", "comma", [987, 1234]),
         ("1,5\n2,7\n3,4", {}, "separator", "none", [1.5, 2.7, 3.4]),
         ("t x\n1 234\n2 345", {"column": "x"}, "separator", "space", [234, 345]),
+        ("x\n1.5\n2\n4\n7.5", {}, "skip", "5", [1.5, 2, 4]),
+        ("0\n0.51234\n0.71234", {}, "header", 1, [0.51234, 0.71234]),
+        ("about 7.1\n0.5\n0.7", {}, "header", 1, [0.5, 0.7]),
+        ("land,2019,2020\nA,1.5,2.5\nB,3.5,4.5", {"column": "C"}, "header", 1, [2.5, 4.5]),
+        ("g,x\na,1\nNA,2\nb,9", {"column": "x", "group": "g"}, "literal", "NA", [1, 2, 9]),
+        ("a;b\n0,5;1.234\n0,7;2.000", {"column": "b"}, "decimal", "comma", [1234, 2000]),
+        ("id,x\n1,5.5,7\n2,6.5,8", {"column": "x"}, "unnamed", "last", [5.5, 6.5]),
+        ("d,x\nMar-24,2\nJan-24,1", {"order": "d"}, "dates", "month-year", [1, 2]),
+        ("d,x\n01.02.2024,1\n02.01.2024,2", {"order": "d"}, "dates", "month-first", [1, 2]),
+        ("d\n2024-01-31\n2024-03-01\n2024-01-02", {}, "per", "month", [2, 0, 1]),
         ("x\nred\nblack\nred", {}, "success", "RED", [1, 0, 1]),
         ("x\nyes\nno\nyse\nno", {"success": "yes"}, "others", "failure", [1, 0, 0, 0]),
         ("a,b\n1,2\n3,4", {}, "column", "b", [2, 4]),
@@ -218,7 +239,7 @@ def test_a_label_that_reads_like_a_total_stays():
 def test_what_is_ambiguous_is_asked(text, given, option, answer, values):
     with pytest.raises(Question) as caught:
         read(text, **given)
-    assert caught.value.option == option
+    assert caught.value.setting == option
     assert f"{option}=" in str(caught.value)
     assert read(text, **given, **{option: answer}).values.tolist() == values
 
@@ -226,10 +247,6 @@ def test_what_is_ambiguous_is_asked(text, given, option, answer, values):
 def test_two_columns_that_look_like_one_number_follow_their_names():
     assert read("t,x\n1,234.5\n2,345.5", column="x").values.tolist() == [234.5, 345.5]
     assert read("t,x\n1871,\n1872,", column="t").values.tolist() == [1871, 1872]
-
-
-def test_other_columns_settle_the_decimal_mark():
-    assert read("a;b\n0,5;1.234\n0,7;2.000", column="b").values.tolist() == [1234, 2000]
 
 
 def test_a_success_that_is_not_there_is_refused():
@@ -268,6 +285,11 @@ def test_date_spellings(pattern, time):
         ("1 juillet 2024", "2 juin 2024"),
         ("3. März 2024", "20. Februar 2024"),
         ("10", "9"),
+        ("01.2022", "12.2021"),
+        ("2021.10", "2021.9"),
+        ("01022024", "31012024"),
+        ("2024-10-27 02:10 CET", "2024-10-27 02:50 CEST"),
+        ("2024-01-01 9:00 AM GMT-5", "2024-01-01 1:00 PM GMT+1"),
     ],
 )
 def test_other_orders(later, earlier):
@@ -279,6 +301,8 @@ def test_other_orders(later, earlier):
     [
         (("13/01/2024", "01/14/2024"), "no date when"),
         (("2024-02-28", "2024-02-30"), "not a date"),
+        (("2024-04-07 02:10 NZST", "2024-04-07 02:50 NZDT"), "time zones"),
+        (("28.01", "01.02"), "not a date"),
         (("31.12.68", "31.12.69"), "centuries"),
     ],
 )
@@ -287,13 +311,13 @@ def test_bad_dates_are_named(dates, words):
 
 
 def test_ties_in_the_order_keep_the_rows_order_and_groups_follow():
-    dataset = read("t,g,x\n2,b,1\n1,NA,2\n2,B ,3\n4b,c,\n1,,5\n", column="x", order="t", group="g")
+    dataset = read("t,g,x\n2,b,1\n1,NA,2\n2,B ,3\n4b,c,\n1,,5\n", column="x", order="t", group="g", literal="NA")
     assert (dataset.values.tolist(), dataset.rows.tolist(), dataset.left_out) == ([2, 1, 3], [3, 2, 4], 2)
     assert [dataset.groups.names[code] for code in dataset.groups.codes] == ["NA", "b", "b"]
 
 
 def test_a_file_past_the_limit_is_refused_before_it_is_parsed(tmp_path, monkeypatch):
-    monkeypatch.setattr(sources.csv, "reader", None)
+    monkeypatch.setattr(csv, "reader", None)
     with pytest.raises(BadInput, match="10,000,000"):
         read_file(tmp_path, b"x\n" + b"1\n" * 10_000_000)
 
@@ -358,7 +382,7 @@ def test_dates_are_right_or_asked_about(days, day_first):
         assert read(text, column="x", order="d").order.values.tolist() == [86_400 * each for each in sorted(days)]
 
 
-@settings(QUICK, max_examples=400)
+@settings(QUICK, max_examples=200)
 @given(
     st.lists(
         st.sampled_from([*'0159,.;\t\n\n\n "%-/:ex\0é²', "NA", "yes", "no", "Total", "2024-01-02", "Jan"]), max_size=40

@@ -1,20 +1,24 @@
 """Data as the command and Python programs give them."""
 
 import os
+import re
 import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from finetti.core.errors import BadInput
-from finetti.core.parameters import Choice, Count
-from finetti.files.data.memory import Memory, cell_text, is_column
-from finetti.files.data.options import FIXED_ANSWERS, IMPORT_OPTIONS, Options
+from finetti.core.wording import either
+from finetti.files.data.grid import Source, cell_text
+from finetti.files.data.memory import Memory, is_column
+from finetti.files.data.options import IMPORT_OPTIONS, LISTS, ROLES, Options
 from finetti.files.data.reader import read_dataset
-from finetti.files.data.sources import Source, Text, open_source
-from finetti.studies.data.dataset import COMPANIONS, DATA, EXAMPLES, MAX_ROWS, TYPED, Dataset, Origin
+from finetti.files.data.sources import MAX_BYTES, check_bytes, open_source, source_of
+from finetti.files.data.text import Text
+from finetti.studies.data.dataset import DATA, EXAMPLES, TYPED, Dataset, Origin
 
-_HEADER = Count("header", "", default=0, low=0, high=MAX_ROWS, help=IMPORT_OPTIONS["header"])
+# One word, or a name with a folder or an extension, is no list of values.
+_NAME = re.compile(r"(?![HT]+$|[ht]+$)[^\W\d][\w-]*|[^\n]*\.[a-zA-Z]{2,7}|[~.]*[/\\].*")
 
 
 def attach(chosen: dict[str, object]) -> dict[str, object]:
@@ -29,24 +33,31 @@ def attach(chosen: dict[str, object]) -> dict[str, object]:
         if given:
             raise BadInput(f"{next(iter(given))} says how to read your own data, so set file too.", "file")
         return rest
-    beside = {role: given.pop(role) for role in ("order", "group", *COMPANIONS) if is_column(given.get(role))}
-    texts = {name: cell_text(value) for name, value in given.items()}
-    source: Source
-    path = None
+    beside = {role: given.pop(role) for role in ROLES[1:] if is_column(given.get(role))}
+    options = Options.parse({name: _option_text(name, value) for name, value in given.items()})
+    source, path = _source(file, data, beside)
+    origin = Origin(path=path, options=options.texts(), opened_here=True)
+    return rest | {DATA.name: replace(read_dataset(source, options), origin=origin)}
+
+
+def _option_text(name: str, value: Any) -> str:
+    if name in LISTS and is_column(value):
+        return LISTS[name].join(map(cell_text, value))
+    return cell_text(value)
+
+
+def _source(file: object, data: object, beside: dict[str, object]) -> tuple[Source, Path | None]:
+    if file is None and not isinstance(data, str | os.PathLike):
+        return Memory(data, beside), None
+    for role in beside:
+        raise BadInput(f"With a file or text, {role} must be the name of a column.", role)
     if file == "-":
-        source = Text("standard input", sys.stdin.read())
-    elif file is not None or isinstance(data, os.PathLike) or (isinstance(data, str) and os.path.isfile(data)):
-        path = Path(str(file or data)).resolve()
-        source = open_source(path)
-    elif isinstance(data, str):
-        source = Text(TYPED, data)
-    else:
-        source = Memory(data, beside)
-        texts = source.implied | texts
-    options: dict[str, Any] = dict(texts)
-    for name in options.keys() & FIXED_ANSWERS.keys():
-        options[name] = Choice(name, "", default="", options=FIXED_ANSWERS[name], help="").parse(options[name])
-    if "header" in options:
-        options["header"] = _HEADER.parse(options["header"])
-    dataset = read_dataset(source, Options(**options))
-    return rest | {DATA.name: replace(dataset, origin=Origin(path=path, options=texts, opened_here=True))}
+        name, content = "standard input", sys.stdin.buffer.read(MAX_BYTES + 1) if sys.stdin else b""
+        check_bytes(name, len(content))
+        return source_of(name, content), None
+    if file is None and isinstance(data, str) and not os.path.isfile(data):
+        if _NAME.fullmatch(data.strip()):
+            raise DATA.refusal(f"a file, typed values or a bundled example ({either(list(EXAMPLES))})", data)
+        return Text(TYPED, data), None
+    path = Path(os.path.realpath(os.path.expanduser(str(data if file is None else file))))
+    return open_source(path), path

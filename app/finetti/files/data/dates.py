@@ -12,9 +12,8 @@ from operator import add
 
 import numpy as np
 
-from finetti.core.errors import BadInput
 from finetti.files.data.cells import Cells, is_missing, plain_digits
-from finetti.files.data.options import FIXED_ANSWERS, Question
+from finetti.files.data.options import fixed_answers
 from finetti.maths.arrays import Flags, Floats
 from finetti.studies.data.dataset import SECONDS_A_DAY
 
@@ -37,9 +36,17 @@ _FILLER = re.compile(r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(?:st|nd|r
 # A timestamp's two sides of its first colon.
 _DAY_AND_HOUR = re.compile(r"(.*?)(?<!\d)(\d\d?)")
 _PAST_THE_HOUR = re.compile(
-    r"([0-5]\d)(?::(\d\d(?:[.,]\d+)?))?\s*(?:([ap])\.?m\.?)?\s*(?:z|utc|gmt)?(?:([+-])(\d\d):?(\d\d)?)?",
+    r"([0-5]\d)(?::(\d\d(?:[.,]\d+)?))?\s*(?:([ap])\.?m\.?)?\s*(z|utc|[a-z]{2,4}t|msk)?"
+    r"\s*(?:([+-])(\d\d?):?(\d\d)?)?(?:\s*(?:\(.*\)|\[.*\]|\w+/\w+|[a-z]{3,4}))?",
     re.IGNORECASE,
 )
+# Hours ahead of UTC. Only their differences count, so any other zone will do for a column that keeps to it.
+_ZONES = {"": 0, "Z": 0, "UTC": 0, "GMT": 0, "BST": 1, "WET": 0, "WEST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3}
+_ZONES |= {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
+_WAYS = ("day-first", "month-first", "year-first")
+# How a date spells its year: in full, in two digits, or in two digits that could be a day, as in Jan-24.
+_FULL, _SHORT, _DAY_OR_YEAR = range(3)
+_MONTH_AND_YEAR = r"(?:0?[1-9]|1[0-2])\.[12][089]\d\d|[12][089]\d\d\.(?:0?[1-9]|1[0-2])"
 _ISO_LINES = re.compile(r"(?:(?:\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?)?\n)+", re.ASCII)
 _MAX_CACHED = 100_000
 _LONGEST_DATE = 60
@@ -53,8 +60,19 @@ def is_date(cell: str) -> bool:
     return not all(map(math.isnan, days)) and not math.isnan(_past_the_hour(rest)[0])
 
 
-def read_dates(cells: Cells, dates: str) -> Floats:
-    """NaN where a cell is empty or NA. The whole column settles whether the day, month or year comes first."""
+def are_dates_in_disguise(cells: Cells) -> bool:
+    """Whether what could be numbers are months such as 01.2021 or 2021.10, or days such as 05.03 or 05032021."""
+    text = "\n".join(cells.blocks[:3])
+    months = all(re.fullmatch(_MONTH_AND_YEAR, cell) for cell in text.split())
+    # Tenths of a year sort as months do.
+    return bool(re.search(r"\.\d\d" if months else r"(?m)^ *0\d(?:\.\d\d|\d\d(?:19|20)\d\d) *$", text))
+
+
+def read_dates(cells: Cells, dates: str, *, local: bool = False) -> Floats:
+    """NaN where a cell is empty or NA. The whole column settles whether the day, month or year comes first.
+
+    Times are by the first one's clock, or with `local` each is by its own.
+    """
     # Timestamps seldom repeat, but their hours do, and so do their minutes and seconds.
     cached = lru_cache(_MAX_CACHED)
     day_and_hour, past_the_hour = cached(partial(_day_and_hour, read_day=cached(_day_readings))), cached(_past_the_hour)
@@ -65,30 +83,37 @@ def read_dates(cells: Cells, dates: str) -> Floats:
             with suppress(ValueError):
                 moments = np.array(texts, dtype="datetime64[us]")
                 seconds = (moments - np.datetime64(0, "us")) / np.timedelta64(1, "s")
-                return np.stack([seconds, seconds, seconds, np.zeros(len(texts))])
+                return np.stack([seconds, seconds, seconds, *np.zeros((2, len(texts)))])
         parts = list(chain.from_iterable(map(str.partition, texts, repeat(":"))))
         days = _read_each(day_and_hour, list(map(add, parts[::3], parts[1::3])))
-        readings, hour = days[:4], days[4]
-        seconds, half = _read_each(past_the_hour, parts[2::3])
-        hour = np.where(np.isnan(half), hour, np.where(hour > 12, np.nan, hour % 12 + half))
-        readings[:3] += 3600 * hour + seconds
-        for index in np.flatnonzero(np.isnan(readings[:3]).all(axis=0)).tolist():
+        seconds, half, ahead = _read_each(past_the_hour, parts[2::3])
+        hour = np.where(np.isnan(half), days[4], np.where(days[4] > 12, np.nan, days[4] % 12 + half))
+        readings = days[:3] + 3600 * hour + seconds
+        for index in np.flatnonzero(np.isnan(readings).all(axis=0)).tolist():
             if not is_missing(texts[index]):
-                raise BadInput(f"{cells.where(row + index, texts[index])}, which is not a date.", "order")
-        return readings
+                raise cells.question(row + index, "which is not a date")
+        return np.vstack([readings, days[3], ahead])
 
-    *readings, short_year = np.concatenate([read_block(*each) for each in cells], axis=1)
-    ways: dict[str, Floats] = dict(zip(FIXED_ANSWERS["dates"], readings, strict=True))
+    *readings, years, ahead = np.concatenate([read_block(*each) for each in cells], axis=1)
+    ways: dict[str, Floats] = dict(zip(_WAYS, readings, strict=True))
     filled: Flags = ~np.isnan(np.fmax.reduce(readings))
-    dates = dates or _evident_way(cells, ways, filled)
-    seconds = ways[dates]
+    way = dates if dates in ways else _evident_way(cells, ways, filled)
+    seconds = ways[way]
     if (unreadable := filled & np.isnan(seconds)).any():
-        fault = f"which is no date when the {dates.removesuffix('-first')} comes first"
-        raise cells.refusal(*_first(cells, unreadable), fault)
-    short = filled & (short_year == 1)
+        fault = f"which is no date when the {way.removesuffix('-first')} comes first"
+        raise cells.question(int(unreadable.argmax()), fault)
+    if (doubtful := filled & (years == _DAY_OR_YEAR)).any() and dates != "month-year":
+        months = np.unique(seconds[doubtful].astype("datetime64[s]").astype("datetime64[M]").astype(int))
+        if len(months) < 3 or np.median(np.diff(months)) > 1 or np.diff(months).max() > 11:
+            fault = "which could end in a day or a year. If these are days, write their years"
+            raise cells.question(int(doubtful.argmax()), fault, *fixed_answers("dates", "month-year"))
+    short = filled & (years != _FULL)
     if short.any() and np.ptp(seconds[short]) > 60 * 365.25 * SECONDS_A_DAY:
-        raise cells.refusal(*_first(cells, short), "and the column's centuries are unclear. Write years in full")
-    return seconds.copy()
+        raise cells.question(int(short.argmax()), "and the column’s centuries are unclear. Write years in full")
+    ahead -= ahead[filled.argmax()]
+    if not local and (unknown := filled & (np.abs(ahead) > 2 * SECONDS_A_DAY)).any():
+        raise cells.question(int(unknown.argmax()), "and the column’s time zones are unclear. Write them as +01:00")
+    return seconds.copy() if local else seconds - ahead
 
 
 def _evident_way(cells: Cells, ways: dict[str, Floats], filled: Flags) -> str:
@@ -101,20 +126,14 @@ def _evident_way(cells: Cells, ways: dict[str, Floats], filled: Flags) -> str:
     for rival in rivals:
         if (differing := np.abs(ways[rival] - ways[best]) > 0).any():
             parts = " or the ".join(way.removesuffix("-first") for way in (best, *rivals))
-            question = f"{cells.where(*_first(cells, differing))}, and no date shows whether the {parts} is first."
-            raise Question(question, "dates", {way: FIXED_ANSWERS["dates"][way] for way in (best, *rivals)})
+            fault = f"and no date shows whether the {parts} is first"
+            raise cells.question(int(differing.argmax()), fault, *fixed_answers("dates", best, *rivals))
     return best
 
 
 def _read_each(read: Callable[[str], tuple[float, ...]], texts: Sequence[str]) -> Floats:
     """A column of readings for each text."""
     return np.fromiter(chain.from_iterable(map(read, texts)), float).reshape(len(texts), -1).T
-
-
-def _first(cells: Cells, flagged: Flags) -> tuple[int, str]:
-    row = cells.first_row + int(flagged.argmax())
-    start, block = [each for each in cells if each[0] <= row][-1]
-    return row, block.split("\n")[row - start]
 
 
 def _day_and_hour(text: str, read_day: Callable[[str], tuple[float, ...]]) -> tuple[float, ...]:
@@ -127,22 +146,27 @@ def _day_and_hour(text: str, read_day: Callable[[str], tuple[float, ...]]) -> tu
     return *(read_day(parts[1]) if parts[1] else (0, 0, 0, 0)), int(parts[2])
 
 
-def _past_the_hour(text: str) -> tuple[float, float]:
-    """Seconds, less any time zone's lead or NaN if unreadable; and 0 for a.m., 12 for p.m. or NaN for neither."""
+def _past_the_hour(text: str) -> tuple[float, float, float]:
+    """Seconds, or NaN if unreadable; 0 for a.m., 12 for p.m. or NaN for neither; and the zone's lead in seconds."""
     if not (time := _PAST_THE_HOUR.fullmatch(plain_digits(text) or "00")):
-        return math.nan, math.nan
-    minute, second, half, sign, hours_ahead, minutes_ahead = time.groups("")
-    ahead = 60 * int(sign + hours_ahead) + int(sign + (minutes_ahead or "0")) if sign else 0
-    return 60 * (int(minute) - ahead) + float(second.replace(",", ".") or 0), 12 * (half in "pP") if half else math.nan
+        return math.nan, math.nan, 0
+    minute, second, half, zone, sign, hours, minutes = time.groups("")
+    # An unknown zone is put far from every other.
+    ahead = 3600 * _ZONES.get(zone.upper(), int.from_bytes(zone.encode()) * 100)
+    ahead = 3600 * int(sign + hours) + 60 * int(sign + (minutes or "0")) if sign else ahead
+    return 60 * int(minute) + float(second.replace(",", ".") or 0), 12 * (half in "pP") if half else math.nan, ahead
 
 
 def _day_readings(text: str) -> tuple[float, ...]:
-    """Seconds if the day comes first, if the month does and if the year does, and 1 where the year has two digits."""
+    """Seconds if the day comes first, if the month does and if the year does, and how the year is spelled."""
     text = plain_digits(text).rstrip(", ")
     unaccented = unicodedata.normalize("NFKD", re.sub("[年月日]", " ", text[:_LONGEST_DATE].lower()))
     words = re.findall(r"\d+|[^\W\d]+", _FILLER.sub(" ", re.sub("[\u0300-\u036f]", "", unaccented)))
     numbers = [word for word in words if word.isdecimal()]
     names = [word for word in words if not word.isdecimal()]
+    if not names and len(text) == 8 and text.isdecimal():
+        iso = re.fullmatch(r"([12]\d{3})(0\d|1[0-2])(\d\d)", text)
+        numbers = list(iso.groups()) if iso else [text[:2], text[2:4], text[4:]]
     year = month = day = ""
     either_way = False
     if names == ["q"] and len(numbers) == 2:
@@ -152,18 +176,21 @@ def _day_readings(text: str) -> tuple[float, ...]:
         month = next((str(index + 1) for index, starts in enumerate(_MONTHS) if re.match(starts, names[0])), "")
         if len(numbers) == 2:
             day, year = numbers[::-1] if len(numbers[0]) == 4 else numbers
-        elif len(numbers[0]) == 4:
+        elif len(numbers[0]) == 4 or not re.search(r"[a-z]\d", unaccented) or len(names[0]) == 3:
             day, year = "1", numbers[0]
+            if len(year) == 2 and int(year) <= 31 and not re.search("['’]", text):
+                return *[_midnight(year, month, day)] * 3, _DAY_OR_YEAR
     elif not names and len(numbers) == 3:
         year, month, day = numbers if len(numbers[0]) == 4 else numbers[::-1]
-        # Points between the parts are a day-first habit alone.
-        either_way = len(numbers[0]) != 4 and "." not in text
-    elif not names and len(numbers) == 2 and re.fullmatch(r"\d{4}[-/]\d\d?|\d\d?[-/]\d{4}", text):
+        either_way = len(numbers[0]) != 4
+    elif not names and len(numbers) == 2 and re.fullmatch(r"\d{4}[-/.]\d\d?|\d\d?[-/.]\d{4}", text):
         day, month, year = "1", *sorted(numbers, key=len)
-    seconds = _midnight(year, month, day)
+    elif re.fullmatch(r"[12]\d{3}", text):
+        day, month, year = "1", "1", text
+    seconds, spelling = _midnight(year, month, day), _SHORT if len(year) == 2 else _FULL
     if not either_way:
-        return seconds, seconds, seconds, len(year) == 2
-    return seconds, _midnight(year, day, month), _midnight(day, month, year), len(year) == 2
+        return seconds, seconds, seconds, spelling
+    return seconds, _midnight(year, day, month), _midnight(day, month, year), spelling
 
 
 def _midnight(year: str, month: str, day: str) -> float:

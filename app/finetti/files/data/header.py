@@ -5,17 +5,25 @@ from collections import Counter
 from itertools import zip_longest
 from typing import Literal
 
-from finetti.files.data.cells import OPPOSITES, is_missing, read_number
+from finetti.core.wording import quoted
+from finetti.files.data.cells import OPPOSITES, PLAINLY_MISSING, is_comment, is_missing, read_number
 from finetti.files.data.dates import is_date
-from finetti.files.data.options import Options, folded
+from finetti.files.data.options import Answer, Options, Question, folded
 
 Kind = Literal["number", "date", "text", "empty"]
+# Rows that are not blank, by their number.
+Head = dict[int, list[str]]
 
-_UNIT = re.compile(r"[(\[].*[)\]]|[^\w\s]{1,2}|:?-+:?|[°µkmc]?[a-zA-Z]?[23²³]?(/\w{1,3})?|units?|count|min|sec|EUR|USD")
-_SPOILT_NUMBER = re.compile(r"[<>≤≥~≈]? ?[-−+]?\d*[.,]+\d.{0,3}|[-−+]?inf(inity)?|#[A-Z/0]+[!?]", re.IGNORECASE)
+# A unit, a Markdown rule, a field's width and type, or a survey's question.
+_HEADING = re.compile(
+    r"[(\[{].*[)\]}]|[^\w\s]{1,2}|:?-+:?|\d+[sdn]|.*\w\?|(°|deg ?)[CFK]?|units?|count|min|sec|EUR|USD|pp[mb]"
+    r"|[µμunkmcdh]?([gmslLVAWNJK]|mol|Pa|Hz)[23²³]?|\S+/\S+"
+)
+_SPOILT_NUMBER = re.compile(r"[<>≤≥~≈]? ?[-−+]?[.,]?\d.*|[-−+]?inf(inity)?|#[A-Z/0]+[!?]", re.IGNORECASE)
+_YEAR = re.compile(r"(19|20)\d\d")
 
 
-def _kind(cell: str) -> Kind:
+def kind_of(cell: str) -> Kind:
     if is_missing(cell):
         return "empty"
     return "number" if read_number(cell) is not None else "date" if is_date(cell) else "text"
@@ -25,81 +33,105 @@ def column_kinds(rows: list[list[str]]) -> list[Kind]:
     """What each column mostly holds. A tie goes to numbers, so that a word among them is reported."""
     kinds: list[Kind] = []
     for cells in zip_longest(*rows, fillvalue=""):
-        counts = Counter(map(_kind, cells))
+        counts = Counter(map(kind_of, cells))
         del counts["empty"]
         kinds.append(max(counts, key=lambda kind: (counts[kind], kind == "number"), default="empty"))
     return kinds
 
 
-def find_header(head: list[list[str]], options: Options) -> int:
-    """The row of column names, counted from 1, or 0."""
-    filled = [index for index, row in enumerate(head) if any(row)]
-    body = [head[index] for index in filled[len(filled) // 2 :]]
-    typed = [index for index, kind in enumerate(column_kinds(body)) if kind in ("number", "date")]
+def typed_cells(row: list[str], kinds: list[Kind]) -> list[str]:
+    """Those that are filled, in the columns of numbers and dates."""
+    return [cell for cell, kind in zip(row, kinds, strict=False) if cell and kind in ("number", "date")]
+
+
+def is_data(row: list[str], kinds: list[Kind]) -> bool:
+    found = Counter(map(kind_of, typed_cells(row, kinds)))
+    return found["number"] + found["date"] > found["text"]
+
+
+def find_header(head: Head, options: Options) -> int:
+    """The row of column names, or 0."""
+    rows = {number: row for number, row in head.items() if not is_comment(row[0])} or head
+    kinds = column_kinds(list(rows.values())[len(rows) > 1 :])
+    body = [row for row in rows.values() if is_data(row, kinds)] or list(rows.values())
     usual = Counter(sum(map(bool, row)) for row in body).most_common(1)[0][0]
-
-    def is_data(row: list[str]) -> bool:
-        kinds = {_kind(row[index]) for index in typed if index < len(row)} - {"empty"}
-        return bool(kinds) and "text" not in kinds and 2 * sum(map(bool, row)) > usual
-
-    def is_full(index: int) -> bool:
-        return sum(map(bool, head[index])) >= usual
-
+    full = [number for number, row in rows.items() if 2 * sum(map(bool, row)) > usual]
     if wanted := folded(options.column):
-        for index in filled:
-            if wanted in map(folded, head[index]) and (is_full(index) or not typed or usual > 2):
-                if not is_data(head[index]) or len(wanted) > 2:
-                    return index + 1
-                break
-    if not typed:
-        top = next(index for index in filled if is_full(index))
-        below = [set(map(folded, cells)) for cells in zip_longest(*head[top + 1 :], fillvalue="")]
-        return 0 if below and all(map(_is_among, head[top], below)) else top + 1
-    # What pandas calls columns that have no names.
-    if len(head[0]) > 1 and head[0] == ["", *map(str, range(len(head[0]) - 1))]:
-        return 1
-    first_data = next((index for index in filled if is_data(head[index])), len(head))
-    above = [index for index in filled if index < first_data]
-    # Details such as "Rows, 24" can pass for data. A gap, and then names, gives them away.
-    for index in filled:
-        if index > first_data and usual > 1 and not any(head[index - 1]) and is_full(index):
-            details = all(_kind(head[each][0]) == "text" for each in filled if each < index)
-            if details and all(_kind(cell) == "text" for cell in head[index] if cell) and index < filled[-1]:
-                return index + 1
-            break
-    after_gap = [index for index in above if all(map(any, head[index : above[-1]]))]
-    after_gap = [index for index in after_gap if index == above[-1] or not head[index][0].startswith("# ")]
-    header = max(after_gap, key=lambda index: sum(map(bool, head[index])), default=-1)
-    # A gap or a slip of the finger in the first value is no name.
-    spoilt = usual == 1 and all(is_missing(cell) or _SPOILT_NUMBER.fullmatch(cell) for cell in head[header])
-    return 0 if spoilt else header + 1
+        for number in full:
+            if wanted in map(folded, rows[number]) and (len(wanted) > 2 or not is_data(rows[number], kinds)):
+                return number
+    if not {"number", "date"} & set(kinds):
+        return _above_labels(rows, next(number for number in full if sum(map(bool, rows[number])) >= usual), options)
+    data = [number for number in full if is_data(rows[number], kinds)] or [max(rows) + 1]
+    # Details such as "Rows, 24" can pass for data. A gap, then names, and then more rows than before give them away.
+    for number in full:
+        if usual > 1 and number - 1 not in head and all(kind_of(cell) == "text" for cell in rows[number] if cell):
+            before = [each for each in data if each < number]
+            if len(before) < len(data) / 2 and all(kind_of(rows[each][0]) == "text" for each in before):
+                data = data[len(before) :]
+    above = [number for number in rows if number < data[0]]
+    if not above:
+        return _without_words_above(head, data[0], kinds)
+    after_gap = [number for number in above if all(each in head for each in range(number, above[-1]))]
+    header = max(after_gap, key=lambda number: sum(map(bool, rows[number])))
+    if usual == 1 and all(map(is_missing, rows[header])):
+        return 0
+    if usual == 1 and (_SPOILT_NUMBER.fullmatch(rows[header][0]) or re.search(r"\d[.,]\d", rows[header][0])):
+        raise _names_or_data(header, rows[header])
+    return header
 
 
-def _is_among(cell: str, labels: set[str]) -> bool:
-    key = folded(cell)
-    return key in labels or any({key, *labels} - {""} == {one, zero} for one, zero in OPPOSITES.items())
+def _above_labels(rows: Head, top: int, options: Options) -> int:
+    """Where there are only words, the first row is data if its words come again, or their opposites do."""
+    later = (row for number, row in rows.items() if number > top)
+    below = [
+        {folded(cell) for cell in cells if cell.lower() not in PLAINLY_MISSING}
+        for cells in zip_longest(*later, fillvalue="")
+    ]
+    pairs = [set(pair) for pair in OPPOSITES]
+    keys = list(map(folded, rows[top]))
+    known = [key in {*labels, folded(options.success)} or {key, *labels} in pairs for key, labels in zip(keys, below)]  # noqa: B905
+    if known and all(known):
+        return 0
+    if len(below) == len(below[0] if below else ()) == 1 and not any(below[0] < pair for pair in pairs):
+        raise _names_or_data(top, rows[top])
+    return top
 
 
-def is_units_row(rows: list[list[str]]) -> bool:
-    """Whether the first row has only units, such as "kg" or "(mm)", above columns of numbers."""
-    rows = [row for row in rows[:1] if any(row)] and [row for row in rows if any(row)]
-    if len(rows) < 2:
+def _without_words_above(head: Head, first: int, kinds: list[Kind]) -> int:
+    """The names may be numbers, as years and pandas's 0, 1, 2 are, or may stand in a comment, as NumPy's do."""
+    row, below = head[first], [typed_cells(row, kinds) for number, row in head.items() if number > first]
+    cells, counting = typed_cells(row, kinds), [str(index) for index in range(len(row))]
+    if len(row) > 1 and row == ["", *counting[:-1]]:
+        return first
+    years = all(map(_YEAR.fullmatch, cells)) and not any(_YEAR.fullmatch(each[-1]) for each in below if each)
+    counted = row == counting and all(len(cell) > len("0.25") for each in below for cell in each)
+    if below and (years or counted):
+        raise _names_or_data(first, row)
+    names = uncommented(head.get(first - 1, []))
+    return first - 1 if len(names) == len(row) and all(names) and not is_data(names, kinds) else 0
+
+
+def uncommented(row: list[str]) -> list[str]:
+    name = row[0].lstrip("# ") if row else ""
+    return [name] * bool(name) + row[1:]
+
+
+def _names_or_data(number: int, row: list[str]) -> Question:
+    answers = [Answer("header", str(number), "It holds names"), Answer("header", "0", "It holds data")]
+    return Question(f"Row {number:,} holds {quoted(', '.join(row))}, which could be names or data.", answers, number)
+
+
+def is_heading(row: list[str], kinds: list[Kind], below: list[list[str]]) -> bool:
+    """Whether a row just under the names plainly holds units or more names. One that only may is asked about."""
+    cells = typed_cells(row, kinds)
+    if not cells or any(kind_of(cell) in ("number", "date") for cell in row):
         return False
-    above_numbers = [cell for cell, kind in zip(rows[0], column_kinds(rows[1:]), strict=False) if kind == "number"]
-    evident = len(rows[0]) > 1 or rows[0][0][0] in "(["
-    return (
-        evident
-        and all(_UNIT.fullmatch(cell) for cell in rows[0] if cell)
-        and all(_kind(cell) != "number" for cell in rows[0])
-        and any(_kind(cell) == "text" or cell == "-" for cell in above_numbers)
-    )
-
-
-def lined_up(names: list[str], sample: list[list[str]], separator: str) -> list[str]:
-    """The names over their columns. NumPy puts a # before them, and R gives none to its column of row names."""
-    rows = [row for row in sample if any(row)]
-    widths = set(map(len, rows))
-    if names[0] == "#" and widths == {len(names) - 1}:
-        return names[1:]
-    row_names = widths == {len(names) + 1} and len({row[0] for row in rows}) == len(rows)
-    return ["", *names] if row_names and separator in (" ", "\t") and any(row[-1] for row in rows) else names
+    if all(map(is_missing, cells)) and (row[0] or "-" not in cells):
+        return all(re.fullmatch(":?-+:?", cell) for cell in row if cell) and len(row) > 1
+    if any(cell and cell == other for each in below for cell, other in zip(row, each, strict=False)):
+        return False
+    if len(row) == 1:
+        return row[0][0] in "(["
+    words = not any(_SPOILT_NUMBER.fullmatch(cell) or is_missing(cell) for cell in cells)
+    return all(map(_HEADING.fullmatch, cells)) or (words and (not row[0] or len(set(cells)) > 1))

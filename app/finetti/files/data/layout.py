@@ -2,22 +2,24 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from itertools import chain, filterfalse, islice, pairwise
 
 from finetti.core.errors import BadInput
 from finetti.core.wording import either, quoted
-from finetti.files.data.cells import is_missing, read_number
-from finetti.files.data.header import Kind, column_kinds, find_header, is_units_row, lined_up
+from finetti.files.data.cells import is_comment, is_missing, read_number
+from finetti.files.data.grid import Grid, Source
+from finetti.files.data.header import Head, Kind, column_kinds, find_header, is_data, is_heading, uncommented
 from finetti.files.data.labels import label_key
-from finetti.files.data.numbers import proven_marks
-from finetti.files.data.options import Options, Question, folded, tidy
-from finetti.files.data.sources import Source
+from finetti.files.data.ledger import read_rows
+from finetti.files.data.options import Answer, Options, Question, fixed_answers, folded, tidy
 
 MAX_COLUMNS = 16_384
 _HEAD_ROWS = 300
 _HEAD_CELLS = 30_000
+_MAX_ROWS_ABOVE = 100_000
 _LONGEST_NAME = 200
 _MAX_LISTED = 12
 
@@ -31,57 +33,59 @@ class Column:
 
 @dataclass(frozen=True)
 class Layout:
-    sheet: str
+    grid: Grid
+    # The user's, with the sheet, and whatever else the source settles.
+    options: Options
     # Rows count from 1, and 0 means that there is no header.
     header: int
-    first_row: int
+    # The rows under the names that hold units or more names.
+    headings: tuple[int, ...]
     columns: tuple[Column, ...]
+    kinds: list[Kind]
     # The first rows of data.
-    sample: list[list[str]]
-    # Guesses that the user should know of.
-    notes: tuple[str, ...]
+    sample: Head
 
     @property
     def width(self) -> int:
-        return self.columns[-1].index + 1
+        return len(self.kinds)
 
     def cells(self, column: Column) -> list[str]:
-        return [row[column.index] if column.index < len(row) else "" for row in self.sample]
+        return [row[column.index] if column.index < len(row) else "" for row in self.sample.values()]
 
-    def decimal_marks(self) -> set[str]:
-        return proven_marks(["\n".join(self.cells(column)) for column in self.columns if column.kind == "number"])
-
-    def likely_column(self) -> Column:
+    def likely_column(self, taken: Collection[str] = ()) -> Column:
         """The first that could be observations, and is not just a count of the rows."""
 
         def rises(column: Column) -> bool:
             numbers = [number for number in map(read_number, self.cells(column)) if number is not None]
-            return all(before < after for before, after in pairwise(numbers))
+            return len(numbers) > 1 and all(before < after for before, after in pairwise(numbers))
 
-        numeric = [column for column in self.columns if column.kind == "number"]
-        two_valued = (each for each in self.columns if each.kind == "text" and len(self.labels(each.name)) <= 2)
-        return next(chain(filterfalse(rises, numeric), two_valued, reversed(numeric), self.columns))
+        free = [column for column in self.columns if column.name not in taken]
+        numeric = [column for column in free if column.kind == "number"]
+        two_valued = (each for each in free if each.kind == "text" and len(self.labels(each)) <= 2)
+        dated = (column for column in free if column.kind == "date")
+        return next(chain(filterfalse(rises, numeric), two_valued, reversed(numeric), dated, self.columns))
 
     def holds_labels(self, column: Column) -> bool:
         """Cells such as "12 kg" are spoilt numbers, and are refused as that."""
-        labels = self.labels(column.name)
+        labels = self.labels(column)
         return column.kind == "text" and (len(labels) <= 2 or not all(re.search(r"\d", label) for label in labels))
 
-    def labels(self, name: str) -> list[str]:
+    def labels(self, column: Column) -> list[str]:
         """Those in the sample of a column of words, or of two numbers that may be codes."""
-        column = self.find(name, "column")
         labels = {label_key(cell): cell for cell in reversed(self.cells(column)) if not is_missing(cell)}
         return sorted(labels.values()) if column.kind == "text" or len(labels) == 2 else []
 
     def find(self, name: str, option: str) -> Column:
-        """By its name, exactly or else in any letter case."""
+        """By its name, exactly or else in any letter case, or else by its letter."""
         for same in (tidy, folded):
             if found := [column for column in self.columns if same(column.name) == same(name)]:
                 return found[0]
+        if found := [column for column in self.columns if column_letters(column.index) == name]:
+            return found[0]
         names = [column.name for column in self.columns]
         nearest = get_close_matches(name, names, _MAX_LISTED, 0) if len(names) > _MAX_LISTED else names
-        listed = either([quoted(each) for each in nearest])
-        raise BadInput(f"There is no column {quoted(name)}. {option} must be a column such as {listed}.", option)
+        listed = f"{option} must be a column such as {either([quoted(each) for each in nearest])}"
+        raise BadInput(f"There is no column {quoted(name)}. {listed}. {self.grid.note}".strip(), option)
 
 
 def find_layout(source: Source, options: Options) -> Layout:
@@ -91,80 +95,101 @@ def find_layout(source: Source, options: Options) -> Layout:
     if options.sheet and not sheets:
         allowed = f"it has {either([quoted(each) for each in source.sheets], 'and')}" if source.sheets else "it is text"
         raise BadInput(f"{quoted(source.name)} has no sheet {quoted(options.sheet)}: {allowed}.", "sheet")
-    layouts = [layout for sheet in sheets or [""] if (layout := _layout(source, replace(options, sheet=sheet)))]
-    if not layouts:
-        raise BadInput(f"{quoted(options.sheet or source.name)} has no rows of data.", "file")
-    wanted = folded(options.column)
-    named = [each for each in layouts if any(folded(column.name) == wanted for column in each.columns)]
-    numeric = [each for each in layouts if any(column.kind == "number" for column in each.columns)]
-    layouts = named or numeric or layouts
-    if len(layouts) > 1:
-        answers = {layout.sheet: quoted(layout.sheet) for layout in layouts}
-        raise Question(f"Which sheet of {quoted(source.name)} holds the data?", "sheet", answers)
-    return layouts[0]
+    if len(sheets) > 1:
+        layouts = {sheet: _glance(source, replace(options, sheet=sheet)) for sheet in sheets}
+        columns = {sheet: layout.columns for sheet, layout in layouts.items() if layout}
+        named = [key for key, each in columns.items() if folded(options.column) in (folded(one.name) for one in each)]
+        numeric = [key for key, each in columns.items() if any(one.kind == "number" for one in each)]
+        sheets = named or numeric or list(columns)
+    if len(sheets) > 1:
+        answers = [Answer("sheet", sheet, quoted(sheet)) for sheet in sheets]
+        raise Question(f"Which sheet of {quoted(source.name)} holds the data?", answers)
+    if layout := _layout(source, replace(options, sheet=sheets[0] if sheets else next(iter(source.sheets), ""))):
+        return layout
+    raise BadInput(f"{quoted(options.sheet or source.name)} has no rows of data.", "file")
 
 
 def column_letters(index: int) -> str:
     return (column_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
 
 
+def _glance(source: Source, options: Options) -> Layout | None:
+    """No question is asked of a sheet that may not be the one."""
+    try:
+        return _layout(source, options)
+    except Question as question:
+        answer = question.answers[0]
+        return _glance(source, Options.parse(options.texts() | {answer.option: answer.value}))
+
+
 def _layout(source: Source, options: Options) -> Layout | None:
-    skipped = max((options.header or 0) - 1, 0)
-    head: list[list[str]] = []
-    cells = 0
-    for row in islice(source.rows(options), skipped, skipped + _HEAD_ROWS):
+    grid = source.grid(options)
+    options = Options.parse({**grid.implied, **options.texts()})
+    head = _head(source.name, grid, options)
+    if not head:
+        return None
+    header = find_header(head, options) if options.header is None else options.header
+    sample = {number: row for number, row in head.items() if number > header}
+    sample = {number: row for number, row in sample.items() if not is_comment(row[0])} or sample
+    rows = list(sample.values())
+    kinds = column_kinds(rows)
+    if not header and options.header is None:
+        # Titles may stand over a table that has no names.
+        start = next((number for number, row in sample.items() if len(row) >= len(rows[len(rows) // 2])), 0)
+        sample = {number: row for number, row in sample.items() if number >= start}
+    headings: list[int] = []
+    while header and len(rows) > 1 and is_heading(rows[0], kinds := column_kinds(rows[1:]), rows[1:]):
+        headings.append(min(sample))
+        del sample[headings[-1]], rows[0]
+    if not sample:
+        return None
+    widths = Counter(len(row) for row in [row for row in rows if is_data(row, kinds)] or rows)
+    width = widths.most_common(1)[0][0]
+    names = _lined_up(head[header], sample, width, options) if header in head else [""] * width
+    kinds = column_kinds([*rows, [""] * len(names)])[: len(names)]
+    return Layout(grid, options, header, tuple(headings), _columns(names, kinds), kinds, sample)
+
+
+def _head(name: str, grid: Grid, options: Options) -> Head:
+    """From the names, if their row is given. Comments above the table do not count towards its size."""
+    head: Head = {}
+    rows = cells = 0
+    start = options.header or 1
+    end = min(options.last or start + _MAX_ROWS_ABOVE, start + _MAX_ROWS_ABOVE)
+    skipped = set(read_rows(options.skip, "skip", end).tolist())
+    for number, row in enumerate(islice(grid.rows(), start - 1, max(end, start)), start):
         if len(row) > MAX_COLUMNS:
-            raise BadInput(f"{quoted(source.name)} has more columns than the limit of {MAX_COLUMNS:,}.", "file")
-        head.append([] if row and row[0].lstrip().startswith("```") else [tidy(cell) for cell in row])
-        cells += len(row)
-        if cells > _HEAD_CELLS and len(head) > 10:
+            raise BadInput(f"{quoted(name)} has more columns than the limit of {MAX_COLUMNS:,}.", "file")
+        row = [tidy(cell) for cell in row]
+        if any(row) and not row[0].startswith("```") and number not in skipped:
+            head[number] = row
+            rows, cells = rows + (not is_comment(row[0])), cells + len(row) * (not is_comment(row[0]))
+        if rows >= _HEAD_ROWS or (cells > _HEAD_CELLS and rows > 10) or len(head) > 10 * _HEAD_ROWS:
             break
-    if not any(map(any, head)):
-        return None
-    header = find_header(head, options) if options.header is None else min(options.header, 1)
-    units = header > 0 and is_units_row(head[header:])
-    start = header + units
-    while start < len(head) and not any(head[start]):
-        start += 1
-    if start == len(head):
-        return None
-    sample = head[start:]
-    names = head[header - 1] if header else None
-    if names and len(names) != len(sample[0]):
-        names = lined_up(names, sample, source.separator(options))
-    guesses = {
-        f"Row {header + skipped + 1:,} is read as units.": units,
-        "The names are one short, so the first column is read as row names.": names
-        and len(names) > len(head[header - 1]),
-        "Row 1 is read as data, though it may number the columns.": options.header is None and _may_be_numbered(head),
-        f"Row {header:,} is read as the column’s name.": options.header is None and _may_be_a_value(names),
-    }
-    columns, notes = _columns(names, sample), [note for note, made in guesses.items() if made]
-    return Layout(options.sheet, header and header + skipped, start + skipped + 1, columns, sample, tuple(notes))
+    return head
 
 
-def _may_be_a_value(names: list[str] | None) -> bool:
-    return names is not None and len(names) == 1 and bool(re.search(r"\d", names[0]))
+def _lined_up(names: list[str], sample: Head, width: int, options: Options) -> list[str]:
+    """The names over their columns. NumPy puts a # before them, and R gives none to its column of row names."""
+    if is_comment(names[0]) and len(uncommented(names)) == width:
+        return uncommented(names)
+    long = {number: row for number, row in sample.items() if len(row) == len(names) + 1 and row[-1]}
+    if width != len(names) + 1 or not long:
+        return names
+    if not options.unnamed:
+        number, row = next(iter(long.items()))
+        held = f"Row {number:,} holds {quoted(' | '.join(row))}, which is one more cell than there are names."
+        raise Question(held, fixed_answers("unnamed"), number)
+    return ["", *names] if options.unnamed == "first" else [*names, ""]
 
 
-def _may_be_numbered(head: list[list[str]]) -> bool:
-    """Whether 0, 1, 2… stand over fractions, as when pandas saves columns with no names."""
-    fractions = all("." in cell for row in head[1:] for cell in row[:1])
-    return len(head) > 1 and fractions and head[0] == [str(index) for index in range(len(head[1]))]
-
-
-def _columns(header: list[str] | None, sample: list[list[str]]) -> tuple[Column, ...]:
-    """Those with a name or any content. Cells past a header's end belong to no column."""
-    kinds = column_kinds(sample)
-    width = len(header) if header else Counter(len(row) for row in sample if any(row)).most_common(1)[0][0]
-    names = [name[:_LONGEST_NAME] for name in header or [""] * width]
+def _columns(names: list[str], kinds: list[Kind]) -> tuple[Column, ...]:
+    """Those with a name or any content."""
     repeats = Counter(names)
-    columns: list[Column] = []
-    for index, name in enumerate(names):
-        kind = kinds[index] if index < len(kinds) else "empty"
-        letters = column_letters(index)
-        if name or kind != "empty" or (index == width - 1 and not columns):
-            columns.append(
-                Column(index, f"{name} ({letters})" if name and repeats[name] > 1 else name or letters, kind)
-            )
-    return tuple(columns)
+    columns = []
+    for index, (name, kind) in enumerate(zip(names, kinds, strict=True)):
+        short, letters = name[:_LONGEST_NAME], column_letters(index)
+        columns.append(Column(index, f"{short} ({letters})" if name and repeats[name] > 1 else short or letters, kind))
+    return tuple(each for each, name in zip(columns, names, strict=True) if name or each.kind != "empty") or (
+        columns[0],
+    )

@@ -1,33 +1,16 @@
 """Values that a Python program holds, as a table. pandas and polars are known by their methods, and never imported."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from datetime import date, timedelta
+from datetime import date
 from typing import Any
 
 import numpy as np
 
 from finetti.core.errors import BadInput
+from finetti.files.data.grid import Grid, cell_text, check_height
 from finetti.files.data.options import Options
-from finetti.files.data.sources import too_many_rows
-from finetti.studies.data.dataset import MAX_ROWS
 
 _NAME = "the given values"
-
-
-def cell_text(cell: Any) -> str:
-    """A typed value as text that can be read in only one way."""
-    if isinstance(cell, float):
-        text = repr(float(cell))
-        # A fourth decimal keeps a true number such as 1.234 from looking like grouped thousands.
-        return text[:-2] if text.endswith(".0") else text + "0" if text[-4:-3] == "." and text[0] != "0" else text
-    if isinstance(cell, timedelta):
-        return cell_text(cell.total_seconds())
-    if isinstance(cell, np.timedelta64):
-        return cell_text(float(cell / np.timedelta64(1, "s")))
-    if isinstance(cell, np.floating) or hasattr(cell, "is_finite"):
-        return cell_text(float(str(cell)))
-    text = str(cell)
-    return "" if cell is None or text in ("<NA>", "NaT") else text
 
 
 def is_column(given: object) -> bool:
@@ -39,17 +22,15 @@ class Memory:
 
     name = _NAME
     sheets = ()
-    encoded = False
 
     def __init__(self, given: Any, beside: Mapping[str, object]) -> None:
         columns = _columns(given)
-        # The options that the value's own shape settles.
-        self.implied = {"header": "1"} | {role: role for role in beside}
+        self._implied = {"header": "1"} | {role: role for role in beside}
         if len(columns) == 1:
-            self.implied["column"] = next(iter(columns))
+            self._implied["column"] = next(iter(columns))
         for name, cells in _index(given).items():
             if columns.setdefault(name, cells) is cells and cells and isinstance(cells[0], date):
-                self.implied.setdefault("order", name)
+                self._implied.setdefault("order", name)
         self._columns = columns | {role: _cells(cells) for role, cells in beside.items()}
         lengths = {name: len(cells) for name, cells in self._columns.items()}
         if len(set(lengths.values())) > 1:
@@ -57,20 +38,14 @@ class Memory:
             raise BadInput(f"The columns must be of one length, but {told}.", "data")
         self._height = max(lengths.values(), default=0)
 
-    def height(self, options: Options) -> int:
-        return self._height + 1
+    def grid(self, options: Options) -> Grid:
+        # A date that is counted as an event is not also the order.
+        implied = {name: value for name, value in self._implied.items() if not (options.per and name == "order")}
+        return Grid(self._rows, self._height + 1, implied=implied)
 
-    def separator(self, options: Options) -> str:
-        return ""
-
-    def rows(self, options: Options) -> Iterator[list[str]]:
+    def _rows(self) -> Iterator[list[str]]:
         yield list(self._columns)
-        yield from map(list, zip(*(map(_text, cells) for cells in self._columns.values()), strict=True))
-
-
-def _text(cell: object) -> str:
-    text = cell_text(cell)
-    return "" if text == "nan" else text
+        yield from map(list, zip(*(map(cell_text, cells) for cells in self._columns.values()), strict=True))
 
 
 def _columns(given: Any) -> dict[str, list[Any]]:
@@ -96,8 +71,7 @@ def _index(given: Any) -> dict[str, list[Any]]:
 def _cells(given: Any) -> list[Any]:
     if not is_column(given) or isinstance(given, set | frozenset) or getattr(given, "ndim", 1) != 1:
         raise BadInput("data must be a path, a list, a flat array, a dictionary of columns or a data frame.", "data")
-    if hasattr(given, "__len__") and len(given) >= MAX_ROWS:
-        raise too_many_rows(_NAME)
+    check_height(_NAME, len(given) + 1 if hasattr(given, "__len__") else 0)
     if isinstance(given, np.ma.MaskedArray):
         return given.tolist()  # type: ignore[no-any-return]
     if isinstance(given, np.ndarray):

@@ -2,22 +2,36 @@
 
 import math
 import re
-from functools import cached_property
 
 import numpy as np
 
-from finetti.files.data.cells import Cells, is_missing, plain_digits, read_number
-from finetti.files.data.options import Question
+from finetti.core.typed_numbers import write_real
+from finetti.files.data.cells import (
+    CURRENCY,
+    Cells,
+    is_missing,
+    literal_answer,
+    missing_answer,
+    plain_digits,
+    read_number,
+    without_currency,
+)
+from finetti.files.data.ledger import skip_answer
+from finetti.files.data.options import Options, fixed_answers, tidy
 from finetti.maths.arrays import Floats
 from finetti.studies.data.dataset import LARGEST_VALUE
 
 _MARKS = {"point": ".", "comma": ","}
 # A mark that may be decimal or may group thousands: 1,234.
 _TWO_WAYS = re.compile(r"^[ +\-−]*[1-9]\d{0,2}([.,])\d{3}[ %]*$", re.MULTILINE)
-_BARE_HUNDREDS = re.compile(r"^[ +\-−]*[1-9]\d\d *$", re.MULTILINE)
+_BARE_WHOLE = re.compile(r"^[ +\-−]*[1-9]\d{0,2} *$", re.MULTILINE)
 _BARE_AMONG_PERCENTAGES = re.compile(r"^[^%％\n]*[1-9][^%％\n]*$", re.MULTILINE)
-
 _GROUPING_SPACES = " \u00a0\u202f'’"
+# What instruments and surveys write for no value.
+_CODE = re.compile(
+    r"-1|-[789]|-?(9{1,7}(\.9*)?[6-9]|8{2,7}(\.8+)?|7{2,7}(\.7+)?|6{3,7})|-3276[78]|-?1e[23]\d|-?9\.9\d*e\d\d"
+)
+_MAX_CODES = 4
 
 
 def _stray(mark: str) -> re.Pattern[str]:
@@ -40,20 +54,50 @@ _STRAY = {mark: _stray(mark) for mark in ".," + _GROUPING_SPACES}
 _PROOFS = {".": _proof(".", ","), ",": _proof(",", ".")}
 
 
-def proven_marks(blocks: list[str]) -> set[str]:
-    """The decimal marks that some number in these lines must have."""
-    return {
-        mark
-        for mark, proof in _PROOFS.items()
-        if any(("." in block or "," in block) and proof.search(block) for block in blocks)
-    }
+def has_decimal_commas(blocks: list[str]) -> bool:
+    return any(map(_PROOFS[","].search, blocks))
 
 
-def read_numbers(cells: Cells, decimal: str, nearby_marks: set[str], separator: str) -> Floats:
-    """NaN where a cell is empty or NA. `nearby_marks` are the decimal marks seen in the table's other columns."""
+def read_numbers(cells: Cells, options: Options, *, points_doubted: bool, coded: bool) -> Floats:
+    """NaN where there is no value. With `coded`, a number that may stand for none is asked about."""
     _refuse_mixed_percentages(cells)
-    column = _NumberColumn(cells, _MARKS.get(decimal, ""), nearby_marks, separator)
-    return np.concatenate([column.read(row, block) for row, block in cells])
+    blocks = _without_one_currency(cells)
+    mark = _MARKS.get(options.decimal) or _decimal_mark(blocks, points_doubted)
+    values = np.concatenate(
+        [_read_block(cells, row, block, mark) for (row, _), block in zip(cells, blocks, strict=True)]
+    )
+    missing, literal = ([read_number(cell) for cell in options.listed(name)] for name in ("missing", "literal"))
+    values[np.isin(values, [number for number in missing if number is not None])] = np.nan
+    if coded and (codes := [write_real(code) for code in _codes(values) if code not in literal]):
+        row = int((values == float(codes[0])).argmax())
+        fault = "which lies far from the rest, and could be a code for no value"
+        raise cells.question(row, fault, missing_answer(*codes), literal_answer(*codes))
+    return values
+
+
+def _decimal_mark(blocks: list[str], points_doubted: bool) -> str:
+    """The one that settles a number such as 1,234, or "" where the column does not."""
+    present = {mark for mark in ".," if any(mark in block for block in blocks)}
+    if len(present) == 1 and any(map(_PROOFS[min(present)].search, blocks)):
+        return min(present)
+    if present and (proven := [mark for mark, proof in _PROOFS.items() if any(map(proof.search, blocks))]):
+        return proven[0] if len(proven) == 1 else ""
+    # 987 beside 1.234, and no other kind of number, is how much of Europe writes whole numbers.
+    return "" if "," in present or (present and (points_doubted or any(map(_BARE_WHOLE.search, blocks)))) else "."
+
+
+def _without_one_currency(cells: Cells) -> list[str]:
+    blocks, first = [], ""
+    for row, block in cells:
+        # Far quicker than the search, and true of nearly every block.
+        plain = not block.encode(errors="replace").translate(None, b"0123456789.,-+eE\n NA")
+        if not plain and (signs := set(CURRENCY.findall(block))):
+            first = first or min(signs, key=block.index)
+            for sign in (sign for sign in CURRENCY.finditer(block) if len(signs | {first}) > 1 and sign[0] != first):
+                raise cells.question(row + block.count("\n", 0, sign.start()), f"but other rows are in {first}")
+            block = without_currency(block)
+        blocks.append(block)
+    return blocks
 
 
 def _refuse_mixed_percentages(cells: Cells) -> None:
@@ -64,75 +108,47 @@ def _refuse_mixed_percentages(cells: Cells) -> None:
             for bare in _BARE_AMONG_PERCENTAGES.finditer(block):
                 if read_number(bare[0]) is not None:
                     fault = "with no % sign, among percentages. Give every number the sign, or none"
-                    raise cells.refusal(row + block.count("\n", 0, bare.start()), bare[0], fault)
+                    raise cells.question(row + block.count("\n", 0, bare.start()), fault)
 
 
-class _NumberColumn:
-    def __init__(self, cells: Cells, chosen_mark: str, nearby_marks: set[str], separator: str) -> None:
-        self._cells = cells
-        self._chosen_mark = chosen_mark
-        self._nearby_marks = nearby_marks
-        self._separator = separator
+def _read_block(cells: Cells, row: int, block: str, mark: str) -> Floats:
+    texts = [text or "nan" for text in _as_python(block, mark).split("\n")]
+    try:
+        values = np.fromiter(map(float, texts), float, len(texts))
+    except ValueError:
+        values = np.fromiter(map(_float_or_nan, texts), float, len(texts))
+    if doubtful := np.flatnonzero(~(np.abs(values) <= LARGEST_VALUE)).tolist():
+        texts, known = block.split("\n"), dict[str, float]()
+        for index in doubtful:
+            if (text := texts[index]) not in known:
+                known[text] = _read_cell(cells, row + index, plain_digits(text), mark)
+            values[index] = known[text]
+    return values
 
-    @cached_property
-    def _mark(self) -> str:
-        """The decimal mark that settles a number such as 1,234, or "" where nothing does."""
-        if self._chosen_mark:
-            return self._chosen_mark
-        blocks = self._cells.blocks
-        present = {mark for mark in ".," if any(mark in block for block in blocks)}
-        if not present:
-            return "."
-        if len(present) == 1 and any(_PROOFS[min(present)].search(block) for block in blocks):
-            return min(present)
-        if marks := proven_marks(blocks) or self._nearby_marks:
-            return min(marks) if len(marks) == 1 else ""
-        if "," in present or self._separator == ";":
-            return ""
-        # 987 beside 1.234, and no other kind of number, is how much of Europe writes whole numbers.
-        return "" if self._separator != "," and any(map(_BARE_HUNDREDS.search, blocks)) else "."
 
-    def read(self, row: int, block: str) -> Floats:
-        cells = self._as_python(block).split("\n")
-        try:
-            values = np.fromiter(map(float, cells), float, len(cells))
-        except ValueError:
-            values = np.fromiter(map(_float_or_nan, cells), float, len(cells))
-        doubtful = np.flatnonzero(~(np.abs(values) <= LARGEST_VALUE)).tolist()
-        if doubtful:
-            cells, known = block.split("\n"), dict[str, float]()
-            for index in doubtful:
-                if (cell := cells[index]) not in known:
-                    known[cell] = self._read_cell(row + index, cell)
-                values[index] = known[cell]
-        return values
+def _as_python(block: str, mark: str) -> str:
+    """The block with its common spellings as `float` reads them, and any that need care made unreadable."""
+    for grouping in _GROUPING_SPACES + {".": ",", ",": ".", "": ""}[mark]:
+        if grouping in block and not _STRAY[grouping].search(block):
+            block = block.replace(grouping, "")
+    if "." in block and mark != ".":
+        block = block.replace(".", "!")
+    if "," in block and mark == ",":
+        block = block.replace(",", ".")
+    return block.replace("_", "!").replace(" %", "%").replace("%", "e-2")
 
-    def _as_python(self, block: str) -> str:
-        """The block with its common spellings as `float` reads them, and any that need care made unreadable."""
-        for grouping in _GROUPING_SPACES + {".": ",", ",": ".", "": ""}[self._mark]:
-            if grouping in block and not _STRAY[grouping].search(block):
-                block = block.replace(grouping, "")
-        if "." in block and self._mark != ".":
-            block = block.replace(".", "!")
-        if "," in block and self._mark == ",":
-            block = block.replace(",", ".")
-        return block.replace("_", "!").replace(" %", "%").replace("%", "e-2")
 
-    def _read_cell(self, row: int, cell: str) -> float:
-        text = plain_digits(cell)
-        if two_ways := _TWO_WAYS.match(text):
-            if not self._mark:
-                question = f"{self._cells.where(row, cell)}, which could be a decimal or grouped thousands."
-                raise Question(f"{question} Which is the decimal mark?", "decimal")
-            text = text if two_ways[1] == self._mark else text.replace(two_ways[1], "")
-        elif self._mark == "," and text.count(".") > 1 and _PROOFS[","].match(text) and "," not in text:
-            text = text.replace(".", "")
-        value = read_number(text)
-        if value is None and not is_missing(cell):
-            raise self._cells.refusal(row, cell, "which is not a number. Correct it, or leave it empty")
-        if value is not None and abs(value) > LARGEST_VALUE:
-            raise self._cells.refusal(row, cell, f"which is beyond the limit of ±{LARGEST_VALUE:g}")
-        return math.nan if value is None else value
+def _read_cell(cells: Cells, row: int, text: str, mark: str) -> float:
+    if two_ways := _TWO_WAYS.match(text):
+        if not mark:
+            raise cells.question(row, "which could be a decimal or grouped thousands", *fixed_answers("decimal"))
+        text = text if two_ways[1] == mark else text.replace(two_ways[1], "")
+    value = read_number(text)
+    if value is None and not is_missing(text):
+        raise cells.question(row, "which is not a number", skip_answer([row]), missing_answer(tidy(cells[row])))
+    if value is not None and abs(value) > LARGEST_VALUE:
+        raise cells.question(row, f"which is beyond the limit of ±{LARGEST_VALUE:g}")
+    return math.nan if value is None else value
 
 
 def _float_or_nan(cell: str) -> float:
@@ -140,3 +156,24 @@ def _float_or_nan(cell: str) -> float:
         return float(cell)
     except ValueError:
         return math.nan
+
+
+def _codes(values: Floats) -> list[float]:
+    """The extremes that are spelled like codes, and lie far from the rest or are the only values below 0."""
+    rest, codes = values[~np.isnan(values)], []
+    for extreme in (np.min, np.max):
+        for _ in range(_MAX_CODES):
+            if len(rest) and _CODE.fullmatch(write_real(value := float(extreme(rest)))):
+                codes.append(value)
+                rest = rest[rest != value]
+    if len(rest) < 2:
+        return []
+    low, high = float(rest.min()), float(rest.max())
+
+    def stands_apart(code: float) -> bool:
+        gap, repeated = max(low - code, code - high), np.count_nonzero(values == code) > 1
+        if code < 0 <= low and (code < -9 or (repeated and (low > 0 or code < -1))):
+            return True
+        return gap > max(high - low, 1) * (0.25 if repeated and abs(code) > 900 else 1)
+
+    return list(filter(stands_apart, codes))

@@ -1,165 +1,184 @@
-"""Reads the chosen columns of a table into a dataset, a block of rows at a time."""
+"""Reads the chosen columns of a table into a dataset. A reading is used only if the table settles it."""
 
-from collections.abc import Callable
-from dataclasses import replace
-from itertools import islice
-from operator import itemgetter
-from typing import Any, NamedTuple
+from collections import deque
+from collections.abc import Callable, Iterator
+from itertools import islice, pairwise
+from typing import Any
 
 import numpy as np
 
 from finetti.core.errors import BadInput
-from finetti.core.wording import counted, either, quoted
-from finetti.files.data.cells import Cells, is_blank, is_missing
+from finetti.core.wording import either, quoted
+from finetti.files.data.cells import Cells
 from finetti.files.data.companions import broken_rules
-from finetti.files.data.dates import read_dates
-from finetti.files.data.labels import read_groups, read_outcomes
+from finetti.files.data.dates import are_dates_in_disguise, read_dates
+from finetti.files.data.events import counted_by
+from finetti.files.data.gathering import Gathered, set_aside
+from finetti.files.data.grid import Source, check_height
+from finetti.files.data.labels import blanks_as_failures, read_groups, read_outcomes
 from finetti.files.data.layout import Column, Layout, find_layout
-from finetti.files.data.numbers import read_numbers
-from finetti.files.data.options import Options, Question, tidy
-from finetti.files.data.sources import Source
-from finetti.files.data.summaries import called_totals, cut_ending, subtotals, summary_note, unlabelled_total_note
-from finetti.maths.arrays import Flags, Floats, Integers
+from finetti.files.data.ledger import NO_VALUE, Ledger
+from finetti.files.data.numbers import has_decimal_commas, read_numbers
+from finetti.files.data.options import ROLES, Answer, Options, Question, fixed_answers, tidy
+from finetti.files.data.summaries import leave_out_summaries
+from finetti.maths.arrays import Flags, Floats
 from finetti.studies.data.dataset import COMPANIONS, Companion, Dataset, Groups, Order
 
-# Hears the share of the work that is done, and may raise to cancel it.
-Progress = Callable[[float], None]
-
 _BLOCK_CELLS = 16_384
-_SHARE_OF_GATHERING = 0.8
 
 
-class _Gathered(NamedTuple):
-    cells: dict[Column, Cells]
-    empty_rows: int
-    # The rows that were cut off as summaries, and those among the rest that are called totals.
-    closing: list[int]
-    totals: list[int]
+def read_dataset(source: Source, options: Options) -> Dataset:
+    return Reader(source, find_layout(source, options)).read()
 
 
-def read_dataset(
-    source: Source, options: Options, progress: Progress = lambda _: None, layout: Layout | None = None
-) -> Dataset:
-    """A `layout` that was previewed is the one that is read."""
-    layout = layout or find_layout(source, options)
-    options = replace(options, sheet=layout.sheet)
-    column = layout.find(options.column, "column") if options.column else _only_column(layout)
-    order = layout.find(options.order, "order") if options.order else None
-    group = layout.find(options.group, "group") if options.group else None
-    for option, other in (("order", order), ("group", group)):
-        if other == column:
-            raise BadInput(f"{option} must be another column than the observations, {quoted(column.name)}.", option)
+class Reader:
+    def __init__(self, source: Source, layout: Layout, checkpoint: Callable[[], None] = lambda: None) -> None:
+        """`checkpoint` is called now and then, and may raise to cancel the work."""
+        self._source, self._layout, self._options = source, layout, layout.options
+        self._columns = self._chosen_columns()
+        # A summary's label is in the first column besides the observations.
+        labels = [each for each in layout.columns if each != self._columns["column"]][:1]
+        cells = {each: Cells(each.name, checkpoint) for each in (*labels, *self._columns.values())}
+        self._cells = {role: cells[each] for role, each in self._columns.items()}
+        self._gathered = Gathered(layout, cells)
+        self._rows = layout.grid.rows()
+        # As far as the reading got, which after a question is not the end.
+        self.ledger = Ledger(0, "")
 
-    beside = {role: layout.find(getattr(options, role), role) for role in COMPANIONS if getattr(options, role)}
-    chosen = [each for each in (column, order, group, *beside.values()) if each]
-    cells, empty_rows, closing, totals = _gather(source, layout, options, chosen, progress)
+    def scan(self) -> Iterator[float]:
+        """The slow part of `read`, for a caller that shows the share of it that is done."""
+        while block := list(islice(self._rows, max(_BLOCK_CELLS // self._layout.width, 64))):
+            self._gathered.take(block)
+            check_height(self._source.name, self._gathered.height)
+            yield min(self._gathered.height / self._layout.grid.height, 1)
 
-    def numbers(each: Column) -> Floats:
-        return read_numbers(cells[each], options.decimal, layout.decimal_marks(), source.separator(options))
+    def read(self) -> Dataset:
+        try:
+            deque(self.scan(), 0)
+            return self._read()
+        except Question as question:
+            raise question.after(self._options) from None
 
-    if column.kind == "date" and not options.success:
-        raise BadInput(f"Column {quoted(column.name)} holds dates, which can only be the order.", "column")
-    labelled = bool(options.success) or layout.holds_labels(column)
-    values, labels = read_outcomes(cells[column], options) if labelled else (numbers(column), None)
-    totals = subtotals(values, totals, layout.first_row)
-    values[np.array(totals, dtype=int) - layout.first_row] = np.nan
-    present = ~np.isnan(values)
-    notes = [*layout.notes, summary_note(totals + closing), unlabelled_total_note(values, layout.first_row)]
+    def _read(self) -> Dataset:
+        source, layout, options, gathered = self._source, self._layout, self._options, self._gathered
+        columns, column = self._columns, self._columns["column"]
+        ledger = self.ledger = Ledger(gathered.height, options.keep)
+        set_aside(gathered, ledger)
+        for role in columns.keys() & {"order", "group"}:
+            self._fill_blanks(role)
 
-    def require(each: Column, filled: Flags) -> None:
-        if lacking := int((present & ~filled).sum()):
-            notes.append(f"Left out for having no {quoted(each.name)}: {counted(lacking, 'observation')}.")
-        present[~filled] = False
+        labels = None
+        if options.per:
+            values = read_dates(self._in_use("column"), options.dates, local=True)
+        elif options.success or layout.holds_labels(column):
+            values, labels = read_outcomes(self._in_use("column"), options, ledger.used)
+        else:
+            values = self._numbers("column")
+            if not columns.keys() & COMPANIONS and (values[~np.isnan(values)] == 1).all() and (values == 1).any():
+                values[blanks_as_failures(self._cells["column"], options, ledger.used)] = 0
+        ledger.leave_out(np.flatnonzero(np.isnan(values)), NO_VALUE)
+        if not (labels or options.per):
+            leave_out_summaries(gathered, column, values, ledger)
 
-    if order:
-        # Cells beside a missing observation are not needed, so they may hold anything.
-        cells[order].blank_out(~present)
-        times = read_dates(cells[order], options.dates) if order.kind in ("date", "text") else numbers(order)
-        require(order, ~np.isnan(times))
-    if group:
-        codes, names = read_groups(cells[group])
-        require(group, codes >= 0)
-        notes += [f"{quoted(name)} is read as the name of a group." for name in names if is_missing(name)][:1]
-    extras = {role: numbers(each) for role, each in beside.items()}
-    for role, each in beside.items():
-        require(each, ~np.isnan(extras[role]))
-    for role, _, broken, fault in broken_rules(values, extras):
-        if (broken & present).any():
-            raise BadInput(f"Row {layout.first_row + (broken & present).argmax():,} has a number {fault}.", role)
-    if "count" in extras:
-        present &= extras["count"] > 0
-    kept = np.flatnonzero(present)
-    if not len(kept):
-        names = [quoted(each.name) for each in chosen]
-        raise BadInput(f"No row can be used: in every one, column {either(names)} is empty or NA.", "column")
-    if order:
-        kept = kept[np.argsort(times[kept], kind="stable")]
-    companions: dict[str, Any] = {role: Companion(each.name, extras[role][kept]) for role, each in beside.items()}
-    return Dataset(
-        **companions,
-        source=tidy(f"{source.name}, sheet {layout.sheet}" if len(source.sheets) > 1 else source.name),
-        column=column.name,
-        values=values[kept] + 0.0,
-        rows=kept + layout.first_row,
-        left_out=len(values) - len(kept) - empty_rows - len(totals),
-        labels=labels,
-        order=Order(order.name, times[kept], order.kind in ("date", "text")) if order else None,
-        groups=_groups_in_use(group.name, codes[kept], names) if group else None,
-        note=" ".join(filter(None, notes)),
-    )
+        beside = {role: self._numbers(role) for role in COMPANIONS if role in columns}
+        dated = "order" in columns and self._is_dated()
+        if "order" in columns:
+            beside["order"] = read_dates(self._in_use("order"), options.dates) if dated else self._numbers("order")
+        for role, numbers in beside.items():
+            self._require(role, ~np.isnan(numbers))
+        if "group" in columns:
+            codes, names = read_groups(self._in_use("group"), options)
+            self._require("group", codes >= 0)
+        for _, role, broken, fault in broken_rules(values, beside):
+            if (broken := broken & ledger.used).any():
+                raise self._cells[role].question(int(broken.argmax()), fault)
+        if "count" in beside:
+            ledger.leave_out(np.flatnonzero(beside["count"] == 0), "a count of 0")
 
+        rows = np.flatnonzero(ledger.used)
+        if not len(rows):
+            needed = either([quoted(each.name) for each in columns.values()])
+            raise BadInput(f"No row can be used: each is left out, or its {needed} is empty or NA.", "column")
+        order = None
+        if (times := beside.pop("order", None)) is not None:
+            rows = rows[np.argsort(times[rows], kind="stable")]
+            order = Order(columns["order"].name, times[rows], dated)
+        companions: dict[str, Any] = {role: Companion(columns[role].name, each[rows]) for role, each in beside.items()}
+        dataset = Dataset(
+            source=tidy(f"{source.name}, sheet {options.sheet}" if len(source.sheets) > 1 else source.name),
+            column=column.name,
+            values=values[rows] + 0.0,
+            rows=rows,
+            left_out=ledger.observations_left_out(),
+            labels=labels,
+            order=order,
+            groups=Groups.in_use(columns["group"].name, codes[rows], names) if "group" in columns else None,
+            note=f"{ledger.note()} {layout.grid.note}".strip(),
+            **companions,
+        )
+        return counted_by(options.per, dataset) if options.per else dataset
 
-def _only_column(layout: Layout) -> Column:
-    numeric = [column for column in layout.columns if column.kind == "number"]
-    if len(layout.columns) == 1 or (len(numeric) == 1 and all(each.kind != "text" for each in layout.columns)):
-        return (numeric or layout.columns)[0]
-    answers = {column.name: quoted(column.name) for column in layout.columns}
-    raise Question("Which column holds the observations?", "column", answers)
+    def _chosen_columns(self) -> dict[str, Column]:
+        layout, options = self._layout, self._options
+        columns = {role: layout.find(getattr(options, role), role) for role in ROLES if getattr(options, role)}
+        if "column" not in columns:
+            free = [each for each in layout.columns if each not in columns.values()] or list(layout.columns)
+            likely = [each for each in free if (each.kind == "date") == bool(options.per)] or free
+            if len(likely) > 1:
+                answers = [Answer("column", each.name, quoted(each.name)) for each in free]
+                raise Question("Which column holds the observations?", answers)
+            columns = {"column": likely[0]} | columns
+        column = columns["column"]
+        for role, each in columns.items():
+            if (other := next(one for one in columns if columns[one] == each)) != role:
+                raise BadInput(f"{role} and {other} must be two columns, not both {quoted(each.name)}.", role)
+        clashing = ("order", "trials", "exposure", "se", "success") if options.per else ("trials", "exposure", "se")
+        if len(given := [name for name in ("per", *clashing) if getattr(options, name)]) > 1:
+            raise BadInput(f"Set {given[0]} or {given[1]}, not both.", given[1])
+        if column.kind == "date" and not (options.per or options.success):
+            raise Question(f"Column {quoted(column.name)} holds dates. Are they events to count?", fixed_answers("per"))
+        return columns
 
+    def _in_use(self, role: str) -> Cells:
+        """With no text in the rows that are left out, which may hold anything, or where the user says there is none."""
+        cells, unwanted = self._cells[role], ~self.ledger.used
+        if missing := {cell.lower() for cell in self._options.listed("missing")}:
+            marked = cells.holding(missing)
+            self.ledger.leave_out(np.flatnonzero(marked), NO_VALUE if role == "column" else self._lack(role))
+            unwanted |= marked
+        cells.blank_out(unwanted)
+        return cells
 
-def _groups_in_use(column: str, codes: Integers, names: list[str]) -> Groups:
-    used = np.bincount(codes, minlength=len(names)) > 0
-    return Groups(column, (np.cumsum(used) - 1)[codes], tuple(names[code] for code in np.flatnonzero(used)))
+    def _numbers(self, role: str) -> Floats:
+        layout = self._layout
+        # Other columns never settle the decimal mark, but they can put it in doubt.
+        nearby = ["\n".join(layout.cells(each)) for each in layout.columns if each.kind == "number"]
+        doubted = layout.grid.separator == ";" or (layout.grid.separator != "," and has_decimal_commas(nearby))
+        return read_numbers(self._in_use(role), self._options, points_doubted=doubted, coded=role == "column")
 
+    def _is_dated(self) -> bool:
+        return self._columns["order"].kind in ("date", "text") or are_dates_in_disguise(self._in_use("order"))
 
-def _gather(source: Source, layout: Layout, options: Options, chosen: list[Column], progress: Progress) -> _Gathered:
-    cells = {each: Cells(each.name, layout.first_row, lambda: progress(_SHARE_OF_GATHERING)) for each in chosen}
-    rows = islice(source.rows(options), layout.first_row - 1, None)
-    height, size = source.height(options), max(_BLOCK_CELLS // layout.width, 64)
-    row, empty_rows = layout.first_row, 0
-    closing: list[int] = []
-    totals: list[int] = []
-    block = list(islice(rows, size))
-    while block:
-        progress(_SHARE_OF_GATHERING * min(row / height, 1))
-        ahead = list(islice(rows, size))
-        if len(ahead) < size:
-            block, ahead = block + ahead, []
-            closing = cut_ending(block, row, labelled=len(layout.columns) > 1)
-        if block:
-            _even_out(block, row, layout.width)
-            if layout.columns[0] != chosen[0]:
-                totals += called_totals(list(map(itemgetter(layout.columns[0].index), block)), row)
-            for column, gathered in cells.items():
-                texts = list(map(itemgetter(column.index), block))
-                gathered.add(texts)
-                # A gap in a lone column is an empty cell, and counts as left out.
-                if column is chosen[0] and len(layout.columns) > 1 and not all(map(str.strip, texts)):
-                    empty_rows += sum(map(is_blank, block))
-        row, block = row + len(block), ahead
-    if not cells[chosen[0]].blocks:
-        raise BadInput(f"{quoted(source.name)} has no rows of data.", "file")
-    return _Gathered(cells, empty_rows, closing, totals)
+    def _lack(self, role: str) -> str:
+        return f"no {quoted(self._columns[role].name)}"
 
+    def _require(self, role: str, filled: Flags) -> None:
+        self.ledger.leave_out(np.flatnonzero(~filled), self._lack(role))
 
-def _even_out(block: list[list[str]], first_row: int, width: int) -> None:
-    """Pads short rows. A long one is refused, since its cells may have slipped sideways."""
-    if set(map(len, block)) == {width}:
-        return
-    for index, cells in enumerate(block):
-        if len(cells) < width:
-            cells += [""] * (width - len(cells))
-        elif len(cells) > width and not is_blank(cells[width:]):
-            message = f"Row {first_row + index:,} has more cells than the table has columns"
-            advice = "Put quotes round any cell that holds the separator, or choose another separator or header row"
-            raise BadInput(f"{message}: {quoted(tidy(' | '.join(cells)))}. {advice}.", "file")
+    def _fill_blanks(self, role: str) -> None:
+        """Merged cells repeat the one above. So may blanks, where each name or date is written only once."""
+        column, cells = self._columns[role], self._cells[role]
+        fill = np.zeros(self.ledger.height + 1, bool)
+        fill[[row for row in self._layout.grid.merged.get(column.index, ()) if row < len(fill)]] = True
+        sample = self._layout.cells(column)
+        in_runs = any(cell and cell == below for cell, below in pairwise(sample))
+        if self._options.blanks == "above":
+            fill = cells.holding({""}) & self.ledger.used
+            fill[: int((self.ledger.used & ~fill).argmax())] = False
+        elif not self._options.blanks and sample[0] and not in_runs and 4 * sample.count("") >= len(sample):
+            blank = np.flatnonzero(cells.holding({""}) & self.ledger.used & ~fill)
+            if len(blank) > 1:
+                question = f"Row {blank[0]:,} of column {quoted(column.name)} is blank, under {quoted(sample[0])}."
+                raise Question(question, fixed_answers("blanks"), int(blank[0]))
+        if fill.any():
+            cells.fill_down(fill)

@@ -1,69 +1,45 @@
 """Finds the character between a text table's cells."""
 
-import csv
 import re
 from collections import Counter
 
 from finetti.core.wording import quoted
 from finetti.files.data.cells import is_missing, read_number
-from finetti.files.data.options import FIXED_ANSWERS, SEPARATORS, Question, folded
+from finetti.files.data.options import SEPARATORS, Question, fixed_answers
 
-_MAX_LINES = 200
 # Lines that are one number, or two.
 _TWO_WAYS = {"comma": re.compile(r"[+-]?\d+,\d+(\.\d+)?"), "space": re.compile(r"[+-]?\d+ [\d.,]+")}
 _PLAINLY_DECIMAL = re.compile(r"[+-]?(\d+,0\d+|0,\d\d+)")
-_FLIPS = re.compile(r"[HT]{2,}|[ht]{2,}|0[01]{2,}|[01]{8,}")
-# A list as Python, R or MATLAB writes it.
-_BRACKETED = re.compile(r"(?:\[|c\()([^][()]+)[])]")
-_BETWEEN_LISTED = re.compile(r"\s*;\s*|,?[ \t]+")
+_QUOTED_CELL = re.compile(r'(?<![^\s,;|])"(?:[^"\n]|"")*"(?![^\s,;|])')
+_JUDGED_LINES = 40
 
 
-def find_separator(head: str) -> str:
-    """The first candidate that cuts most lines into one number of cells."""
-    lines = [line.strip(" ") for line in head.split("\n")[:_MAX_LINES] if line.strip()]
+def find_separator(sample: str) -> str:
+    """Of the candidates that cut most lines into one number of cells, the one that leaves the most whole numbers."""
+    lines = [line.strip(" ") for line in _QUOTED_CELL.sub('""', sample).split("\n") if line.strip()]
     if not lines or _is_one_column_of_numbers(lines):
         return SEPARATORS["none"]
-    shares = {separator: _regular_share(lines, separator) for separator in "\t;|,"}
-    best = max(shares, key=shares.__getitem__)
-    # Decimal commas can cut the lines as evenly as the true separator, so a near tie goes to the rarer character.
-    for separator, share in shares.items():
-        if share > 0.3 and share >= 0.6 * shares[best]:
-            return separator
+    regular = {separator: _regular_rows(lines, separator) for separator in "\t;|,"}
+    enough = max(0.3 * len(lines), 0.6 * max(map(len, regular.values())))
+    if candidates := [separator for separator, rows in regular.items() if len(rows) >= enough]:
+        # Decimal commas can cut the lines as evenly as the true separator, so a tie goes to the rarer character.
+        return "\t" if "\t" in candidates else max(candidates, key=lambda separator: _merit(regular[separator]))
     numbers_apart = sum(any(read_number(word) is not None for word in line.split()[1:]) for line in lines)
-    return " " if _regular_share(lines, " ") > 0.5 and numbers_apart >= len(lines) / 2 else SEPARATORS["none"]
+    even = len(_regular_rows([" ".join(line.split()) for line in lines], " ")) > 0.3 * len(lines)
+    return " " if even and numbers_apart >= len(lines) / 2 else SEPARATORS["none"]
 
 
-def listed_values(text: str) -> list[str]:
-    """The values of a list such as "0.2, 0.5, 0.7", "yes no no" or "HTTH", which is a column lying down.
-
-    It is one line, or else lines of numbers too uneven to be a table.
-    """
-    if _FLIPS.fullmatch(text := text.strip()):
-        return list(text)
-    if bracketed := _BRACKETED.fullmatch(text):
-        return _split_list(" ".join(bracketed[1].split()))
-    lines = [line.strip().rstrip(",;") for line in text.split("\n") if line.strip()]
-    rows = [_split_list(line) for line in lines]
-    values = [value for row in rows for value in row]
-    if len(rows) > 1:
-        uneven = len(set(map(len, rows))) > 1 and "\t" not in text and None in map(read_number, lines)
-        return values if uneven and None not in map(read_number, values) else []
-    numbers = sum(read_number(value) is not None for value in values[:_MAX_LINES])
-    repeats = len(set(map(folded, values))) < len(values)
-    return values if len(values) > 1 and (numbers or repeats) else []
+def _regular_rows(lines: list[str], separator: str) -> list[list[str]]:
+    rows = [line.split(separator) for line in lines if separator in line]
+    widths = Counter(map(len, rows))
+    usual = max(widths, key=widths.__getitem__, default=0)
+    return [row for row in rows if len(row) == usual]
 
 
-def _split_list(line: str) -> list[str]:
-    values = _BETWEEN_LISTED.split(re.sub(r"\s+%", "%", line))
-    return line.split(",") if len(values) == 1 and read_number(line) is None else values
-
-
-def _regular_share(lines: list[str], separator: str) -> float:
-    try:
-        widths = Counter(map(len, csv.reader(lines, delimiter=separator, skipinitialspace=True)))
-    except csv.Error:
-        return 0
-    return max((count for width, count in widths.items() if width > 1), default=0) / len(lines)
+def _merit(rows: list[list[str]]) -> float:
+    """The numbers in a row, with a little more for each row that is cut evenly, such as the row of names."""
+    numbers = [sum(read_number(cell) is not None for cell in row[:_JUDGED_LINES]) for row in rows[-_JUDGED_LINES:]]
+    return sorted(numbers)[len(numbers) // 2] + len(rows) / 1000
 
 
 def _is_one_column_of_numbers(lines: list[str]) -> bool:
@@ -79,6 +55,6 @@ def _is_one_column_of_numbers(lines: list[str]) -> bool:
         names_agree = not above or above.count(SEPARATORS[name]) == 1
         plain = any(map(_PLAINLY_DECIMAL.fullmatch, numbers))
         if names_agree and len(numbers) > 1 and all(map(two_ways.fullmatch, numbers)) and not plain:
-            answers = {each: FIXED_ANSWERS["separator"][each] for each in ("none", name)}
-            raise Question(f"Is a line such as {quoted(numbers[0])} one number, or two columns?", "separator", answers)
+            question = f"Is a line such as {quoted(numbers[0])} one number, or two columns?"
+            raise Question(question, fixed_answers("separator", "none", name))
     return True

@@ -1,8 +1,8 @@
 """The import dialog. Reading runs in the background, and starts again at every change."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
@@ -10,42 +10,43 @@ from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
-    QFileDialog,
     QHBoxLayout,
     QLabel,
     QPlainTextEdit,
     QProgressBar,
+    QPushButton,
     QVBoxLayout,
     QWidget,
 )
 
-from finetti.core.errors import BadInput
 from finetti.core.wording import number, quoted
-from finetti.files.data.options import Options, Question
-from finetti.files.data.sources import Source
+from finetti.engine.task import Task
+from finetti.files.data.options import ROLES, ROW_OPTIONS, Answer, Question
 from finetti.gui.data_import.form import Form
 from finetti.gui.data_import.preview import Preview
-from finetti.gui.data_import.reading import Reading, Watch, read
+from finetti.gui.data_import.reading import Reading, read
 from finetti.gui.tasks import TaskRunner
-from finetti.studies.data.dataset import DATA
+from finetti.studies.data.dataset import Dataset, Origin
 
-_SIZE = (880, 560)
-_POLL_MS = 15
+_SIZE = (1100, 660)
 _TYPING_PAUSE_MS = 150
 # Longer text would make the field slow, so it is previewed as a file is.
-_MAX_EDITABLE = 100_000
-_FILES = "Tables (*.csv *.tsv *.tab *.txt *.dat *.xlsx *.xlsm *.xls);;All files (*)"
+MAX_EDITABLE = 100_000
+# A question with more answers is answered in the form.
+_MAX_ANSWERS = 4
+_ABOUT_ROWS = (*ROW_OPTIONS, "skip", "keep")
 # The options that an option's change makes stale.
-_DEPENDENTS: dict[str, dict[str, Any]] = {
-    "sheet": {"column": "", "order": "", "group": "", "success": "", "others": "", "header": None},
-    "separator": {"column": "", "header": None},
-    "column": {"success": "", "others": ""},
+_DEPENDENTS = {
+    "sheet": (*ROLES, *_ABOUT_ROWS, "success", "others", "per", "hidden"),
+    "quotes": ("skip", "keep"),
+    "column": ("success", "others", "per", "decimal"),
+    "trials": ("exposure", "se", "success"),
+    "exposure": ("trials", "se", "success"),
+    "se": ("trials", "exposure", "success"),
+    "per": ("order", "trials", "exposure", "se"),
 }
-
-
-def ask_for_path(parent: QWidget) -> Path | None:
-    name, _ = QFileDialog.getOpenFileName(parent, "Open data", "", _FILES)
-    return Path(name) if name else None
+_ROW_BUTTONS = {"header": "Names are here", "first": "Start here", "last": "End here"}
+_HINT = "Type or paste values:\none a line, or a list\nsuch as 0.7, 0.9, 0.4\nor yes no yes\nor HTTH\nor 37 of 120"
 
 
 class _Editor(QPlainTextEdit):
@@ -54,174 +55,215 @@ class _Editor(QPlainTextEdit):
     def __init__(self, dialog: "ImportDialog") -> None:
         super().__init__(tabChangesFocus=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
         self.setAccessibleName("The values")
-        self.setPlaceholderText("Type or paste values:\none a line, or a list\nsuch as 0.7, 0.9, 0.4\nor yes no yes")
-        self.setFixedWidth(190)
+        self.setPlaceholderText(_HINT)
+        self.setFixedWidth(210)
         self._dialog = dialog
 
     def insertFromMimeData(self, source: Any) -> None:
-        if len(text := source.text()) > _MAX_EDITABLE:
-            self._dialog.load(text)
+        if len(text := source.text()) > MAX_EDITABLE:
+            self._dialog.load(Origin(text=text))
         else:
             self.insertPlainText(text)
 
 
 class ImportDialog(QDialog):
-    def __init__(self, parent: QWidget, given: Path | str) -> None:
+    def __init__(self, parent: QWidget, origin: Origin) -> None:
         super().__init__(parent)
         self.resize(*_SIZE)
-        self._given: Path | str | Source = given
-        self._options = Options()
+        self._origin = origin
         self._tasks = TaskRunner(self)
-        self._reading: Reading | None = None
-        self._watch = Watch()
+        self._task: Task[Reading] | None = None
+        self._reading = Reading()
+        self._answers: list[Answer] = []
         # The user pressed the button while the column was still being read.
         self._accept_when_read = False
-        self._poller = QTimer(self, interval=_POLL_MS)
         self._pause = QTimer(self, interval=_TYPING_PAUSE_MS, singleShot=True)
-        self.editor, self.preview, self.form = _Editor(self), Preview(), Form()
+        self.editor, self.preview = _Editor(self), Preview()
+        self.row_buttons = {name: QPushButton(text, autoDefault=False) for name, text in _ROW_BUTTONS.items()}
+        self.form = Form()
         self.status, self.problem = (QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText) for _ in range(2))
         self.status.setAccessibleName("What was read")
         self.problem.setAccessibleName("Why the data cannot be used yet")
         self.problem.setObjectName("alert")
+        self.problem.setStyleSheet("font-size: 14px")
+        self.answers = [QPushButton() for _ in range(_MAX_ANSWERS)]
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName("Progress of the reading")
         self.progress.setFixedHeight(6)
-        self.progress.hide()
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.use = buttons.addButton("Use these data", QDialogButtonBox.ButtonRole.AcceptRole)
-        self.use.setDefault(True)
         self._lay_out(buttons)
+        self.use.setDefault(True)
         buttons.accepted.connect(self._use)
         buttons.rejected.connect(self.reject)
-        self._poller.timeout.connect(self._show_progress)
         self._pause.timeout.connect(self._start)
         self.form.changed.connect(self._choose)
-        self.preview.picked.connect(partial(self._choose, "column"))
-        self.load(given)
+        self.preview.changed.connect(self._choose)
+        self.preview.painting.connect(lambda held: self._task and self._task.hold(held))
+        self.preview.selectionModel().selectionChanged.connect(self._offer_row_buttons)
+        for name, button in self.row_buttons.items():
+            button.clicked.connect(partial(self._choose_row, name))
+        for index, button in enumerate(self.answers):
+            button.clicked.connect(partial(self._answer, index))
+        self.load(origin)
         self.editor.textChanged.connect(self._typed)
 
     def _lay_out(self, buttons: QDialogButtonBox) -> None:
-        middle, column = QHBoxLayout(), QVBoxLayout(self)
-        middle.setSpacing(14)
-        for part in (self.editor, self.preview, self.form):
-            middle.addWidget(part)
+        column, middle, table, under, last = (
+            QVBoxLayout(self),
+            QHBoxLayout(),
+            QVBoxLayout(),
+            QHBoxLayout(),
+            QHBoxLayout(),
+        )
         column.setContentsMargins(16, 16, 16, 14)
         column.setSpacing(10)
+        middle.setSpacing(14)
+        under.setSpacing(6)
         column.addLayout(middle, stretch=1)
-        for below in (self.status, self.problem, self.progress, buttons):
+        middle.addWidget(self.editor)
+        middle.addLayout(table, stretch=1)
+        table.addWidget(self.preview)
+        table.addLayout(under)
+        hint = QLabel("A tick means that a row is used.")
+        hint.setObjectName("hint")
+        under.addWidget(hint, stretch=1)
+        for button in self.row_buttons.values():
+            under.addWidget(button)
+        middle.addWidget(self.form)
+        for below in (self.status, self.problem, self.progress):
             column.addWidget(below)
+        column.addLayout(last)
+        for button in self.answers:
+            last.addWidget(button)
+        last.addWidget(buttons, stretch=1)
 
-    def load(self, given: Path | str) -> None:
-        editable = isinstance(given, str) and len(given) <= _MAX_EDITABLE
-        self.setWindowTitle(f"Data from {given.name}" if isinstance(given, Path) else "Type or paste data")
+    def load(self, origin: Origin) -> None:
+        editable = not origin.path and len(origin.text) <= MAX_EDITABLE
+        self.setWindowTitle(f"Data from {origin.path.name}" if origin.path else "Type or paste data")
         self.editor.setVisible(editable)
         if editable:
-            self.editor.setPlainText(str(given))
+            self.editor.setPlainText(origin.text)
             self.editor.moveCursor(QTextCursor.MoveOperation.End)
-            self.editor.setFocus()
-        self._given, self._options = given, Options()
+        (self.editor if editable else self.preview).setFocus()
+        self._origin, self._reading = origin, Reading()
         self._start()
 
     @property
     def busy(self) -> bool:
-        return self._poller.isActive() or self._pause.isActive()
+        return self._tasks.busy or self._pause.isActive()
 
-    def changes(self) -> dict[str, object]:
-        assert self._reading
-        return {DATA.name: self._reading.dataset}
+    @property
+    def dataset(self) -> Dataset:
+        dataset = self._reading.dataset
+        assert dataset
+        too_long = len(dataset.origin.text) > MAX_EDITABLE
+        return replace(dataset, origin=Origin()) if too_long else dataset
 
     def done(self, result: int) -> None:
-        self._poller.stop()
         self._pause.stop()
         self._tasks.cancel()
         # Loading a large workbook cannot be interrupted, and the window must not wait for it.
-        self._tasks.close(wait=not isinstance(self._given, Path))
+        self._tasks.close(wait=self._reading.source is not None or not self._origin.path)
         super().done(result)
 
     def _typed(self) -> None:
-        self._given, self._reading = self.editor.toPlainText(), None
+        text, origin = self.editor.toPlainText(), self._origin
+        # Rows keep their numbers unless lines come or go above the end.
+        same_rows = text.startswith(origin.text.rstrip()) or text.count("\n") == origin.text.count("\n")
+        options = {name: value for name, value in origin.options.items() if same_rows or name not in _ABOUT_ROWS}
+        self._origin, self._reading = Origin(text=text, options=options if text.strip() else {}), Reading()
         self._tasks.cancel()
-        self._poller.stop()
-        self.progress.hide()
         self._pause.start()
         self.use.setEnabled(True)
 
-    def _choose(self, name: str, value: Any) -> None:
-        options = self._reading.options if self._reading and self._reading.layout else self._options
-        freed: dict[str, Any] = {
-            role: "" for role in ("order", "group") if name == "column" and getattr(options, role) == value
-        }
-        self._options = replace(options, **_DEPENDENTS.get(name, {}) | freed | {name: value})
+    def _choose(self, changes: Mapping[str, str]) -> None:
+        layout, options = self._reading.layout, dict(self._origin.options)
+        if layout and self._origin.path:
+            options = {"sheet": layout.options.sheet, "column": layout.options.column} | options
+        for name, value in changes.items():
+            taken = [role for role in ROLES if name in ROLES and options.get(role) == value]
+            stale = (*_DEPENDENTS.get(name, ()), *taken)
+            options = {key: text for key, text in options.items() if key not in stale} | {name: value}
+        self._origin = replace(self._origin, options={name: text for name, text in options.items() if text})
         self._start()
 
+    def _choose_row(self, name: str) -> None:
+        self._choose({name: str(self.preview.row)})
+
+    def _answer(self, index: int) -> None:
+        self.preview.setFocus()
+        self._choose({self._answers[index].option: self._answers[index].value})
+
+    def _offer_row_buttons(self) -> None:
+        for button in self.row_buttons.values():
+            button.setEnabled(bool(self.preview.row))
+
     def _use(self) -> None:
-        if self._reading and self._reading.dataset:
+        if self._reading.dataset:
             self.accept()
         else:
             self._accept_when_read = True
 
     def _start(self) -> None:
-        self._reading, self._watch = None, Watch()
         self._tasks.cancel()
-        if isinstance(self._given, str) and not self._given.strip():
+        self._reading = replace(self._reading, dataset=None, problem=None, done=0)
+        if not self._origin.path and not self._origin.text.strip():
             self._accept_when_read = False
-            self.preview.display(None, self._options)
-            self.form.display(None, None)
-            self._say("", usable=False)
+            self._show(Reading())
             return
-        work = partial(read, self._given, self._options, self._watch)
-        self._tasks.start(
-            work, self._end, on_partial=self._show, on_error=lambda error: self._end(self._reading, error)
-        )
-        self._poller.start()
-        self._say("Reading…", usable=True)
+        work = partial(read, self._origin, self._reading.source)
+        self._task = self._tasks.start(work, self._show, on_partial=self._show)
+        self._say(self._reading, waiting=True)
 
-    def _show_progress(self) -> None:
-        if self._reading and self._reading.layout:
-            self._watch.previewed.set()
-        self.progress.setValue(round(100 * self._watch.done))
-        # Opening a workbook reports no progress, so until then the bar just shows life.
-        self.progress.setMaximum(100 if self._watch.done else 0)
-        self.progress.setVisible(self._reading is None or self._reading.dataset is None)
-
-    def _end(self, reading: Reading | None, error: Exception | None = None) -> None:
-        self._poller.stop()
-        self.progress.hide()
-        self._show(reading, error)
-
-    def _show(self, reading: Reading | None, error: Exception | None = None) -> None:
-        self._reading = reading
-        question = error if isinstance(error, Question) else None
-        if reading:
-            self._given = reading.source
-        if error or (reading and reading.layout):
-            self.preview.display(reading.layout if reading else None, reading.options if reading else self._options)
-            self.form.display(reading, question)
-        if error:
+    def _show(self, reading: Reading) -> None:
+        before, self._reading = self._reading, reading
+        waiting = bool(reading.layout) and not (reading.dataset or reading.problem)
+        # A table that is already on show stays until its new reading is ready, so that nothing flickers.
+        if not (waiting and before.layout):
+            self.preview.display(reading)
+            self.form.display(reading, self._origin.options)
+        self._say(reading, waiting=waiting)
+        if reading.problem:
             self._accept_when_read = False
-            self._say("", usable=False, problem=question.question if question else str(error))
-            if not isinstance(error, BadInput):
-                raise error
-            if question and not self.editor.hasFocus():
-                self.form.menus[question.option].setFocus()
-        elif reading and reading.dataset:
-            self._say(_summary(reading), usable=True)
-            if self._accept_when_read:
-                self.accept()
+            if self._answers and not before.problem and not (self.editor.hasFocus() or self.form.typing):
+                self.answers[0].setFocus()
+        elif reading.dataset and self._accept_when_read:
+            self.accept()
 
-    def _say(self, status: str, *, usable: bool, problem: str = "") -> None:
-        for label, text in ((self.status, status), (self.problem, problem)):
+    def _say(self, reading: Reading, *, waiting: bool) -> None:
+        problem = reading.problem
+        question = problem if isinstance(problem, Question) else None
+        status = _summary(reading.dataset) if reading.dataset else "Reading…" * waiting
+        for label, text in (
+            (self.status, status),
+            (self.problem, question.question if question else str(problem or "")),
+        ):
             label.setText(text)
             label.setVisible(bool(text))
-        self.use.setEnabled(usable)
+        self._answers = question.answers if question and len(question.answers) <= _MAX_ANSWERS else []
+        for index, button in enumerate(self.answers):
+            button.setVisible(index < len(self._answers))
+            if index < len(self._answers):
+                words = button.fontMetrics().elidedText(self._answers[index].words, Qt.TextElideMode.ElideMiddle, 240)
+                button.setText(words.replace("&", "&&"))
+        # Opening a workbook reports no progress, so until there is some the bar just shows life.
+        self.progress.setMaximum(100 if reading.done else 0)
+        self.progress.setValue(round(100 * reading.done))
+        self.progress.setVisible(waiting and bool(reading.done or not reading.source) and bool(self._origin.path))
+        self.use.setEnabled(waiting or reading.dataset is not None)
+        self._offer_row_buttons()
 
 
-def _summary(reading: Reading) -> str:
-    dataset = reading.dataset
-    assert dataset
+def _summary(dataset: Dataset) -> str:
     least, most = (number(end, 6) for end in dataset.extent)
-    spread = f"They run from {least} to {most}."
-    if dataset.labels:
-        spread = f"{int(dataset.values.sum()):,} of them count as {quoted(dataset.labels[1])}."
-    order = f"Sorted from {dataset.order.text(0)} to {dataset.order.text(-1)}." if dataset.order else ""
+    spread = f"The {'counts' if dataset.per else 'values'} run from {least} to {most}."
+    if dataset.labels and not dataset.count:
+        spread = f"{quoted(dataset.labels[1])} is {int(dataset.values.sum()):,} of them."
+    elif dataset.labels or dataset.trials:
+        spread = ""
+    order = ""
+    if dataset.order:
+        first, last = (dataset.place(end) if dataset.per else dataset.order.text(end) for end in (0, -1))
+        order = f"In order from {first} to {last}."
     return " ".join(filter(None, [f"{dataset.tally}.", spread, order, dataset.note]))

@@ -1,64 +1,103 @@
-"""The import dialog's background work: a preview first, then the whole column."""
+"""The import dialog's background work: a preview first, then the whole column, then the fate of each row."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from pathlib import Path
-from threading import Event
+from itertools import compress, islice
 
+import numpy as np
+
+from finetti.core.errors import BadInput
 from finetti.engine.workers import Workers
 from finetti.files.data import pack
+from finetti.files.data.grid import Source
 from finetti.files.data.layout import Layout, find_layout
-from finetti.files.data.options import Options, Question
-from finetti.files.data.reader import read_dataset
-from finetti.files.data.sources import Source, Text, open_source
-from finetti.studies.data.dataset import TYPED, Dataset
+from finetti.files.data.ledger import Ledger
+from finetti.files.data.options import ROLES, Options, Question
+from finetti.files.data.reader import Reader
+from finetti.files.data.sources import open_source
+from finetti.files.data.text import Text
+from finetti.studies.data.dataset import TYPED, Dataset, Origin
 
-_LONG = 20_000
-_LONGEST_WAIT = 0.2
+# A long table shows this many rows from its start, from its end, and of those that are left out.
+_SHOWN_ROWS = 1000
+_SHOWN_CELLS = 300_000
+_BATCH = 4096
 
 
 @dataclass(frozen=True)
 class Reading:
     """As far as the work has got."""
 
-    source: Source
-    # The user's, with the sheet and column that were picked for them.
-    options: Options
+    source: Source | None = None
     layout: Layout | None = None
+    # The rows to show, by their number.
+    rows: Mapping[int, list[str]] = field(default_factory=dict)
+    ledger: Ledger | None = None
     dataset: Dataset | None = None
-
-
-@dataclass
-class Watch:
-    """What the dialog and the work tell each other between readings."""
-
-    previewed: Event = field(default_factory=Event)
+    problem: BadInput | None = None
     done: float = 0
 
 
-def read(given: Path | str | Source, options: Options, watch: Watch, workers: Workers) -> Iterator[Reading]:
-    source = open_source(given) if isinstance(given, Path) else Text(TYPED, given) if isinstance(given, str) else given
-    yield Reading(source, options)
+def read(origin: Origin, source: Source | None, workers: Workers) -> Iterator[Reading]:
+    """`source` is the origin's, if it has been opened already."""
+    reading, reader = Reading(source), None
+    try:
+        source = source or (open_source(origin.path) if origin.path else Text(TYPED, origin.text))
+        reading = Reading(source)
+        layout = _layout(source, Options.parse(origin.options))
+        first_rows = dict(enumerate(islice(layout.grid.rows(), _most_rows(layout)), 1))
+        yield (reading := Reading(source, layout, first_rows))
+        reader = Reader(source, layout, workers.checkpoint)
+        for done in reader.scan():
+            workers.checkpoint()
+            if workers.due():
+                yield replace(reading, done=done)
+        # What was picked for a file holds when it is read again. Text may be retyped into anything.
+        options = layout.options.texts() if origin.path else origin.options
+        dataset = replace(reader.read(), origin=replace(origin, options=options))
+        yield (reading := replace(reading, ledger=reader.ledger, dataset=dataset))
+        # Cached, so that saving a scene never waits for it.
+        pack(dataset)
+    except BadInput as problem:
+        yield (reading := replace(reading, ledger=reader.ledger if reader else None, problem=problem))
+    with suppress(BadInput):
+        yield replace(reading, rows=_telling_rows(reading, Options.parse(origin.options), workers))
+
+
+def _layout(source: Source, options: Options) -> Layout:
+    """The user sees which sheet and column are picked, so they are not asked for."""
     try:
         layout = find_layout(source, options)
     except Question as question:
-        if question.option != "sheet":
+        if question.setting != "sheet":
             raise
-        layout = find_layout(source, replace(options, sheet=next(iter(question.answers))))
-    names = {"", *(column.name for column in layout.columns)}
-    column, order, group = (name if name in names else "" for name in (options.column, options.order, options.group))
-    column = column or layout.likely_column().name
-    options = replace(options, sheet=layout.sheet, column=column, order=order, group=group)
-    yield Reading(source, options, layout)
-    if source.height(options) > _LONG:
-        # Painting the preview calls Python for every cell, and each call would queue behind the reading.
-        watch.previewed.wait(_LONGEST_WAIT)
+        layout = find_layout(source, replace(options, sheet=question.answers[0].value))
+    names = {column.name for column in layout.columns}
+    texts = {name: text for name, text in layout.options.texts().items() if name not in ROLES or text in names}
+    texts.setdefault("column", layout.likely_column([texts.get(role, "") for role in ROLES]).name)
+    return replace(layout, options=Options.parse(texts))
 
-    def progress(done: float) -> None:
+
+def _most_rows(layout: Layout | None) -> int:
+    return min(_SHOWN_ROWS, _SHOWN_CELLS // layout.width) if layout else _SHOWN_ROWS
+
+
+def _telling_rows(reading: Reading, options: Options, workers: Workers) -> Mapping[int, list[str]]:
+    """Both ends of the table, and the rows that are left out or asked about."""
+    source, layout, ledger, most = reading.source, reading.layout, reading.ledger, _most_rows(reading.layout)
+    if source is None:
+        return {}
+    if not (layout and ledger and ledger.height):
+        # The table cannot be cut up yet, so its lines are shown as they are.
+        plain = replace(options, separator="none", quotes="plain", sheet=options.sheet or [*source.sheets, ""][0])
+        return reading.rows or dict(enumerate(islice(source.grid(plain).rows(), most), 1))
+    wanted = np.zeros(ledger.height + 1, bool)
+    asked = reading.problem.row if isinstance(reading.problem, Question) else 0
+    wanted[np.flatnonzero(~ledger.used)[:most]] = True
+    wanted[: most + 1] = wanted[-most:] = wanted[max(asked - 2, 0) : asked + 3] = True
+    rows, shown = enumerate(layout.grid.rows(), 1), dict[int, list[str]]()
+    for start in range(1, len(wanted), _BATCH):
         workers.checkpoint()
-        watch.done = done
-
-    dataset = read_dataset(source, options, progress, layout)
-    yield Reading(source, options, layout, dataset)
-    # Cached, so that saving a scene never waits for it.
-    pack(dataset)
+        shown.update(compress(list(islice(rows, _BATCH)), wanted[start : start + _BATCH].tolist()))
+    return shown

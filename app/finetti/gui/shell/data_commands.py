@@ -1,12 +1,20 @@
-"""The ways that data come into the window: menu, drop and paste."""
+"""The ways that data come into the window: menu, drop and paste, and again from their file."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from finetti.core.errors import BadInput
 from finetti.document.scene import Changes
+from finetti.files.data import attach
+from finetti.gui.controls.message_box import accepting, ask, declining
+from finetti.gui.shell.file_watch import FileWatch
 from finetti.gui.shell.open_document import OpenDocument
+from finetti.gui.tasks import TaskRunner
+from finetti.studies.data.dataset import DATA, Dataset
 
 
 class DataCommands:
@@ -14,6 +22,12 @@ class DataCommands:
 
     def __init__(self, window: QWidget, document: OpenDocument) -> None:
         self._window, self._document = window, document
+        self.tasks = TaskRunner(window)
+        self._watch = FileWatch(window)
+        # A file may be caught half written, so one that is followed gets a second try.
+        self._has_failed = False
+        self._watch.settled.connect(self._follow)
+        document.changed.connect(self._stop_for_other_data)
 
     def open(self, path: Path | None = None) -> None:
         from finetti.gui.data_import import import_file
@@ -29,6 +43,89 @@ class DataCommands:
         from finetti.gui.data_import import import_text
 
         self._take(import_text(self._window, self._document.scene.chosen))
+
+    def has_file(self) -> bool:
+        return self._from_file is not None
+
+    def is_following(self) -> bool:
+        return self._watch.path is not None
+
+    def reload(self) -> None:
+        self._with_consent(self._read)
+
+    def revise(self) -> None:
+        """Opens the data's file in the dialog, with the choices that were made for it."""
+        self._with_consent(self._revise)
+
+    def toggle_following(self) -> None:
+        if self.is_following():
+            self._watch.watch(None)
+        else:
+            self._with_consent(self._start_following)
+
+    def close(self) -> None:
+        self._watch.watch(None)
+        self.tasks.cancel()
+        self.tasks.close()
+
+    @property
+    def _from_file(self) -> Dataset | None:
+        data = self._document.scene.chosen.get(DATA.name)
+        return data if isinstance(data, Dataset) and data.origin.path else None
+
+    def _with_consent(self, act: Callable[[Dataset], None]) -> None:
+        """A path from a scene file may be a stranger's, so the user sees it before it is read."""
+        data = self._from_file
+        if data and data.origin.opened_here:
+            act(data)
+        elif data:
+            text = f"The scene file says that these data came from\n\n{data.origin.path}\n\nRead that file?"
+            ask(self._window, "Read the data again", text, accepting("Read it", partial(act, data)), declining())
+
+    def _start_following(self, data: Dataset) -> None:
+        self._watch.watch(data.origin.path)
+        self._read(data)
+
+    def _stop_for_other_data(self) -> None:
+        data = self._from_file
+        if self.is_following() and not (data and data.origin.path == self._watch.path):
+            self._watch.watch(None)
+
+    def _follow(self) -> None:
+        if self.tasks.busy:
+            self._watch.again()
+        elif data := self._from_file:
+            self._read(data)
+
+    def _read(self, data: Dataset) -> None:
+        chosen: dict[str, object] = {**data.origin.options, DATA.name: data.origin.path}
+        self.tasks.call(partial(attach, chosen), partial(self._renew, data), partial(self._fail, data))
+
+    def _renew(self, data: Dataset, changes: Changes) -> None:
+        self._has_failed = False
+        if self._from_file is data:
+            # All that comes in while a file is followed is one step of undo.
+            gesture = self._watch if self.is_following() else None
+            self._document.edit_scene(self._document.scene.with_choices(changes), gesture)
+
+    def _fail(self, data: Dataset, error: Exception) -> None:
+        """The dialog shows what is wrong, or asks what must be asked. Meanwhile the old data stay."""
+        if not isinstance(error, BadInput):
+            raise error
+        self._has_failed = self.is_following() and not self._has_failed
+        if self._has_failed:
+            self._watch.again()
+        elif self._from_file is data:
+            self._revise(data)
+
+    def _revise(self, data: Dataset) -> None:
+        from finetti.gui.data_import import import_again
+
+        followed = self._watch.path
+        self._watch.watch(None)
+        if changes := import_again(self._window, data):
+            self._take(changes)
+            self._watch.watch(followed)
 
     def _take(self, changes: Changes | None) -> None:
         if changes:

@@ -6,6 +6,7 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -69,7 +70,7 @@ class Groups:
     def in_use(cls, column: str, codes: Integers, names: Sequence[str]) -> "Groups":
         """Without the names that no observation has."""
         used = np.bincount(codes, minlength=len(names)) > 0
-        return cls(column, (np.cumsum(used) - 1)[codes], tuple(names[code] for code in np.flatnonzero(used)))
+        return cls(column, (np.cumsum(used) - 1)[codes], tuple(compress(names, used)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -225,7 +226,8 @@ class Dataset:
             successes = counted(int((self.values * repeats).sum()), "success", "successes")
             used = f"{successes} in {counted(int((self.trials.values * repeats).sum()), 'trial')}"
         elif self.per:
-            used = f"{counted(int(self.values.sum()), 'event')} in {counted(self.size, self.per)}"
+            periods = self.size // (len(self.groups.names) if self.groups else 1)
+            used = f"{counted(int(self.values.sum()), 'event')} in {counted(periods, self.per)}"
         elif self.count:
             used = f"{counted(int(repeats.sum()), 'observation')} in {counted(self.size, 'row')}"
         return f"{used}, {counted(self.left_out, 'row')} left out" if self.left_out else used

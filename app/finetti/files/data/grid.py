@@ -1,0 +1,60 @@
+"""What every source of data gives the reader: rows of cells as text."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import timedelta
+from typing import Any, Protocol
+
+import numpy as np
+
+from finetti.core.errors import BadInput
+from finetti.core.wording import quoted
+from finetti.files.data.options import Options
+from finetti.studies.data.dataset import MAX_ROWS
+
+
+@dataclass(frozen=True)
+class Grid:
+    # Every row from the first, empty ones included.
+    rows: Callable[[], Iterator[list[str]]]
+    # About how many there are.
+    height: int
+    # The character between cells, or "" where they come apart.
+    separator: str = ""
+    # The options that the source itself settles.
+    implied: Mapping[str, str] = field(default_factory=dict)
+    hidden: Sequence[int] = ()
+    # By a column's index, the rows that are merged with the one above.
+    merged: Mapping[int, list[int]] = field(default_factory=dict)
+    note: str = ""
+
+
+class Source(Protocol):
+    name: str
+
+    @property
+    def sheets(self) -> Sequence[str]:
+        """Empty unless it is a workbook."""
+
+    def grid(self, options: Options) -> Grid: ...
+
+
+def check_height(name: str, rows: int) -> None:
+    if rows > MAX_ROWS:
+        raise BadInput(f"{quoted(name)} has more rows than the limit of {MAX_ROWS:,}, its header included.", "file")
+
+
+def cell_text(cell: Any) -> str:
+    """A value that has a type, as text that can be read in only one way."""
+    if isinstance(cell, float):
+        text = repr(float(cell)).removesuffix(".0").replace("nan", "")
+        # A fourth decimal keeps a true number such as 1.234 from looking like grouped thousands.
+        return text + "0" if text[-4:-3] == "." and text[0] != "0" else text
+    if isinstance(cell, timedelta):
+        return cell_text(cell.total_seconds())
+    if isinstance(cell, np.timedelta64):
+        return cell_text(float(cell / np.timedelta64(1, "s")))
+    if isinstance(cell, np.floating) or hasattr(cell, "is_finite"):
+        return cell_text(float(str(cell)))
+    text = str(cell)
+    return "" if cell is None or text in ("<NA>", "NaT") else text

@@ -1,0 +1,135 @@
+"""A table that is text: a file's, or typed or pasted."""
+
+import codecs
+import csv
+import io
+import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain, islice
+
+from finetti.core.errors import BadInput
+from finetti.core.wording import quoted
+from finetti.files.data.cells import is_comment, read_number
+from finetti.files.data.grid import Grid, check_height
+from finetti.files.data.options import ENCODINGS, SEPARATORS, Answer, Options, Question, fixed_answers
+from finetti.files.data.separator import find_separator
+from finetti.files.data.typed_lists import typed_grid
+
+_PIECE = 1 << 18
+_LONGEST_LINE = 1 << 20
+_SAMPLE_LINES = 200
+_BATCH = 1024
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
+
+
+class Text:
+    sheets = ()
+
+    def __init__(self, name: str, content: str | bytes) -> None:
+        self.name = name
+        self._content = content
+        self._decoded: dict[str, tuple[str, str]] = {}
+        self._height = 1 + (content.count(b"\n") if isinstance(content, bytes) else content.count("\n"))
+        check_height(name, self._height - 1)
+
+    def grid(self, options: Options) -> Grid:
+        if options.encoding not in self._decoded:
+            self._decoded = {options.encoding: self._decode(options.encoding or "cp1252")}
+        text, note = self._decoded[options.encoding]
+        if not options.separator and (typed := typed_grid(text, wrapped=isinstance(self._content, str))):
+            return typed
+        filled = (line for line in _lines(text) if line.strip() and not is_comment(line))
+        sample = "".join(islice(filled, _SAMPLE_LINES))[:_PIECE] or text[:_PIECE]
+        declared = _SEPARATOR_LINE.match(text)
+        separator = SEPARATORS.get(options.separator) or (declared[1] if declared else find_separator(sample))
+        # R quotes its row names, and gives their column no name.
+        implied = {"unnamed": "first"} if re.fullmatch(r'(?:".*\n?)+', sample) else {}
+        return Grid(partial(self._rows, text, separator, options.quotes), self._height, separator, implied, note=note)
+
+    def _decode(self, page: str) -> tuple[str, str]:
+        """The text with plain line ends, and a note if it was in the code page."""
+        text, note = self._content, ""
+        if isinstance(text, bytes):
+            from charset_normalizer import from_bytes
+
+            pages = [codec] if (codec := _codec(page)).startswith("utf") else ["utf_8", "utf_16", codec]
+            # A table is no prose, so none of it is sampled for sense: the first of these that decodes it will do.
+            best = from_bytes(text, 1, 1, threshold=100, cp_isolation=pages, preemptive_behaviour=False).best()
+            if best is None or "\0" in str(best)[:1000]:
+                answers = [Answer("encoding", name, words) for name, words in ENCODINGS.items() if name != page]
+                raise Question(f"{quoted(self.name)} is not a workbook, or text in UTF-8, UTF-16 or {page}.", answers)
+            text = str(best)
+            if not best.encoding.startswith("utf"):
+                note = f"The text is not Unicode, and is read as {ENCODINGS.get(page, 'the code page')} ({page})."
+        text = text.removeprefix("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+        if len(text) > _LONGEST_LINE and "\n" not in text[:_LONGEST_LINE]:
+            raise BadInput(f"{quoted(self.name)} is not a table: a line is longer than 1 MB.", "file")
+        return text, note
+
+    def _rows(self, text: str, separator: str, quotes: str) -> Iterator[list[str]]:
+        return chain.from_iterable(self._batches(text, separator, quotes))
+
+    def _batches(self, text: str, separator: str, quotes: str) -> Iterator[list[list[str]]]:
+        lines = _with_gaps_marked(_lines(text)) if separator == " " else _lines(text)
+        marks = None if quotes == "plain" else '"'
+        reader = csv.reader(lines, delimiter=separator, quotechar=marks, skipinitialspace=True, strict=not quotes)
+        rows = lines_read = 0
+        try:
+            while batch := list(islice(reader, _BATCH)):
+                if not quotes and reader.line_num - lines_read > len(batch):
+                    _ask_about_swallowed_rows(batch, rows + 1, separator)
+                yield batch if marks else [[cell.strip().strip('"') for cell in row] for row in batch]
+                rows, lines_read = rows + len(batch), reader.line_num
+        except csv.Error:
+            fault = f"{quoted(self.name)} has a stray quote mark or an overlong cell, at or before line"
+            raise Question(f"{fault} {reader.line_num:,}.", fixed_answers("quotes", "plain")) from None
+
+
+def _codec(page: str) -> str:
+    try:
+        "".encode(page)
+        return codecs.lookup(page).name.replace("-", "_")
+    except (LookupError, ValueError):
+        raise BadInput(f"encoding must name a code page, such as cp1251, not {quoted(page)}.", "encoding") from None
+
+
+def _lines(text: str) -> Iterator[str]:
+    """In pieces, since a stream of the whole text would take four bytes a letter."""
+
+    def pieces() -> Iterator[str]:
+        start = 0
+        while start < len(text):
+            end = text.find("\n", start + _PIECE) + 1 or len(text)
+            yield text[start:end]
+            start = end
+
+    return chain.from_iterable(map(io.StringIO, pieces()))
+
+
+def _with_gaps_marked(lines: Iterator[str]) -> Iterator[str]:
+    """Lines cut by spaces. Where a short one lines up under a padded one, each of its gaps becomes an empty cell."""
+    full, width = "", 0
+    for line in lines:
+        words = line.split()
+        if 0 < len(words) < width and "  " in full.strip() and '"' not in line + full:
+            above = [word.span() for word in re.finditer(r"\S+", full)]
+            starts, ends = ({span[side]: index for index, span in enumerate(above)} for side in (0, 1))
+            cells = {ends.get(word.end(), starts.get(word.start(), -1)): word[0] for word in re.finditer(r"\S+", line)}
+            if len(cells) == len(words) and -1 not in cells:
+                line = " ".join(cells.get(index, '""') for index in range(width))
+        elif words and not is_comment(line) and any(map(str.isdigit, words[-1])):
+            full, width = line, len(words)
+        yield line.strip() + "\n"
+
+
+def _ask_about_swallowed_rows(batch: list[list[str]], first_row: int, separator: str) -> None:
+    """A quoted cell may hold line breaks, but not lines that look like the table's own rows."""
+    for row, cells in enumerate(batch, first_row):
+        for cell in (cell for cell in cells if "\n" in cell):
+            parts = cell.replace("\n", separator).split(separator)
+            cut_like_rows = cell.count(separator) >= len(cells) - 1
+            has_numbers = [any(read_number(each) is not None for each in texts) for texts in (parts, cells)]
+            if cut_like_rows and (has_numbers[0] or not has_numbers[1]):
+                fault = f"A quote mark in row {row:,} joins several lines into one cell: {quoted(' '.join(parts))}."
+                raise Question(fault, fixed_answers("quotes"), row)
