@@ -3,6 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from pypdf import PdfReader
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
 
 from benchmarks.false_alarms import column
 from driver import words_on_screen
@@ -74,3 +76,15 @@ def test_a_saved_scene_still_waits_for_its_laws(tmp_path):
     write_lecture(tmp_path / "talk.finetti", Lecture((scene, replace(scene, view="data"))))
     for saved in read_lecture(tmp_path / "talk.finetti").scenes:
         assert awaits_laws(replace(saved, view="data").settings())
+
+
+def test_pasted_values_show_no_verdict_even_under_laws_that_could_weigh_them(lab):
+    lab.open("data", step=0)
+    QApplication.clipboard().setText("score\n0.2\n0.55\n0.9\n")
+    QTimer.singleShot(0, lambda: QApplication.activeModalWidget().use.click())
+    lab.panel.controls["data"].buttons["Paste"].click()
+    QApplication.clipboard().clear()
+    assert lab.settle().dataset.values.tolist() == [0.2, 0.55, 0.9]
+    assert lab.sentence.startswith("No verdict yet")
+    lab.press("Return")
+    assert lab.sentence.startswith("3 observations")

@@ -226,13 +226,10 @@ class _AnyData(DataParameter):
         return value
 
 
+# f and g only choose the example that opens, so that it is the one that Evidence shows.
+_HIDDEN_LAWS = tuple(replace(law, place="figure", redraw_only=True) for law in (F, G))
 STUDY = Study(
-    # f and g only choose the example that opens, so that it is the one that Evidence shows.
-    parameters=(
-        *(replace(law, place="figure", redraw_only=True) for law in (F, G)),
-        _AnyData(**vars(DATA)),
-        *CHECK_PARAMETERS,
-    ),
+    parameters=(*_HIDDEN_LAWS, _AnyData(**vars(DATA)), *CHECK_PARAMETERS),
     run=run,
     check=_check,
     examples=PRESETS,
