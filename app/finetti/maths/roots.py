@@ -1,9 +1,10 @@
 """The one root finder: Chandrupatla's method, on many brackets at once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from finetti.maths.arrays import Floats
 
@@ -13,7 +14,7 @@ _MAX_STEPS = 2200
 
 
 def find_root(
-    function: Callable[[Floats], Floats],
+    function: Callable[..., Floats],
     low: ArrayLike,
     high: ArrayLike,
     target: ArrayLike = 0.0,
@@ -21,12 +22,14 @@ def find_root(
     tolerance: float = 0.0,
     residual: ArrayLike = 0.0,
     ends: tuple[ArrayLike, ArrayLike] | None = None,
+    args: Sequence[NDArray[Any]] = (),
 ) -> Floats:
     """The x between `low` and `high` with function(x) = `target`; the better end, if the two do not bracket it.
 
     `function` acts on each element of a flat array alone, and is given only those still unsettled. An element is
     settled when x is known to `tolerance` or to rounding, or the function is within `residual` of its target.
-    `ends` are the function's values at `low` and `high`, if the caller has them.
+    `ends` are the function's values at `low` and `high`, if the caller has them. `args` are more arguments of the
+    function, with an element for each x.
     """
     shape = np.broadcast_shapes(np.shape(low), np.shape(high), np.shape(target))
 
@@ -34,7 +37,8 @@ def find_root(
         return np.broadcast_to(np.asarray(given, dtype=float), shape).ravel()
 
     new, far, goal, slack = flat(low), flat(high), flat(target), flat(residual)
-    at_new, at_far = (flat(end) - goal for end in ends) if ends else (function(x) - goal for x in (new, far))
+    args = [np.broadcast_to(each, shape).ravel() for each in args]
+    at_new, at_far = (flat(end) - goal for end in ends) if ends else (function(x, *args) - goal for x in (new, far))
     roots, places = np.empty(new.size), np.arange(new.size)
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
         share = at_new / (at_new - at_far)
@@ -49,12 +53,12 @@ def find_root(
                 break
             if not unsettled.all():
                 kept = np.flatnonzero(unsettled)
-                places = places[kept]
+                places, args = places[kept], [each[kept] for each in args]
                 new, far, at_new, at_far, goal, slack, share, least = (
                     each[kept] for each in (new, far, at_new, at_far, goal, slack, share, least)
                 )
             trial = new + np.clip(share, least, 1 - least) * (far - new)
-            at_trial = function(trial) - goal
+            at_trial = function(trial, *args) - goal
             same_side = (at_trial > 0) == (at_new > 0)
             old, at_old = np.where(same_side, new, far), np.where(same_side, at_new, at_far)
             far, at_far = np.where(same_side, far, new), np.where(same_side, at_far, at_new)

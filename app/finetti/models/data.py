@@ -1,5 +1,6 @@
 """What a learner sees, reduced to what the likelihood needs. Arrays hold many histories at once."""
 
+import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
@@ -8,9 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import xlog1py, xlogy
 
-from finetti.maths.arrays import Floats, floats
-from finetti.models.prior import Range
-from finetti.models.thetas import Thetas
+from finetti.maths.arrays import Flags, Floats, Integers, floats
+from finetti.models.thetas import LINE, LOG, LOGIT, Coordinate, Thetas
 
 
 class Data(ABC):
@@ -58,13 +58,23 @@ class Scores(Data):
 
 
 class Sums(Data):
-    """The two or three sums that say all that a model's data say about θ. The class is the model."""
+    """The two or three sums that say all that a model's data say about θ. The class is the model.
 
-    # The least and greatest θ.
-    support: ClassVar[Range]
+    `of_rows` gives the sums of each row alone, and `running` adds those up. With no arguments, it is no data.
+    """
+
+    # Its support is θ's range.
+    coordinate: ClassVar[Coordinate]
+    # The least that the default prior needs, to follow “at least”.
+    needs: ClassVar[str] = ""
 
     def __init__(self, *sums: ArrayLike) -> None:
         self.sums: tuple[Floats, ...] = np.broadcast_arrays(*map(floats, sums))
+
+    @classmethod
+    def of_rows(cls, values: ArrayLike, sizes: ArrayLike = 1, counts: ArrayLike = 1) -> Self:
+        """`sizes` are each row's trials or exposure. `counts` repeat a row, and a count of 0 leaves it out."""
+        return cls(np.multiply(values, counts), np.multiply(sizes, counts))
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(map(str, self.sums))})"
@@ -82,6 +92,32 @@ class Sums(Data):
     def __add__(self, later: Self) -> Self:
         return type(self)(*map(np.add, self.sums, later.sums))
 
+    def running(self, lengths: ArrayLike) -> Self:
+        """From a series of rows, the sums of its first few, for each of `lengths`."""
+        return type(self)(*(_running(each, lengths) for each in self.sums))
+
+    def total(self) -> Self:
+        return self.running(self.shape[0])
+
+    @property
+    def is_usable(self) -> Flags:
+        """Whether the likelihood is bounded. Otherwise no prior gives a posterior."""
+        return np.ones(self.shape, dtype=bool)
+
+    @property
+    def is_informative(self) -> Flags:
+        """Whether the likelihood depends on θ at all."""
+        return self.sums[1] > 0
+
+    @property
+    @abstractmethod
+    def bell(self) -> tuple[Floats, Floats]:
+        """Roughly the likelihood's centre and width, which is infinite with no data."""
+
+    def relative_likelihood(self, thetas: ArrayLike) -> Floats:
+        """Over its greatest value."""
+        return np.exp(self.log_fit(Thetas(thetas)))
+
     @abstractmethod
     def log_fit(self, thetas: Thetas) -> Floats:
         """The log likelihood, less its greatest value."""
@@ -93,7 +129,7 @@ class Sums(Data):
 class Trials(Sums):
     """Successes in trials that each have the chance θ: Trials(20, 60)."""
 
-    support = (0.0, 1.0)
+    coordinate = LOGIT
 
     def __init__(self, successes: ArrayLike = 0, trials: ArrayLike = 0) -> None:
         super().__init__(successes, trials)
@@ -109,15 +145,130 @@ class Trials(Sums):
         share = fewer / np.maximum(self.trials, 1)
         return floats(xlogy(fewer, share) + xlog1py(self.trials - fewer, -share))
 
+    @property
+    def bell(self) -> tuple[Floats, Floats]:
+        share = (self.successes + 0.5) / (self.trials + 1)
+        with np.errstate(divide="ignore"):
+            return share, np.sqrt(share * (1 - share) / self.trials)
+
     def log_fit(self, thetas: Thetas) -> Floats:
-        by_successes = _count_fit(self.successes, self.trials, thetas.log)
-        return by_successes + _count_fit(self.failures, self.trials, thetas.log_rest)
+        by_successes = count_fit(self.successes, self.trials, thetas.log)
+        return by_successes + count_fit(self.failures, self.trials, thetas.log_rest)
 
 
-def _count_fit(count: Floats, exposure: Floats, log_rate: Floats) -> Floats:
+class Events(Sums):
+    """Events at the rate θ, counted over an exposure: Events(66, 477.0)."""
+
+    coordinate = LOG
+    needs = "some exposure"
+
+    def __init__(self, events: ArrayLike = 0, exposure: ArrayLike = 0) -> None:
+        super().__init__(events, exposure)
+        self.events, self.exposure = self.sums
+
+    @property
+    def is_usable(self) -> Flags:
+        return np.asarray(self.is_informative | (self.events == 0))
+
+    @property
+    def log_peak(self) -> Floats:
+        """Of θᵏ e^(−θE). The factors that θ is not in are left out."""
+        return floats(xlogy(self.events, self.events) - xlogy(self.events, self.exposure) - self.events)
+
+    @property
+    def bell(self) -> tuple[Floats, Floats]:
+        with np.errstate(divide="ignore"):
+            return (self.events + 0.5) / self.exposure, np.sqrt(self.events + 0.5) / self.exposure
+
+    def log_fit(self, thetas: Thetas) -> Floats:
+        return count_fit(self.events, self.exposure, thetas.log)
+
+
+class Waits(Events):
+    """Exponential waits with the rate θ, as their number and their total: Waits(23, 116.9)."""
+
+    needs = "one wait longer than 0"
+
+    @classmethod
+    def of_rows(cls, values: ArrayLike, sizes: ArrayLike = 1, counts: ArrayLike = 1) -> Self:
+        return cls(counts, np.multiply(values, counts))
+
+
+class Measurements(Sums):
+    """Normal measurements with the mean θ, and a σ that is flat in its log: their count, mean and Σ(y − ȳ)²."""
+
+    coordinate = LINE
+    needs = "two measurements that differ"
+
+    def __init__(self, count: ArrayLike = 0, mean: ArrayLike = 0, scatter: ArrayLike = 0) -> None:
+        super().__init__(count, mean, scatter)
+        self.count, self.mean, self.scatter = self.sums
+
+    @classmethod
+    def of_rows(cls, values: ArrayLike, sizes: ArrayLike = 1, counts: ArrayLike = 1) -> Self:
+        return cls(counts, values, 0)
+
+    def __add__(self, later: Self) -> Self:
+        count, gap = self.count + later.count, later.mean - self.mean
+        share = later.count / np.where(count, count, 1)
+        return type(self)(count, self.mean + gap * share, self.scatter + later.scatter + gap**2 * self.count * share)
+
+    def running(self, lengths: ArrayLike) -> Self:
+        # Every prefix holds the first measurement, so distances from it lose few digits, and equal values none.
+        first = self.mean[np.argmax(self.count > 0)] if self.count.size else 0.0
+        gaps = self.mean - first
+        weighted = self.count * gaps
+        terms = self.count, weighted, weighted * gaps + self.scatter
+        count, total, squares = (_running(each, lengths) for each in terms)
+        shift = total / np.where(count, count, 1)
+        return type(self)(count, first + shift, np.maximum(squares - shift * total, 0))
+
+    @property
+    def is_usable(self) -> Flags:
+        return np.asarray(self.is_informative | (self.count == 0))
+
+    @property
+    def is_informative(self) -> Flags:
+        return self.scatter > 0
+
+    @property
+    def log_peak(self) -> Floats:
+        """Of (Σ(y − θ)²)^(−n/2). The factors that θ is not in are left out."""
+        return floats(-xlogy(self.count / 2, self.scatter))
+
+    @property
+    def bell(self) -> tuple[Floats, Floats]:
+        width = np.sqrt(self.scatter) / np.where(self.count, self.count, 1)
+        return self.mean, np.where(self.is_informative, width, math.inf)
+
+    def log_spread(self, thetas: Floats) -> Floats:
+        """The log of Σ(y − θ)² over its least value."""
+        scatter = np.where(self.is_informative, self.scatter, np.where(self.count, math.nan, 1))
+        return floats(np.log1p(((thetas - self.mean) * np.sqrt(self.count / scatter)) ** 2))
+
+    def log_fit(self, thetas: Thetas) -> Floats:
+        return -self.count / 2 * self.log_spread(thetas.values)
+
+
+def count_fit(count: Floats, exposure: Floats, log_rate: Floats) -> Floats:
     """k log(m/k) − (m − k), for a count k where m = exposure × rate were expected. No large terms cancel."""
     some = count > 0
     unit = np.where(some, count, 1.0)
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
         log_ratio = log_rate - np.log(unit / exposure)
         return floats(unit * (np.where(some, log_ratio, -1.0) - np.expm1(log_ratio)))
+
+
+def _running(values: Floats, lengths: ArrayLike) -> Floats:
+    """One quick pass, as only the sums between the wanted lengths are added in turn."""
+    ends, places = np.unique(np.append(0, lengths).astype(np.int64), return_inverse=True)
+    between = np.add.reduceat(values[: ends[-1]], ends[:-1]) if ends[-1] else np.empty(0)
+    return floats(np.append(0.0, np.cumsum(between))[places[1:]].reshape(np.shape(lengths)))
+
+
+def prefix_lengths(rows: int, most: int = 200) -> Integers:
+    """0, 1, 2, …, `rows`; or at most `most` of them, spread so as to suit a linear axis and a log one alike."""
+    if rows < most:
+        return np.arange(rows + 1)
+    spread = np.append(np.linspace(0, rows, most - most // 3), np.geomspace(1, rows, most // 3))
+    return np.unique(spread.round().astype(np.int64))

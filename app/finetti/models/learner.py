@@ -1,23 +1,38 @@
 """Bayes's rule, once."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Generic, Self, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import ndtri
 
-from finetti.maths.arrays import Floats, Integers, floats
-from finetti.models.data import Data
-from finetti.models.pieces import Piece, piece_of
+from finetti.maths.arrays import Flags, Floats, Integers, floats
+from finetti.maths.roots import find_root
+from finetti.models.data import Data, Waits
+from finetti.models.pieces import Function, Piece, piece_of
 from finetti.models.prior import Prior
-from finetti.models.thetas import Thetas
+from finetti.models.thetas import LINE, LOG_OF_ZERO, Thetas
 
 D = TypeVar("D", bound=Data)
 # A part with a smaller share than e to this power has the weight 0. Near underflow, exp is very slow.
 _LEAST_LOG_WEIGHT = -700.0
+# A level that a distribution function reaches only to within rounding counts as reached.
+_TIE = 1e-12
+_NEGLIGIBLE = 1e-16
+_SCORE_RESIDUAL = 1e-13
+
+
+def central_levels(level: float) -> list[float]:
+    return [(1 - level) / 2, 0.5, (1 + level) / 2]
+
+
+def clipped_normal_score(chances: Floats) -> Floats:
+    """Φ⁻¹, which makes a distribution function nearly straight, and so quick to invert."""
+    return floats(ndtri(np.clip(chances, 1e-16, 1 - 1e-16)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +44,7 @@ class Learner(Generic[D]):
 
     Data may hold an array of histories, such as every prefix of a sequence. Each answer then has that shape, and
     arguments broadcast against it. Answers for each part of the prior have the parts along one more, last axis.
-    A history that the prior rules out has the evidence 0, and NaN for all else.
+    A history with no posterior gives NaN. If the prior rules it out, its evidence is 0.
     """
 
     prior: Prior
@@ -40,8 +55,8 @@ class Learner(Generic[D]):
 
     @property
     def log_evidence(self) -> Floats:
-        """The log of the prior's probability, or density, for the data in their order."""
-        return self.data.log_peak + self.log_fit
+        """The log of the prior's probability, or density, for the data in their order. NaN if it is improper."""
+        return self.data.log_peak + self.log_fit + (0 if self.prior.is_proper else np.nan)
 
     @cached_property
     def log_fit(self) -> Floats:
@@ -54,10 +69,15 @@ class Learner(Generic[D]):
     def weights(self) -> Floats:
         """Of the parts, after the data."""
         if len(self.prior.parts) == len(self.prior.laws) == 1:
-            return np.ones((*self.data.shape, 1))
+            return self._pieces[0].defined.reshape(*self.data.shape, 1)
         shares = self._scaled_shares[1]
         with np.errstate(invalid="ignore"):
             return floats(shares / shares.sum(axis=-1, keepdims=True))
+
+    @property
+    def is_defined(self) -> Flags:
+        """Whether there is a posterior. Where the data are too few, `data.needs` says what would do."""
+        return ~np.isnan(self.weights[..., 0])
 
     @property
     def log_weights(self) -> Floats:
@@ -84,36 +104,129 @@ class Learner(Generic[D]):
 
     @property
     def forecast(self) -> Floats:
-        """The mean of the next observation: for trials, the chance of a success."""
-        return self.mean
+        """The mean of the next observation: the chance of a success, the events in a unit of exposure, or a wait."""
+        if not isinstance(self.data, Waits):
+            return self.mean
+        with np.errstate(divide="ignore", invalid="ignore"):
+            waits = self._by_part(1 / self.prior.points, lambda piece: piece.mean_reciprocal)
+        # However light the data make a law, an infinite mean stays infinite.
+        endless = np.isinf(waits) & (self.log_weights > -np.inf)
+        return self._average(np.where(np.isinf(waits), 0, waits)) + np.where(endless.any(axis=-1), np.inf, 0)
 
     def cdf(self, thetas: ArrayLike | Thetas) -> Floats:
-        """P(θ ≤ each of `thetas`)."""
-        thetas = thetas if isinstance(thetas, Thetas) else Thetas(thetas)
-        return self._cdf(thetas, self._rows)
+        """P(θ ≤ each of `thetas`), to about 1e-9."""
+        at = thetas if isinstance(thetas, Thetas) else Thetas(thetas)
+        at_most = self.prior.points <= at.values[..., None]
+        return self._mixed(at_most, lambda piece: piece.cdf(at, self.rows), self.rows)
+
+    def log_odds_above(self, theta: float) -> Floats:
+        """Of θ > `theta`. Unlike `cdf`, it keeps its digits however far out in a tail, and takes two more integrals."""
+        above = self.prior.points > theta
+        return self._log_chance(theta, math.inf, above) - self._log_chance(-math.inf, theta, ~above)
+
+    def quantile(self, levels: ArrayLike) -> Floats:
+        """The least θ with P(θ or less) ≥ each level. The levels run along new first axes."""
+        levels, rows = np.broadcast_arrays(np.multiply.outer(levels, np.ones(self.data.shape)), self.rows)
+        if len(self.prior.parts) > 1:
+            levels = levels - _TIE
+        low, high = self._bracket(levels, rows)
+        unsettled = low < high
+        if unsettled.any():
+            low[unsettled] = self._solved(low[unsettled], high[unsettled], levels[unsettled], rows[unsettled])
+        return np.where(self.is_defined, low, np.nan)
+
+    def interval(self, level: float) -> Floats:
+        """The lower end, the median and the upper end of the central interval, along a new first axis."""
+        return self.quantile(central_levels(level))
+
+    def grid(self, low: float, high: float, count: int = 400) -> Floats:
+        """Rising θ to draw the density at: `count` even ones, and more wherever it is sharp or cut."""
+        thetas = np.unique(np.concatenate([np.linspace(low, high, count), *(piece.grid() for piece in self._pieces)]))
+        return thetas[(thetas >= low) & (thetas <= high)]
+
+    def density(self, thetas: ArrayLike) -> Floats:
+        """Of the laws. Points have none: see `weights`."""
+        return floats(self.part_densities(thetas).sum(axis=-1))
 
     def part_densities(self, thetas: ArrayLike) -> Floats:
-        """Each part's density times its weight, and 0 for a point. Their sum is the density of θ."""
+        """Each part's density times its weight, and 0 for a point."""
         at = Thetas(thetas)
         densities = np.zeros((*np.broadcast_shapes(at.values.shape, self.data.shape), len(self.prior.parts)))
-        for index, piece in zip(np.flatnonzero(~self.prior.is_point), self._pieces, strict=True):
-            densities[..., index] = np.exp(piece.log_density(at, self._rows))
+        for index, piece in self._places:
+            densities[..., index] = np.exp(piece.log_density(at, self.rows))
         return densities * self.weights
 
-    def _cdf(self, thetas: Thetas, rows: Integers) -> Floats:
-        weights = self.weights.reshape(-1, len(self.prior.parts))[rows]
-        below = (weights[..., self.prior.is_point] * (self.prior.points <= thetas.values[..., None])).sum(axis=-1)
-        for index, piece in zip(np.flatnonzero(~self.prior.is_point), self._pieces, strict=True):
-            below = below + weights[..., index] * piece.cdf(thetas, rows)
-        return floats(below)
+    # For laws derived from this one, which ask many questions of each history.
 
     @cached_property
-    def _pieces(self) -> list[Piece]:
+    def rows(self) -> Integers:
+        """The number of each history."""
+        return np.arange(math.prod(self.data.shape)).reshape(self.data.shape)
+
+    def cdf_at(self, thetas: Thetas, rows: Integers, *, strict: bool = False) -> Floats:
+        """P(θ ≤ each), or P(θ < each), in the history that `rows` names."""
+        below = (np.less if strict else np.less_equal)(self.prior.points, thetas.values[..., None])
+        return self._mixed(below, lambda piece: piece.tabulated_cdf(thetas, rows), rows)
+
+    def expect(self, function: Function, rows: Integers, marks: Floats) -> Floats:
+        """For each job j, the mean of function(θ, j) in the history rows[j]. marks[j] are θ around any step in it."""
+        at_points = np.empty((len(rows), 0))
+        if self.prior.points.size:
+            at_points = function(Thetas(np.outer(self.prior.points, np.ones(len(rows)))), np.arange(len(rows))).T
+        return self._mixed(at_points, lambda piece: piece.expect(function, rows, marks), rows)
+
+    @cached_property
+    def marks(self) -> Floats:
+        """A line for each history, of rising θ around the steps of its distribution function."""
+        points = np.tile(self.prior.points.repeat(2), (self.rows.size, 1))
+        return np.sort(np.hstack([points, *(piece.marks for piece in self._pieces)]))
+
+    def _log_chance(self, low: float, high: float, points_within: Flags) -> Floats:
+        logs = self._by_part(np.where(points_within, 0, -np.inf), lambda piece: piece.log_chance_between(low, high))
+        with np.errstate(invalid="ignore"):
+            return floats(np.logaddexp.reduce(self.log_weights + logs, axis=-1))
+
+    def _bracket(self, levels: Floats, rows: Integers) -> tuple[Floats, Floats]:
+        """A quantile lies between those of the parts. Each point then either is it, or lies to one side of it."""
+        points = np.unique(self.prior.points)
+        low = np.full(levels.shape, points.min(initial=np.inf))
+        high = np.full(levels.shape, points.max(initial=-np.inf))
+        for index, piece in self._places:
+            matters = ~(self.weights.reshape(self.rows.size, -1)[rows, index] < _NEGLIGIBLE)
+            least, most = piece.bracket(levels, rows)
+            low, high = np.where(matters, np.minimum(low, least), low), np.where(matters, np.maximum(high, most), high)
+        for point in points:
+            before, through = (self.cdf_at(Thetas(point), self.rows, strict=each) for each in (True, False))
+            low = np.where(before < levels, np.maximum(low, point), low)
+            high = np.where(through >= levels, np.minimum(high, point), high)
+        return low, high
+
+    def _solved(self, low: Floats, high: Floats, levels: Floats, rows: Integers) -> Floats:
+        coordinate = self._pieces[0].data.coordinate
+
+        def normal_score(u: Floats, rows: Integers) -> Floats:
+            return clipped_normal_score(self.cdf_at(coordinate.to_thetas(u), rows))
+
+        ends = (coordinate.of(Thetas(end)) for end in (low, high))
+        start, stop = (end if coordinate is LINE else np.clip(end, -LOG_OF_ZERO, LOG_OF_ZERO) for end in ends)
+        roots = find_root(normal_score, start, stop, ndtri(levels), residual=_SCORE_RESIDUAL, args=[rows])
+        return floats(np.clip(coordinate.to_thetas(roots).values, low, high))
+
+    def _mixed(self, of_points: Floats | Flags, of_piece: Callable[[Piece[Any]], Floats], rows: Integers) -> Floats:
+        """The weighted sum, over the parts, of some figure in the histories `rows`."""
+        if len(self.prior.parts) == len(self._pieces) == 1:
+            return of_piece(self._pieces[0])
+        weights = self.weights.reshape(-1, len(self.prior.parts))
+        total = (weights[:, self.prior.is_point][rows] * of_points).sum(axis=-1)
+        return floats(total + sum(weights[rows, index] * of_piece(piece) for index, piece in self._places))
+
+    @cached_property
+    def _pieces(self) -> list[Piece[Any]]:
         return [piece_of(law, self.data) for law in self.prior.laws]
 
-    @cached_property
-    def _rows(self) -> Integers:
-        return np.arange(math.prod(self.data.shape)).reshape(self.data.shape)
+    @property
+    def _places(self) -> Iterator[tuple[int, Piece[Any]]]:
+        return zip(np.flatnonzero(~self.prior.is_point).tolist(), self._pieces, strict=True)
 
     @cached_property
     def _log_shares(self) -> Floats:
@@ -128,13 +241,13 @@ class Learner(Generic[D]):
         logs = self._log_shares - top[..., None]
         return top, np.exp(logs, out=np.zeros_like(logs), where=~(logs < _LEAST_LOG_WEIGHT))
 
-    def _by_part(self, of_points: Floats, of_piece: Callable[[Piece], Floats]) -> Floats:
+    def _by_part(self, of_points: Floats, of_piece: Callable[[Piece[Any]], Floats]) -> Floats:
         shape = (*self.data.shape, len(self.prior.parts))
         if not self.prior.laws:
             return np.broadcast_to(of_points, shape)
         values = np.empty(shape)
         values[..., self.prior.is_point] = of_points
-        for index, piece in zip(np.flatnonzero(~self.prior.is_point), self._pieces, strict=True):
+        for index, piece in self._places:
             values[..., index] = of_piece(piece).reshape(self.data.shape)
         return values
 

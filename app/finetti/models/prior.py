@@ -26,6 +26,11 @@ class Part:
     def is_point(self) -> bool:
         return self.kind == "point"
 
+    @property
+    def is_proper(self) -> bool:
+        """Whether it has a finite total, and so is a law before any data."""
+        return self.kind not in ("power", "constant")
+
 
 def point(theta: float) -> Part:
     return Part("point", (theta,))
@@ -41,10 +46,16 @@ class Prior:
 
     weights: tuple[float, ...]
     parts: tuple[Part, ...]
+    # Nobody chose it, so a Bayes factor does not take it as its alternative.
+    is_default: bool = False
 
     @classmethod
     def only(cls, part: Part) -> Self:
         return cls((1.0,), (part,))
+
+    @property
+    def is_proper(self) -> bool:
+        return all(part.is_proper for part in self.laws)
 
     @cached_property
     def log_weights(self) -> Floats:

@@ -1,11 +1,17 @@
-"""Values of θ that keep their digits next to 0 and 1."""
+"""Values of θ that keep their digits next to 0 and 1, and the coordinates that they are integrated in."""
 
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from finetti.maths.arrays import Floats, floats
+
+# Past this, a log or logit gives exactly 0 or 1.
+LOG_OF_ZERO = 746.0
 
 
 class Thetas:
@@ -36,3 +42,39 @@ def at_logit(u: Floats) -> Thetas:
     thetas = Thetas(np.exp(log))
     thetas.log, thetas.log_rest = log, -np.maximum(u, 0) - shared
     return thetas
+
+
+def at_log(u: Floats) -> Thetas:
+    with np.errstate(over="ignore"):
+        thetas = Thetas(np.exp(u))
+    thetas.log = u
+    return thetas
+
+
+@dataclass(frozen=True)
+class Coordinate:
+    """A u that runs over the whole line as θ runs over `support`, so that no density has an edge or a pole."""
+
+    support: tuple[float, float]
+    to_thetas: Callable[[Floats], Thetas]
+    of: Callable[[Thetas], Floats]
+    # log dθ/du.
+    log_slope: Callable[[Thetas], Floats | float]
+
+    def bell(self, centre: ArrayLike, sd: ArrayLike) -> tuple[Floats, Floats]:
+        """Roughly the centre and sd in u of a bell in θ, which may lie past an end of the support."""
+        low, high = self.support
+        known = np.isfinite(sd)
+        centre, width = np.where(known, centre, 0.5), np.where(known, sd, 1)
+        margin = np.minimum(width, (high - low) / 2) / 2
+        inside = Thetas(np.clip(centre, low + margin, high - margin))
+        return self.of(inside), floats(sd * np.exp(-self.log_slope(inside)))
+
+
+LINE = Coordinate((-math.inf, math.inf), Thetas, lambda thetas: thetas.values, lambda _: 0.0)
+LOG = Coordinate((0, math.inf), at_log, lambda thetas: thetas.log, lambda thetas: thetas.log)
+LOGIT = Coordinate((0, 1), at_logit, lambda thetas: thetas.logit, lambda thetas: thetas.log + thetas.log_rest)
+
+
+def narrowest(*coordinates: Coordinate) -> Coordinate:
+    return max(coordinates, key=(LINE, LOG, LOGIT).index)

@@ -12,10 +12,12 @@ from finetti.core.settings import Parameter, Settings
 from finetti.gui.controls.control import Control
 from finetti.gui.controls.number import NumberRow
 from finetti.gui.controls.text import TextControl
-from finetti.studies import prior_parameter as edits
-from finetti.studies.prior_parameter import Part, Prior
+from finetti.studies import prior_edits as edits
+from finetti.studies.prior_parameter import MAX_PARTS, WEIGHT, Part, Prior, PriorParameter
 
-_TITLES = {"point": "Point mass", "beta": "Beta law"}
+
+def _title(kind: str) -> str:
+    return "Point mass" if kind == "point" else f"{kind.title()} law"
 
 
 def _button(text: str, name: str) -> QPushButton:
@@ -28,13 +30,12 @@ def _button(text: str, name: str) -> QPushButton:
 class PartEditor(QWidget):
     def __init__(self, index: int, part: Part) -> None:
         super().__init__()
-        self.kind = part.kind
         self.remove = _button("Remove", f"Remove part {index + 1}")
         self.remove.setObjectName("quiet")
-        self.fields = (edits.WEIGHT, *edits.fields_of(part))
+        self.fields = (WEIGHT, *edits.fields_of(part))
         self.rows = [NumberRow(field, f"{field.label} of part {index + 1}") for field in self.fields]
         heading = QHBoxLayout()
-        heading.addWidget(QLabel(f"{index + 1} · {_TITLES[self.kind]}"), stretch=1)
+        heading.addWidget(QLabel(f"{index + 1} · {_title(part.kind)}"), stretch=1)
         heading.addWidget(self.remove)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
@@ -43,24 +44,25 @@ class PartEditor(QWidget):
         for row in self.rows:
             column.addWidget(row)
 
-    def display(self, weight: float, part: Part, *, alone: bool) -> None:
+    def display(self, weight: float, part: Part, span: tuple[float, float], *, alone: bool) -> None:
         self.remove.setVisible(not alone)
         self.rows[0].setVisible(not alone)
-        for row, value in zip(self.rows, (weight, *part.numbers), strict=True):
-            row.display(value)
+        self.rows[0].display(weight)
+        for row, field, value in zip(self.rows[1:], self.fields[1:], edits.numbers_of(part), strict=True):
+            row.display(value, edits.slider_of(field, span))
 
 
 class PriorEditor(Control):
     def __init__(self, parameter: Parameter[Any]) -> None:
         super().__init__()
+        assert isinstance(parameter, PriorParameter)
         self._parameter = parameter
+        self._settings: Settings
         self._prior = Prior((), ())
         self.parts: list[PartEditor] = []
         self.formula = TextControl(parameter)
         self.formula.edited.connect(self.edited)
-        self.adders = {
-            kind: _button(f"Add {kind.replace('beta', 'Beta')}", f"Add: {title}") for kind, title in _TITLES.items()
-        }
+        self.adders = {"point": _button("Add point", "Add: Point mass"), "law": _button("", "")}
         self._part_column, adders, column = QVBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
         for kind, button in self.adders.items():
             button.clicked.connect(partial(self._add, kind))
@@ -72,22 +74,26 @@ class PriorEditor(Control):
         column.addLayout(adders)
 
     def display(self, settings: Settings) -> None:
-        prior = self._prior = settings[self._parameter]
+        self._settings, self._prior = settings, settings[self._parameter]
         self.formula.display(settings)
-        if [editor.kind for editor in self.parts] != [part.kind for part in prior.parts]:
-            self._rebuild()
-        for editor, weight, part in zip(self.parts, prior.weights, prior.parts, strict=True):
-            editor.display(weight, part, alone=len(self.parts) == 1)
+        shown = self._prior.parts if self._prior.is_proper else ()
+        if [editor.fields[1:] for editor in self.parts] != [edits.fields_of(part) for part in shown]:
+            self._rebuild(shown)
+        for editor, weight, part in zip(self.parts, self._prior.weights, shown, strict=False):
+            editor.display(weight, part, self._parameter.span(settings), alone=len(shown) == 1)
+        usual = edits.usual_kind(self._parameter.model(settings))
+        self.adders["law"].setText(f"Add {usual.title()}")
+        self.adders["law"].setAccessibleName(f"Add: {_title(usual)}")
         for button in self.adders.values():
-            button.setEnabled(len(self.parts) < edits.MAX_PARTS)
+            button.setEnabled(len(self.parts) < MAX_PARTS)
 
-    def _rebuild(self) -> None:
+    def _rebuild(self, parts: tuple[Part, ...]) -> None:
         for editor in self.parts:
             if editor.remove.hasFocus():
                 self.formula.field.setFocus()
             editor.hide()
             editor.deleteLater()
-        self.parts = [PartEditor(index, part) for index, part in enumerate(self._prior.parts)]
+        self.parts = [PartEditor(index, part) for index, part in enumerate(parts)]
         chain: list[QWidget] = [self.formula.field]
         for index, editor in enumerate(self.parts):
             self._part_column.addWidget(editor)
@@ -100,7 +106,8 @@ class PriorEditor(Control):
             self.setTabOrder(before, after)
 
     def _add(self, kind: str) -> None:
-        self._offer(edits.with_part(self._prior, kind))
+        model, span = self._parameter.model(self._settings), self._parameter.span(self._settings)
+        self._offer(edits.with_part(self._prior, kind if kind == "point" else edits.usual_kind(model), model, span))
 
     def _remove(self, index: int) -> None:
         self._offer(edits.without_part(self._prior, index))

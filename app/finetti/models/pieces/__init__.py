@@ -1,14 +1,37 @@
 """What each law of a prior becomes after the data."""
 
-from finetti.models.data import Data, Trials
-from finetti.models.pieces.beta import BetaPiece
-from finetti.models.pieces.piece import Piece
-from finetti.models.prior import Part
+from typing import Any
 
-__all__ = ["Piece", "piece_of"]
+from finetti.models.data import Data, Events, Measurements, Sums, Trials
+from finetti.models.laws import range_of
+from finetti.models.pieces.beta import BetaPiece, CutBetaPiece
+from finetti.models.pieces.conjugate import GammaPiece, StudentPiece
+from finetti.models.pieces.integrated import LARGEST_EXACT_SHAPE, Function, Piece, log_constant
+from finetti.models.prior import WHOLE_LINE, Part
+
+__all__ = ["Function", "Piece", "log_kept", "piece_of"]
 
 
-def piece_of(law: Part, data: Data) -> Piece:
+def piece_of(law: Part, data: Data) -> Piece[Any]:
+    if not isinstance(data, Sums):
+        raise TypeError(f"{type(data).__name__} can weigh only points.")
+    data = data.ravel()
+    low, high = range_of(law, data.coordinate.support)
+    whole = (low, high) == data.coordinate.support
     if isinstance(data, Trials) and law.kind == "beta":
-        return BetaPiece(law, data.ravel())
-    raise TypeError(f"{type(data).__name__} cannot weigh {law}.")
+        if whole:
+            return BetaPiece(law, data)
+        if low == 0 and sum(law.numbers) + data.trials.max() <= LARGEST_EXACT_SHAPE:
+            return CutBetaPiece(law, data)
+    if isinstance(data, Events) and law.kind in ("gamma", "power") and whole:
+        return GammaPiece(law, data)
+    if isinstance(data, Measurements) and law.kind == "constant":
+        return StudentPiece(law, data)
+    return Piece(law, data)
+
+
+def log_kept(law: Part, model: type[Sums]) -> float:
+    """The log of the share of a law that its cut and the model's range leave."""
+    if range_of(law, model.coordinate.support) == range_of(Part(law.kind, law.numbers), WHOLE_LINE):
+        return 0.0
+    return log_constant(law, model) - log_constant(Part(law.kind, law.numbers), Measurements)

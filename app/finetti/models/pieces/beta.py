@@ -4,13 +4,13 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import log_expit
+from scipy.special import betaincinv, log_expit
 
 from finetti.maths.arrays import Floats, Integers, floats
 from finetti.maths.remainders import stirling_rest
-from finetti.models.data import Trials
+from finetti.models.data import Trials, count_fit
 from finetti.models.families.beta import beta_tails, log_beta
-from finetti.models.pieces.piece import Piece
+from finetti.models.pieces.integrated import LARGEST_EXACT_SHAPE, Piece
 from finetti.models.prior import Part
 from finetti.models.thetas import Thetas, at_logit
 
@@ -19,60 +19,68 @@ _DEEP_TAIL = 1e-100
 _FRACTION_TERMS = 12
 
 
-class BetaPiece(Piece):
-    """The law may be cut from above."""
-
+class BetaPiece(Piece[Trials]):
     def __init__(self, law: Part, data: Trials) -> None:
-        self._law, self._data = law, data
+        super().__init__(law, data)
         self._a, self._b = law.numbers[0] + data.successes, law.numbers[1] + data.failures
-        self._ceiling = float(Thetas(law.cut[1]).logit)
+        self._is_modest = not (self._a + self._b > LARGEST_EXACT_SHAPE).any()
 
-    @property
+    @cached_property
     def log_fit(self) -> Floats:
-        a, b = self._a, self._b
-        prior_a, prior_b = floats(self._law.numbers)[:, None]
-        # log B(a,b), split into the likelihood at the posterior's mean and terms that grow only like log n.
-        rests = stirling_rest(a) + stirling_rest(b) - stirling_rest(a + b)
+        (prior_a, prior_b), a, b = self.law.numbers, self._a, self._b
+        # Each log B is split into a likelihood at the posterior's mean, and terms that grow only like log n.
         mean = at_logit(np.log(a / b))
-        uncut = self._data.log_fit(mean) + rests + prior_a * mean.log + prior_b * mean.log_rest
-        return floats(uncut + self._log_kept - log_beta(prior_a, prior_b) - self._log_below_ceiling(prior_a, prior_b))
+        of_prior = count_fit(floats(prior_a), floats(prior_a + prior_b), mean.log)
+        of_prior += count_fit(floats(prior_b), floats(prior_a + prior_b), mean.log_rest)
+        return floats(self.data.log_fit(mean) + of_prior + _rests(a, b) - _rests(prior_a, prior_b))
 
-    @property
+    @cached_property
     def mean(self) -> Floats:
-        return self._a / (self._a + self._b) * np.exp(self._log_below_ceiling(self._a + 1, self._b) - self._log_kept)
+        return self._a / (self._a + self._b)
 
     @property
     def variance(self) -> Floats:
-        total, mean = self._a + self._b, self.mean
-        if self._ceiling == np.inf:
-            return mean * (self._b / total) / (total + 1)
-        # By parts, from the distance that the cut moves the mean.
-        moved, ceiling = self._a / total - mean, self._law.cut[1]
-        return mean * (1 - mean) / (total + 1) - moved * (ceiling - mean) * total / (total + 1)
-
-    def log_density(self, thetas: Thetas, rows: Integers) -> Floats:
-        a, b = self._a[rows], self._b[rows]
-        inside = (thetas.values >= 0) & (thetas.values <= min(self._law.cut[1], 1))
-        with np.errstate(invalid="ignore"):
-            powers = np.where(a == 1, 0, (a - 1) * thetas.log) + np.where(b == 1, 0, (b - 1) * thetas.log_rest)
-        return np.where(inside, powers - self._log_beta[rows] - self._log_kept[rows], -np.inf)
+        total = self._a + self._b
+        return self._a * self._b / (total**2 * (total + 1))
 
     def cdf(self, thetas: Thetas, rows: Integers) -> Floats:
-        u = np.minimum(thetas.logit, self._ceiling)
-        return np.exp(log_beta_cdf(self._a[rows], self._b[rows], u) - self._log_kept[rows])
+        if not self._is_modest:
+            return super().cdf(thetas, rows)
+        return np.exp(log_beta_cdf(self._a[rows], self._b[rows], thetas.logit))
+
+    def bracket(self, levels: Floats, rows: Integers) -> tuple[Floats, Floats]:
+        if not self._is_modest:
+            return super().bracket(levels, rows)
+        quantiles = floats(betaincinv(self._a[rows], self._b[rows], levels))
+        return quantiles, quantiles
+
+
+class CutBetaPiece(Piece[Trials]):
+    """Cut from above, with modest shapes."""
+
+    def __init__(self, law: Part, data: Trials) -> None:
+        super().__init__(law, data)
+        self._uncut, self._ceiling = BetaPiece(law, data), Thetas(self.range[1]).logit
+        self._a, self._b = law.numbers[0] + data.successes, law.numbers[1] + data.failures
+        self._log_kept = log_beta_cdf(self._a, self._b, self._ceiling)
 
     @cached_property
-    def _log_beta(self) -> Floats:
-        return log_beta(self._a, self._b)
+    def log_fit(self) -> Floats:
+        prior_a, prior_b = self.law.numbers
+        return self._uncut.log_fit + self._log_kept - log_beta_cdf(prior_a, prior_b, self._ceiling)
 
     @cached_property
-    def _log_kept(self) -> Floats:
-        return self._log_below_ceiling(self._a, self._b)
+    def mean(self) -> Floats:
+        return self._uncut.mean * np.exp(log_beta_cdf(self._a + 1, self._b, self._ceiling) - self._log_kept)
 
-    def _log_below_ceiling(self, a: Floats, b: Floats) -> Floats:
-        if self._ceiling == np.inf:
-            return np.zeros_like(a)
-        return log_beta_cdf(a, b, self._ceiling)
+    def cdf(self, thetas: Thetas, rows: Integers) -> Floats:
+        logs = log_beta_cdf(self._a[rows], self._b[rows], np.minimum(thetas.logit, self._ceiling))
+        return np.exp(logs - self._log_kept[rows])
+
+
+def _rests(a: Floats | float, b: Floats | float) -> Floats:
+    rests = stirling_rest(np.array([a, b, a + b], dtype=float))
+    return floats(rests[0] + rests[1] - rests[2])
 
 
 def log_beta_cdf(a: ArrayLike, b: ArrayLike, logit: ArrayLike) -> Floats:

@@ -51,7 +51,7 @@ MIXING = PriorParameter(
     "",
     default=Prior((0.3, 0.7), (point(0.8), beta(4, 7))),
     group="Mixing law μ",
-    help="The law of θ, a sequence’s own chance of red, as weighted point masses and Beta laws.",
+    help="The law of θ, a sequence’s own chance of red, as a weighted sum of point masses and laws.",
 )
 SEEN = Count(
     "seen",

@@ -13,7 +13,8 @@ from finetti.gui.views.view import Animation
 from finetti.studies.exchangeability.mixing.limits import LENGTHS
 from finetti.studies.exchangeability.mixing.settings import MIXING
 from finetti.studies.exchangeability.mixing.study import Rebuilt
-from finetti.studies.prior_parameter import Prior, with_number
+from finetti.studies.prior_edits import with_number
+from finetti.studies.prior_parameter import Prior
 
 _LOG_LENGTHS = np.log(LENGTHS)
 _LABEL_HEIGHT = 38

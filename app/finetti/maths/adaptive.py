@@ -1,0 +1,204 @@
+"""The one adaptive quadrature: many integrals of exp(log density) at once, a row each.
+
+A row is stretched by u = centre + scale · sinh v, and cut into panels. Each panel holds a Chebyshev series, and is
+split until the last terms of that series are negligible. The series then give the distribution function too.
+The nodes include each panel's ends, so a spike against a limit, or a step, cannot hide between them.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.polynomial import chebyshev
+from numpy.typing import ArrayLike
+
+from finetti.maths.arrays import Flags, Floats, Integers, floats
+
+# From u, and the row that each line of u is in: the log density, and a factor whose mean is wanted.
+Integrand = Callable[[Floats, Integers], tuple[Floats, Floats]]
+
+_DEGREE = 16
+_NODES = chebyshev.chebpts2(_DEGREE + 1)
+_TO_SERIES = np.linalg.inv(chebyshev.chebvander(_NODES, _DEGREE))
+_TO_ANTIDERIVATIVE = chebyshev.chebint(_TO_SERIES, lbnd=-1)
+_WEIGHTS = _TO_ANTIDERIVATIVE.sum(axis=0)
+# A panel's integral, and the last two terms of its series.
+_TO_CHECKS = np.column_stack([_WEIGHTS, *_TO_SERIES[-2:]])
+# Of a whole integral, for the last terms of any one panel. The error itself is far smaller.
+_TOLERANCE = 1e-7
+_ROUNDING = 16 * np.finfo(float).eps
+# The stretch is nearly straight within this many standard deviations, and the first panels end at these.
+_SCALE = 3.0
+MARKS = np.array([-7.5, -3.6, 0, 3.6, 7.5])
+_FIRST_EDGES = np.array([-np.inf, *np.arcsinh(MARKS / _SCALE), np.inf])
+_SPLITS = np.linspace(0, 1, 4)
+# Enough to split any panel down to one float.
+_MAX_ROUNDS = 40
+# Where the log density bends by more than this at a highest node, a far higher peak may lie beside it.
+_SHARP_PEAK = 4.0
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """Where to integrate each row, and a guess at where its mass is. A poor guess only costs time."""
+
+    centre: Floats
+    sd: Floats
+    low: Floats
+    high: Floats
+    # The integrand rounds u as if it were at least this large.
+    coarseness: float = 0.0
+
+    @classmethod
+    def of(cls, centre: ArrayLike, sd: ArrayLike, low: ArrayLike, high: ArrayLike, coarseness: float = 0.0) -> "Layout":
+        """A bell whose centre is past a limit leaves a thinner pile against that limit."""
+        centre, sd, low, high = np.broadcast_arrays(*map(floats, (centre, sd, low, high)))
+        within = np.clip(centre, low, high)
+        with np.errstate(invalid="ignore"):
+            thinner = sd / np.maximum(np.abs(centre - within) / (2 * sd), 1)
+        return cls(within, np.where(high > low, np.minimum(thinner, high - low), sd), low, high, coarseness)
+
+    def to_u(self, v: Floats, rows: Integers) -> Floats:
+        return floats(self.centre[rows] + _SCALE * self.sd[rows] * np.sinh(v))
+
+    def to_v(self, u: Floats, rows: Integers) -> Floats:
+        within = np.minimum(np.maximum(u, self.low[rows]), self.high[rows])
+        return floats(np.arcsinh((within - self.centre[rows]) / (_SCALE * self.sd[rows])))
+
+
+class _Panels(NamedTuple):
+    rows: Integers
+    left: Floats
+    right: Floats
+    # The density at the nodes is heights × e^top, per unit of the series' own variable.
+    top: Floats
+    heights: Floats
+    factors: Floats
+    # On the scale of `heights`. A column for the density, and one for the density times the factor.
+    masses: Floats
+    errors: Floats
+    hides_peak: Flags
+
+    def chosen(self, which: Flags | Integers) -> "_Panels":
+        return _Panels._make(each[which] for each in self)
+
+
+class Integral:
+    """`log_total` is the log of each row's integral. The rest describe the law that its density is in proportion to."""
+
+    def __init__(self, integrand: Integrand, layout: Layout, breaks: ArrayLike = ()) -> None:
+        """`breaks` are any u where the integrand has a corner or a narrow feature: a list, or a line for each row."""
+        self._integrand, self._layout, self._count = integrand, layout, len(layout.centre)
+        with np.errstate(all="ignore"):
+            panels = self._evaluated(*self._first_panels(floats(breaks)))
+            for _ in range(_MAX_ROUNDS):
+                coarse = self._too_coarse(panels)
+                if not coarse.any():
+                    break
+                left, width = panels.left[coarse, None], (panels.right - panels.left)[coarse, None]
+                finer = self._evaluated(panels.rows[coarse], left + width * _SPLITS)
+                panels = _Panels._make(map(np.concatenate, zip(panels.chosen(~coarse), finer, strict=True)))
+            tops, scales = self._scales(panels)
+            totals = self._summed(panels, scales * panels.masses[:, 0])
+            self.log_total: Floats = tops + np.log(totals)
+            self._panels, self._shares = panels, scales / totals[panels.rows]
+
+    def mean(self, change: Callable[[Floats, Integers], Floats] | None = None) -> Floats:
+        """Of the factor, or of a smooth function of it and its row."""
+        panels = self._panels
+        factors = change(panels.factors, panels.rows[:, None]) if change else panels.factors
+        return self._summed(panels, self._shares * ((panels.heights * factors) @ _WEIGHTS))
+
+    def cdf(self, u: Floats, rows: Integers) -> Floats:
+        left, right, below, series = self._table
+        v = self._layout.to_v(u, rows)
+        panel = self._last_at_most(self._left_keys, v, rows)
+        start = left[panel]
+        across = 2 * (v - start) / (right[panel] - start) - 1
+        return floats(np.clip(below[panel] + chebyshev.chebval(across, series[:, panel], tensor=False), 0, 1))
+
+    def bracket(self, levels: Floats, rows: Integers) -> tuple[Floats, Floats]:
+        """The ends of the panel that holds each quantile."""
+        left, right, below, _ = self._table
+        panel = self._last_at_most(self._keys(below), levels, rows)
+        return self._layout.to_u(left[panel], rows), self._layout.to_u(right[panel], rows)
+
+    def grid(self, each: int, least_share: float) -> Floats:
+        """`each` values of u across every panel that holds at least that share of its row."""
+        panels = self._panels.chosen(self._shares * self._panels.masses[:, 0] >= least_share)
+        return self._layout.to_u(np.linspace(panels.left, panels.right, each), panels.rows).ravel()
+
+    def _first_panels(self, breaks: Floats) -> tuple[Integers, Floats]:
+        layout, rows = self._layout, np.arange(self._count)[:, None]
+        # A row that is undefined keeps one panel, and so gives NaN.
+        low = np.nan_to_num(layout.to_v(layout.low[rows], rows), nan=0.0)
+        high = np.nan_to_num(layout.to_v(layout.high[rows], rows), nan=0.1)
+        edges = np.hstack([np.tile(_FIRST_EDGES, (self._count, 1)), np.nan_to_num(layout.to_v(breaks, rows))])
+        return rows[:, 0], np.sort(np.clip(edges, low, high))
+
+    def _evaluated(self, rows: Integers, edges: Floats) -> _Panels:
+        """The panels between each line of edges."""
+        lines, places = np.nonzero(edges[:, 1:] > edges[:, :-1])
+        rows, left, right = rows[lines], edges[lines, places], edges[lines, places + 1]
+        half, scale, centre = (right - left) / 2, _SCALE * self._layout.sd[rows], self._layout.centre[rows]
+        # Nodes run down the first axis, where NumPy's loops are the quickest.
+        rising = np.exp(left + half + half * _NODES[:, None])
+        falling = 1 / rising
+        u = centre + scale / 2 * (rising - falling)
+        logs, factors = self._integrand(u, rows)
+        top = np.maximum(logs.max(axis=0), np.finfo(float).min)
+        heights = np.exp(logs - top) * (rising + falling) * (half * scale / 2)
+        checks = np.abs(np.stack([heights.T @ _TO_CHECKS, (heights * factors).T @ _TO_CHECKS], axis=1))
+        masses, errors = checks[..., 0], checks[..., 1] + checks[..., 2]
+        noise = _ROUNDING * (np.abs(top) + (np.abs(u[0]) + self._layout.coarseness) / (u[-1] - u[0]))
+        errors[errors < noise[:, None] * masses] = 0
+        rises = np.diff(logs, axis=0)
+        peaks = (rises[:-1] > 0) & (rises[1:] < 0) & (rises[:-1] - rises[1:] > _SHARP_PEAK + noise)
+        return _Panels(rows, left, right, top, heights.T, factors.T, masses, errors, peaks.any(axis=0))
+
+    def _too_coarse(self, panels: _Panels) -> Flags:
+        scales, coarse = self._scales(panels)[1], panels.hides_peak
+        for masses, errors in zip(panels.masses.T, panels.errors.T, strict=True):
+            coarse = coarse | (scales * errors > _TOLERANCE * self._summed(panels, scales * masses)[panels.rows])
+        return coarse
+
+    def _scales(self, panels: _Panels) -> tuple[Floats, Floats]:
+        """The greatest log density in each row, and each panel's scale against that."""
+        tops = np.full(self._count, np.finfo(float).min)
+        np.maximum.at(tops, panels.rows, panels.top)
+        return tops, np.exp(panels.top - tops[panels.rows])
+
+    def _summed(self, panels: _Panels, values: Floats) -> Floats:
+        return floats(np.bincount(panels.rows, values, self._count))
+
+    @cached_property
+    def _order(self) -> Integers:
+        return np.lexsort((self._panels.left, self._panels.rows))
+
+    @cached_property
+    def _table(self) -> tuple[Floats, Floats, Floats, Floats]:
+        """For the panels in order: their ends, the probability below each, and the series of that within it."""
+        panels, shares = self._panels.chosen(self._order), self._shares[self._order]
+        places = np.arange(len(shares)) - self._firsts[panels.rows]
+        masses = np.zeros((self._count, places.max() + 2))
+        masses[panels.rows, places + 1] = np.nan_to_num(shares * panels.masses[:, 0])
+        below = masses.cumsum(axis=1)[panels.rows, places]
+        return panels.left, panels.right, below, (_TO_ANTIDERIVATIVE @ panels.heights.T) * shares
+
+    @cached_property
+    def _firsts(self) -> Integers:
+        return np.searchsorted(self._panels.rows[self._order], np.arange(self._count + 1))
+
+    @cached_property
+    def _left_keys(self) -> Floats:
+        return self._keys(self._table[0])
+
+    def _keys(self, rising_in_rows: Floats) -> Floats:
+        """Complex numbers sort by their real part first, so one search serves every row."""
+        return np.asarray(self._panels.rows[self._order] + 1j * rising_in_rows)
+
+    def _last_at_most(self, keys: Floats, values: Floats, rows: Integers) -> Integers:
+        found = np.searchsorted(keys, rows + 1j * values, side="right") - 1
+        return np.asarray(np.minimum(np.maximum(found, self._firsts[rows]), self._firsts[rows + 1] - 1))

@@ -1,0 +1,122 @@
+"""Two groups, a and b, that each have their own θ."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+
+from finetti.maths.arrays import Floats, Integers, floats
+from finetti.models.data import Events, Measurements, Sums, Trials
+from finetti.models.derived import SPREAD_LEVELS, DerivedLaw, centre_and_spread
+from finetti.models.factors import log_effect_factor, log_ratio_factor
+from finetti.models.learner import Learner
+from finetti.models.thetas import LOG_OF_ZERO, Thetas
+from finetti.models.two_chances import log_two_chances_factor
+
+S = TypeVar("S", bound=Sums)
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison(Generic[S]):
+    """The learners may have any priors, and have histories of one shape. Probabilities are right to about 1e-9."""
+
+    a: Learner[S]
+    b: Learner[S]
+
+    @cached_property
+    def chance_b_above_a(self) -> Floats:
+        return 1 - self.difference.cdf(0)
+
+    @cached_property
+    def difference(self) -> DerivedLaw:
+        """Of b − a."""
+        return _Difference(self.a, self.b)
+
+    @cached_property
+    def ratio(self) -> DerivedLaw:
+        """Of b/a, for a chance or a rate."""
+        return _Ratio(self.a, self.b)
+
+    @cached_property
+    def expected_losses(self) -> Floats:
+        """Along a new first axis: E[max(b − a, 0)], lost by choosing a, and E[max(a − b, 0)], lost by choosing b.
+
+        That is for a θ that is better high. They swap for one that is better low.
+        """
+        a, b, rows = self.a, self.b, self.a.rows.ravel()
+        gap = (b.mean - a.mean).ravel()
+        # Sums are taken about a's mean, in units of the two spreads, so that their digits are not spent on θ's size.
+        origin, unit = a.mean.ravel(), np.hypot(*(np.ptp(each.quantile([0.1, 0.9]), axis=0).ravel() for each in (a, b)))
+        unit = np.where(unit > 0, unit, 1)
+
+        def gained(thetas: Thetas, jobs: Integers) -> Floats:
+            return (thetas.values - origin[jobs]) / unit[jobs] * a.cdf_at(thetas, jobs, strict=True)
+
+        def given_up(thetas: Thetas, jobs: Integers) -> Floats:
+            return (thetas.values - origin[jobs]) / unit[jobs] * (1 - b.cdf_at(thetas, jobs))
+
+        of_a = unit * (b.expect(gained, rows, a.marks) - a.expect(given_up, rows, b.marks))
+        of_a = np.maximum(of_a, np.maximum(gap, 0))
+        return np.array([of_a, of_a - gap]).reshape(2, *a.data.shape)
+
+    @cached_property
+    def log_bayes_factor(self) -> Floats:
+        """Of two θs over one. It has priors of its own, and does not use the learners'.
+
+        For chances, the mean of the two logits and their difference are each standard logistic. For rates,
+        r/(1 + r) is uniform for their ratio r. For means, the effect size is Cauchy with scale 1/√2, with one σ.
+        """
+        a, b = self.a.data, self.b.data
+        if isinstance(a, Trials) and isinstance(b, Trials):
+            return log_two_chances_factor(a.ravel(), b.ravel()).reshape(a.shape)
+        if isinstance(a, Events) and isinstance(b, Events):
+            # Given all the events, b's are successes whose odds are the ratio of the numbers expected.
+            both = a.is_informative & b.is_informative
+            null = np.log(np.where(both, b.exposure, 1) / np.where(both, a.exposure, 1))
+            return np.where(both, log_ratio_factor(Trials(b.events, a.events + b.events), null), 0)
+        assert isinstance(a, Measurements)
+        assert isinstance(b, Measurements)
+        count, within = a.count + b.count, a.scatter + b.scatter
+        size = a.count * b.count / np.maximum(count, 1)
+        log_spread = np.log1p(size * (b.mean - a.mean) ** 2 / np.where(within > 0, within, np.nan))
+        return log_effect_factor(floats(size), np.where(size > 0, count - 1, 0), floats(log_spread))
+
+
+class _Difference(DerivedLaw):
+    def __init__(self, a: Learner[Any], b: Learner[Any]) -> None:
+        self._a, self._b, self.shape = a, b, a.data.shape
+
+    def _cdf(self, values: Floats, rows: Integers) -> Floats:
+        def given_a(thetas: Thetas, jobs: Integers) -> Floats:
+            # With no shift, a θ that rounds to 0 or 1 keeps its place.
+            return self._b.cdf_at(Thetas(thetas.values + values[jobs]) if values.any() else thetas, rows[jobs])
+
+        return self._a.expect(given_a, rows, self._b.marks[rows] - values[:, None])
+
+    def _bell(self) -> tuple[Floats, Floats]:
+        (a, spread_a), (b, spread_b) = (centre_and_spread(each.quantile(SPREAD_LEVELS)) for each in (self._a, self._b))
+        return b - a, np.hypot(spread_a, spread_b)
+
+
+class _Ratio(DerivedLaw):
+    def __init__(self, a: Learner[Any], b: Learner[Any]) -> None:
+        self._a, self._b, self.shape = a, b, a.data.shape
+
+    def _cdf(self, values: Floats, rows: Integers) -> Floats:
+        logs = Thetas(values).log
+
+        def given_a(thetas: Thetas, jobs: Integers) -> Floats:
+            scaled = Thetas(thetas.values * values[jobs])
+            scaled.log = thetas.log + logs[jobs]
+            return self._b.cdf_at(scaled, rows[jobs])
+
+        return self._a.expect(given_a, rows, self._b.marks[rows] / values[:, None])
+
+    def _bell(self) -> tuple[Floats, Floats]:
+        logs = (np.maximum(Thetas(each.quantile(SPREAD_LEVELS)).log, -LOG_OF_ZERO) for each in (self._a, self._b))
+        (a, spread_a), (b, spread_b) = map(centre_and_spread, logs)
+        return b - a, np.hypot(spread_a, spread_b)
+
+    def _from_scale(self, scaled: Floats) -> Floats:
+        return np.exp(scaled)

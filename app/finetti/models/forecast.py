@@ -1,0 +1,204 @@
+"""The law of results still to come, and how well such forecasts did."""
+
+from abc import abstractmethod
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from finetti.maths.adaptive import MARKS
+from finetti.maths.arrays import Floats, Integers, floats
+from finetti.models.data import Events, Measurements, Sums, Trials, Waits
+from finetti.models.derived import SPREAD_LEVELS, DerivedLaw, centre_and_spread
+from finetti.models.learner import Learner
+from finetti.models.prior import Part, Prior, beta, point
+from finetti.models.thetas import Thetas
+
+S = TypeVar("S", bound=Sums)
+# A chance that falls short of a level by less than the quadrature's error is a tie, and reaches it.
+_TIE = 2e-9
+_NEIGHBOURS = np.arange(-1.0, 2.0)
+# Any shorter or longer wait is as good as 0, or as never.
+_WAITS = (1e-120, 1e120)
+# After this many measurements, σ is as good as known.
+_ENDLESS = 1e15
+
+
+class Forecast(DerivedLaw, Generic[S]):
+    """Of the total in the next `ahead` trials or units of exposure, or the mean of the next `ahead` waits or
+    measurements. Make one with `forecast_of`."""
+
+    def __init__(self, learner: Learner[S], ahead: ArrayLike) -> None:
+        self.shape = np.broadcast_shapes(learner.data.shape, np.shape(ahead))
+        self.learner, self._ahead = learner, np.broadcast_to(floats(ahead), self.shape).ravel()
+        self._histories = np.broadcast_to(learner.rows, self.shape).ravel()
+
+    @property
+    def mean(self) -> Floats:
+        return self.learner.forecast * (self._ahead.reshape(self.shape) if self.discrete else np.ones(self.shape))
+
+    @staticmethod
+    @abstractmethod
+    def _outcomes(rows: S) -> tuple[Floats, Floats]:
+        """Each row's result, and how far ahead it reaches."""
+
+    def _theta_quantiles(self) -> Floats:
+        return self.learner.quantile(SPREAD_LEVELS).reshape(len(SPREAD_LEVELS), -1)[:, self._histories]
+
+    def _chance_below(self, pivots: Learner[Any], rows: Integers) -> Floats:
+        """P(θ < the pivot), with a pivot for each job. Given θ, each of the counting laws is such a chance."""
+        return 1 - self.learner.expect(pivots.cdf_at, self._histories[rows], pivots.marks)
+
+
+class _CountForecast(Forecast[S]):
+    discrete = True
+
+    @staticmethod
+    def _outcomes(rows: S) -> tuple[Floats, Floats]:
+        return rows.sums[0], rows.sums[1]
+
+    def _count_bell(self, centre: Floats, spread: Floats, variance_of_one: Floats) -> tuple[Floats, Floats]:
+        """From θ's. Smoothing the steps moves a count down by a half, and adds a variance of 1/12."""
+        ahead = self._ahead
+        return ahead * centre - 0.5, np.sqrt((ahead * spread) ** 2 + ahead * variance_of_one + 1 / 12)
+
+    def _quantiles(self, levels: Floats, rows: Integers) -> Floats:
+        near = np.ceil(super()._quantiles(levels - _TIE, rows))
+        counts = near[:, None] + _NEIGHBOURS
+        chances = self._chances(counts.ravel(), rows.repeat(len(_NEIGHBOURS))).reshape(counts.shape)
+        return floats(counts[:, 0] + (chances < levels[:, None] - _TIE).sum(axis=1))
+
+
+class _TrialsForecast(_CountForecast[Trials]):
+    def _cdf(self, values: Floats, rows: Integers) -> Floats:
+        ahead = self._ahead[rows]
+        within = np.clip(values, 0, np.maximum(ahead - 1, 0))
+        if (ahead <= 1).all():
+            chances = 1 - self.learner.mean.ravel()[self._histories[rows]]
+        else:
+            pivots = Learner(Prior.only(beta(1, 1)), Trials(within, np.maximum(ahead - 1, 0)))
+            chances = self._chance_below(pivots, rows)
+        return _ramped(chances, values, ahead - 1)
+
+    def _bell(self) -> tuple[Floats, Floats]:
+        centre, spread = centre_and_spread(self._theta_quantiles())
+        return self._count_bell(centre, spread, centre * (1 - centre))
+
+
+class _EventsForecast(_CountForecast[Events]):
+    def _cdf(self, values: Floats, rows: Integers) -> Floats:
+        ahead, within = self._ahead[rows], np.maximum(values, 0)
+        if self.learner.prior.is_default:
+            seen = self.learner.data.ravel()[self._histories[rows]]
+            exposure = np.where(seen.is_informative, seen.exposure, np.nan)
+            chances = _beta_cdf(0.5 + seen.events, within + 1, exposure, ahead)
+        else:
+            pivots = Learner(Prior.only(Part("power", (1,))), Events(within, ahead))
+            chances = np.where(ahead > 0, self._chance_below(pivots, rows), 1)
+        return _ramped(chances, values, np.inf)
+
+    def _bell(self) -> tuple[Floats, Floats]:
+        centre, spread = centre_and_spread(self._theta_quantiles())
+        return self._count_bell(centre, spread, centre)
+
+
+class _WaitsForecast(Forecast[Waits]):
+    @staticmethod
+    def _outcomes(rows: Waits) -> tuple[Floats, Floats]:
+        return rows.exposure / np.maximum(rows.events, 1), rows.events
+
+    def _cdf(self, values: Floats, rows: Integers) -> Floats:
+        ahead = self._ahead[rows]
+        total = ahead * np.clip(values, *_WAITS)
+        if self.learner.prior.is_default:
+            seen = self.learner.data.ravel()[self._histories[rows]]
+            chances = _beta_cdf(ahead, np.where(seen.is_informative, seen.events, np.nan), total, seen.exposure)
+        else:
+            chances = 1 - self._chance_below(Learner(Prior.only(Part("power", (0,))), Waits(ahead, total)), rows)
+        return chances * (values > 0)
+
+    def _bell(self) -> tuple[Floats, Floats]:
+        centre, spread = centre_and_spread(np.log(np.maximum(self._theta_quantiles(), _WAITS[0])))
+        return -centre, np.sqrt(spread**2 + 1 / self._ahead)
+
+    def _from_scale(self, scaled: Floats) -> Floats:
+        return np.exp(scaled)
+
+
+class _MeasurementsForecast(Forecast[Measurements]):
+    @staticmethod
+    def _outcomes(rows: Measurements) -> tuple[Floats, Floats]:
+        return rows.mean, rows.count
+
+    def _cdf(self, values: Floats, rows: Integers) -> Floats:
+        seen, ahead = self.learner.data.ravel()[self._histories[rows]], self._ahead[rows]
+        # With nothing seen, σ could be anything.
+        count = np.where(seen.is_informative, seen.count, np.nan)
+        if self.learner.prior.is_default:
+            scale = np.sqrt(seen.scatter / (count - 1) * (1 / ahead + 1 / count))
+            return floats(special.stdtr(count - 1, (values - seen.mean) / scale))
+
+        def scale_at(thetas: Floats, jobs: Integers | slice) -> Floats:
+            return floats(np.sqrt((seen.scatter[jobs] / count[jobs] + (thetas - seen.mean[jobs]) ** 2) / ahead[jobs]))
+
+        def given(thetas: Thetas, jobs: Integers) -> Floats:
+            """Once θ is known, σ has n degrees of freedom."""
+            return floats(special.stdtr(count[jobs], (values[jobs] - thetas.values) / scale_at(thetas.values, jobs)))
+
+        marks = values[:, None] + np.outer(scale_at(values, slice(None)), MARKS)
+        return self.learner.expect(given, self._histories[rows], marks)
+
+    def _bell(self) -> tuple[Floats, Floats]:
+        (centre, spread), seen = centre_and_spread(self._theta_quantiles()), self.learner.data.ravel()[self._histories]
+        return centre, np.sqrt(spread**2 + (seen.scatter / seen.count + (centre - seen.mean) ** 2) / self._ahead)
+
+
+_FORECASTS: dict[type[Sums], type[Forecast[Any]]] = {
+    Trials: _TrialsForecast,
+    Events: _EventsForecast,
+    Waits: _WaitsForecast,
+    Measurements: _MeasurementsForecast,
+}
+
+
+def forecast_of(learner: Learner[S], ahead: ArrayLike) -> Forecast[S]:
+    """`ahead` broadcasts against the learner's histories."""
+    return _FORECASTS[type(learner.data)](learner, ahead)
+
+
+def plug_in_forecast(learner: Learner[S], ahead: ArrayLike) -> Forecast[Any]:
+    """For one history: as if θ were known to be its posterior mean, and σ the sample's standard deviation."""
+    data: Sums = learner.data
+    theta = float(learner.quantile(0.5) if np.isnan(learner.mean) else learner.mean)
+    if isinstance(data, Measurements):
+        known = Measurements(_ENDLESS, theta, _ENDLESS * data.scatter / np.maximum(data.count - 1, 1))
+        return forecast_of(Learner(Prior.only(point(theta)), known), ahead)
+    return forecast_of(Learner(Prior.only(point(theta)), type(data)()), ahead)
+
+
+def ranks(prior: Prior, rows: S, which: Integers, rng: np.random.Generator) -> Floats:
+    """Where each of those rows fell in its own forecast, made from all the rows before it.
+
+    If the model holds, the ranks are independent and uniform. A count's is spread at random over its own chance.
+    NaN where there was too little to forecast from, or the row is empty.
+    """
+    outcomes, ahead = _FORECASTS[type(rows)]._outcomes(rows[which])
+    forecast = forecast_of(Learner(prior, rows.running(which)), np.where(ahead > 0, ahead, 1))
+    if forecast.discrete:
+        below, reached = forecast.cdf([outcomes - 1, outcomes])
+        return np.where(ahead > 0, below + rng.random(len(which)) * (reached - below), np.nan)
+    return np.where(ahead > 0, forecast.cdf(outcomes), np.nan)
+
+
+def _ramped(chances: Floats, values: Floats, last: Floats | float) -> Floats:
+    """Chances known for counts from 0 to `last`, carried on in straight lines to 0 at −1, and to 1 at `last` + 1."""
+    chances = chances * np.clip(values + 1, 0, 1)
+    return floats(chances + (1 - chances) * np.clip(values - last, 0, 1))
+
+
+def _beta_cdf(a: Floats, b: Floats, part: Floats, rest: Floats) -> Floats:
+    """At part / (part + rest), from whichever end keeps its digits."""
+    low = part < rest
+    tail = special.betainc(np.where(low, a, b), np.where(low, b, a), np.minimum(part, rest) / (part + rest))
+    return np.where(low, tail, 1 - tail)

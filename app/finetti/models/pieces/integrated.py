@@ -1,0 +1,192 @@
+"""Any law after any data, by quadrature."""
+
+import math
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+from typing import Generic, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from finetti.maths.adaptive import MARKS, Integral, Layout
+from finetti.maths.arrays import Floats, Integers
+from finetti.models.data import Sums
+from finetti.models.laws import KINDS, range_of
+from finetti.models.prior import Part
+from finetti.models.thetas import LINE, LOG, Thetas, narrowest
+
+S = TypeVar("S", bound=Sums)
+# From θ, and the job that each is for.
+Function = Callable[[Thetas, Integers], Floats]
+
+# Past this, SciPy's incomplete Beta function is slow, and its incomplete Gamma function wrong in the tails.
+LARGEST_EXACT_SHAPE = 2e5
+# A log or logit goes no further than this. A shape of 0.001 leaves nothing beyond it.
+_FAR_LOG = 1e5
+# The square of e to this power is still a float.
+_LARGEST_LOG = 300.0
+# In standard deviations. A Cauchy law leaves a trillionth beyond it.
+_FAR_ON_LINE = 1e12
+_GRID_POINTS, _LEAST_GRID_SHARE = 40, 1e-5
+
+
+class Piece(Generic[S]):
+    """The posterior from one law of a prior, for a flat array of histories. `rows` say which history each θ is for.
+
+    Subclasses put closed forms in place of the quadrature.
+    """
+
+    def __init__(self, law: Part, data: S) -> None:
+        self.law, self.data, self._kind = law, data, KINDS[law.kind]
+        self.range = range_of(law, data.coordinate.support)
+        self._coordinate = narrowest(self._kind.coordinate, data.coordinate)
+
+    @cached_property
+    def log_fit(self) -> Floats:
+        """The log of the mean, under the law, of the likelihood over its peak."""
+        return self._integral.log_total - self._log_constant
+
+    @cached_property
+    def mean(self) -> Floats:
+        return self._integral.mean()
+
+    @property
+    def variance(self) -> Floats:
+        return self._integral.mean(lambda thetas, rows: (thetas - self.mean[rows]) ** 2)
+
+    @property
+    def mean_reciprocal(self) -> Floats:
+        """E[1/θ], for a rate."""
+
+        def integrand(u: Floats, rows: Integers) -> tuple[Floats, Floats]:
+            logs, thetas = self._log_integrand(u, rows)
+            return logs - thetas.log, np.ones_like(u)
+
+        log_mean = Integral(integrand, self._layout(), self._breaks).log_total - self._integral.log_total
+        power = self._kind.power_at_zero(*self.law.numbers) + self.data.sums[0]
+        with np.errstate(over="ignore"):
+            return np.exp(log_mean + np.where((power > 1) | (self.range[0] > 0), 0, np.inf))
+
+    def log_density(self, thetas: Thetas, rows: Integers) -> Floats:
+        inside = (thetas.values >= self.range[0]) & (thetas.values <= self.range[1])
+        with np.errstate(invalid="ignore", over="ignore"):
+            logs = self._kind.log_density(thetas, *self.law.numbers) + self.data[rows].log_fit(thetas)
+        return np.where(inside, logs - (self.log_fit + self._log_constant)[rows], -np.inf)
+
+    def cdf(self, thetas: Thetas, rows: Integers) -> Floats:
+        return self.tabulated_cdf(thetas, rows)
+
+    def tabulated_cdf(self, thetas: Thetas, rows: Integers) -> Floats:
+        """From the quadrature, which is quicker than a closed form where each history has many θ."""
+        return self._integral.cdf(self._coordinate.of(thetas), rows)
+
+    def bracket(self, levels: Floats, rows: Integers) -> tuple[Floats, Floats]:
+        """A θ at or below each quantile, and one at or above it."""
+        low, high = (self._coordinate.to_thetas(u).values for u in self._integral.bracket(levels, rows))
+        return np.clip(low, *self.range), np.clip(high, *self.range)
+
+    def log_chance_between(self, low: float, high: float) -> Floats:
+        """It keeps its digits however far out in a tail."""
+        low, high = max(low, self.range[0]), min(high, self.range[1])
+        return self._integrated(self._layout(ends=(low, max(low, high)))).log_total - self._integral.log_total
+
+    def expect(self, function: Function, rows: Integers, marks: Floats) -> Floats:
+        """The mean of `function` for each job, to about 1e-9. Job j is for the history rows[j].
+
+        marks[j] are θ around any step that the function takes. They only save time.
+        """
+
+        def integrand(u: Floats, jobs: Integers) -> tuple[Floats, Floats]:
+            logs, thetas = self._log_integrand(u, rows[jobs])
+            # With 1 added, a mean that is nearly 0 is not chased into the function's own rounding.
+            return logs, 1 + function(thetas, jobs)
+
+        layout, breaks = self._layout(rows), self._coordinate.of(Thetas(marks))
+        with np.errstate(invalid="ignore"):
+            sharp = np.diff(breaks) < 2 * layout.sd[:, None]
+        breaks = np.where(np.pad(sharp, ((0, 0), (1, 0))) | np.pad(sharp, ((0, 0), (0, 1))), breaks, np.nan)
+        return Integral(integrand, layout, np.hstack([breaks, self._breaks[rows]])).mean() - 1
+
+    @cached_property
+    def marks(self) -> Floats:
+        """For each history, a few rising θ across the bulk of the law."""
+        layout = self._layout()
+        return self._coordinate.to_thetas(layout.centre[:, None] + layout.sd[:, None] * MARKS).values
+
+    def grid(self) -> Floats:
+        """θ that follow the density closely enough to draw it, with one each side of a cut."""
+        beside_cuts = np.nextafter(self.range, (-math.inf, math.inf))
+        within = self._coordinate.to_thetas(self._integral.grid(_GRID_POINTS, _LEAST_GRID_SHARE)).values
+        return np.concatenate([np.clip(within, *self.range), self.range, beside_cuts])
+
+    @cached_property
+    def defined(self) -> Floats:
+        """1 for a history that gives a posterior, and NaN for one that does not."""
+        return np.where(self.data.is_usable & (self.law.is_proper | self.data.is_informative), 1.0, np.nan)
+
+    @property
+    def _log_constant(self) -> float:
+        return log_constant(self.law, type(self.data)) if self.law.is_proper else 0.0
+
+    @cached_property
+    def _integral(self) -> Integral:
+        return self._integrated(self._layout())
+
+    def _integrated(self, layout: Layout) -> Integral:
+        def integrand(u: Floats, rows: Integers) -> tuple[Floats, Floats]:
+            logs, thetas = self._log_integrand(u, rows)
+            return logs, thetas.values
+
+        return Integral(integrand, layout, self._breaks)
+
+    def _log_integrand(self, u: Floats, rows: Integers) -> tuple[Floats, Thetas]:
+        thetas = self._coordinate.to_thetas(u)
+        log_prior = self._kind.log_density(thetas, *self.law.numbers) + self._coordinate.log_slope(thetas)
+        return log_prior + self.data[rows].log_fit(thetas), thetas
+
+    @cached_property
+    def _bells(self) -> tuple[Floats, Floats]:
+        """The centres and sds in u of the law, in the first column, and of each history's likelihood."""
+        centres, sds = np.empty((2, *self.data.shape, 2))
+        with np.errstate(all="ignore"):
+            centres[:, 0], sds[:, 0] = self._coordinate.bell(*self._kind.bell(*self.law.numbers))
+            centres[:, 1], sds[:, 1] = self._coordinate.bell(*self.data.bell)
+        return centres, sds
+
+    @cached_property
+    def _breaks(self) -> Floats:
+        """A Laplace law has a corner. Under a heavy-tailed likelihood, there may be a peak at either centre."""
+        centres = self._bells[0].copy()
+        if self.law.kind == "laplace":
+            centres[:, 0] = self._coordinate.of(Thetas(self.law.numbers[0]))
+        if self.data.coordinate is LINE and self.law.is_proper:
+            return centres
+        return centres[:, : int(self.law.kind == "laplace")]
+
+    @cached_property
+    def _bell(self) -> tuple[Floats, Floats]:
+        """Of the product of the two bells."""
+        centres, sds = self._bells
+        with np.errstate(all="ignore"):
+            least = sds.min(axis=1)
+            shares = (least[:, None] / sds) ** 2
+            total = shares.sum(axis=1)
+            centre = np.where(shares > 0, centres * shares, 0).sum(axis=1) / total
+            return centre * self.defined, least / np.sqrt(total)
+
+    def _layout(self, rows: Integers | slice = slice(None), ends: ArrayLike | None = None) -> Layout:
+        centre, sd = (each[rows] for each in self._bell)
+        low, high = self._coordinate.of(Thetas(self.range if ends is None else ends))
+        if self._coordinate is not LINE:
+            low, high = np.clip([low, high], -_FAR_LOG, _LARGEST_LOG if self._coordinate is LOG else _FAR_LOG)
+            return Layout.of(centre, np.minimum(sd, 1.5), low, high, coarseness=1)
+        centres, sds = (each[rows] for each in self._bells)
+        reach = _FAR_ON_LINE * np.where(np.isfinite(sds), sds + np.abs(centres - centre[:, None]), 0).max(axis=1)
+        within = np.clip(centre, low, high)
+        return Layout.of(centre, sd, np.maximum(low, within - reach), np.minimum(high, within + reach))
+
+
+@lru_cache(maxsize=256)
+def log_constant(law: Part, model: type[Sums]) -> float:
+    """The log of the integral of the kind's density, as it is written, over all that the cut and the model allow."""
+    return float(Piece(law, model().ravel())._integral.log_total[0])
