@@ -1,18 +1,21 @@
 """A mixing law as curves to draw."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from finetti.maths.arrays import Floats
 from finetti.models.data import Trials
+from finetti.models.laws import range_of
 from finetti.models.learner import Learner
-from finetti.models.prior import Prior
+from finetti.models.prior import Part, Prior, beta
 from finetti.studies.prior_parameter import name_of
 
 # A lighter part does not widen the axis of a posterior.
 _SPECK = 1e-3
+# A density is drawn this close to each side of a cut.
+_BESIDE = 1e-12
 _STANDARD_DEVIATIONS = np.linspace(-6, 6, 97)
 
 
@@ -55,14 +58,23 @@ class Shape:
         return self._learner.cdf(self.thetas)
 
 
-def posterior_of(learner: Learner[Trials]) -> Prior:
-    """A point mass stays where it is, and Beta(a,b) becomes Beta(a + k, b + n − k)."""
-    seen = float(learner.data.successes), float(learner.data.failures)
-    parts = (
-        replace(part, numbers=tuple(np.add(part.numbers, seen).tolist())) if part.kind == "beta" else part
-        for part in learner.prior.parts
-    )
-    return Prior(tuple(learner.weights.tolist()), tuple(parts))
+def _updated(part: Part, seen: Trials) -> Part | None:
+    """A point mass stays where it is, and Beta(a,b) becomes Beta(a + k, b + n − k). Other laws lose their form."""
+    if part.kind == "beta":
+        a, b = part.numbers
+        return beta(a + float(seen.successes), b + float(seen.failures), part.cut)
+    return part if part.is_point or not seen.trials else None
+
+
+def posterior_of(learner: Learner[Trials]) -> Prior | None:
+    """Where it can be written as a prior is."""
+    parts = tuple(filter(None, (_updated(part, learner.data) for part in learner.prior.parts)))
+    return Prior(tuple(learner.weights.tolist()), parts) if len(parts) == len(learner.prior.parts) else None
+
+
+def _name_after(part: Part, seen: Trials) -> str:
+    updated = _updated(part, seen)
+    return name_of(updated) if updated else f"from {name_of(part)}"
 
 
 def shape_of(learner: Learner[Trials], *, follow_mass: bool = False) -> Shape:
@@ -70,12 +82,13 @@ def shape_of(learner: Learner[Trials], *, follow_mass: bool = False) -> Shape:
     heavy = np.clip(reaches[learner.weights > _SPECK], 0, 1)
     low, high, margin = heavy.min(), heavy.max(), np.ptp(heavy) / 10
     span = (max(low - margin, 0), min(high + margin, 1)) if follow_mass and 0 < high - low < 0.3 else (0, 1)
-    thetas = np.unique(np.append(np.linspace(*span, 801)[1:-1], reaches))
+    ends = np.array([range_of(law, (0, 1)) for law in learner.prior.laws])
+    ends = ends[(ends > 0) & (ends < 1)]
+    thetas = np.unique(np.concatenate([np.linspace(*span, 801), reaches, ends - _BESIDE, ends + _BESIDE], axis=None))
     thetas = thetas[(thetas > span[0]) & (thetas < span[1])]
-    posterior = posterior_of(learner)
     parts = tuple(
-        DrawnPart(name_of(part), part.is_point, weight, float(mean))
-        for part, weight, mean in zip(posterior.parts, posterior.weights, learner.part_means, strict=True)
+        DrawnPart(_name_after(part, learner.data), part.is_point, weight, float(mean))
+        for part, weight, mean in zip(learner.prior.parts, learner.weights.tolist(), learner.part_means, strict=True)
     )
     densities = learner.part_densities(thetas).T
     return Shape(parts, float(learner.mean), float(learner.variance), thetas, densities, span, learner)

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import logit
 
 from finetti.core.settings import Settings
-from finetti.core.wording import belief, counted, estimate, exponential, number, probability
+from finetti.core.wording import belief, counted, exponential, number, probability
 from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats
 from finetti.models.data import Trials
@@ -25,7 +25,7 @@ from finetti.studies.study import Result, Study, Table, Values
 class Learned(Result):
     before: Shape
     after: Shape
-    posterior: Prior
+    posterior: Prior | None
     log_weights: Floats
     log_probability: float
     # The forecast for each of these counts of reds, in the same number of draws.
@@ -51,9 +51,9 @@ class Learned(Result):
             "variance": self.before.variance,
             "log_sequence_probability": self.log_probability,
             "sequence_probability": math.exp(self.log_probability),
-            "weights": self.posterior.weights,
+            "weights": tuple(part.weight for part in self.after.parts),
             "log_weights": self.log_weights,
-            "posterior": MIXING.text(self.posterior),
+            "posterior": self.posterior and MIXING.text(self.posterior),
             "next_red": self.next_red,
         }
 
@@ -88,37 +88,26 @@ class Rebuilt(Learned):
         return counted(LENGTHS[step], "draw")
 
     def frequency_variance(self, step: int) -> float:
-        """Var θ + E[θ(1 − θ)] / n."""
-        mean, variance = self.before.mean, self.before.variance
-        return variance + max(mean * (1 - mean) - variance, 0) / int(LENGTHS[step])
+        return float(self.limits.law.variances[step])
 
     def values(self) -> Values:
-        simulated, error = self.limits.variance(-1)
-        return super().values() | {
-            "frequency_draws": LENGTHS[-1],
-            "frequency_variance": self.frequency_variance(-1),
-            "simulated_frequency_variance": simulated,
-            "simulated_frequency_variance_standard_error": error,
-        }
+        exact = {"frequency_draws": LENGTHS[-1], "frequency_variance": self.frequency_variance(-1)}
+        return super().values() | exact | self.limits.variance(-1).exported("simulated_frequency_variance")
 
     def table(self) -> Table:
-        limits = self.limits
-        return {
-            "low": limits.edges[:-1],
-            "high": limits.edges[1:],
-            "exact": limits.exact,
-            "simulated": limits.shares[-1],
-            "standard_error": limits.share_error(-1),
-        }
+        limits, shares = self.limits, self.limits.shares(-1).exported("simulated", "standard_error")
+        exact = limits.law.chances(-1, range(len(limits.law.limit)))
+        return {"low": limits.edges[:-1], "high": limits.edges[1:], "exact": exact, **shares, "limit": limits.law.limit}
 
     def sentence(self, step: int) -> str:
-        mixing = self.before
-        spread = f"After {self.step_label(step)} the frequencies have variance {estimate(*self.limits.variance(step))}"
-        spread += f" (exactly {number(self.frequency_variance(step))})"
-        if not mixing.variance:
-            return f"μ is a single point, so the draws are IID and all share one limit. {spread}, on its way to 0."
-        spread += f", and μ’s is {number(mixing.variance)}"
-        return f"Each sequence takes its own θ from μ, and is IID conditional on that θ. {spread}."
+        exact, limit = self.frequency_variance(step), self.before.variance
+        spread = f"After {self.step_label(step)} the frequencies have variance {number(exact)}"
+        spread += f" (simulated {self.limits.variance(step).text()})"
+        if not limit:
+            ending = ", on its way to 0" if exact else ""
+            return f"μ is a single point, so the draws are IID and all share one limit. {spread}{ending}."
+        ending = "which is now μ’s own" if number(exact) == number(limit) else f"on its way down to μ’s {number(limit)}"
+        return f"Each sequence takes its own θ from μ, and is IID conditional on that θ. {spread}, {ending}."
 
 
 def run(settings: Settings, workers: Workers) -> Iterator[Learned]:

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from finetti.core.wording import estimate, number
+from finetti.core.wording import number, probability
 from finetti.document.scene import Edit, Seek
 from finetti.gui.plot import Axis, Figure, Plot
 from finetti.gui.theme import Theme
@@ -17,11 +17,15 @@ from finetti.studies.prior_edits import with_number
 from finetti.studies.prior_parameter import Prior
 
 _LOG_LENGTHS = np.log(LENGTHS)
-_LABEL_HEIGHT = 38
+_LABEL_HEIGHT = 56
 
 
 def moved_point(mixing: Prior, index: int, theta: float) -> Edit:
     return {MIXING.name: MIXING.text(with_number(mixing, index, 0, min(max(round(theta, 2), 0), 1)))}
+
+
+def _chance(value: float) -> str:
+    return probability(value) if value == 1 or 1e-6 < value < 1 - 1e-6 else f"about {round(value)}"
 
 
 def _dragged(mixing: Prior, index: int, _: float, y: float) -> Edit:
@@ -32,7 +36,8 @@ def draw_limits(figure: Figure, result: Rebuilt) -> Animation:
     theme, limits, mixing = figure.theme, result.limits, result.settings[MIXING]
     paths, bars, totals = figure.layout("paths bars totals", widths=(1.5, 1.1, 0.8))
     frequency = Axis("frequency of red", 0, 1)
-    paths.axes("Each sequence settles on its own θ", Axis.log("draws", 0, _LOG_LENGTHS[-1]), frequency)
+    title = "Each sequence settles on its own θ" if result.before.variance else "Every sequence settles on the same θ"
+    paths.axes(title, Axis.log("draws", 0, _LOG_LENGTHS[-1]), frequency)
     paths.revealed.hairlines(_LOG_LENGTHS, limits.paths.T, theme.ink, alpha=0.3)
     paths.click = lambda x, _: Seek(int(abs(_LOG_LENGTHS - x).argmin()))
     points = {index: part.mean for index, part in result.before.points.items()}
@@ -41,20 +46,25 @@ def draw_limits(figure: Figure, result: Rebuilt) -> Animation:
     for index, theta in points.items():
         bars.draggable(partial(_dragged, mixing, index), y=theta)
     figure.hint = "Drag a point mass up or down." if points else ""
-    low, high, shares = limits.edges[:-1], limits.edges[1:], limits.shares
+    low, high = limits.edges[:-1], limits.edges[1:]
 
     def animate(position: float) -> None:
         step = math.ceil(position)
+        shares = limits.shares(step)
         paths.reveal_to = _LOG_LENGTHS[step]
         paths.front.dots(_LOG_LENGTHS[step], limits.paths[step], theme.ink, size=5, alpha=0.7)
-        bars.front.boxes(0, low, np.minimum(shares[step] / (high - low), reach), high, theme.ink, alpha=0.25)
+        bars.front.boxes(0, low, np.minimum(shares.value / (high - low), reach), high, theme.ink, alpha=0.25)
         bars.front.busy = True
-        totals.front.line(np.append(0, shares[step].cumsum()), limits.edges, theme.ink, width=1.5)
-        errors = limits.share_error(step)
+        totals.front.line(np.append(0, shares.value.cumsum()), limits.edges, theme.ink, width=1.5)
 
         def figures(cell: int) -> list[tuple[str, str]]:
-            simulated = estimate(shares[step, cell], errors[cell])
-            return [(f"μ gives {number(limits.exact[cell])}", theme.violet), (f"simulated {simulated}", theme.ink)]
+            cells = spiked if cell in spiked else [cell]
+            exact = limits.law.chances(step, cells)[cells.index(cell)]
+            return [
+                (f"this bar, in the limit: {_chance(limits.law.limit[cell])}", theme.violet),
+                (f"at {result.step_label(step)}: {_chance(exact)}", theme.ink),
+                (f"simulated {shares[cell].text()}", theme.muted),
+            ]
 
         needed = _LABEL_HEIGHT * bars.frame.y_per_pixel
         for below, cell, above in zip([None, *spiked], spiked, [*spiked[1:], None], strict=False):
@@ -67,7 +77,7 @@ def draw_limits(figure: Figure, result: Rebuilt) -> Animation:
         def readout(_: float, y: float) -> str:
             cell = limits.bin_of(y)
             return "\n".join(
-                [f"from {number(low[cell])} to {number(high[cell])}", *(text for text, _ in figures(cell))]
+                [f"the share from {number(low[cell])} to {number(high[cell])}", *(text for text, _ in figures(cell))]
             )
 
         bars.readout = readout
@@ -76,9 +86,9 @@ def draw_limits(figure: Figure, result: Rebuilt) -> Animation:
 
 
 def _draw_exact(bars: Plot, totals: Plot, theme: Theme, result: Rebuilt, frequency: Axis, spiked: list[int]) -> float:
-    """Returns the end of the density axis. It suits the Beta laws, so a point mass runs off it."""
+    """Returns the end of the density axis. It suits the laws, so a point mass runs off it."""
     limits, shape = result.limits, result.before
-    densities = limits.exact / np.diff(limits.edges)
+    densities = limits.law.limit / np.diff(limits.edges)
     smooth = shape.densities.sum(axis=0)
     usual = np.delete(densities, spiked).max()
     reach = 1.05 * float(densities.max())
