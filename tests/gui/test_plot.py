@@ -20,7 +20,7 @@ SIZE = (400, 300)
 INK = "#FF00FF"
 # Each covers (0.7, 0.2), and leaves (0.2, 0.7) clear.
 MARKS = {
-    "line": lambda layer: layer.line([0.5, 0.9], [0.2, 0.2], INK, width=6),
+    "line": lambda layer: layer.line([0.1, 0.1, 0.9, 0.9], [0.9, 0.2, 0.2, 0.9], INK, width=6),
     "segments": lambda layer: layer.segments([0.7, np.nan], 0, 0.7, 0.4, INK, width=6),
     "dot": lambda layer: layer.dots(0.7, 0.2, INK),
     "box": lambda layer: layer.boxes(0.6, -np.inf, 0.8, 0.3, INK),
@@ -41,6 +41,7 @@ def image_of(paint, scale=1):
     image = QImage(SIZE[0] * scale, SIZE[1] * scale, QImage.Format.Format_RGB32)
     with QPainter(image) as painter:
         painter.scale(scale, scale)
+        painter.setBrush(tint(INK))
         paint(painter)
     return image
 

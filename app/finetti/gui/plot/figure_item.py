@@ -61,6 +61,8 @@ class FigureItem(pg.GraphicsObject):  # type: ignore[misc]
 
     def render(self, painter: QPainter) -> None:
         painter.setRenderHints(SMOOTH)
+        # A curve would be filled with whatever brush the caller left.
+        painter.setBrush(Qt.BrushStyle.NoBrush)
         source = self.mapRectToScene(self._page)
         self.scene().render(painter, self._page, source, Qt.AspectRatioMode.IgnoreAspectRatio)
 

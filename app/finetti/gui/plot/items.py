@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem
 
@@ -60,11 +60,8 @@ class Dots(Unmeasured, pg.ScatterPlotItem):  # type: ignore[misc]
 
     def paint(self, painter: QPainter, *_: object) -> None:
         """pyqtgraph's stamps snap to whole pixels, and its paths take six times as long as Qt's ellipses."""
-        painter.setPen(self.opts["pen"])
-        painter.setBrush(self.opts["brush"])
-        radius = self.opts["size"] / 2
-        for x, y in np.column_stack(self.getData()).tolist():
-            painter.drawEllipse(QPointF(x, y), radius, radius)
+        px, py = self.getData()
+        strokes.discs(painter, px, py, self.opts["size"], self.opts["brush"], self.opts["pen"])
 
 
 class Bars(Unmeasured, pg.BarGraphItem):  # type: ignore[misc]
@@ -142,7 +139,8 @@ class Pool(QGraphicsRectItem):
     def line(self, px: Floats, py: Floats, pen: QPen) -> None:
         hides_joins = pen.color().alpha() == 255 and pen.style() == Qt.PenStyle.SolidLine
         kind = JaggedCurve if hides_joins and self.density and strokes.is_jagged(py) else Curve
-        self.add(kind, *strokes.without_crowding(px, py), pen, "finite", False)
+        if np.isfinite(px + py).sum() > 1:
+            self.add(kind, *strokes.without_crowding(px, py), pen, "finite", False)
 
     def segments(self, x0: Floats, y0: Floats, x1: Floats, y1: Floats, pen: QPen) -> None:
         x0, y0, x1, y1 = strokes.known(x0, y0, x1, y1)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPen
 
 from finetti.gui.plot import strokes
@@ -202,9 +202,8 @@ class Layer:
         def mark(pool: Pool, frame: Frame) -> None:
             px, py = series.pixels(frame)
             shown = frame.shows(px, py)
-            pen = strokes.pen(tint(outline), min(1.5, size / 6)) if outline else QPen(Qt.PenStyle.NoPen)
             if shown.any():
-                pool.add(Dots, px[shown], py[shown], size, tint(colour, alpha), pen)
+                pool.add(Dots, px[shown], py[shown], size, tint(colour, alpha), strokes.rim(outline, size))
 
         self.marks.append(mark)
         self.series.append(series)

@@ -1,12 +1,13 @@
-"""Pens, and arrays of pixels cut down to what is worth stroking."""
+"""Pens, discs, and arrays of pixels cut down to what is worth stroking."""
 
 from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QPaintEngine, QPainter, QPen
 
+from finetti.gui.theme import tint
 from finetti.maths.arrays import Floats
 
 Dash = Literal["solid", "dashed", "dotted"]
@@ -23,6 +24,18 @@ def pen(colour: QColor, width: float, dash: Dash = "solid") -> QPen:
     if dash != "solid":
         made.setDashPattern(_PATTERNS[dash])
     return made
+
+
+def rim(colour: str, size: float) -> QPen:
+    """The outline of a disc of diameter `size`. With no colour there is none."""
+    return pen(tint(colour), min(1.5, size / 6)) if colour else QPen(Qt.PenStyle.NoPen)
+
+
+def discs(painter: QPainter, px: Floats, py: Floats, size: float, colour: QBrush | QColor, outline: QPen) -> None:
+    painter.setPen(outline)
+    painter.setBrush(colour)
+    for x, y in zip(px.tolist(), py.tolist(), strict=True):
+        painter.drawEllipse(QPointF(x, y), size / 2, size / 2)
 
 
 def known(*columns: Floats) -> list[Floats]:

@@ -33,11 +33,17 @@ def draw_balls(
     """`colours` has an R or a B for each ball."""
     is_red = np.array([colour == "R" for colour in colours], dtype=bool)
     xs, ys, _ = np.broadcast_arrays(np.asarray(x, dtype=float), np.asarray(y, dtype=float), is_red)
-    layer.dots(xs[is_red], ys[is_red], theme.red, size=size, alpha=alpha)
     rim = (theme.muted if alpha == 1 else theme.border) if theme.dark else ""
-    layer.dots(xs[~is_red], ys[~is_red], theme.black, size=size - theme.dark, alpha=alpha, outline=rim)
-    if size > 15:
-        layer.dots(xs - 0.18 * size, ys - 0.2 * size, "#FFFFFF", size=0.24 * size, alpha=0.3 * alpha)
+
+    def paint(painter: QPainter, frame: Frame) -> None:
+        px, py, black_size, plain = frame.px(xs), frame.py(ys), size - theme.dark, strokes.rim("", size)
+        strokes.discs(painter, px[is_red], py[is_red], size, tint(theme.red, alpha), plain)
+        black, outline = tint(theme.black, alpha), strokes.rim(rim, black_size)
+        strokes.discs(painter, px[~is_red], py[~is_red], black_size, black, outline)
+        if size > 15:
+            strokes.discs(painter, px - 0.18 * size, py - 0.2 * size, 0.24 * size, tint("#FFFFFF", 0.3 * alpha), plain)
+
+    layer.custom(paint)
 
 
 def balls_per_dot(balls: int) -> int:
