@@ -88,6 +88,18 @@ def test_a_revealed_layer_shows_only_so_far_and_the_front_leaves_no_trace(keep_s
         assert [inked(image, plot, x, 0.2) for x in (0.4, 0.9)] == [reached == 0.4, reached == 0.9]
 
 
+def test_svg_clips_marks_and_no_text():
+    figure, plot = one_plot()
+    plot.back.dots(0.5, 0.5, INK)
+    plot.back.label(0.5, 0.5, "still", INK)
+    plot.front.dots(0.2, 0.2, INK)
+    plot.front.label(0.2, 0.2, "moving", INK)
+    drawing = ElementTree.fromstring(svg_of(figure).data())
+    assert {"Title", "x", "y", "still", "moving"} <= {text.text for text in drawing.findall(".//{*}text")}
+    assert not drawing.findall(".//*[@clip-path]//{*}text")
+    assert len(drawing.findall(".//*[@clip-path]//{*}circle")) == 2
+
+
 def test_items_are_reused_and_carry_nothing_over():
     pictures, counts = [], []
     for marks in (["dot", "line"], MARKS, ["dot", "line"], MARKS):

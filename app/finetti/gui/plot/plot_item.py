@@ -50,6 +50,7 @@ class AxisItem(Unmeasured, pg.AxisItem):  # type: ignore[misc]
         if (wanted := (self._ticks, tuple(self.range), self.size())) != self._placed_for:
             self.setTicks([self._ticks])
             self._placed_for, self._specs = wanted, self.generateDrawSpecs(painter)
+        _unclip(painter)
         self.drawPicture(painter, *self._specs)
 
     def drawPicture(self, painter: QPainter, _: object, ticks: list[Any], numbers: list[Any]) -> None:
@@ -163,9 +164,15 @@ class PlotItem(pg.PlotItem):  # type: ignore[misc]
                 pool.add(Painted, partial(_paint_text, placed, title, self.shown.rect, self._theme))
 
 
+def _unclip(painter: QPainter) -> None:
+    """Qt's SVG writer would keep the last layer's clip, and browsers would hide the text."""
+    painter.setClipping(False)
+
+
 def _paint_text(
     placed: Sequence[tuple[Label, QRectF, bool]], title: str, rect: QRectF, theme: Theme, painter: QPainter
 ) -> None:
+    _unclip(painter)
     painter.setPen(tint(theme.ink))
     write_centred(painter, title, rect.center().x(), rect.top() - 19, rect.width() + 20, _TITLE_SIZE)
     for label, box, backed in placed:
