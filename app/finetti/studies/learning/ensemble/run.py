@@ -6,6 +6,7 @@ from dataclasses import replace
 from finetti.core.settings import Settings
 from finetti.engine.cache import cached_run
 from finetti.engine.workers import Workers
+from finetti.maths.arrays import Floats
 from finetti.maths.mean_error import mean_belief, mean_belief_picked_once
 from finetti.studies.learning.ensemble.bars import exact_bars, steps_with_bars
 from finetti.studies.learning.ensemble.result import Ensemble
@@ -47,7 +48,7 @@ def _with_exact_answers(
     else:
         mean = mean_belief(pair, crowds[0].chance_of_f, start, horizon, workers.checkpoint)
     # These are many small calls that hold the GIL, so a second thread would only slow them.
-    bars = {}
+    bars: dict[tuple[int, bool], Floats] = {}
     for as_log_odds in bars_in_log_odds:
         bars |= exact_bars(ensemble, steps_with_bars(horizon), as_log_odds, workers.checkpoint)
     return replace(ensemble, exact_mean=mean, exact_bars=bars)
