@@ -8,3 +8,4 @@ def test_a_short_run_finds_no_fault(scratch_settings, tmp_path, seed):
     user = RandomUser(seed, tmp_path)
     assert user.run(600) == []
     assert user.done["look"] > 20
+    assert {"words", "answer", "view", "choice", "typed number", "saved work"} <= user.record.checked.keys()
