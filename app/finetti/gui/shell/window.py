@@ -197,6 +197,7 @@ class Window(QMainWindow):
         self.document.blockSignals(True)
         self.export_commands.cancel()
         self.pane.live.close()
+        self.data_commands.close()
         self.file_tasks.close()
         self.file_tasks.cancel()
         self.recovery.close()
