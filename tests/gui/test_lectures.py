@@ -122,7 +122,9 @@ def test_a_dropped_table_is_previewed_weighed_and_reported(lab, tmp_path):
     drop(lab, tmp_path / "scores.csv")
     wait_until(lambda: lab.document.scene.view == "data")
     user.stop()
-    assert lab.settle().values()["n"] == 3
+    lab.settle()
+    # Return confirms f and g for the new data.
+    assert lab.press("Return").values()["n"] == 3
     lab.window.export_commands.export_report()
     choose_file(lab, tmp_path / "report.pdf")
     wait_until(lambda: "Exported" in lab.pane.toolbar.remark.text())
