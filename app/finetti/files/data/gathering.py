@@ -77,8 +77,10 @@ def set_aside(gathered: Gathered, ledger: Ledger) -> None:
     """Leaves out what is no part of the table, or is not wanted, and asks about any row that is in doubt."""
     layout, options, height = gathered.layout, gathered.layout.options, gathered.height
     ledger.leave_out([layout.header, *gathered.repeated_names], reasons.NAMES)
-    # A gap in a lone column is an empty cell, and is counted as one.
-    inside = range(min(layout.sample), max(gathered.ending, default=0)) if len(layout.columns) == 1 else ()
+    # A gap in a lone column is an empty cell, and is counted as one. In text, blank lines at the end mostly are not.
+    end = height + 1 if options.others == "failure" or layout.grid.all_rows_count else max(gathered.ending, default=0)
+    lone = len(layout.columns) == 1 or layout.grid.all_rows_count
+    inside = range(layout.header or min(layout.sample), end) if lone else ()
     ledger.leave_out([row for row in gathered.blank if row not in inside], reasons.EMPTY)
     ledger.leave_out(gathered.comments, reasons.COMMENT)
     ledger.leave_out(np.arange(layout.header or min(layout.sample)), reasons.TITLE)

@@ -27,6 +27,8 @@ class Grid:
     # By a column's index, the rows that are merged with the one above.
     merged: Mapping[int, list[int]] = field(default_factory=dict)
     note: str = ""
+    # Whether a blank row is an observation with no value, as it is in an array.
+    all_rows_count: bool = False
 
 
 class Source(Protocol):

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 from itertools import zip_longest
 from typing import Literal
 
@@ -23,6 +24,7 @@ _SPOILT_NUMBER = re.compile(r"[<>≤≥~≈]? ?[-−+]?[.,]?\d.*|[-−+]?inf(ini
 _YEAR = re.compile(r"(19|20)\d\d")
 
 
+@lru_cache(4096)
 def kind_of(cell: str) -> Kind:
     if is_missing(cell):
         return "empty"

@@ -64,7 +64,7 @@ class Ledger:
 
     def by_reason(self) -> dict[str, Integers]:
         rows = {reason: np.flatnonzero(self._codes == code) for code, reason in enumerate(self._reasons) if code > 1}
-        return {reason: each for reason, each in rows.items() if len(each)}
+        return dict(sorted(((why, each) for why, each in rows.items() if len(each)), key=lambda item: item[1][0]))
 
     def observations_left_out(self) -> int:
         return sum(len(rows) for reason, rows in self.by_reason().items() if reason not in _FURNITURE)

@@ -41,7 +41,7 @@ class Memory:
     def grid(self, options: Options) -> Grid:
         # A date that is counted as an event is not also the order.
         implied = {name: value for name, value in self._implied.items() if not (options.per and name == "order")}
-        return Grid(self._rows, self._height + 1, implied=implied)
+        return Grid(self._rows, self._height + 1, implied=implied, all_rows_count=True)
 
     def _rows(self) -> Iterator[list[str]]:
         yield list(self._columns)
@@ -49,6 +49,9 @@ class Memory:
 
 
 def _columns(given: Any) -> dict[str, list[Any]]:
+    nested = isinstance(given, list | tuple) and any(map(is_column, given[:1]))
+    if nested or hasattr(given, "collect"):
+        raise _wrong_shape()
     names = list(given) if isinstance(given, Mapping) else list(getattr(given, "columns", ()))
     if len(set(map(str, names))) < len(names):
         raise BadInput("Two of the columns have the same name. Rename one.", "data")
@@ -68,9 +71,13 @@ def _index(given: Any) -> dict[str, list[Any]]:
     return {str(each.name or "index"): _cells(each) for each in levels if each.name or each.dtype.kind not in "iu"}
 
 
+def _wrong_shape() -> BadInput:
+    return BadInput("data must be a path, a list, a flat array, a dictionary of columns or a data frame.", "data")
+
+
 def _cells(given: Any) -> list[Any]:
     if not is_column(given) or isinstance(given, set | frozenset) or getattr(given, "ndim", 1) != 1:
-        raise BadInput("data must be a path, a list, a flat array, a dictionary of columns or a data frame.", "data")
+        raise _wrong_shape()
     check_height(_NAME, len(given) + 1 if hasattr(given, "__len__") else 0)
     if isinstance(given, np.ma.MaskedArray):
         return given.tolist()  # type: ignore[no-any-return]

@@ -42,6 +42,7 @@ _PERHAPS = re.compile(rf"({'|'.join(_SHORT_NAMES.values())})\.? ?:?")
 # Ordinary values seldom equal these.
 _TELLING = {"sum", "mean", "sd", "se", "var"}
 _MAX_AT_AN_END = 12
+_MAX_CHAINED = 5000
 # A match is asked about if an ordinary value would have had less than this chance of it.
 _SUSPICIOUS = {"summary": 1, "perhaps": 0.05, "odd": 0.5, "free": 0.05, "none": 0.002}
 _CERTAIN = 1e-4
@@ -70,7 +71,7 @@ def _named_subtotals(cells: Cells, labels: Cells, values: Floats, rows: Integers
     named = np.zeros(len(values), bool)
     for first, block in labels:
         lower = block.lower()
-        if any(stem in lower for stem in _STEMS):
+        if lower.islower() and any(stem in lower for stem in _STEMS):
             texts = lower.split("\n")
             hits = {text for text in set(texts) if _SUMMARY.search(text) or _PERHAPS.fullmatch(text.strip())}
             named[first : first + len(texts)] = [text in hits for text in texts]
@@ -92,7 +93,7 @@ def _named_subtotals(cells: Cells, labels: Cells, values: Floats, rows: Integers
 
 def _chain_of_sums(values: Floats, rows: Integers) -> list[int]:
     """Subtotals under any label: rows that cut the whole column into stretches, each of which they add up."""
-    numbers, chain, start, total, terms = values[rows[:20_000]].tolist(), [], 0, 0.0, 0
+    numbers, chain, start, total, terms = values[rows[:_MAX_CHAINED]].tolist(), [], 0, 0.0, 0
     for place, value in enumerate(numbers):
         if terms > 1 and math.isclose(value, total):
             chain.append(int(rows[place]))

@@ -266,4 +266,4 @@ def _summary(dataset: Dataset) -> str:
     if dataset.order:
         first, last = (dataset.place(end) if dataset.per else dataset.order.text(end) for end in (0, -1))
         order = f"In order from {first} to {last}."
-    return " ".join(filter(None, [f"{dataset.tally}.", spread, order, dataset.note]))
+    return " ".join(filter(None, [f"{dataset.amount}.", spread, order, dataset.note]))

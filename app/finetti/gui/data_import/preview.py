@@ -1,7 +1,7 @@
 """The table's rows, each with whether it is used or why it is left out, and the chosen columns marked."""
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QFont, QKeyEvent, QPaintEvent, QPalette
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QKeyEvent, QPaintEvent, QPalette
 from PySide6.QtWidgets import QTableView
 
 from finetti.files.data.layout import column_letters
@@ -12,8 +12,8 @@ from finetti.gui.data_import.reading import Reading
 
 _Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
-_LONGEST_CELL = 200
-_FATE_WIDTH, _COLUMN_WIDTH, _LINE_WIDTH, _ROW_HEIGHT = 170, 112, 440, 24
+_SHORT_CELL, _LONGEST_CELL = 12, 200
+_FATE_WIDTH, _COLUMN_WIDTH, _LINE_WIDTH, _ROW_HEIGHT = 160, 100, 440, 24
 _Role = Qt.ItemDataRole
 _USES = {"column": "observations", "se": "standard error"}
 
@@ -52,6 +52,9 @@ class _Rows(QAbstractTableModel):
         if role == _Role.CheckStateRole and place < 0 and known and (not reason or overruled(self.reading, number)):
             ticked = Qt.CheckState.PartiallyChecked if number == self.asked else Qt.CheckState.Checked
             return Qt.CheckState.Unchecked if reason else ticked
+        if role == _Role.DecorationRole and place < 0 and index.data(_Role.CheckStateRole) is None:
+            # Keeps the words in line with those beside a box.
+            return QColor(Qt.GlobalColor.transparent)
         if role == _Role.FontRole and (reason or number == self.asked):
             font = QFont(self._view.font())
             font.setBold(reason == NAMES or number == self.asked)
@@ -96,6 +99,8 @@ class Preview(QTableView):
         self.setTabKeyNavigation(False)
         self.setWordWrap(False)
         self.setCornerButtonEnabled(False)
+        self.setIconSize(QSize(14, 14))
+        self.setStyleSheet("::indicator:unchecked { border: 1px solid palette(placeholder-text); margin: 1px; }")
         self._rows = _Rows(self)
         self.setModel(self._rows)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
@@ -120,6 +125,10 @@ class Preview(QTableView):
         self.setColumnHidden(0, reading.layout is None)
         self.horizontalHeader().setDefaultSectionSize(_COLUMN_WIDTH if reading.layout else _LINE_WIDTH)
         self.setColumnWidth(0, _FATE_WIDTH)
+        self.clearSpans()
+        for index, cells in enumerate(reading.rows.values()):
+            if rows.columnCount() > 2 and len(cells) == 1 and len(cells[0]) > _SHORT_CELL:
+                self.setSpan(index, 1, 1, rows.columnCount() - 1)
         if (picked := rows.asked or picked) in reading.rows:
             self.selectRow(rows.numbers.index(picked))
         self.updateGeometries()

@@ -218,8 +218,7 @@ class Dataset:
         return f"{quoted(self.column)} in {self.source if self.example else quoted(self.source)}"
 
     @property
-    def tally(self) -> str:
-        """How many were used, and how many were not."""
+    def amount(self) -> str:
         used = counted(self.size, "observation")
         repeats = self.count.values if self.count else np.ones(1)
         if self.trials:
@@ -230,7 +229,12 @@ class Dataset:
             used = f"{counted(int(self.values.sum()), 'event')} in {counted(periods, self.per)}"
         elif self.count:
             used = f"{counted(int(repeats.sum()), 'observation')} in {counted(self.size, 'row')}"
-        return f"{used}, {counted(self.left_out, 'row')} left out" if self.left_out else used
+        return used
+
+    @property
+    def tally(self) -> str:
+        """How many were used, and how many were not."""
+        return f"{self.amount}, {counted(self.left_out, 'row')} left out" if self.left_out else self.amount
 
 
 @dataclass(frozen=True)
