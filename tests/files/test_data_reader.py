@@ -17,6 +17,7 @@ from finetti.files.data.text import Text
 
 QUICK = settings(max_examples=40, deadline=None, derandomize=True, database=None)
 SCORES = [0.704, 0.918, 0.25, 0.792]
+FIVE, FIVE_VALUES = "n,x\na,10.4\nb,9.1\nc,11.3\nd,10.8\ne,9.7\n", [10.4, 9.1, 11.3, 10.8, 9.7]
 CLEAN = "trial,site,score\n1,Zürich,0.704\n2,Besançon,0.918\n3,Málaga,0.25\n4,Zürich,0.792\n"
 
 
@@ -122,6 +123,9 @@ def test_an_accent_far_down_a_long_file(tmp_path, encoding):
         ("yes\nno\nno", [1, 0, 0]),
         ("result\npass\nfail\nfail", [1, 0, 0]),
         ("0,5", [0.5]),
+        ("x\n$1,200.50\n($3.00)\n $ - ", [1200.5, -3, 0]),
+        ("x\n1001\n999\n1003\n998\n1000", [1001, 999, 1003, 998, 1000]),
+        ("sep=,\nx\n0.5\n0.75", [0.5, 0.75]),
         ("0,704\n0,918", [0.704, 0.918]),
         ("score\n1,5\n2,25", [1.5, 2.25]),
         ("flow rate\n1 234,5\n−987", [1234.5, -987]),
@@ -181,7 +185,7 @@ def test_an_unquoted_decimal_comma_does_not_shift_cells():
     ("text", "given", "size", "words"),
     [
         ("t,x\n,mm\n1,5\n2,6", {"column": "x"}, 2, "row 2 (units or headings)"),
-        ("g,x\na,1\n,2\nb,9", {"column": "x", "group": "g"}, 2, "row 3 (no “g”)"),
+        ("g,x\na,1\n,2\nb,9", {"column": "x", "group": "g", "blanks": "missing"}, 2, "row 3 (no “g”)"),
         ("x\n1\n2\n3\n4", {"first": 3, "last": 4}, 2, "rows 2 and 5 (outside the chosen rows)"),
         ("x\n1\n2\n3\n4", {"skip": "2-3,5"}, 1, "rows 2–3 and 5 (skipped)"),
         ("t,x\n1,5\n# moved\n2,6\nt,x\n3,4", {"column": "x"}, 3, "row 3 (comment)"),
@@ -228,6 +232,13 @@ def test_a_label_that_reads_like_a_total_stays():
         ("d,x\nMar-24,2\nJan-24,1", {"order": "d"}, "dates", "month-year", [1, 2]),
         ("d,x\n01.02.2024,1\n02.01.2024,2", {"order": "d"}, "dates", "month-first", [1, 2]),
         ("d\n2024-01-31\n2024-03-01\n2024-01-02", {}, "per", "month", [2, 0, 1]),
+        (f"{FIVE}\nn excluded,2", {"column": "x"}, "last", 6, FIVE_VALUES),
+        (f"{FIVE}\nsite,depth\nq,100", {"column": "x"}, "last", 6, FIVE_VALUES),
+        (f"{FIVE}Source: the lab, 2024", {"column": "x"}, "skip", "7", FIVE_VALUES),
+        (f"{FIVE}N,5", {"column": "x"}, "skip", "7", FIVE_VALUES),
+        (f"{FIVE}Class average,10.26\nSpread,0.87\nSkew,-0.3", {"column": "x"}, "skip", "7-9", FIVE_VALUES),
+        ("x\n1\n0\n9\n1\n9", {}, "missing", "9", [1, 0, 1]),
+        ("x\nok\nnull\nok", {"success": "ok"}, "literal", "null", [1, 0, 1]),
         ("x\nred\nblack\nred", {}, "success", "RED", [1, 0, 1]),
         ("x\nyes\nno\nyse\nno", {"success": "yes"}, "others", "failure", [1, 0, 0, 0]),
         ("a,b\n1,2\n3,4", {}, "column", "b", [2, 4]),
@@ -311,7 +322,9 @@ def test_bad_dates_are_named(dates, words):
 
 
 def test_ties_in_the_order_keep_the_rows_order_and_groups_follow():
-    dataset = read("t,g,x\n2,b,1\n1,NA,2\n2,B ,3\n4b,c,\n1,,5\n", column="x", order="t", group="g", literal="NA")
+    dataset = read(
+        "t,g,x\n2,b,1\n1,NA,2\n2,B ,3\n4b,c,\n1,,5\n", column="x", order="t", group="g", literal="NA", blanks="missing"
+    )
     assert (dataset.values.tolist(), dataset.rows.tolist(), dataset.left_out) == ([2, 1, 3], [3, 2, 4], 2)
     assert [dataset.groups.names[code] for code in dataset.groups.codes] == ["NA", "b", "b"]
 

@@ -46,8 +46,10 @@ def plain_digits(cell: str) -> str:
 
 
 def without_currency(text: str) -> str:
-    """Accounts write a loss as ($5.00)."""
-    return re.sub(r"(?m)^ *\((.*)\) *$", r"-\1", re.sub(f"[ \u00a0]*(?:{CURRENCY.pattern})[ \u00a0]*", "", text))
+    """Accounts write a loss as ($5.00), and nothing as $ -."""
+    sign = f"[ \u00a0]*(?:{CURRENCY.pattern})[ \u00a0]*"
+    text = re.sub(f"(?m)^(?:{sign}- *| *-{sign})$", "0", text)
+    return re.sub(r"(?m)^ *\((.*)\) *$", r"-\1", re.sub(sign, "", text))
 
 
 def read_number(cell: str) -> float | None:

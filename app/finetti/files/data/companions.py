@@ -23,4 +23,4 @@ def broken_rules(values: Floats, companions: Mapping[str, Floats]) -> Iterator[t
 
 
 def _is_no_count(numbers: Floats) -> Flags:
-    return np.logical_or(numbers < 0, numbers != np.floor(numbers))
+    return numbers != np.floor(np.abs(numbers))  # type: ignore[no-any-return]

@@ -86,16 +86,16 @@ def find_header(head: Head, options: Options) -> int:
 def _above_labels(rows: Head, top: int, options: Options) -> int:
     """Where there are only words, the first row is data if its words come again, or their opposites do."""
     later = (row for number, row in rows.items() if number > top)
-    below = [
-        {folded(cell) for cell in cells if cell.lower() not in PLAINLY_MISSING}
-        for cells in zip_longest(*later, fillvalue="")
-    ]
+    below = [set(map(folded, cells)) - {""} for cells in zip_longest(*later, fillvalue="")]
     pairs = [set(pair) for pair in OPPOSITES]
     keys = list(map(folded, rows[top]))
-    known = [key in {*labels, folded(options.success)} or {key, *labels} in pairs for key, labels in zip(keys, below)]  # noqa: B905
+    seen = zip(keys, below, strict=False)
+    success = folded(options.success)
+    known = [key in {*labels, success} or {key, *labels} - PLAINLY_MISSING in pairs for key, labels in seen]
     if known and all(known):
         return 0
-    if len(below) == len(below[0] if below else ()) == 1 and not any(below[0] < pair for pair in pairs):
+    lone_label = len(below) == 1 and len(below[0]) == 1 and not below[0] <= PLAINLY_MISSING
+    if lone_label and not any(below[0] < pair for pair in pairs):
         raise _names_or_data(top, rows[top])
     return top
 
@@ -110,7 +110,8 @@ def _without_words_above(head: Head, first: int, kinds: list[Kind]) -> int:
     counted = row == counting and all(len(cell) > len("0.25") for each in below for cell in each)
     if below and (years or counted):
         raise _names_or_data(first, row)
-    names = uncommented(head.get(first - 1, []))
+    names = head.get(first - 1, [])
+    names = names if names[:1] == ["#"] and len(names) == len(row) > 1 else uncommented(names)
     return first - 1 if len(names) == len(row) and all(names) and not is_data(names, kinds) else 0
 
 

@@ -52,8 +52,9 @@ def read_outcomes(cells: Cells, options: Options, used: Flags) -> tuple[Floats, 
     # Each label's key, with the code of its first spelling.
     labels = {key: keys.index(key) for code, key in enumerate(keys) if code not in gaps}
     for code in gaps:
-        word = keys[code] in ("none", "missing") and not _plain_success(set(labels))
-        if labels and (word or (len(labels) == 1 and keys[code] not in PLAINLY_MISSING)):
+        paired = bool(_plain_success(set(labels)))
+        word = keys[code] in ("none", "missing") and not paired
+        if labels and (word or (len(labels) == 1 and not (keys[code] in PLAINLY_MISSING and paired))):
             raise _label_or_gap(cells, codes == code, names[code])
     success = success or _plain_success(set(labels))
     if labels and success not in labels and not _is_absent_rightly(success, set(labels), options):
@@ -108,7 +109,7 @@ def _is_absent_rightly(success: str, keys: set[str], options: Options) -> bool:
     if not success or len(keys) > 1:
         return False
     confirmed = options.others == "failure" and not get_close_matches(success, keys)
-    return confirmed or (success, *keys) in OPPOSITES or read_number(success) is not None
+    return confirmed or {success, *keys} in map(set, OPPOSITES)
 
 
 def _code(cells: Cells, most: int, noun: str) -> tuple[Integers, list[str]]:

@@ -29,7 +29,7 @@ _BARE_AMONG_PERCENTAGES = re.compile(r"^[^%％\n]*[1-9][^%％\n]*$", re.MULTILIN
 _GROUPING_SPACES = " \u00a0\u202f'’"
 # What instruments and surveys write for no value.
 _CODE = re.compile(
-    r"-1|-[789]|-?(9{1,7}(\.9*)?[6-9]|8{2,7}(\.8+)?|7{2,7}(\.7+)?|6{3,7})|-3276[78]|-?1e[23]\d|-?9\.9\d*e\d\d"
+    r"-[178]|-?9|-9\.9+|-?(9[89]|9{2,7}[6-9]|9{2,7}\.9*[6-9]|8{2,7}(\.8+)?|7{2,7}(\.7+)?|6{3,7})|-3276[78]|-?1e[23]\d|-?9\.9\d*e\d\d"
 )
 _MAX_CODES = 4
 
@@ -174,6 +174,9 @@ def _codes(values: Floats) -> list[float]:
         gap, repeated = max(low - code, code - high), np.count_nonzero(values == code) > 1
         if code < 0 <= low and (code < -9 or (repeated and (low > 0 or code < -1))):
             return True
-        return gap > max(high - low, 1) * (0.25 if repeated and abs(code) > 900 else 1)
+        if code == 9 and not repeated:
+            return False
+        often = repeated and (code > 900 or code < -90)
+        return gap > max((high - low) * (0.25 if often else 1), 1, 0.01 * abs(code))
 
     return list(filter(stands_apart, codes))

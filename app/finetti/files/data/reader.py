@@ -57,7 +57,18 @@ class Reader:
             deque(self.scan(), 0)
             return self._read()
         except Question as question:
-            raise question.after(self._options) from None
+            raise self._with_an_end(question).after(self._options) from None
+
+    def _with_an_end(self, question: Question) -> Question:
+        """Trouble that starts just after a gap may be a second table."""
+        last = question.row - 1
+        blank = set(self._gathered.blank)
+        while last in blank:
+            last -= 1
+        if question.setting != "skip" or last in (question.row - 1, self._layout.header):
+            return question
+        end = Answer("last", str(last), f"End the table at row {last:,}")
+        return Question(question.question, [end, *question.answers], question.row)
 
     def _read(self) -> Dataset:
         source, layout, options, gathered = self._source, self._layout, self._options, self._gathered
@@ -172,13 +183,15 @@ class Reader:
         fill[[row for row in self._layout.grid.merged.get(column.index, ()) if row < len(fill)]] = True
         sample = self._layout.cells(column)
         in_runs = any(cell and cell == below for cell, below in pairwise(sample))
+        blanks = sample.count("")
+        written_once = blanks and len(set(sample)) == len(sample) - blanks + 1 and role == "group"
         if self._options.blanks == "above":
             fill = cells.holding({""}) & self.ledger.used
             fill[: int((self.ledger.used & ~fill).argmax())] = False
-        elif not self._options.blanks and sample[0] and not in_runs and 4 * sample.count("") >= len(sample):
+        elif not self._options.blanks and sample[0] and not in_runs and (written_once or 4 * blanks >= len(sample)):
             blank = np.flatnonzero(cells.holding({""}) & self.ledger.used & ~fill)
-            if len(blank) > 1:
-                question = f"Row {blank[0]:,} of column {quoted(column.name)} is blank, under {quoted(sample[0])}."
+            if len(blank):
+                question = f"Row {blank[0]:,} of column {quoted(column.name)} is blank. Does it repeat the one above?"
                 raise Question(question, fixed_answers("blanks"), int(blank[0]))
         if fill.any():
             cells.fill_down(fill)

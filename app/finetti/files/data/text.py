@@ -43,6 +43,8 @@ class Text:
         sample = "".join(islice(filled, _SAMPLE_LINES))[:_PIECE] or text[:_PIECE]
         declared = _SEPARATOR_LINE.match(text)
         separator = SEPARATORS.get(options.separator) or (declared[1] if declared else find_separator(sample))
+        # Excel's line that names the separator is no row of the table.
+        text = f"# sep\n{text[declared.end() :]}" if declared else text
         # R quotes its row names, and gives their column no name.
         implied = {"unnamed": "first"} if re.fullmatch(r'(?:".*\n?)+', sample) else {}
         return Grid(partial(self._rows, text, separator, options.quotes), self._height, separator, implied, note=note)
@@ -56,7 +58,7 @@ class Text:
             pages = [codec] if (codec := _codec(page)).startswith("utf") else ["utf_8", "utf_16", codec]
             # A table is no prose, so none of it is sampled for sense: the first of these that decodes it will do.
             best = from_bytes(text, 1, 1, threshold=100, cp_isolation=pages, preemptive_behaviour=False).best()
-            if best is None or "\0" in str(best)[:1000]:
+            if best is None or str(best).count("\0", 0, 200) > min(len(text), 200) / 20:
                 answers = [Answer("encoding", name, words) for name, words in ENCODINGS.items() if name != page]
                 raise Question(f"{quoted(self.name)} is not a workbook, or text in UTF-8, UTF-16 or {page}.", answers)
             text = str(best)

@@ -19,7 +19,7 @@ def typed_grid(text: str, *, wrapped: bool) -> Grid | None:
     """With `wrapped`, a list of numbers may run over several lines, if they are too uneven to be a table."""
     if text.count("\n", 0, 1 << 21) > _MAX_LINES:
         return None
-    text = text.strip()
+    text = re.sub(r"^(\d+) */ *(\d+)$", r"\1 of \2", text.strip())
     tallies = [_TALLY.fullmatch(" ".join(line.split())) for line in re.split(r"[\n;]|, ", text) if line.strip()]
     implied = {}
     if tallies and all(tallies):

@@ -1,7 +1,6 @@
 """The ways that data come into the window: menu, drop and paste, and again from their file."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -129,6 +128,5 @@ class DataCommands:
 
     def _take(self, changes: Changes | None) -> None:
         if changes:
-            scene = self._document.scene.with_choices(changes)
-            view = scene.view if scene.uses_data else "data"
-            self._document.edit_scene(replace(scene, view=view, step=None, zoom={}))
+            scene = self._document.scene
+            self._document.open_view(scene.view if scene.uses_data else "data", changes)
