@@ -145,6 +145,7 @@ class Result:
 
             write_lecture(export.path, Lecture((scene,)))
             return
+        job: Job
         if export.report:
             job = partial(_report, export.path, scene, self._computed)
         else:
