@@ -92,7 +92,7 @@ def _file_menu(shell: Shell) -> Menu:
         Action("&Export this view…", typed(exports.export_view), ("Ctrl+E",), drawn),
         Action("Export all scenes as a &handout…", typed(exports.export_handout), ("Ctrl+Shift+E",)),
         Action(
-            "Export the evidence re&port…",
+            "Export a one-&page report…",
             typed(exports.export_report),
             enabled=lambda: drawn() and shell.document.scene.uses_data,
         ),
