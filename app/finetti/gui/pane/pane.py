@@ -116,9 +116,9 @@ class Pane(QFrame):
     @property
     def has_draws(self) -> bool:
         """Whether the picture rests on simulated draws."""
-        scene = self._document.scene
-        settings = scene.settings()
-        return not scene.uses_data and any(each.name == SEED.name and settings.shows(each) for each in settings)
+        settings = self._document.scene.settings()
+        # The seed of a check on real data makes no new draws.
+        return any(each.name == SEED.name and each.group != "Checks" and settings.shows(each) for each in settings)
 
     def new_draws(self) -> None:
         self._note_step(None)
