@@ -168,3 +168,8 @@ def test_the_credible_interval_covers_a_theta_drawn_from_the_prior():
         low, median, high = Learner(prior, data).interval(0.8)
         tallies = np.bincount((thetas > [low, median, high]).sum(axis=0))
         assert stats.chisquare(tallies, count * np.array([0.1, 0.4, 0.4, 0.1])).pvalue > 0.001
+
+
+def test_a_density_has_a_value_at_the_ends_of_the_range():
+    assert Learner(default_prior(Waits), Waits([1, 2], 3)).density(0) == pytest.approx([3, 0])
+    assert Learner(Prior.only(beta(0.5, 0.5)), Trials(2, 4)).density([-1, 0, 1, 2]) == pytest.approx([0] * 4)

@@ -34,6 +34,8 @@ _SCALE = 3.0
 MARKS = np.array([-7.5, -3.6, 0, 3.6, 7.5])
 _FIRST_EDGES = np.array([-np.inf, *np.arcsinh(MARKS / _SCALE), np.inf])
 _SPLITS = np.linspace(0, 1, 4)
+# Nearer to underflow, arithmetic is very slow.
+_LEAST_LOG, _LEAST_LOG_SCALE = -450.0, -220.0
 # Enough to split any panel down to one float.
 _MAX_ROUNDS = 40
 # Where the log density bends by more than this at a highest node, a far higher peak may lie beside it.
@@ -149,7 +151,7 @@ class Integral:
         u = centre + scale / 2 * (rising - falling)
         logs, factors = self._integrand(u, rows)
         top = np.maximum(logs.max(axis=0), np.finfo(float).min)
-        heights = np.exp(logs - top) * (rising + falling) * (half * scale / 2)
+        heights = np.exp(np.maximum(logs - top, _LEAST_LOG)) * (rising + falling) * (half * scale / 2)
         checks = np.abs(np.stack([heights.T @ _TO_CHECKS, (heights * factors).T @ _TO_CHECKS], axis=1))
         masses, errors = checks[..., 0], checks[..., 1] + checks[..., 2]
         noise = _ROUNDING * (np.abs(top) + (np.abs(u[0]) + self._layout.coarseness) / (u[-1] - u[0]))
@@ -168,7 +170,8 @@ class Integral:
         """The greatest log density in each row, and each panel's scale against that."""
         tops = np.full(self._count, np.finfo(float).min)
         np.maximum.at(tops, panels.rows, panels.top)
-        return tops, np.exp(panels.top - tops[panels.rows])
+        logs = panels.top - tops[panels.rows]
+        return tops, np.exp(logs) * (logs > _LEAST_LOG_SCALE)
 
     def _summed(self, panels: _Panels, values: Floats) -> Floats:
         return floats(np.bincount(panels.rows, values, self._count))

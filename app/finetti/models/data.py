@@ -256,7 +256,7 @@ def count_fit(count: Floats, exposure: Floats, log_rate: Floats) -> Floats:
     unit = np.where(some, count, 1.0)
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
         log_ratio = log_rate - np.log(unit / exposure)
-        return floats(unit * (np.where(some, log_ratio, -1.0) - np.expm1(log_ratio)))
+        return floats(unit * ((log_ratio if some.all() else np.where(some, log_ratio, -1.0)) - np.expm1(log_ratio)))
 
 
 def _running(values: Floats, lengths: ArrayLike) -> Floats:

@@ -89,8 +89,10 @@ def _ratio_curve(data: Sums, null: Floats) -> tuple[Floats, Floats]:
     coordinate = data.coordinate
 
     def integrand(u: Floats, rows: Integers) -> tuple[Floats, Floats]:
-        share = at_logit(u - null[rows])
-        return data[rows].log_fit(coordinate.to_thetas(u)) + share.log + share.log_rest, 1 + share.values
+        offset = u - null[rows]
+        odds = np.exp(-np.abs(offset))
+        log_logistic, lean = -np.abs(offset) - 2 * np.log(1 + odds), np.copysign((1 - odds) / (1 + odds), offset)
+        return data[rows].log_fit(coordinate.to_thetas(u)) + log_logistic, 2 + lean
 
     with np.errstate(all="ignore"):
         centre, sd = coordinate.bell(*data.bell)
@@ -99,7 +101,7 @@ def _ratio_curve(data: Sums, null: Floats) -> tuple[Floats, Floats]:
         integral = Integral(integrand, Layout.of(centre, np.minimum(sd, 1.5), low, high, coarseness=1))
         at_null = coordinate.to_thetas(null)
         # In these coordinates, the log likelihood's slope is the count less the count expected.
-        slope = 2 * integral.mean() - 3 - (data.sums[0] - data.sums[1] * at_null.values)
+        slope = integral.mean() - 2 - (data.sums[0] - data.sums[1] * at_null.values)
         return np.where(data.is_informative, integral.log_total - data.log_fit(at_null), 0 * null), slope
 
 

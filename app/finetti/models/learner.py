@@ -150,8 +150,8 @@ class Learner(Generic[D]):
 
     def part_densities(self, thetas: ArrayLike) -> Floats:
         """Each part's density times its weight, and 0 for a point."""
-        at = Thetas(thetas)
-        densities = np.zeros((*np.broadcast_shapes(at.values.shape, self.data.shape), len(self.prior.parts)))
+        at = floats(thetas)
+        densities = np.zeros((*np.broadcast_shapes(at.shape, self.data.shape), len(self.prior.parts)))
         for index, piece in self._places:
             densities[..., index] = np.exp(piece.log_density(at, self.rows))
         return densities * self.weights
@@ -166,7 +166,7 @@ class Learner(Generic[D]):
     def cdf_at(self, thetas: Thetas, rows: Integers, *, strict: bool = False) -> Floats:
         """P(θ ≤ each), or P(θ < each), in the history that `rows` names."""
         below = (np.less if strict else np.less_equal)(self.prior.points, thetas.values[..., None])
-        return self._mixed(below, lambda piece: piece.tabulated_cdf(thetas, rows), rows)
+        return self._mixed(below, lambda piece: piece.quick_cdf(thetas, rows), rows)
 
     def expect(self, function: Function, rows: Integers, marks: Floats) -> Floats:
         """For each job j, the mean of function(θ, j) in the history rows[j]. marks[j] are θ around any step in it."""

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import betaincinv, log_expit
+from scipy.special import betainc, betaincinv, log_expit
 
 from finetti.maths.arrays import Floats, Integers, floats
 from finetti.maths.remainders import stirling_rest
@@ -17,6 +17,8 @@ from finetti.models.thetas import Thetas, at_logit
 _DEEP_TAIL = 1e-100
 # That deep in a tail, the continued fraction has long settled by this term.
 _FRACTION_TERMS = 12
+# Up to this lesser shape, the incomplete Beta function is quicker than a table of it.
+_QUICK_SHAPE = 100
 
 
 class BetaPiece(Piece[Trials]):
@@ -48,6 +50,13 @@ class BetaPiece(Piece[Trials]):
             return super().cdf(thetas, rows)
         return np.exp(log_beta_cdf(self._a[rows], self._b[rows], thetas.logit))
 
+    def quick_cdf(self, thetas: Thetas, rows: Integers) -> Floats:
+        lesser = np.minimum(self._a, self._b)
+        # Under a shape below 1, much of the law is where θ rounds to 0 or 1.
+        if self._is_modest and ((lesser >= 1) & (lesser <= _QUICK_SHAPE)).all():
+            return floats(betainc(self._a[rows], self._b[rows], np.clip(thetas.values, 0, 1)))
+        return super().cdf(thetas, rows)
+
     def bracket(self, levels: Floats, rows: Integers) -> tuple[Floats, Floats]:
         if not self._is_modest:
             return super().bracket(levels, rows)
@@ -76,6 +85,9 @@ class CutBetaPiece(Piece[Trials]):
     def cdf(self, thetas: Thetas, rows: Integers) -> Floats:
         logs = log_beta_cdf(self._a[rows], self._b[rows], np.minimum(thetas.logit, self._ceiling))
         return np.exp(logs - self._log_kept[rows])
+
+    def quick_cdf(self, thetas: Thetas, rows: Integers) -> Floats:
+        return super().cdf(thetas, rows)
 
 
 def _rests(a: Floats | float, b: Floats | float) -> Floats:

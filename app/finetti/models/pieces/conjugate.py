@@ -14,6 +14,8 @@ from finetti.models.pieces.integrated import LARGEST_EXACT_SHAPE, Piece
 from finetti.models.prior import Part
 from finetti.models.thetas import Thetas
 
+_TINY_SHAPE = 0.1
+
 
 class GammaPiece(Piece[Events]):
     """A Gamma law that is not cut, or a power of θ, after events or waits."""
@@ -23,7 +25,8 @@ class GammaPiece(Piece[Events]):
         self._prior = law.numbers if law.is_proper else (law.numbers[0], 0.0)
         self._shape = (self._prior[0] + data.events) * self.defined
         self._rate = (self._prior[1] + data.exposure) * self.defined
-        self._is_modest = not (self._shape > LARGEST_EXACT_SHAPE).any()
+        # Under a tiny shape, much of the law is where θ rounds to 0.
+        self._is_modest = not ((self._shape > LARGEST_EXACT_SHAPE) | (self._shape < _TINY_SHAPE)).any()
 
     @cached_property
     def log_fit(self) -> Floats:

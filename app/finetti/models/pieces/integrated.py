@@ -23,10 +23,13 @@ Function = Callable[[Thetas, Integers], Floats]
 LARGEST_EXACT_SHAPE = 2e5
 # A log or logit goes no further than this. A shape of 0.001 leaves nothing beyond it.
 _FAR_LOG = 1e5
+_JUST_ABOVE_ZERO = 1e-200
 # The square of e to this power is still a float.
 _LARGEST_LOG = 300.0
 # In standard deviations. A Cauchy law leaves a trillionth beyond it.
 _FAR_ON_LINE = 1e12
+# In standard deviations: marks closer than the first are worth a panel, and a jump's panel reaches the second.
+_SHARP, _BESIDE_JUMP = 2.0, 1e-9
 _GRID_POINTS, _LEAST_GRID_SHARE = 40, 1e-5
 
 
@@ -67,18 +70,21 @@ class Piece(Generic[S]):
         with np.errstate(over="ignore"):
             return np.exp(log_mean + np.where((power > 1) | (self.range[0] > 0), 0, np.inf))
 
-    def log_density(self, thetas: Thetas, rows: Integers) -> Floats:
-        inside = (thetas.values >= self.range[0]) & (thetas.values <= self.range[1])
+    def log_density(self, thetas: Floats, rows: Integers) -> Floats:
+        """At 0 or 1, where there may be a pole, it is taken just inside."""
+        low, high = self._coordinate.support
+        at = Thetas(np.clip(thetas, low + _JUST_ABOVE_ZERO, np.nextafter(high, low)))
         with np.errstate(invalid="ignore", over="ignore"):
-            logs = self._kind.log_density(thetas, *self.law.numbers) + self.data[rows].log_fit(thetas)
+            logs = self._kind.log_density(at, *self.law.numbers) + self.data[rows].log_fit(at)
+        inside = (thetas >= self.range[0]) & (thetas <= self.range[1])
         return np.where(inside, logs - (self.log_fit + self._log_constant)[rows], -np.inf)
 
     def cdf(self, thetas: Thetas, rows: Integers) -> Floats:
-        return self.tabulated_cdf(thetas, rows)
-
-    def tabulated_cdf(self, thetas: Thetas, rows: Integers) -> Floats:
-        """From the quadrature, which is quicker than a closed form where each history has many θ."""
         return self._integral.cdf(self._coordinate.of(thetas), rows)
+
+    def quick_cdf(self, thetas: Thetas, rows: Integers) -> Floats:
+        """By whichever way is quicker where each history has many θ."""
+        return self.cdf(thetas, rows)
 
     def bracket(self, levels: Floats, rows: Integers) -> tuple[Floats, Floats]:
         """A θ at or below each quantile, and one at or above it."""
@@ -103,15 +109,19 @@ class Piece(Generic[S]):
 
         layout, breaks = self._layout(rows), self._coordinate.of(Thetas(marks))
         with np.errstate(invalid="ignore"):
-            sharp = np.diff(breaks) < 2 * layout.sd[:, None]
-        breaks = np.where(np.pad(sharp, ((0, 0), (1, 0))) | np.pad(sharp, ((0, 0), (0, 1))), breaks, np.nan)
+            gaps = np.diff(breaks, prepend=np.nan, append=np.nan) / layout.sd[:, None]
+            before, after = gaps[:, :-1], gaps[:, 1:]
+            # A mark given twice is a jump. It gets a panel of its own, too thin to matter.
+            breaks = breaks + _BESIDE_JUMP * layout.sd[:, None] * np.subtract(before == 0, after == 0, dtype=float)
+        breaks = np.where((before < _SHARP) | (after < _SHARP), breaks, np.nan)
         return Integral(integrand, layout, np.hstack([breaks, self._breaks[rows]])).mean() - 1
 
     @cached_property
     def marks(self) -> Floats:
-        """For each history, a few rising θ across the bulk of the law."""
-        layout = self._layout()
-        return self._coordinate.to_thetas(layout.centre[:, None] + layout.sd[:, None] * MARKS).values
+        """For each history, a few θ across the bulk of the law, and each cut twice."""
+        layout, cuts = self._layout(), [end for end in self.range if end not in self._coordinate.support]
+        bulk = self._coordinate.to_thetas(layout.centre[:, None] + layout.sd[:, None] * MARKS).values
+        return np.hstack([bulk, np.tile(cuts, (len(bulk), 2))])
 
     def grid(self) -> Floats:
         """θ that follow the density closely enough to draw it, with one each side of a cut."""
