@@ -25,7 +25,6 @@ def check_against_mpmath(law, data):
     mean = chances @ nodes
     sd = float(chances @ (nodes - mean) ** 2) ** 0.5
     assert learner.mean == pytest.approx(float(mean), rel=1e-13, abs=1e-6 * min(sd, abs(float(mean))))
-    # Against a cut, a billion trials leave a spike that is only some millions of floats wide.
     assert [chances[nodes < each].sum() for each in quantiles] == pytest.approx(LEVELS, abs=1e-6)
     assert learner.log_evidence == pytest.approx(float(log_evidence), rel=1e-13, abs=1e-6)
     with mp.workdps(30):

@@ -97,10 +97,10 @@ def _rests(a: Floats | float, b: Floats | float) -> Floats:
 
 def log_beta_cdf(a: ArrayLike, b: ArrayLike, logit: ArrayLike) -> Floats:
     """log P(logit θ ≤ `logit`) under Beta(a,b), even where that chance would underflow."""
-    a, b, u = np.broadcast_arrays(floats(a), floats(b), floats(logit))
+    a, b = floats(a), floats(b)
+    a, b, u, log_scale = np.broadcast_arrays(a, b, floats(logit), log_beta(a, b))
     logs, inside = np.where(u > 0, 0.0, -np.inf), np.isfinite(u)
-    a, b, u = a[inside], b[inside], u[inside]
-    log_scale = log_beta(a, b)
+    a, b, u, log_scale = a[inside], b[inside], u[inside], log_scale[inside]
     below = beta_tails(a, b, u, log_scale)[0]
     found, deep = np.log(np.maximum(below, _DEEP_TAIL)), below < _DEEP_TAIL
     if deep.any():
