@@ -17,7 +17,8 @@ IN_SEVERAL_VIEWS = [name for name, uses in USES.items() if len(uses) > 1]
 
 
 def meaning(parameter):
-    return parameter.default, parameter.allowed
+    """Each view of data opens on an example that suits it."""
+    return parameter.name == "data" or parameter.default, parameter.allowed
 
 
 @pytest.mark.parametrize("name", IN_SEVERAL_VIEWS)

@@ -12,7 +12,7 @@ from finetti.core.errors import BadInput
 from finetti.document.scene import Lecture, Scene
 from finetti.engine.task import finish
 from finetti.files.scene_file import read_lecture, write_lecture
-from finetti.gui.export.evidence_report import report_job
+from finetti.gui.export.report import report_job
 from finetti.studies.data.dataset import Dataset, Groups, Order
 from finetti.studies.data.new_data import awaits_laws, new_data
 

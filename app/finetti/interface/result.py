@@ -171,7 +171,7 @@ class Result:
 
 def _report(path: Path, scene: Scene, computed: study.Result, workers: Workers) -> Iterator[float]:
     # Imported late, so that only the process that draws loads Qt.
-    from finetti.gui.export.evidence_report import report_job
+    from finetti.gui.export.report import report_job
 
     yield 0
     yield from report_job(path, scene, computed)(workers)

@@ -15,7 +15,8 @@ from finetti.files.data.options import IMPORT_OPTIONS, LISTS, ROLES, Options
 from finetti.files.data.reader import read_dataset
 from finetti.files.data.sources import MAX_BYTES, check_bytes, open_source, source_of
 from finetti.files.data.text import Text
-from finetti.studies.data.dataset import DATA, EXAMPLES, TYPED, Dataset, Origin
+from finetti.studies.data.dataset import DATA, TYPED, Dataset, Origin
+from finetti.studies.data.examples import EXAMPLES
 
 # One word, or a name with a folder or an extension, is no list of values.
 _NAME = re.compile(r"(?![HT]+$|[ht]+$)[^\W\d][\w-]*|[^\n]*\.[a-zA-Z]{2,7}|[~.]*[/\\].*")

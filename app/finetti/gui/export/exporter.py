@@ -16,10 +16,10 @@ from finetti.files.atomic import InputFile, check_writable
 from finetti.gui.export.background import BackgroundExport
 from finetti.gui.export.dialog import ExportDialog
 from finetti.gui.export.drawing_process import apart
-from finetti.gui.export.evidence_report import check_reportable, report_job
 from finetti.gui.export.formats import FORMATS, PDF, PNG, Format, Options
 from finetti.gui.export.handout import handout_job
 from finetti.gui.export.jobs import Job, view_job
+from finetti.gui.export.report import check_reportable, report_job, report_name
 from finetti.studies.study import Result
 
 _CLIPBOARD_SIZE = (1920, 1200)
@@ -55,7 +55,7 @@ class Exporter(QObject):
 
     def export_report(self, scene: Scene, result: Result | None) -> None:
         check_reportable(scene)
-        self.save_as("Evidence report", PDF, lambda path: report_job(path, scene, result))
+        self.save_as(report_name(scene), PDF, lambda path: report_job(path, scene, result))
 
     def copy_figure(self, scene: Scene, result: Result | None) -> None:
         images: list[QImage] = []

@@ -35,6 +35,10 @@ _CREDITS = (
         "The annual flow of the Nile at Aswan, 1871–1970, is in the public domain. It was analysed in G. W. Cobb "
         "(1978), “The Problem of the Nile: Conditional Solution to a Changepoint Problem”, Biometrika 65(2), 243–251. "
         "This copy comes from statsmodels.",
+        "The other examples enter published figures. Sleep: Cushny and Peebles (1905), as given by Student (1908). "
+        "Rat tumours: R. E. Tarone (1982), Biometrics 38, 215–220, as tabled in Gelman and others, Bayesian Data "
+        "Analysis. Eight schools: D. B. Rubin (1981), Journal of Educational Statistics 6, 377–401. Coal-mine "
+        "explosions: R. G. Jarrett (1979), Biometrika 66, 191–193. Those called synthetic are made up.",
     ),
     (
         "Built with",

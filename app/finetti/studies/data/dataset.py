@@ -19,6 +19,7 @@ from finetti.core.wording import counted, either, quoted
 from finetti.maths.arrays import Floats, Integers
 from finetti.maths.data.rounding import recording_step
 from finetti.studies.common import F
+from finetti.studies.data.examples import EXAMPLES, SYNTHETIC_COLUMNS
 
 MAX_ROWS = 10_000_000
 MAX_GROUPS = 10_000
@@ -237,25 +238,6 @@ class Dataset:
         return f"{self.amount}, {counted(self.left_out, 'row')} left out" if self.left_out else self.amount
 
 
-@dataclass(frozen=True)
-class _Example:
-    file: str
-    source: str
-    column: str
-    order: str = ""
-    group: str = ""
-
-
-_SYNTHETIC_COLUMNS = {"beta": "score", "bernoulli": "passed", "poisson": "faults", "gamma": "wait", "normal": "offset"}
-EXAMPLES = {
-    "nile": _Example("nile.csv", "the Nile example, 1871–1970 (Cobb 1978)", "flow", order="year"),
-    **{
-        f"synthetic-{column}": _Example("synthetic.csv", "the synthetic example", column, group="batch")
-        for column in _SYNTHETIC_COLUMNS.values()
-    },
-}
-
-
 @cache
 def example(name: str) -> Dataset:
     chosen = EXAMPLES[name]
@@ -263,15 +245,22 @@ def example(name: str) -> Dataset:
     columns = dict(zip(header, np.array(rows).T, strict=True))
     groups = None
     if chosen.group:
-        names, codes = np.unique(columns[chosen.group], return_inverse=True)
-        groups = Groups(chosen.group, codes, tuple(names.tolist()))
+        names = tuple(dict.fromkeys(columns[chosen.group].tolist()))
+        groups = Groups(chosen.group, np.array([names.index(each) for each in columns[chosen.group]]), names)
+
+    def beside(column: str) -> Companion | None:
+        return Companion(column, columns[column].astype(float)) if column else None
+
     return Dataset(
         source=chosen.source,
         column=chosen.column,
         values=columns[chosen.column].astype(float),
         rows=np.arange(len(rows)) + 2,
+        labels=chosen.labels,
         order=Order(chosen.order, columns[chosen.order].astype(float)) if chosen.order else None,
         groups=groups,
+        trials=beside(chosen.trials),
+        se=beside(chosen.se),
         example=name,
     )
 
@@ -281,7 +270,7 @@ def _suitable_example(settings: Settings) -> Dataset:
     low, high = example("nile").extent
     if f.family == "normal" and low <= f.mean <= high:
         return example("nile")
-    return example(f"synthetic-{_SYNTHETIC_COLUMNS[f.family]}")
+    return example(f"synthetic-{SYNTHETIC_COLUMNS[f.family]}")
 
 
 class DataParameter(Parameter[Dataset]):
@@ -298,7 +287,7 @@ class DataParameter(Parameter[Dataset]):
         """A bundled example gives way to a change of family. The user's own data never do."""
         families = ("normal", "gamma", "poisson") if value.example == "nile" else ()
         family = earlier[F].family
-        suits = family in families or value.column == _SYNTHETIC_COLUMNS[family]
+        suits = family in families or value.column == SYNTHETIC_COLUMNS[family]
         return value if validate or suits or not value.example else _suitable_example(earlier)
 
     def text(self, value: Dataset) -> str:

@@ -4,6 +4,8 @@ from finetti.core.parameters import Choice
 from finetti.core.settings import Settings
 from finetti.studies.data.dataset import DATA, Dataset
 
+_ABOUT_THE_LAST_DATA = ("rounding", "source", "model", "theta_prior", "null")
+
 
 def awaits_laws(settings: Settings) -> bool:
     return settings[LAWS] == "unconfirmed" and not settings[DATA].example
@@ -22,4 +24,4 @@ LAWS = Choice(
 
 def new_data(dataset: Dataset) -> dict[str, object]:
     """The settings to change. More rows of the same data need only `DATA` itself."""
-    return {DATA.name: dataset, LAWS.name: "unconfirmed", "rounding": None}
+    return {DATA.name: dataset, LAWS.name: "unconfirmed", **dict.fromkeys(_ABOUT_THE_LAST_DATA)}

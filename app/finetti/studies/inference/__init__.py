@@ -1,0 +1,1 @@
+"""The views that learn an unknown θ, and what they share."""

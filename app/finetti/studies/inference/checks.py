@@ -1,0 +1,135 @@
+"""How an answer checks itself: for order, groups, spread or tails, and conflict with the prior."""
+
+import math
+from collections.abc import Generator
+from dataclasses import dataclass, replace
+from typing import cast
+
+import numpy as np
+
+from finetti.core.wording import number, quoted
+from finetti.engine.cache import cached_run, has_run
+from finetti.engine.workers import Workers
+from finetti.maths.seeds import generator
+from finetti.models.defaults import MODELS
+from finetti.models.misfit import SIMULATIONS, count_ranks, prior_conflict, spread_test
+from finetti.models.prior import Prior
+from finetti.studies.data.dataset import Dataset
+from finetti.studies.data.order_check import check_order, order_obstacle, p_text
+from finetti.studies.inference.sample import Sample, model_obstacle
+
+# The most often that each check raises a false alarm. Order and groups share theirs. Together they stay under 5%.
+ORDER_ALARMS, SPREAD_ALARMS, PRIOR_ALARMS = 0.025, 0.01, 0.01
+_SHUFFLES = 1999
+_SEED = 0
+# A long column shows up departures too small to matter. These ratios are the least that do.
+_LEAST_EXCESS = {"bernoulli": 1.1, "poisson": 1.1, "exponential": 1.2, "normal": 4 / 3}
+
+
+@dataclass(frozen=True)
+class Check:
+    # One of order, groups, spread, tails and prior.
+    name: str
+    p: float
+    # What is wrong, and what fits instead. Empty where there is no alarm.
+    warning: str = ""
+
+    @property
+    def p_text(self) -> str:
+        return p_text(self.p, SIMULATIONS)
+
+
+Checks = tuple[Check, ...]
+
+
+def is_checked(sample: Sample, slot: str = "") -> bool:
+    """Whether `check_sample` would answer at once."""
+    return not _needs_checks(sample) or has_run(f"checks {slot}", (sample.dataset.key, sample.model))
+
+
+def check_sample(sample: Sample, workers: Workers, slot: str = "") -> Checks:
+    """Of the model, gravest first. Each slot keeps its last answer. Nature's draws follow the model, and get none."""
+    if not _needs_checks(sample):
+        return ()
+    run = cached_run(f"checks {slot}", (sample.dataset.key, sample.model), _run(sample, workers))
+    try:
+        while True:
+            next(run)
+    except StopIteration as end:
+        return cast(Checks, end.value)
+
+
+def check_prior(sample: Sample, prior: Prior) -> Checks:
+    p = prior_conflict(prior, sample.total)
+    warning = "The prior conflicts with the data, which it all but ruled out: compare with the default prior."
+    return () if math.isnan(p) else (Check("prior", p, warning * (p <= PRIOR_ALARMS)),)
+
+
+def _needs_checks(sample: Sample) -> bool:
+    return sample.size > 1 and not sample.is_simulated
+
+
+def _run(sample: Sample, workers: Workers) -> Generator[float, None, Checks]:
+    spread = _spread(sample)
+    shuffled = _shufflable(sample)
+    if shuffled is None:
+        return spread
+    found = yield from check_order(shuffled, _SHUFFLES, _SEED, workers, float)
+    warning = "Order matters, so θ may not be one fixed number: see Order, and Change for where it moves."
+    order = (Check("order", found.order_p, warning * (found.order_p <= ORDER_ALARMS)),) * (found.floor <= ORDER_ALARMS)
+    if not (shuffled.groups and found.grouped):
+        return (*order, *spread)
+    warning = f"The groups in {quoted(shuffled.groups.column)} differ: {_view_of_groups(sample)} gives each its own θ."
+    p = found.groups_p_adjusted
+    return (Check("groups", p, warning * (p <= ORDER_ALARMS)), *order, *spread)
+
+
+def _shufflable(sample: Sample) -> Dataset | None:
+    """Rows that could be swapped if the model held. Tallies have no order, nor has a list of one row a group."""
+    dataset = sample.dataset
+    if dataset.count or dataset.se or (dataset.groups and len(dataset.groups.names) == dataset.size):
+        return None
+    if not order_obstacle(dataset):
+        return dataset
+    ranks = count_ranks(MODELS[sample.model], dataset.values, sample.sizes, generator(_SEED, 3))
+    # With no events at all, the ranks would be nothing but the noise that spreads them.
+    varies = 0 < dataset.values.sum() != (sample.sizes.sum() if dataset.trials else -1)
+    return replace(dataset, values=ranks, trials=None, exposure=None) if varies else None
+
+
+def _spread(sample: Sample) -> Checks:
+    model = sample.model
+    found = spread_test(MODELS[model], sample.dataset.values, sample.sizes, sample.repeats, generator(_SEED, 2))
+    if math.isnan(found.ratio):
+        return ()
+    p = min(1, 2 * min(found.p_high, found.p_low)) if model == "exponential" else found.p_high
+    matters = max(found.ratio, 1 / max(found.ratio, 1e-9) * (model == "exponential")) > _LEAST_EXCESS[model]
+    warning = _spread_warning(sample, found.ratio) if p <= SPREAD_ALARMS and matters else ""
+    return (Check("tails" if model == "normal" else "spread", p, warning),)
+
+
+def _spread_warning(sample: Sample, ratio: float) -> str:
+    dataset = sample.dataset
+    if sample.model == "normal":
+        furthest = int(np.abs(dataset.values - sample.total.sums[1]).argmax())
+        return f"The tails are heavy, and {dataset.place(furthest)} lies far out: {_for_heavy_tails(sample)}."
+    if sample.model == "exponential":
+        how = "uneven" if ratio > 1 else "regular"
+        return f"The waits are too {how} for one rate: the Normal model estimates their mean."
+    fits = f"{_view_of_groups(sample)} gives each {'group' if dataset.groups else 'row'} its own"
+    return f"The counts are overdispersed, with {number(ratio, 2)} times the variance of one θ: {fits}."
+
+
+def _for_heavy_tails(sample: Sample) -> str:
+    """Another model, if its own check would pass."""
+    for model, name in (("poisson", "Poisson"), ("exponential", "exponential")):
+        if not model_obstacle(sample.dataset, model):
+            other = _spread(Sample(sample.dataset, model))
+            if other and not other[0].warning:
+                return f"the {name} model may fit"
+    return "Change tells outliers from shifts"
+
+
+def _view_of_groups(sample: Sample) -> str:
+    groups = sample.dataset.groups
+    return "Compare" if groups and len(groups.names) == 2 else "Groups"

@@ -1,0 +1,132 @@
+"""A dataset, read as observations of one model."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from finetti.core.wording import quoted
+from finetti.maths.arrays import Flags, Floats, Integers
+from finetti.maths.seeds import generator
+from finetti.models.data import Sums, prefix_lengths
+from finetti.models.defaults import MODELS
+from finetti.studies.data.dataset import Dataset
+from finetti.studies.data.examples import EXAMPLES
+
+NATURE = "nature’s draws"
+NO_DATA = Dataset(source="no data", column="", values=np.empty(0), rows=np.arange(0))
+# The transport stops at every row of a column this long, and at this many rows of a longer one.
+MAX_STOPS = 200
+
+
+@dataclass(frozen=True)
+class Sample:
+    dataset: Dataset
+    # A key of `MODELS`.
+    model: str
+
+    @property
+    def size(self) -> int:
+        """In rows."""
+        return self.dataset.size
+
+    @property
+    def is_simulated(self) -> bool:
+        return self.dataset.source == NATURE
+
+    @cached_property
+    def sizes(self) -> Floats:
+        """Each row's trials or exposure."""
+        beside = self.dataset.trials or self.dataset.exposure
+        return beside.values if beside else np.broadcast_to(1.0, self.size)
+
+    @cached_property
+    def repeats(self) -> Floats:
+        return self.dataset.count.values if self.dataset.count else np.broadcast_to(1.0, self.size)
+
+    @cached_property
+    def rows(self) -> Sums:
+        """The sums of each row alone."""
+        return MODELS[self.model].of_rows(self.dataset.values, self.sizes, self.repeats)
+
+    @cached_property
+    def stops(self) -> Integers:
+        """How many rows have been seen at each step of the transport."""
+        return prefix_lengths(self.size, MAX_STOPS + 1)
+
+    @cached_property
+    def running(self) -> Sums:
+        """At each step of the transport."""
+        return self.rows.running(self.stops)
+
+    @property
+    def total(self) -> Sums:
+        return self.running[-1]
+
+    @property
+    def amounts(self) -> Floats:
+        """The trials, exposure, waits or measurements seen by each step."""
+        return self.running.sums[1 if self.model in ("bernoulli", "poisson") else 0]
+
+    def part(self, kept: Flags) -> "Sample":
+        """Some of the rows, such as one group's, with no groups."""
+        dataset, order = self.dataset, self.dataset.order
+        beside = {role: replace(each, values=each.values[kept]) for role, each in dataset.companions.items()}
+        order = order and replace(order, values=order.values[kept])
+        part = replace(dataset, values=dataset.values[kept], rows=dataset.rows[kept], order=order, groups=None)
+        return Sample(replace(part, **beside), self.model)  # type: ignore[arg-type]
+
+
+def default_model(dataset: Dataset) -> str:
+    if dataset.example and EXAMPLES[dataset.example].model:
+        return EXAMPLES[dataset.example].model
+    if dataset.exposure or dataset.per:
+        return "poisson"
+    if dataset.se:
+        return "normal"
+    is_binary = not dataset.size or (dataset.whole and dataset.extent[0] >= 0 and dataset.extent[1] <= 1)
+    return "bernoulli" if dataset.trials or is_binary else "normal"
+
+
+def model_obstacle(dataset: Dataset, model: str) -> str:
+    """Why the model cannot have given these data, if it cannot."""
+    if not dataset.size:
+        return ""
+    for present, held, needed in (
+        (dataset.labels, "labels", "bernoulli"),
+        (dataset.trials, "successes out of trials", "bernoulli"),
+        (dataset.exposure, "counts over an exposure", "poisson"),
+        (dataset.se, "estimates with standard errors", "normal"),
+    ):
+        if present:
+            message = f"Column {quoted(dataset.column)} holds {held}, so model must be {needed}, not {model}."
+            return "" if model == needed else message
+    if model == "normal":
+        return ""
+    highest, whole, takes = {
+        "bernoulli": (1, True, "0 or 1, or successes with a column of trials"),
+        "poisson": (math.inf, True, "whole numbers from 0 up"),
+        "exponential": (math.inf, False, "waits of 0 or more"),
+    }[model]
+    if dataset.extent[0] >= 0 and dataset.extent[1] <= highest and (not whole or dataset.whole):
+        return ""
+    values = dataset.values
+    impossible = np.flatnonzero((values < 0) | (values > highest) | (whole & (values != np.floor(values))))
+    index = int(impossible[dataset.rows[impossible].argmin()])
+    where = f"In column {quoted(dataset.column)}, {dataset.place(index)} holds {dataset.value_text(index)}"
+    return f"{where}, and the {model} model takes {takes}."
+
+
+def natures_draws(model: str, thetas: Floats, sigma: float, seed: int) -> Dataset:
+    """One draw for each θ. Only measurements use σ."""
+    rng, count = generator(seed, 0), len(thetas)
+    if model == "bernoulli":
+        values = (rng.random(count) < thetas).astype(float)
+    elif model == "poisson":
+        values = rng.poisson(thetas).astype(float)
+    elif model == "exponential":
+        values = rng.standard_exponential(count) / thetas
+    else:
+        values = thetas + sigma * rng.standard_normal(count)
+    return Dataset(source=NATURE, column="draw", values=values, rows=np.arange(1, count + 1))
