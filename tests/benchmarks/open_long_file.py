@@ -10,7 +10,12 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.window import open_lab, peak_megabytes, until_drawn
-from finetti.gui.shell.data_commands import DataCommands
+
+
+def open_and_weigh(lab):
+    lab.window.data_commands.open(Path(sys.argv[1]))
+    lab.document.open_view("data", {"laws": "confirmed"})
+
 
 with open_lab() as lab:
     lab.open("data", step=0)
@@ -19,7 +24,7 @@ with open_lab() as lab:
     heartbeat.timeout.connect(lambda: beats.append(time.perf_counter()))
     heartbeat.start()
     QTimer.singleShot(0, lambda: QApplication.activeModalWidget().use.click())
-    plot, checks = until_drawn(lab, lambda: DataCommands(lab.window, lab.document).open(Path(sys.argv[1])))
+    plot, checks = until_drawn(lab, lambda: open_and_weigh(lab))
     heartbeat.stop()
     assert lab.result.steps > 900_000
     stall = np.diff(beats).max()

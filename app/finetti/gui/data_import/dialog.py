@@ -166,6 +166,9 @@ class ImportDialog(QDialog):
         # Loading a large workbook cannot be interrupted, and the window must not wait for it.
         self._tasks.close(wait=self._reading.source is not None or not self._origin.path)
         super().done(result)
+        # The file's text is let go before the view starts to need memory.
+        self._task, self._reading = None, Reading(dataset=self._reading.dataset)
+        self.preview.display(Reading())
 
     def _typed(self) -> None:
         text, origin = self.editor.toPlainText(), self._origin
@@ -247,6 +250,8 @@ class ImportDialog(QDialog):
             if index < len(self._answers):
                 words = button.fontMetrics().elidedText(self._answers[index].words, Qt.TextElideMode.ElideMiddle, 240)
                 button.setText(words.replace("&", "&&"))
+                # The one with the focus turns bold.
+                button.setMinimumWidth(round(1.08 * button.sizeHint().width()))
         # Opening a workbook reports no progress, so until there is some the bar just shows life.
         self.progress.setMaximum(100 if reading.done else 0)
         self.progress.setValue(round(100 * reading.done))
