@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from finetti.core.errors import BadInput
 from finetti.files.data import attach, reader
-from finetti.files.data.options import Options, Question
+from finetti.files.data.options import Ambiguity, ImportOptions
 from finetti.files.data.reader import read_dataset
 from finetti.files.data.text import Text
 
@@ -22,7 +22,7 @@ CLEAN = "trial,site,score\n1,Zürich,0.704\n2,Besançon,0.918\n3,Málaga,0.25\n4
 
 
 def read(text, **options):
-    return read_dataset(Text("test", text), Options(**options))
+    return read_dataset(Text("test", text), ImportOptions(**options))
 
 
 def read_file(folder, content, **options):
@@ -70,7 +70,7 @@ SPELLINGS = {
 @pytest.mark.parametrize("named", [True, False])
 def test_files_as_people_save_them_give_the_clean_values(text, named):
     source = Text("test", text)
-    layout = reader.find_layout(source, Options(column="score" if named else ""))
+    layout = reader.find_layout(source, ImportOptions(column="score" if named else ""))
     dataset = reader.Reader(source, replace(layout, options=replace(layout.options, column="score"))).read()
     assert (dataset.values.tolist(), dataset.left_out) == (SCORES, 0)
 
@@ -248,7 +248,7 @@ def test_a_label_that_reads_like_a_total_stays():
     ],
 )
 def test_what_is_ambiguous_is_asked(text, given, option, answer, values):
-    with pytest.raises(Question) as caught:
+    with pytest.raises(Ambiguity) as caught:
         read(text, **given)
     assert caught.value.setting == option
     assert f"{option}=" in str(caught.value)
@@ -376,7 +376,7 @@ def test_any_table_that_is_written_reads_back(values, notes, separator, comma, t
         patch.setattr(reader, "_BLOCK_CELLS", block)
         try:
             dataset = read(title + stream.getvalue(), column="value")
-        except Question:
+        except Ambiguity:
             dataset = read(title + stream.getvalue(), column="value", decimal="comma" if comma else "point")
     kept = [index for index, value in enumerate(values) if value is not None]
     assert dataset.values.tolist() == [values[index] for index in kept]

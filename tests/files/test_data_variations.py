@@ -10,7 +10,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from finetti.files.data.options import Options, Question
+from finetti.files.data.options import Ambiguity, ImportOptions
 from finetti.files.data.reader import read_dataset
 from finetti.files.data.text import Text
 
@@ -215,8 +215,13 @@ def outcome(kind, seed):
     text, options, asked = table.text(), table.options, []
     for _ in range(4):
         try:
-            return read_dataset(Text("test", text), Options.parse(options)).values.tolist(), table.values, asked, text
-        except Question as question:
+            return (
+                read_dataset(Text("test", text), ImportOptions.parse(options)).values.tolist(),
+                table.values,
+                asked,
+                text,
+            )
+        except Ambiguity as question:
             asked.append(question)
             offered = {answer.option: answer.value for answer in question.answers}
             about_rows = "keep" if kind in (company_called_total, *SETTLED[:-1]) else "skip"

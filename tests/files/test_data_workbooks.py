@@ -5,7 +5,7 @@ import pytest
 
 from finetti.core.errors import BadInput
 from finetti.files.data import attach, workbook, workbook_survey
-from finetti.files.data.options import Question
+from finetti.files.data.options import Ambiguity
 
 MAIN = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
 LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
@@ -75,7 +75,7 @@ def test_an_error_cell_stops_the_reading(tmp_path):
 
 def test_two_sheets_with_the_column_are_asked_about(tmp_path):
     path = save(tmp_path, {"One": grid([["x"], [1]]), "Two": grid([["x"], [2]])})
-    with pytest.raises(Question, match="sheet=One or sheet=Two"):
+    with pytest.raises(Ambiguity, match="sheet=One or sheet=Two"):
         read(path, column="x")
     assert read(path, sheet="two").values.tolist() == [2]
     with pytest.raises(BadInput, match="no sheet “Three”"):
@@ -124,7 +124,7 @@ def test_hidden_rows_are_asked_about_on_their_own_sheet(tmp_path):
     rows = grid([["x"], [1.5], [7], [2.5]])
     path = save(tmp_path, {"Plain": rows, "Filtered": rows.replace('<row r="3"', '<row hidden="1" r="3"')})
     assert read(path, sheet="Plain").size == 3
-    with pytest.raises(Question, match=r"row 3.*hidden=skip or hidden=keep"):
+    with pytest.raises(Ambiguity, match=r"row 3.*hidden=skip or hidden=keep"):
         read(path, sheet="Filtered")
     assert [read(path, sheet="Filtered", hidden=each).size for each in ("skip", "keep")] == [2, 3]
 

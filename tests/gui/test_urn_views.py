@@ -6,7 +6,7 @@ from finetti.engine.workers import Workers
 from finetti.gui.platform.application import application
 from finetti.gui.theme import DARK, LIGHT
 from finetti.gui.views.urns.jar import Jar
-from finetti.gui.views.urns.tree import Grid
+from finetti.gui.views.urns.tree import TreeGeometry
 from finetti.gui.views.urns.urn.draw_animation import DrawAnimation
 from finetti.gui.views.view import Drawing
 from finetti.studies.catalogue import CATALOGUE
@@ -80,7 +80,7 @@ def test_clicking_a_number_of_draws_moves_the_histogram_there(lab):
 def test_the_tree_selects_and_reveals_by_mouse_and_key(lab):
     lab.open("urn-tree", depth=3)
     rect = lab.plot("tree").rect
-    grid = Grid(3, rect.width(), rect.height())
+    grid = TreeGeometry(3, rect.width(), rect.height())
     lab.click("tree", grid.x(3), grid.y("RRB"))
     assert lab.sentence.startswith("All 3 orders of 2 reds and 1 black have probability 3/35.")
     lab.press("O")

@@ -6,7 +6,7 @@ from scipy import stats
 
 from finetti.maths.exchangeability.pairs import Nature, moments, sample_covariance
 from finetti.maths.pair import Pair
-from finetti.maths.spread import Spread
+from finetti.maths.spread import CentralMoments
 from finetti.models.families import Bernoulli
 from helpers import compute
 
@@ -25,7 +25,7 @@ def assert_covered(runs, *figures):
 
 
 def test_the_spread_of_a_rare_coin():
-    spread, coin = Spread.of(np.array([0.0, 1.0]), np.array([0.999, 0.001])), stats.bernoulli(0.001)
+    spread, coin = CentralMoments.of(np.array([0.0, 1.0]), np.array([0.999, 0.001])), stats.bernoulli(0.001)
     assert spread.variance == pytest.approx(coin.var())
     assert spread.squared_jump == pytest.approx((coin.stats("k") + 3) * coin.var())
     assert spread.error(10**9) == pytest.approx(coin.std() / 10**4.5)

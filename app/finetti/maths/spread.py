@@ -8,7 +8,7 @@ from finetti.maths.arrays import Floats
 
 
 @dataclass(frozen=True)
-class Spread:
+class CentralMoments:
     variance: float
     # The mean square of the deviations that make up the variance: large where rare outcomes dominate it.
     squared_jump: float

@@ -11,7 +11,7 @@ import numpy as np
 from finetti.core.typed_numbers import read_real
 from finetti.core.wording import quoted
 from finetti.files.data.ledger import skip_answer
-from finetti.files.data.options import Answer, Question, tidy
+from finetti.files.data.options import Ambiguity, OfferedReading, tidy
 from finetti.maths.arrays import Flags
 
 # What programs write for no value, and what people do. The second kind may be real labels.
@@ -112,14 +112,14 @@ class Cells:
     def where(self, row: int) -> str:
         return f"Row {row:,} of column {quoted(self.name)} holds {quoted(self[row])}"
 
-    def question(self, row: int, fault: str, *answers: Answer) -> Question:
+    def question(self, row: int, fault: str, *answers: OfferedReading) -> Ambiguity:
         """With no other answers, the row can be left out."""
-        return Question(f"{self.where(row)}, {fault}.", answers or [skip_answer([row])], row)
+        return Ambiguity(f"{self.where(row)}, {fault}.", answers or [skip_answer([row])], row)
 
 
-def missing_answer(*cells: str) -> Answer:
-    return Answer("missing", ";".join(cells), f"{quoted(cells[0])} means no value")
+def missing_answer(*cells: str) -> OfferedReading:
+    return OfferedReading("missing", ";".join(cells), f"{quoted(cells[0])} means no value")
 
 
-def literal_answer(*cells: str) -> Answer:
-    return Answer("literal", ";".join(cells), f"{quoted(cells[0])} means what it says")
+def literal_answer(*cells: str) -> OfferedReading:
+    return OfferedReading("literal", ";".join(cells), f"{quoted(cells[0])} means what it says")

@@ -11,7 +11,7 @@ from finetti.core.errors import BadInput
 from finetti.core.wording import either
 from finetti.files.data.grid import Source, cell_text
 from finetti.files.data.memory import Memory, is_column
-from finetti.files.data.options import IMPORT_OPTIONS, LISTS, ROLES, Options
+from finetti.files.data.options import IMPORT_OPTIONS, LISTS, ROLES, ImportOptions
 from finetti.files.data.reader import read_dataset
 from finetti.files.data.sources import MAX_BYTES, check_bytes, open_source, source_of
 from finetti.files.data.text import Text
@@ -35,7 +35,7 @@ def attach(chosen: dict[str, object]) -> dict[str, object]:
             raise BadInput(f"{next(iter(given))} says how to read your own data, so set file too.", "file")
         return rest
     beside = {role: given.pop(role) for role in ROLES[1:] if is_column(given.get(role))}
-    options = Options.parse({name: _option_text(name, value) for name, value in given.items()})
+    options = ImportOptions.parse({name: _option_text(name, value) for name, value in given.items()})
     source, path = _source(file, data, beside)
     origin = Origin(path=path, options=options.texts(), opened_here=True)
     return rest | {DATA.name: replace(read_dataset(source, options), origin=origin)}

@@ -11,16 +11,16 @@ from finetti.core.wording import quoted
 from finetti.files.data import ledger as reasons
 from finetti.files.data.cells import Cells, is_blank, is_comment
 from finetti.files.data.header import Head, is_data, kind_of, typed_cells
-from finetti.files.data.layout import Column, Layout
+from finetti.files.data.layout import Column, TableLayout
 from finetti.files.data.ledger import Ledger, named_rows, read_rows, skip_answer, skip_or_keep
-from finetti.files.data.options import Question, fixed_answers, tidy
+from finetti.files.data.options import Ambiguity, fixed_answers, tidy
 
 _ENDING_ROWS = 60
 
 
 @dataclass
 class Gathered:
-    layout: Layout
+    layout: TableLayout
     cells: dict[Column, Cells]
     height: int = 0
     # The last rows that are not blank.
@@ -93,7 +93,7 @@ def set_aside(gathered: Gathered, ledger: Ledger) -> None:
         return [row for row in rows if row <= height and not ledger.reason(row) and not ledger.kept[row]]
 
     if (hidden := undecided(layout.grid.hidden)) and not options.hidden:
-        raise Question(f"The sheet has hidden data, in {named_rows(hidden)}.", fixed_answers("hidden"), hidden[0])
+        raise Ambiguity(f"The sheet has hidden data, in {named_rows(hidden)}.", fixed_answers("hidden"), hidden[0])
     ledger.leave_out(hidden if options.hidden == "skip" else [], reasons.HIDDEN)
     if rows := undecided(gathered.commented_data):
         held = quoted(tidy(gathered.commented_data[rows[0]]))
@@ -102,7 +102,7 @@ def set_aside(gathered: Gathered, ledger: Ledger) -> None:
         held = f"Row {rows[0]:,} holds {quoted(tidy(gathered.misfits[rows[0]]))}"
         advice = "Write NA in a gap, and put quotes round a cell that holds the separator"
         fault = f"{held}, which does not fit the table’s {layout.width:,} columns. {advice}."
-        raise Question(fault, [skip_answer(rows)], rows[0])
+        raise Ambiguity(fault, [skip_answer(rows)], rows[0])
 
 
 def _notes(gathered: Gathered) -> list[int]:

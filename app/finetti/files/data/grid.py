@@ -9,7 +9,7 @@ import numpy as np
 
 from finetti.core.errors import BadInput
 from finetti.core.wording import quoted
-from finetti.files.data.options import Options
+from finetti.files.data.options import ImportOptions
 from finetti.studies.data.dataset import MAX_ROWS
 
 
@@ -38,7 +38,7 @@ class Source(Protocol):
     def sheets(self) -> Sequence[str]:
         """Empty unless it is a workbook."""
 
-    def grid(self, options: Options) -> Grid: ...
+    def grid(self, options: ImportOptions) -> Grid: ...
 
 
 def check_height(name: str, rows: int) -> None:

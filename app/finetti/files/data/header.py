@@ -9,7 +9,7 @@ from typing import Literal
 from finetti.core.wording import quoted
 from finetti.files.data.cells import OPPOSITES, PLAINLY_MISSING, is_comment, is_missing, read_number
 from finetti.files.data.dates import is_date
-from finetti.files.data.options import Answer, Options, Question, folded
+from finetti.files.data.options import Ambiguity, ImportOptions, OfferedReading, folded
 
 Kind = Literal["number", "date", "text", "empty"]
 # Rows that are not blank, by their number.
@@ -51,7 +51,7 @@ def is_data(row: list[str], kinds: list[Kind]) -> bool:
     return found["number"] + found["date"] > found["text"]
 
 
-def find_header(head: Head, options: Options) -> int:
+def find_header(head: Head, options: ImportOptions) -> int:
     """The row of column names, or 0."""
     rows = {number: row for number, row in head.items() if not is_comment(row[0])} or head
     kinds = column_kinds(list(rows.values())[len(rows) > 1 :])
@@ -83,7 +83,7 @@ def find_header(head: Head, options: Options) -> int:
     return header
 
 
-def _above_labels(rows: Head, top: int, options: Options) -> int:
+def _above_labels(rows: Head, top: int, options: ImportOptions) -> int:
     """Where there are only words, the first row is data if its words come again, or their opposites do."""
     later = (row for number, row in rows.items() if number > top)
     below = [set(map(folded, cells)) - {""} for cells in zip_longest(*later, fillvalue="")]
@@ -120,9 +120,9 @@ def uncommented(row: list[str]) -> list[str]:
     return [name] * bool(name) + row[1:]
 
 
-def _names_or_data(number: int, row: list[str]) -> Question:
-    answers = [Answer("header", str(number), "It holds names"), Answer("header", "0", "It holds data")]
-    return Question(f"Row {number:,} holds {quoted(', '.join(row))}, which could be names or data.", answers, number)
+def _names_or_data(number: int, row: list[str]) -> Ambiguity:
+    answers = [OfferedReading("header", str(number), "It holds names"), OfferedReading("header", "0", "It holds data")]
+    return Ambiguity(f"Row {number:,} holds {quoted(', '.join(row))}, which could be names or data.", answers, number)
 
 
 def is_heading(row: list[str], kinds: list[Kind], below: list[list[str]]) -> bool:

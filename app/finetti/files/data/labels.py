@@ -17,7 +17,7 @@ from finetti.files.data.cells import (
     read_number,
 )
 from finetti.files.data.ledger import skip_answer
-from finetti.files.data.options import Answer, Options, Question, fixed_answers, folded, tidy
+from finetti.files.data.options import Ambiguity, ImportOptions, OfferedReading, fixed_answers, folded, tidy
 from finetti.maths.arrays import Flags, Floats, Integers
 from finetti.studies.data.dataset import MAX_GROUPS
 
@@ -32,7 +32,7 @@ def label_key(cell: str) -> str:
     return "-" if key in ("–", "−") else key
 
 
-def read_groups(cells: Cells, options: Options) -> tuple[Integers, list[str]]:
+def read_groups(cells: Cells, options: ImportOptions) -> tuple[Integers, list[str]]:
     """Each cell's code, −1 where it is empty, and the names. "NA" is asked about, as it may be North America."""
     codes, names = _code(cells, MAX_GROUPS, "groups")
     literal = set(map(folded, options.listed("literal")))
@@ -42,7 +42,7 @@ def read_groups(cells: Cells, options: Options) -> tuple[Integers, list[str]]:
     return codes, names
 
 
-def read_outcomes(cells: Cells, options: Options, used: Flags) -> tuple[Floats, tuple[str, str]]:
+def read_outcomes(cells: Cells, options: ImportOptions, used: Flags) -> tuple[Floats, tuple[str, str]]:
     """1 for a success, 0 for a failure and NaN for neither, with the labels of 0 and 1."""
     codes, names = _code(cells, _MAX_OUTCOMES, "labels")
     keys = list(map(label_key, names))
@@ -61,9 +61,9 @@ def read_outcomes(cells: Cells, options: Options, used: Flags) -> tuple[Floats, 
         shown = [names[code] for code in labels.values()]
         missed = f", and no {quoted(options.success)}" if options.success else ""
         held = f"Column {quoted(cells.name)} holds {either([quoted(name) for name in shown[:6]], 'and')}{missed}."
-        answers = [Answer("success", name, quoted(name)) for name in shown]
+        answers = [OfferedReading("success", name, quoted(name)) for name in shown]
         answers += fixed_answers("others", "failure") * (len(labels) == 1 and bool(success) and not options.others)
-        raise Question(f"{held} Which label is a success?", answers)
+        raise Ambiguity(f"{held} Which label is a success?", answers)
 
     by_code = [float(key == success) if key in labels else np.nan for key in keys]
     outcomes = np.array([*by_code, np.nan])[codes]
@@ -84,17 +84,17 @@ def read_outcomes(cells: Cells, options: Options, used: Flags) -> tuple[Floats, 
     return outcomes, (names[failures[0]] if len(failures) == 1 else f"not {one}", one)
 
 
-def blanks_as_failures(cells: Cells, options: Options, used: Flags) -> Flags:
+def blanks_as_failures(cells: Cells, options: ImportOptions, used: Flags) -> Flags:
     """In a column that holds nothing but ticks, a blank may mean no."""
     blank = cells.holding({""}) & used
     if blank.any() and not options.others:
         row = int(blank.argmax())
         question = f"Column {quoted(cells.name)} holds one label, and blanks as in row {row:,}. Is a blank a failure?"
-        raise Question(question, fixed_answers("others"), row)
+        raise Ambiguity(question, fixed_answers("others"), row)
     return blank & (options.others == "failure")
 
 
-def _label_or_gap(cells: Cells, holding: Flags, name: str) -> Question:
+def _label_or_gap(cells: Cells, holding: Flags, name: str) -> Ambiguity:
     fault = "which could be a label or a missing value"
     return cells.question(int(holding.argmax()), fault, literal_answer(name), missing_answer(name))
 
@@ -104,7 +104,7 @@ def _plain_success(keys: set[str]) -> str:
     return fitting[0] if len(fitting) == 1 else ""
 
 
-def _is_absent_rightly(success: str, keys: set[str], options: Options) -> bool:
+def _is_absent_rightly(success: str, keys: set[str], options: ImportOptions) -> bool:
     """Whether every row is a failure, and the success is not just mistyped."""
     if not success or len(keys) > 1:
         return False

@@ -14,7 +14,7 @@ from finetti.files.data.grid import Grid, Source
 from finetti.files.data.header import Head, Kind, column_kinds, find_header, is_data, is_heading, uncommented
 from finetti.files.data.labels import label_key
 from finetti.files.data.ledger import read_rows
-from finetti.files.data.options import Answer, Options, Question, fixed_answers, folded, tidy
+from finetti.files.data.options import Ambiguity, ImportOptions, OfferedReading, fixed_answers, folded, tidy
 
 MAX_COLUMNS = 16_384
 _HEAD_ROWS = 300
@@ -32,10 +32,10 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Layout:
+class TableLayout:
     grid: Grid
     # The user's, with the sheet, and whatever else the source settles.
-    options: Options
+    options: ImportOptions
     # Rows count from 1, and 0 means that there is no header.
     header: int
     # The rows under the names that hold units or more names.
@@ -88,7 +88,7 @@ class Layout:
         raise BadInput(f"There is no column {quoted(name)}. {listed}. {self.grid.note}".strip(), option)
 
 
-def find_layout(source: Source, options: Options) -> Layout:
+def find_layout(source: Source, options: ImportOptions) -> TableLayout:
     """On the chosen sheet, or else on the only one that has the chosen column or any numbers."""
     sheets = [sheet for sheet in source.sheets if not options.sheet or sheet == options.sheet]
     sheets = sheets or [sheet for sheet in source.sheets if folded(sheet) == folded(options.sheet)]
@@ -102,8 +102,8 @@ def find_layout(source: Source, options: Options) -> Layout:
         numeric = [key for key, each in columns.items() if any(one.kind == "number" for one in each)]
         sheets = named or numeric or list(columns)
     if len(sheets) > 1:
-        answers = [Answer("sheet", sheet, quoted(sheet)) for sheet in sheets]
-        raise Question(f"Which sheet of {quoted(source.name)} holds the data?", answers)
+        answers = [OfferedReading("sheet", sheet, quoted(sheet)) for sheet in sheets]
+        raise Ambiguity(f"Which sheet of {quoted(source.name)} holds the data?", answers)
     if layout := _layout(source, replace(options, sheet=sheets[0] if sheets else next(iter(source.sheets), ""))):
         return layout
     raise BadInput(f"{quoted(options.sheet or source.name)} has no rows of data.", "file")
@@ -113,18 +113,18 @@ def column_letters(index: int) -> str:
     return (column_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
 
 
-def _glance(source: Source, options: Options) -> Layout | None:
+def _glance(source: Source, options: ImportOptions) -> TableLayout | None:
     """No question is asked of a sheet that may not be the one."""
     try:
         return _layout(source, options)
-    except Question as question:
+    except Ambiguity as question:
         answer = question.answers[0]
-        return _glance(source, Options.parse(options.texts() | {answer.option: answer.value}))
+        return _glance(source, ImportOptions.parse(options.texts() | {answer.option: answer.value}))
 
 
-def _layout(source: Source, options: Options) -> Layout | None:
+def _layout(source: Source, options: ImportOptions) -> TableLayout | None:
     grid = source.grid(options)
-    options = Options.parse({**grid.implied, **options.texts()})
+    options = ImportOptions.parse({**grid.implied, **options.texts()})
     head = _head(source.name, grid, options)
     if not head:
         return None
@@ -147,10 +147,10 @@ def _layout(source: Source, options: Options) -> Layout | None:
     width = widths.most_common(1)[0][0]
     names = _lined_up(head[header], sample, width, options) if header in head else [""] * width
     kinds = column_kinds([*rows, [""] * len(names)])[: len(names)]
-    return Layout(grid, options, header, tuple(headings), _columns(names, kinds), kinds, sample)
+    return TableLayout(grid, options, header, tuple(headings), _columns(names, kinds), kinds, sample)
 
 
-def _head(name: str, grid: Grid, options: Options) -> Head:
+def _head(name: str, grid: Grid, options: ImportOptions) -> Head:
     """From the names, if their row is given. Comments above the table do not count towards its size."""
     head: Head = {}
     rows = cells = 0
@@ -169,7 +169,7 @@ def _head(name: str, grid: Grid, options: Options) -> Head:
     return head
 
 
-def _lined_up(names: list[str], sample: Head, width: int, options: Options) -> list[str]:
+def _lined_up(names: list[str], sample: Head, width: int, options: ImportOptions) -> list[str]:
     """The names over their columns. NumPy puts a # before them, and R gives none to its column of row names."""
     if is_comment(names[0]) and len(uncommented(names)) == width:
         return uncommented(names)
@@ -179,7 +179,7 @@ def _lined_up(names: list[str], sample: Head, width: int, options: Options) -> l
     if not options.unnamed:
         number, row = next(iter(long.items()))
         held = f"Row {number:,} holds {quoted(' | '.join(row))}, which is one more cell than there are names."
-        raise Question(held, fixed_answers("unnamed"), number)
+        raise Ambiguity(held, fixed_answers("unnamed"), number)
     return ["", *names] if options.unnamed == "first" else [*names, ""]
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from finetti.core.errors import BadInput
 from finetti.core.wording import either, quoted
-from finetti.files.data.options import Answer, Question
+from finetti.files.data.options import Ambiguity, OfferedReading
 from finetti.maths.arrays import Flags, Integers
 
 Rows = Iterable[int] | Integers
@@ -98,13 +98,13 @@ def named_rows(rows: Rows) -> str:
     return f"{'rows' if len(which) > 1 else 'row'} {either(named + [f'{more:,} more'] * (more > 0), 'and')}"
 
 
-def skip_answer(rows: Rows) -> Answer:
-    return Answer("skip", write_rows(rows), f"Leave out {named_rows(rows)}")
+def skip_answer(rows: Rows) -> OfferedReading:
+    return OfferedReading("skip", write_rows(rows), f"Leave out {named_rows(rows)}")
 
 
-def skip_or_keep(question: str, rows: list[int]) -> Question:
-    keep = Answer("keep", write_rows(rows), f"Use {'them' if len(rows) > 1 else 'it'} as data")
-    return Question(question, [skip_answer(rows), keep], rows[0])
+def skip_or_keep(question: str, rows: list[int]) -> Ambiguity:
+    keep = OfferedReading("keep", write_rows(rows), f"Use {'them' if len(rows) > 1 else 'it'} as data")
+    return Ambiguity(question, [skip_answer(rows), keep], rows[0])
 
 
 def _array(rows: Rows) -> Integers:

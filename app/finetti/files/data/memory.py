@@ -8,7 +8,7 @@ import numpy as np
 
 from finetti.core.errors import BadInput
 from finetti.files.data.grid import Grid, cell_text, check_height
-from finetti.files.data.options import Options
+from finetti.files.data.options import ImportOptions
 
 _NAME = "the given values"
 
@@ -38,7 +38,7 @@ class Memory:
             raise BadInput(f"The columns must be of one length, but {told}.", "data")
         self._height = max(lengths.values(), default=0)
 
-    def grid(self, options: Options) -> Grid:
+    def grid(self, options: ImportOptions) -> Grid:
         # A date that is counted as an event is not also the order.
         implied = {name: value for name, value in self._implied.items() if not (options.per and name == "order")}
         return Grid(self._rows, self._height + 1, implied=implied, all_rows_count=True)

@@ -17,7 +17,7 @@ from finetti.files.data.cells import (
     without_currency,
 )
 from finetti.files.data.ledger import skip_answer
-from finetti.files.data.options import Options, fixed_answers, tidy
+from finetti.files.data.options import ImportOptions, fixed_answers, tidy
 from finetti.maths.arrays import Floats
 from finetti.studies.data.dataset import LARGEST_VALUE
 
@@ -58,7 +58,7 @@ def has_decimal_commas(blocks: list[str]) -> bool:
     return any(map(_PROOFS[","].search, blocks))
 
 
-def read_numbers(cells: Cells, options: Options, *, points_doubted: bool, coded: bool) -> Floats:
+def read_numbers(cells: Cells, options: ImportOptions, *, points_doubted: bool, coded: bool) -> Floats:
     """NaN where there is no value. With `coded`, a number that may stand for none is asked about."""
     _refuse_mixed_percentages(cells)
     blocks = _without_one_currency(cells)

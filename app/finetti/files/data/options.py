@@ -84,7 +84,7 @@ _MAX_NAMED_ANSWERS = 12
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options:
+class ImportOptions:
     """Each is described in `IMPORT_OPTIONS`. One left empty is found from the table, or asked for."""
 
     sheet: str = ""
@@ -115,7 +115,7 @@ class Options:
     encoding: str = ""
 
     @classmethod
-    def parse(cls, texts: Mapping[str, str]) -> "Options":
+    def parse(cls, texts: Mapping[str, str]) -> "ImportOptions":
         given: dict[str, Any] = {name: text for name, text in texts.items() if text}
         for name in given.keys() & FIXED_ANSWERS.keys():
             given[name] = Choice(name, "", default="", options=FIXED_ANSWERS[name], help="").parse(given[name])
@@ -131,34 +131,34 @@ class Options:
         return [item.strip() for item in getattr(self, option).split(LISTS[option]) if item.strip()]
 
 
-class Answer(NamedTuple):
+class OfferedReading(NamedTuple):
     option: str
     value: str
     # As a button says it.
     words: str
 
 
-class Question(BadInput):
+class Ambiguity(BadInput):
     """The table does not settle how it is read. The window offers `answers`, and the command names their options."""
 
-    def __init__(self, question: str, answers: Iterable[Answer], row: int = 0) -> None:
+    def __init__(self, question: str, answers: Iterable[OfferedReading], row: int = 0) -> None:
         self.question, self.answers, self.row = question, list(answers), row
         settings = " or ".join(f"{each.option}={each.value}" for each in self.answers[:_MAX_NAMED_ANSWERS])
         super().__init__(f"{question} Set {settings}.", self.answers[0].option)
 
-    def after(self, options: Options) -> "Question":
+    def after(self, options: ImportOptions) -> "Ambiguity":
         """With answers that add to the lists already given."""
 
-        def extended(answer: Answer) -> Answer:
+        def extended(answer: OfferedReading) -> OfferedReading:
             given = getattr(options, answer.option) if answer.option in LISTS else ""
             return answer._replace(value=f"{given}{LISTS[answer.option]}{answer.value}") if given else answer
 
-        return Question(self.question, map(extended, self.answers), self.row)
+        return Ambiguity(self.question, map(extended, self.answers), self.row)
 
 
-def fixed_answers(option: str, *values: str) -> list[Answer]:
+def fixed_answers(option: str, *values: str) -> list[OfferedReading]:
     """By default, all of them."""
-    return [Answer(option, value, FIXED_ANSWERS[option][value]) for value in values or FIXED_ANSWERS[option]]
+    return [OfferedReading(option, value, FIXED_ANSWERS[option][value]) for value in values or FIXED_ANSWERS[option]]
 
 
 def tidy(text: str) -> str:

@@ -16,10 +16,10 @@ from finetti.files.data.events import counted_by
 from finetti.files.data.gathering import Gathered, set_aside
 from finetti.files.data.grid import Source, check_height
 from finetti.files.data.labels import blanks_as_failures, read_groups, read_outcomes
-from finetti.files.data.layout import Column, Layout, find_layout
+from finetti.files.data.layout import Column, TableLayout, find_layout
 from finetti.files.data.ledger import NO_VALUE, Ledger
 from finetti.files.data.numbers import has_decimal_commas, read_numbers
-from finetti.files.data.options import ROLES, Answer, Options, Question, fixed_answers, tidy
+from finetti.files.data.options import ROLES, Ambiguity, ImportOptions, OfferedReading, fixed_answers, tidy
 from finetti.files.data.summaries import leave_out_summaries
 from finetti.maths.arrays import Flags, Floats
 from finetti.studies.data.dataset import COMPANIONS, Companion, Dataset, Groups, Order
@@ -27,12 +27,12 @@ from finetti.studies.data.dataset import COMPANIONS, Companion, Dataset, Groups,
 _BLOCK_CELLS = 16_384
 
 
-def read_dataset(source: Source, options: Options) -> Dataset:
+def read_dataset(source: Source, options: ImportOptions) -> Dataset:
     return Reader(source, find_layout(source, options)).read()
 
 
 class Reader:
-    def __init__(self, source: Source, layout: Layout, checkpoint: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, source: Source, layout: TableLayout, checkpoint: Callable[[], None] = lambda: None) -> None:
         """`checkpoint` is called now and then, and may raise to cancel the work."""
         self._source, self._layout, self._options = source, layout, layout.options
         self._columns = self._chosen_columns()
@@ -56,10 +56,10 @@ class Reader:
         try:
             deque(self.scan(), 0)
             return self._read()
-        except Question as question:
+        except Ambiguity as question:
             raise self._with_an_end(question).after(self._options) from None
 
-    def _with_an_end(self, question: Question) -> Question:
+    def _with_an_end(self, question: Ambiguity) -> Ambiguity:
         """Trouble that starts just after a gap may be a second table."""
         last = question.row - 1
         blank = set(self._gathered.blank)
@@ -67,8 +67,8 @@ class Reader:
             last -= 1
         if question.setting != "skip" or last in (question.row - 1, self._layout.header):
             return question
-        end = Answer("last", str(last), f"End the table at row {last:,}")
-        return Question(question.question, [end, *question.answers], question.row)
+        end = OfferedReading("last", str(last), f"End the table at row {last:,}")
+        return Ambiguity(question.question, [end, *question.answers], question.row)
 
     def _read(self) -> Dataset:
         source, layout, options, gathered = self._source, self._layout, self._options, self._gathered
@@ -136,8 +136,8 @@ class Reader:
             free = [each for each in layout.columns if each not in columns.values()] or list(layout.columns)
             likely = [each for each in free if (each.kind == "date") == bool(options.per)] or free
             if len(likely) > 1:
-                answers = [Answer("column", each.name, quoted(each.name)) for each in free]
-                raise Question("Which column holds the observations?", answers)
+                answers = [OfferedReading("column", each.name, quoted(each.name)) for each in free]
+                raise Ambiguity("Which column holds the observations?", answers)
             columns = {"column": likely[0]} | columns
         column = columns["column"]
         for role, each in columns.items():
@@ -147,7 +147,9 @@ class Reader:
         if len(given := [name for name in ("per", *clashing) if getattr(options, name)]) > 1:
             raise BadInput(f"Set {given[0]} or {given[1]}, not both.", given[1])
         if column.kind == "date" and not (options.per or options.success):
-            raise Question(f"Column {quoted(column.name)} holds dates. Are they events to count?", fixed_answers("per"))
+            raise Ambiguity(
+                f"Column {quoted(column.name)} holds dates. Are they events to count?", fixed_answers("per")
+            )
         return columns
 
     def _in_use(self, role: str) -> Cells:
@@ -192,6 +194,6 @@ class Reader:
             blank = np.flatnonzero(cells.holding({""}) & self.ledger.used & ~fill)
             if len(blank):
                 question = f"Row {blank[0]:,} of column {quoted(column.name)} is blank. Does it repeat the one above?"
-                raise Question(question, fixed_answers("blanks"), int(blank[0]))
+                raise Ambiguity(question, fixed_answers("blanks"), int(blank[0]))
         if fill.any():
             cells.fill_down(fill)

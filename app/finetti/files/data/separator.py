@@ -5,7 +5,7 @@ from collections import Counter
 
 from finetti.core.wording import quoted
 from finetti.files.data.cells import is_missing, read_number
-from finetti.files.data.options import SEPARATORS, Question, fixed_answers
+from finetti.files.data.options import SEPARATORS, Ambiguity, fixed_answers
 
 # Lines that are one number, or two.
 _TWO_WAYS = {"comma": re.compile(r"[+-]?\d+,\d+(\.\d+)?"), "space": re.compile(r"[+-]?\d+ [\d.,]+")}
@@ -56,5 +56,5 @@ def _is_one_column_of_numbers(lines: list[str]) -> bool:
         plain = any(map(_PLAINLY_DECIMAL.fullmatch, numbers))
         if names_agree and len(numbers) > 1 and all(map(two_ways.fullmatch, numbers)) and not plain:
             question = f"Is a line such as {quoted(numbers[0])} one number, or two columns?"
-            raise Question(question, fixed_answers("separator", "none", name))
+            raise Ambiguity(question, fixed_answers("separator", "none", name))
     return True

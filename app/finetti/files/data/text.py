@@ -12,7 +12,7 @@ from finetti.core.errors import BadInput
 from finetti.core.wording import quoted
 from finetti.files.data.cells import is_comment, read_number
 from finetti.files.data.grid import Grid, check_height
-from finetti.files.data.options import ENCODINGS, SEPARATORS, Answer, Options, Question, fixed_answers
+from finetti.files.data.options import ENCODINGS, SEPARATORS, Ambiguity, ImportOptions, OfferedReading, fixed_answers
 from finetti.files.data.separator import find_separator
 from finetti.files.data.typed_lists import typed_grid
 
@@ -33,7 +33,7 @@ class Text:
         self._height = 1 + (content.count(b"\n") if isinstance(content, bytes) else content.count("\n"))
         check_height(name, self._height - 1)
 
-    def grid(self, options: Options) -> Grid:
+    def grid(self, options: ImportOptions) -> Grid:
         if options.encoding not in self._decoded:
             self._decoded = {options.encoding: self._decode(options.encoding or "cp1252")}
         text, note = self._decoded[options.encoding]
@@ -59,8 +59,8 @@ class Text:
             # A table is no prose, so none of it is sampled for sense: the first of these that decodes it will do.
             best = from_bytes(text, 1, 1, threshold=100, cp_isolation=pages, preemptive_behaviour=False).best()
             if best is None or str(best).count("\0", 0, 200) > min(len(text), 200) / 20:
-                answers = [Answer("encoding", name, words) for name, words in ENCODINGS.items() if name != page]
-                raise Question(f"{quoted(self.name)} is not a workbook, or text in UTF-8, UTF-16 or {page}.", answers)
+                answers = [OfferedReading("encoding", name, words) for name, words in ENCODINGS.items() if name != page]
+                raise Ambiguity(f"{quoted(self.name)} is not a workbook, or text in UTF-8, UTF-16 or {page}.", answers)
             text = str(best)
             if not best.encoding.startswith("utf"):
                 note = f"The text is not Unicode, and is read as {ENCODINGS.get(page, 'the code page')} ({page})."
@@ -85,7 +85,7 @@ class Text:
                 rows, lines_read = rows + len(batch), reader.line_num
         except csv.Error:
             fault = f"{quoted(self.name)} has a stray quote mark or an overlong cell, at or before line"
-            raise Question(f"{fault} {reader.line_num:,}.", fixed_answers("quotes", "plain")) from None
+            raise Ambiguity(f"{fault} {reader.line_num:,}.", fixed_answers("quotes", "plain")) from None
 
 
 def _codec(page: str) -> str:
@@ -134,4 +134,4 @@ def _ask_about_swallowed_rows(batch: list[list[str]], first_row: int, separator:
             has_numbers = [any(read_number(each) is not None for each in texts) for texts in (parts, cells)]
             if cut_like_rows and (has_numbers[0] or not has_numbers[1]):
                 fault = f"A quote mark in row {row:,} joins several lines into one cell: {quoted(' '.join(parts))}."
-                raise Question(fault, fixed_answers("quotes"), row)
+                raise Ambiguity(fault, fixed_answers("quotes"), row)

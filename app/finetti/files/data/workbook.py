@@ -22,7 +22,7 @@ from python_calamine import (
 from finetti.core.errors import BadInput
 from finetti.core.wording import quoted
 from finetti.files.data.grid import Grid, cell_text
-from finetti.files.data.options import Options
+from finetti.files.data.options import ImportOptions
 from finetti.files.data.workbook_survey import survey
 
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
@@ -47,7 +47,7 @@ class Workbook:
         if not self.sheets:
             raise BadInput(f"{quoted(self.name)} has no visible sheet.", "file")
 
-    def grid(self, options: Options) -> Grid:
+    def grid(self, options: ImportOptions) -> Grid:
         if not self._loaded or self._loaded[0] != options.sheet:
             self._loaded = None
             with self._errors():

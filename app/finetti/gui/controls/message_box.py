@@ -14,27 +14,27 @@ def message_box(parent: QWidget | None, title: str, text: str) -> QMessageBox:
     return box
 
 
-class Answer(NamedTuple):
+class Reply(NamedTuple):
     text: str
     role: QMessageBox.ButtonRole
     then: Callable[[], object] = lambda: None
 
 
-def accepting(text: str, then: Callable[[], object]) -> Answer:
-    return Answer(text, QMessageBox.ButtonRole.AcceptRole, then)
+def accepting(text: str, then: Callable[[], object]) -> Reply:
+    return Reply(text, QMessageBox.ButtonRole.AcceptRole, then)
 
 
-def destroying(text: str, then: Callable[[], object]) -> Answer:
+def destroying(text: str, then: Callable[[], object]) -> Reply:
     """An answer that gives something up."""
-    return Answer(text, QMessageBox.ButtonRole.DestructiveRole, then)
+    return Reply(text, QMessageBox.ButtonRole.DestructiveRole, then)
 
 
-def declining(text: str = "Cancel", then: Callable[[], object] = lambda: None) -> Answer:
+def declining(text: str = "Cancel", then: Callable[[], object] = lambda: None) -> Reply:
     """What Esc answers."""
-    return Answer(text, QMessageBox.ButtonRole.RejectRole, then)
+    return Reply(text, QMessageBox.ButtonRole.RejectRole, then)
 
 
-def ask(parent: QWidget, title: str, text: str, *answers: Answer) -> None:
+def ask(parent: QWidget, title: str, text: str, *answers: Reply) -> None:
     """Returns at once. The first answer is the default, and the one given is acted on after the box has closed."""
     box = message_box(parent, title, text)
     buttons = [box.addButton(answer.text, answer.role) for answer in answers]

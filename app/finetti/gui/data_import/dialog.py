@@ -21,10 +21,10 @@ from PySide6.QtWidgets import (
 
 from finetti.core.wording import number, quoted
 from finetti.engine.task import Task
-from finetti.files.data.options import ROLES, ROW_OPTIONS, Answer, Question
-from finetti.gui.data_import.form import Form
+from finetti.files.data.options import ROLES, ROW_OPTIONS, Ambiguity, OfferedReading
+from finetti.gui.data_import.form import OptionsForm
 from finetti.gui.data_import.preview import Preview
-from finetti.gui.data_import.reading import Reading, read
+from finetti.gui.data_import.reading import ImportProgress, read
 from finetti.gui.tasks import TaskRunner
 from finetti.studies.data.dataset import Dataset, Origin
 
@@ -72,15 +72,15 @@ class ImportDialog(QDialog):
         self.resize(*_SIZE)
         self._origin = origin
         self._tasks = TaskRunner(self)
-        self._task: Task[Reading] | None = None
-        self._reading = Reading()
-        self._answers: list[Answer] = []
+        self._task: Task[ImportProgress] | None = None
+        self._reading = ImportProgress()
+        self._answers: list[OfferedReading] = []
         # The user pressed the button while the column was still being read.
         self._accept_when_read = False
         self._pause = QTimer(self, interval=_TYPING_PAUSE_MS, singleShot=True)
         self.editor, self.preview = _Editor(self), Preview()
         self.row_buttons = {name: QPushButton(text, autoDefault=False) for name, text in _ROW_BUTTONS.items()}
-        self.form = Form()
+        self.form = OptionsForm()
         self.status, self.problem = (QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText) for _ in range(2))
         self.status.setAccessibleName("What was read")
         self.problem.setAccessibleName("Why the data cannot be used yet")
@@ -146,7 +146,7 @@ class ImportDialog(QDialog):
             self.editor.setPlainText(origin.text)
             self.editor.moveCursor(QTextCursor.MoveOperation.End)
         (self.editor if editable else self.preview).setFocus()
-        self._origin, self._reading = origin, Reading()
+        self._origin, self._reading = origin, ImportProgress()
         self._start()
 
     @property
@@ -167,15 +167,15 @@ class ImportDialog(QDialog):
         self._tasks.close(wait=self._reading.source is not None or not self._origin.path)
         super().done(result)
         # The file's text is let go before the view starts to need memory.
-        self._task, self._reading = None, Reading(dataset=self._reading.dataset)
-        self.preview.display(Reading())
+        self._task, self._reading = None, ImportProgress(dataset=self._reading.dataset)
+        self.preview.display(ImportProgress())
 
     def _typed(self) -> None:
         text, origin = self.editor.toPlainText(), self._origin
         # Rows keep their numbers unless lines come or go above the end.
         same_rows = text.startswith(origin.text.rstrip()) or text.count("\n") == origin.text.count("\n")
         options = {name: value for name, value in origin.options.items() if same_rows or name not in _ABOUT_ROWS}
-        self._origin, self._reading = Origin(text=text, options=options if text.strip() else {}), Reading()
+        self._origin, self._reading = Origin(text=text, options=options if text.strip() else {}), ImportProgress()
         self._tasks.cancel()
         self._pause.start()
         self.use.setEnabled(True)
@@ -213,13 +213,13 @@ class ImportDialog(QDialog):
         self._reading = replace(self._reading, dataset=None, problem=None, done=0)
         if not self._origin.path and not self._origin.text.strip():
             self._accept_when_read = False
-            self._show(Reading())
+            self._show(ImportProgress())
             return
         work = partial(read, self._origin, self._reading.source)
         self._task = self._tasks.start(work, self._show, on_partial=self._show)
         self._say(self._reading, waiting=True)
 
-    def _show(self, reading: Reading) -> None:
+    def _show(self, reading: ImportProgress) -> None:
         before, self._reading = self._reading, reading
         waiting = bool(reading.layout) and not (reading.dataset or reading.problem)
         # A table that is already on show stays until its new reading is ready, so that nothing flickers.
@@ -234,9 +234,9 @@ class ImportDialog(QDialog):
         elif reading.dataset and self._accept_when_read:
             self.accept()
 
-    def _say(self, reading: Reading, *, waiting: bool) -> None:
+    def _say(self, reading: ImportProgress, *, waiting: bool) -> None:
         problem = reading.problem
-        question = problem if isinstance(problem, Question) else None
+        question = problem if isinstance(problem, Ambiguity) else None
         status = _summary(reading.dataset) if reading.dataset else "Reading…" * waiting
         for label, text in (
             (self.status, status),

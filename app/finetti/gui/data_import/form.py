@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QFormLayout, QLabel, QLineEdit, QScrollArea, QSpinBox, QWidget
 
-from finetti.files.data.options import ENCODINGS, FIXED_ANSWERS, Options, Question
+from finetti.files.data.options import ENCODINGS, FIXED_ANSWERS, Ambiguity, ImportOptions
 from finetti.gui.controls.choice import DropDown
-from finetti.gui.data_import.reading import Reading
+from finetti.gui.data_import.reading import ImportProgress
 from finetti.studies.data.dataset import COMPANIONS, MAX_ROWS
 
 _WIDTH = 330
@@ -44,7 +44,7 @@ _UNSET_ROWS = {"header": "None", "first": "From the start", "last": "To the end"
 _FIELDS = {"missing": "empty or NA; add −999, say", "literal": ""}
 
 
-class Form(QScrollArea):
+class OptionsForm(QScrollArea):
     # Import options and their new values.
     changed = Signal(dict)
 
@@ -71,7 +71,7 @@ class Form(QScrollArea):
                 control.setAccessibleName(label.replace("&", ""))
                 self._rows.addRow(label, control)
         self.setWidget(page)
-        self.display(Reading(), {})
+        self.display(ImportProgress(), {})
 
     def _control(self, name: str) -> QWidget:
         if name in _UNSET_ROWS:
@@ -99,7 +99,7 @@ class Form(QScrollArea):
     def _set(self, name: str, value: str) -> None:
         self.changed.emit({name: value})
 
-    def display(self, reading: Reading, chosen: Mapping[str, str]) -> None:
+    def display(self, reading: ImportProgress, chosen: Mapping[str, str]) -> None:
         """Shows just the choices that bear on this table."""
         self.setEnabled(reading.source is not None)
         layout, dataset = reading.layout, reading.dataset
@@ -124,15 +124,15 @@ class Form(QScrollArea):
             self._rows.setRowVisible(control, name in shown)
 
 
-def _offers(reading: Reading, success: str) -> dict[str, dict[str, str]]:
+def _offers(reading: ImportProgress, success: str) -> dict[str, dict[str, str]]:
     """The choices of the menus that depend on the table."""
     layout, problem = reading.layout, reading.problem
-    columns, options = (layout.columns, layout.options) if layout else ((), Options())
+    columns, options = (layout.columns, layout.options) if layout else ((), ImportOptions())
     column = next((each for each in columns if each.name == options.column), None)
     others = {each.name: each.name for each in columns if each != column}
     numeric = {each.name: each.name for each in columns if each != column and each.kind == "number"}
     labels = layout.labels(column) if layout and column and column.kind != "date" else []
-    if isinstance(problem, Question) and problem.setting == "success":
+    if isinstance(problem, Ambiguity) and problem.setting == "success":
         labels = [answer.value for answer in problem.answers if answer.option == "success"]
     as_numbers = {"": "Read as numbers"} if labels and column and column.kind == "number" else {}
     return {
@@ -144,10 +144,10 @@ def _offers(reading: Reading, success: str) -> dict[str, dict[str, str]]:
     } | {role: {"": "None"} | numeric for role in COMPANIONS}
 
 
-def _relevant(reading: Reading, offers: Mapping[str, Mapping[str, str]]) -> set[str]:
+def _relevant(reading: ImportProgress, offers: Mapping[str, Mapping[str, str]]) -> set[str]:
     layout, source = reading.layout, reading.source
     kinds = {each.name: each.kind for each in layout.columns} if layout else {}
-    options = layout.options if layout else Options()
+    options = layout.options if layout else ImportOptions()
     events, is_text = kinds.get(options.column) == "date", not (source and source.sheets)
     measured = kinds.get(options.column) == "number" and not options.success
     has_numbers = len(offers["count"]) > 1

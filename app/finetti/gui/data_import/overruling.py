@@ -3,10 +3,10 @@
 from finetti.files.data import ledger as reasons
 from finetti.files.data.ledger import read_rows, write_rows
 from finetti.files.data.options import LISTS, tidy
-from finetti.gui.data_import.reading import Reading
+from finetti.gui.data_import.reading import ImportProgress
 
 
-def overruled(reading: Reading, row: int) -> dict[str, str]:
+def overruled(reading: ImportProgress, row: int) -> dict[str, str]:
     """Empty where the row has nothing to use."""
     layout, ledger = reading.layout, reading.ledger
     if not (layout and ledger) or row > ledger.height:

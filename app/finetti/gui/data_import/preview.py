@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QTableView
 
 from finetti.files.data.layout import column_letters
 from finetti.files.data.ledger import NAMES
-from finetti.files.data.options import ROLES, Question, tidy
+from finetti.files.data.options import ROLES, Ambiguity, tidy
 from finetti.gui.data_import.overruling import overruled
-from finetti.gui.data_import.reading import Reading
+from finetti.gui.data_import.reading import ImportProgress
 
 _Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -24,12 +24,12 @@ class _Rows(QAbstractTableModel):
     def __init__(self, view: QTableView) -> None:
         super().__init__(view)
         self._view = view
-        self.take(Reading())
+        self.take(ImportProgress())
 
-    def take(self, reading: Reading) -> None:
+    def take(self, reading: ImportProgress) -> None:
         self.beginResetModel()
         self.reading, self.numbers, layout = reading, list(reading.rows), reading.layout
-        self.asked = reading.problem.row if isinstance(reading.problem, Question) else 0
+        self.asked = reading.problem.row if isinstance(reading.problem, Ambiguity) else 0
         self.names = {column.index: column.name for column in layout.columns} if layout else {}
         uses = {getattr(layout.options, role): _USES.get(role, role) for role in ROLES} if layout else {}
         self.uses = {index: uses[name] for index, name in self.names.items() if name in uses}
@@ -116,7 +116,7 @@ class Preview(QTableView):
         """The number of the row that is picked, or 0."""
         return self._rows.numbers[self.currentIndex().row()] if self.selectedIndexes() else 0
 
-    def display(self, reading: Reading) -> None:
+    def display(self, reading: ImportProgress) -> None:
         rows, before = self._rows, self._rows.reading
         if (reading.rows is before.rows) and (reading.dataset, reading.problem) == (before.dataset, before.problem):
             return

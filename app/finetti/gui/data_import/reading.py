@@ -11,9 +11,9 @@ from finetti.core.errors import BadInput
 from finetti.engine.workers import Workers
 from finetti.files.data import pack
 from finetti.files.data.grid import Source
-from finetti.files.data.layout import Layout, find_layout
+from finetti.files.data.layout import TableLayout, find_layout
 from finetti.files.data.ledger import Ledger
-from finetti.files.data.options import ROLES, Options, Question
+from finetti.files.data.options import ROLES, Ambiguity, ImportOptions
 from finetti.files.data.reader import Reader
 from finetti.files.data.sources import open_source
 from finetti.files.data.text import Text
@@ -26,11 +26,11 @@ _BATCH = 4096
 
 
 @dataclass(frozen=True)
-class Reading:
+class ImportProgress:
     """As far as the work has got."""
 
     source: Source | None = None
-    layout: Layout | None = None
+    layout: TableLayout | None = None
     # The rows to show, by their number.
     rows: Mapping[int, list[str]] = field(default_factory=dict)
     ledger: Ledger | None = None
@@ -39,15 +39,15 @@ class Reading:
     done: float = 0
 
 
-def read(origin: Origin, source: Source | None, workers: Workers) -> Iterator[Reading]:
+def read(origin: Origin, source: Source | None, workers: Workers) -> Iterator[ImportProgress]:
     """`source` is the origin's, if it has been opened already."""
-    reading, reader = Reading(source), None
+    reading, reader = ImportProgress(source), None
     try:
         source = source or (open_source(origin.path) if origin.path else Text(TYPED, origin.text))
-        reading = Reading(source)
-        layout = _layout(source, Options.parse(origin.options))
+        reading = ImportProgress(source)
+        layout = _layout(source, ImportOptions.parse(origin.options))
         first_rows = dict(enumerate(islice(layout.grid.rows(), _most_rows(layout)), 1))
-        yield (reading := Reading(source, layout, first_rows))
+        yield (reading := ImportProgress(source, layout, first_rows))
         reader = Reader(source, layout, workers.checkpoint)
         for done in reader.scan():
             workers.checkpoint()
@@ -62,28 +62,28 @@ def read(origin: Origin, source: Source | None, workers: Workers) -> Iterator[Re
     except BadInput as problem:
         yield (reading := replace(reading, ledger=reader.ledger if reader else None, problem=problem))
     with suppress(BadInput):
-        yield replace(reading, rows=_telling_rows(reading, Options.parse(origin.options), workers))
+        yield replace(reading, rows=_telling_rows(reading, ImportOptions.parse(origin.options), workers))
 
 
-def _layout(source: Source, options: Options) -> Layout:
+def _layout(source: Source, options: ImportOptions) -> TableLayout:
     """The user sees which sheet and column are picked, so they are not asked for."""
     try:
         layout = find_layout(source, options)
-    except Question as question:
+    except Ambiguity as question:
         if question.setting != "sheet":
             raise
         layout = find_layout(source, replace(options, sheet=question.answers[0].value))
     names = {column.name for column in layout.columns}
     texts = {name: text for name, text in layout.options.texts().items() if name not in ROLES or text in names}
     texts.setdefault("column", layout.likely_column([texts.get(role, "") for role in ROLES]).name)
-    return replace(layout, options=Options.parse(texts))
+    return replace(layout, options=ImportOptions.parse(texts))
 
 
-def _most_rows(layout: Layout | None) -> int:
+def _most_rows(layout: TableLayout | None) -> int:
     return min(_SHOWN_ROWS, _SHOWN_CELLS // layout.width) if layout else _SHOWN_ROWS
 
 
-def _telling_rows(reading: Reading, options: Options, workers: Workers) -> Mapping[int, list[str]]:
+def _telling_rows(reading: ImportProgress, options: ImportOptions, workers: Workers) -> Mapping[int, list[str]]:
     """Both ends of the table, and the rows that are left out or asked about."""
     source, layout, ledger, most = reading.source, reading.layout, reading.ledger, _most_rows(reading.layout)
     if source is None:
@@ -93,7 +93,7 @@ def _telling_rows(reading: Reading, options: Options, workers: Workers) -> Mappi
         plain = replace(options, separator="none", quotes="plain", sheet=options.sheet or [*source.sheets, ""][0])
         return reading.rows or dict(enumerate(islice(source.grid(plain).rows(), most), 1))
     wanted = np.zeros(ledger.height + 1, bool)
-    asked = reading.problem.row if isinstance(reading.problem, Question) else 0
+    asked = reading.problem.row if isinstance(reading.problem, Ambiguity) else 0
     wanted[np.flatnonzero(~ledger.used)[:most]] = True
     wanted[: most + 1] = wanted[-most:] = wanted[max(asked - 2, 0) : asked + 3] = True
     rows, shown = enumerate(layout.grid.rows(), 1), dict[int, list[str]]()

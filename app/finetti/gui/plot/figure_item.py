@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QImage, QPainter
 
 from finetti.gui.plot.margins import Margins
-from finetti.gui.plot.plot_item import Part, PlotItem
+from finetti.gui.plot.plot_item import LayerKind, PlotItem
 from finetti.gui.theme import LIGHT, Theme, tint
 
 SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing
@@ -26,7 +26,7 @@ class FigureItem(pg.GraphicsObject):  # type: ignore[misc]
         self.plots: list[PlotItem] = []
         self._pool: list[PlotItem] = []
         self._margins: Sequence[Margins] = ()
-        self._theme, self._page, self._parts = LIGHT, QRectF(), Part.BACK
+        self._theme, self._page, self._parts = LIGHT, QRectF(), LayerKind.BACK
         self._prepared_for: tuple[float | None, bool] | None = None
         # The still parts, before and after the revealed layers show. A frame costs two copies and its moving marks.
         self._unrevealed, self._revealed = QImage(), QImage()
@@ -57,7 +57,7 @@ class FigureItem(pg.GraphicsObject):  # type: ignore[misc]
             self._prepared_for = density, keep_still
         for item in self.plots:
             item.fill_front(density)
-        self._show_only(Part.FRONT if density and keep_still else ~Part(0))
+        self._show_only(LayerKind.FRONT if density and keep_still else ~LayerKind(0))
 
     def render(self, painter: QPainter) -> None:
         painter.setRenderHints(SMOOTH)
@@ -70,9 +70,9 @@ class FigureItem(pg.GraphicsObject):  # type: ignore[misc]
         return self._page
 
     def paint(self, painter: QPainter, *_: object) -> None:
-        if Part.BACK in self._parts:
+        if LayerKind.BACK in self._parts:
             painter.fillRect(self._page, tint(self._theme.paper))
-        elif Part.FRONT in self._parts:
+        elif LayerKind.FRONT in self._parts:
             painter.scale(1 / self._density, 1 / self._density)
             painter.drawImage(0, 0, self._unrevealed)
             for item in self._growing():
@@ -88,7 +88,7 @@ class FigureItem(pg.GraphicsObject):  # type: ignore[misc]
     def _growing(self) -> list[PlotItem]:
         return [item for item in self.plots if item.shown.revealed.marks]
 
-    def _show_only(self, parts: Part) -> None:
+    def _show_only(self, parts: LayerKind) -> None:
         self._parts = parts
         for item in self.plots:
             item.show_only(parts)
@@ -99,15 +99,15 @@ class FigureItem(pg.GraphicsObject):  # type: ignore[misc]
         # Fresh memory is slow to touch.
         if self._unrevealed.size() != size:
             self._unrevealed, self._revealed = (QImage(size, QImage.Format.Format_RGB32) for _ in range(2))
-        self._render_onto(self._unrevealed, Part.BACK)
+        self._render_onto(self._unrevealed, LayerKind.BACK)
         if growing := self._growing():
             with QPainter(self._revealed) as painter:
                 for item in growing:
                     self._copy(painter, self._unrevealed, item.shown.frame.clip)
-            self._render_onto(self._revealed, Part.REVEALED | Part.LABELS)
-        self._render_onto(self._unrevealed, Part.LABELS)
+            self._render_onto(self._revealed, LayerKind.REVEALED | LayerKind.LABELS)
+        self._render_onto(self._unrevealed, LayerKind.LABELS)
 
-    def _render_onto(self, image: QImage, parts: Part) -> None:
+    def _render_onto(self, image: QImage, parts: LayerKind) -> None:
         self._show_only(parts)
         with QPainter(image) as painter:
             painter.scale(self._density, self._density)

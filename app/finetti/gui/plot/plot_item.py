@@ -25,7 +25,7 @@ _TITLE_SIZE = 15
 _AXIS_GAP = 6
 
 
-class Part(Flag):
+class LayerKind(Flag):
     BACK = auto()
     REVEALED = auto()
     LABELS = auto()
@@ -132,18 +132,18 @@ class PlotItem(pg.PlotItem):  # type: ignore[misc]
         self._write(self._front_labels, backed)
         del self._space.taken[len(plot.label_boxes) :]
 
-    def show_only(self, parts: Part) -> None:
+    def show_only(self, parts: LayerKind) -> None:
         """By opacity, since hiding an item would tell each of its children."""
         # Kept apart from the front, the revealed layer is kept whole.
-        self._revealed.setRect(self.shown.revealed_part if Part.FRONT in parts else self._back.rect())
+        self._revealed.setRect(self.shown.revealed_part if LayerKind.FRONT in parts else self._back.rect())
         for item, part, exists in (
-            (self._x_axis, Part.BACK, self.shown.x is not None),
-            (self._y_axis, Part.BACK, self.shown.y is not None),
-            (self._back, Part.BACK, True),
-            (self._revealed, Part.REVEALED, not self._revealed.rect().isEmpty()),
-            (self._labels, Part.LABELS, True),
-            (self._front, Part.FRONT, True),
-            (self._front_labels, Part.FRONT, True),
+            (self._x_axis, LayerKind.BACK, self.shown.x is not None),
+            (self._y_axis, LayerKind.BACK, self.shown.y is not None),
+            (self._back, LayerKind.BACK, True),
+            (self._revealed, LayerKind.REVEALED, not self._revealed.rect().isEmpty()),
+            (self._labels, LayerKind.LABELS, True),
+            (self._front, LayerKind.FRONT, True),
+            (self._front_labels, LayerKind.FRONT, True),
         ):
             item.setOpacity(exists and part in parts)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from finetti.maths.arrays import Floats, Integers
-from finetti.maths.data.spread import Spread
+from finetti.maths.data.spread import SpreadScores
 
 # The expected number of neighbouring pairs of uncommon values from which counts of them are close to Normal.
 _MANY_PAIRS = 150
@@ -72,7 +72,7 @@ class Ranked:
         self._squares = float(np.square(self.ranks, dtype=float).sum()) or 1.0
         self._place_squares = float((self.sizes * (self.sizes**2.0 - 1)).sum() / 12) or 1.0
         # Where there are only two values, their spread is a function of their level.
-        self.spread = None if is_two_valued(values) else Spread(self.ranks, self.sizes)
+        self.spread = None if is_two_valued(values) else SpreadScores(self.ranks, self.sizes)
 
     def shuffled(self, rng: np.random.Generator, count: int) -> Integers:
         """A row for each shuffle. Values stay within their groups."""

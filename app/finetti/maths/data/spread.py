@@ -10,7 +10,7 @@ _LONGEST_MEMORY = 10
 _SUM_BITS = 61
 
 
-class Spread:
+class SpreadScores:
     def __init__(self, ranks: Integers, sizes: Integers) -> None:
         """`ranks` holds groups of these sizes, end to end."""
         squares = np.square(ranks, dtype=float)

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from finetti.maths.arrays import Floats, floats
 from finetti.maths.log_odds.sums import Checkpoint
-from finetti.maths.spread import Spread
+from finetti.maths.spread import CentralMoments
 
 # The law is followed until this much of it is left.
 LEFT_OVER = 1e-7
@@ -57,7 +57,7 @@ class FirstPassage:
 
     def mean_error(self, walks: int) -> float:
         """Of simulated walks' mean wait. The law has lost its rarest waits, so this is at least one draw in all."""
-        spread = Spread.of(self.draws, np.diff(self.lower + self.upper, prepend=0))
+        spread = CentralMoments.of(self.draws, np.diff(self.lower + self.upper, prepend=0))
         return max(spread.error(walks), 1 / walks) if walks else math.nan
 
     def blend(self, other: "FirstPassage", weight: float) -> "FirstPassage":

@@ -8,7 +8,7 @@ from scipy.special import ndtri
 
 from finetti.maths.arrays import Flags, Floats, Integers, floats
 from finetti.maths.log_odds.step import TIE, Atoms, continuous_step, whole_step
-from finetti.maths.log_odds.sums import LEAST_ERROR, Checkpoint, Sums, keep_going
+from finetti.maths.log_odds.sums import LEAST_ERROR, Checkpoint, StepSums, keep_going
 from finetti.maths.pair import Pair
 
 LEVELS = (0.05, 0.25, 0.5, 0.75, 0.95)
@@ -36,7 +36,7 @@ class LogOddsLaw:
             atoms = Atoms.of(pair)
             self._offset, self._spacing = atoms.offset, atoms.spacing
         self._step = (whole_step if pair.f.discrete else continuous_step)(pair, mix)
-        self._sums = Sums(self._step, checkpoint)
+        self._sums = StepSums(self._step, checkpoint)
 
     def cdf(self, draws: ArrayLike, log_odds: ArrayLike, error: float = 1e-5) -> Floats:
         """P(log odds after `draws` draws ≤ `log_odds`), to about `error` or four digits. The two broadcast."""

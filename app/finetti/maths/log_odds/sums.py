@@ -59,7 +59,7 @@ class SeriesValues:
     error: Floats
 
 
-class Sums:
+class StepSums:
     def __init__(self, step: StepLaw, checkpoint: Checkpoint) -> None:
         self.step = step
         self.terms_summed = 0

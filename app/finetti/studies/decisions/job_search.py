@@ -16,7 +16,7 @@ from finetti.maths.decisions.job_search import SEARCH_MESHES, Search, finer_sear
 from finetti.maths.pair import Pair
 from finetti.maths.walks.sample import sample_paths
 from finetti.studies.common import NATURE, PRIOR, SEED, F, G, check_pair, pair_of
-from finetti.studies.decisions.waiting import TRUTHS, Waits, side_by_side
+from finetti.studies.decisions.waiting import TRUTHS, StoppingTimes, side_by_side
 from finetti.studies.study import Result, Study, Table, Values
 
 DISCOUNT = Real(
@@ -77,7 +77,7 @@ class JobSearch(Result):
     wages: Floats
     wage_at_prior: float = math.nan
     accurate: bool = False
-    waits: Waits | None = None
+    waits: StoppingTimes | None = None
     # Animated one after another.
     spells: tuple[Spell, ...] = ()
 
@@ -164,7 +164,7 @@ def run(settings: Settings, workers: Workers) -> Iterator[JobSearch]:
         yield snapshot(search)
         return
     spells = _spells(pair, search, settings) if settings[BENEFIT] < top else ()
-    yield replace(snapshot(search), accurate=True, waits=Waits.of(search.spells, 0.97), spells=spells)
+    yield replace(snapshot(search), accurate=True, waits=StoppingTimes.of(search.spells, 0.97), spells=spells)
 
 
 def _spells(pair: Pair, search: Search, settings: Settings) -> tuple[Spell, ...]:

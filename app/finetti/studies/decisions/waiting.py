@@ -27,7 +27,7 @@ _TRAIL_STREAM = 2**31 + 1
 
 
 @dataclass(frozen=True, eq=False)
-class Waits:
+class StoppingTimes:
     """The law of a number of draws, under f and then under g."""
 
     laws: Sequence[FirstPassage]
@@ -35,7 +35,7 @@ class Waits:
     edges: Integers
 
     @classmethod
-    def of(cls, laws: Sequence[FirstPassage], level: float = 0.99) -> "Waits":
+    def of(cls, laws: Sequence[FirstPassage], level: float = 0.99) -> "StoppingTimes":
         """With bars out to this quantile of the longer wait."""
         longest = max((law.quantile(level) for law in laws if math.isfinite(law.mean) and law.accurate), default=0)
         width = 1 if longest <= _MAX_BARS else _round_up(longest / _MAX_BARS)
@@ -63,7 +63,7 @@ class Sampling:
     """Sampling until the log odds leave a corridor."""
 
     corridor: Corridor
-    waits: Waits
+    waits: StoppingTimes
     # The number of draws at each step of the transport.
     dates: Integers
     # Under f and under g. There are none where a walk would be too long to simulate.
@@ -72,7 +72,7 @@ class Sampling:
     @classmethod
     def of(cls, pair: Pair, corridor: Corridor, seed: int, workers: Workers) -> "Sampling":
         ends = corridor.start, corridor.lower, corridor.upper
-        waits = Waits.of(first_passages(pair, (1, 0), *ends, workers.checkpoint))
+        waits = StoppingTimes.of(first_passages(pair, (1, 0), *ends, workers.checkpoint))
         width, horizon = int(waits.edges[1]), int(waits.edges[-1])
         dates = np.union1d(np.arange(0, horizon, max(1, width // _DATES_A_BAR)), horizon)
         walks = []

@@ -12,7 +12,7 @@ from finetti.core.wording import counted, number, probability
 from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats, Integers
 from finetti.maths.shares import ratio
-from finetti.maths.spread import Spread
+from finetti.maths.spread import CentralMoments
 from finetti.maths.urns.fit import ChiSquare, CountBins, bar_count, bulk, chi_square
 from finetti.maths.urns.limit import beta_profile, ks_distance, ks_error, limit_cdf
 from finetti.maths.urns.urn import Urn
@@ -59,10 +59,10 @@ class ExactCounts:
         return np.arange(self.draws + 1) / self.draws
 
     @cached_property
-    def spreads(self) -> tuple[Spread, Spread]:
+    def spreads(self) -> tuple[CentralMoments, CentralMoments]:
         """Of an urn's fraction of red, and of that fraction's squared distance from its mean."""
         gaps = self.fractions - self.urn.red / self.urn.balls
-        return Spread.of(gaps, self.law), Spread.of(gaps**2, self.law)
+        return CentralMoments.of(gaps, self.law), CentralMoments.of(gaps**2, self.law)
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ from finetti.gui.plot.axis import Ticks, linear_ticks
 from finetti.gui.theme import Theme
 from finetti.gui.views.view import Animation
 from finetti.maths.arrays import Floats
-from finetti.studies.decisions.waiting import TRUTHS, Sampling, Waits, mean_text
+from finetti.studies.decisions.waiting import TRUTHS, Sampling, StoppingTimes, mean_text
 from finetti.studies.study import Result
 
 STOPS_TITLE = "When they stop, exactly"
@@ -29,11 +29,11 @@ def why_missing(result: Result) -> str:
     return "Working…" if result.progress < 1 else "The method cannot reach\nits accuracy here."
 
 
-def wait_axis(label: str, waits: Waits) -> Axis:
+def wait_axis(label: str, waits: StoppingTimes) -> Axis:
     return Axis.whole(label, 0, float(waits.edges[-1]) + 0.5)
 
 
-def draw_waits(plot: Plot, theme: Theme, title: str, waits: Waits, along: Axis) -> None:
+def draw_waits(plot: Plot, theme: Theme, title: str, waits: StoppingTimes, along: Axis) -> None:
     edges, bars = waits.edges + 0.5, waits.bars
     width, tallest = int(waits.edges[1]), float(np.nan_to_num(bars).max()) or 1
     plot.axes(title, along, Axis("chance" if width == 1 else f"chance per {width:,}", 0, 1.3 * tallest, _percents))

@@ -23,7 +23,7 @@ _BEND = np.linspace(0, 1, 14)
 
 
 @dataclass(frozen=True)
-class Grid:
+class TreeGeometry:
     """Where things go: the tree on the left, and a row for each string on the right."""
 
     depth: int
@@ -65,7 +65,7 @@ class Grid:
 def draw(figure: Figure, result: UrnTree) -> None:
     theme, tree = figure.theme, result.tree
     (plot,) = figure.layout("tree")
-    grid, strings = Grid(tree.depth, *plot.canvas()), list(tree.given)
+    grid, strings = TreeGeometry(tree.depth, *plot.canvas()), list(tree.given)
     _draw_rows(plot.back, theme, result, grid)
     _draw_branches(plot.back, theme, result, grid)
     _draw_headings(plot.back, theme, result, grid)
@@ -105,7 +105,7 @@ def _revealed(result: UrnTree, index: int) -> Changes:
     return {REVEAL.name: _REVEALS[{red: black, black: ""}.get(result.tree.evidence, red)]}
 
 
-def _draw_headings(layer: Layer, theme: Theme, result: UrnTree, grid: Grid) -> None:
+def _draw_headings(layer: Layer, theme: Theme, result: UrnTree, grid: TreeGeometry) -> None:
     tree = result.tree
     for index in range(tree.depth):
         x, left = grid.x(index + 1), grid.x(index) + 22
@@ -124,7 +124,7 @@ def _draw_headings(layer: Layer, theme: Theme, result: UrnTree, grid: Grid) -> N
         layer.label(left + 2, 36, words, theme.red, side="right", size=12, fixed=True)
 
 
-def _draw_branches(layer: Layer, theme: Theme, result: UrnTree, grid: Grid) -> None:
+def _draw_branches(layer: Layer, theme: Theme, result: UrnTree, grid: TreeGeometry) -> None:
     tree = result.tree
     lit = {string[:draws] for string in result.reorderings for draws in range(1, tree.depth + 1)}
     for prefix in sorted(result.prefixes, key=lambda prefix: (prefix in lit, result.string.startswith(prefix))):
@@ -150,7 +150,7 @@ def _draw_branches(layer: Layer, theme: Theme, result: UrnTree, grid: Grid) -> N
     layer.dots(_ROOT, grid.y(""), theme.green, size=9)
 
 
-def _draw_rows(layer: Layer, theme: Theme, result: UrnTree, grid: Grid) -> None:
+def _draw_rows(layer: Layer, theme: Theme, result: UrnTree, grid: TreeGeometry) -> None:
     tree, size, bead = result.tree, grid.type_size, min(grid.ball, 14)
     left = grid.x(tree.depth) + 24
     working_x = left + max(tree.depth * (bead + 2) + 22, 66)
