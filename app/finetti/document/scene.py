@@ -30,8 +30,16 @@ class Seek:
     changes: Changes = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class OpenView:
+    """Goes to another view, and makes the changes there."""
+
+    view: str
+    changes: Changes = field(default_factory=dict)
+
+
 # What a gesture in the figure asks for.
-Edit = Changes | Seek
+Edit = Changes | Seek | OpenView
 
 
 @dataclass(frozen=True)

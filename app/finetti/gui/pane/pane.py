@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout
 
 from finetti.core.errors import BadInput
 from finetti.core.parameters import Number
-from finetti.document.scene import Edit, Seek, Zoom
+from finetti.document.scene import Edit, OpenView, Seek, Zoom
 from finetti.gui.pane.clock import Clock
 from finetti.gui.pane.live_study import LiveStudy
 from finetti.gui.pane.run_status import RunStatus
@@ -94,6 +94,9 @@ class Pane(QFrame):
 
     def apply(self, edit: Edit, gesture: object = None) -> None:
         """Changes made in the figure. A number dragged out of range stops at the end of it."""
+        if isinstance(edit, OpenView):
+            self._document.open_view(edit.view, edit.changes)
+            return
         settings = self._document.scene.settings()
         step, chosen = (edit.step, dict(edit.changes)) if isinstance(edit, Seek) else (None, dict(edit))
         for parameter in settings:
