@@ -11,7 +11,8 @@ _SHARED_NAMES = {
     *("f", "g", "prior", "nature", "mix", "paths", "horizon", "seed", "threshold", "w", "w_scale", "follow"),
     *("red", "black", "add", "urns"),
     *("data", "laws", "rounding", "false_alarms", "shuffles"),
-    *("source", "model", "theta_prior", "level", "null", "truth", "truth_shown", "sigma", "observations"),
+    *("source", "first_observation", "model", "theta_prior", "level", "null"),
+    *("truth", "truth_shown", "sigma", "observations"),
 }
 # Views that give a shared name another default or another meaning.
 _KEPT_APART = {

@@ -11,7 +11,7 @@ from finetti.maths.arrays import Flags, Floats, Integers
 from finetti.maths.seeds import generator
 from finetti.models.data import Sums, prefix_lengths
 from finetti.models.defaults import MODELS
-from finetti.studies.data.dataset import Dataset
+from finetti.studies.data.dataset import Dataset, Groups
 from finetti.studies.data.examples import EXAMPLES
 
 NATURE = "nature’s draws"
@@ -25,6 +25,8 @@ class Sample:
     dataset: Dataset
     # A key of `MODELS`.
     model: str
+    # Whether earlier rows were set aside.
+    is_latest_part: bool = False
 
     @property
     def size(self) -> int:
@@ -70,12 +72,13 @@ class Sample:
         return self.running.sums[1 if self.model in ("bernoulli", "poisson") else 0]
 
     def part(self, kept: Flags) -> "Sample":
-        """Some of the rows, such as one group's, with no groups."""
-        dataset, order = self.dataset, self.dataset.order
+        """Some of the rows, such as one group's."""
+        dataset, order, groups = self.dataset, self.dataset.order, self.dataset.groups
+        groups = groups and Groups.in_use(groups.column, groups.codes[kept], groups.names)
         beside = {role: replace(each, values=each.values[kept]) for role, each in dataset.companions.items()}
         order = order and replace(order, values=order.values[kept])
-        part = replace(dataset, values=dataset.values[kept], rows=dataset.rows[kept], order=order, groups=None)
-        return Sample(replace(part, **beside), self.model)  # type: ignore[arg-type]
+        part = replace(dataset, values=dataset.values[kept], rows=dataset.rows[kept], order=order, groups=groups)
+        return replace(self, dataset=replace(part, **beside))  # type: ignore[arg-type]
 
 
 def default_model(dataset: Dataset) -> str:

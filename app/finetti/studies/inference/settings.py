@@ -15,7 +15,7 @@ from finetti.models.data import Sums
 from finetti.models.defaults import MODELS
 from finetti.models.prior import Range
 from finetti.studies import common
-from finetti.studies.data.dataset import DATA, DataParameter, Dataset, example
+from finetti.studies.data.dataset import DATA, MAX_ROWS, DataParameter, Dataset, example
 from finetti.studies.data.examples import EXAMPLES
 from finetti.studies.inference.sample import NO_DATA, Sample, default_model, model_obstacle, natures_draws
 from finetti.studies.prior_parameter import DEFAULT, PriorParameter
@@ -51,12 +51,14 @@ def sample_of(settings: Settings) -> Sample:
     """A view that lacks nature's one θ draws its own sample, and here has none."""
     if is_simulated(settings) and TRUTH in settings:
         return _drawn(settings[MODEL], settings[TRUTH], settings[SIGMA], settings[OBSERVATIONS], settings[SEED])
-    return _sample(given_data(settings), settings[MODEL])
+    return _sample(given_data(settings), settings[MODEL], settings[FIRST] if FIRST in settings else 1)  # noqa: SIM401
 
 
 @cached(2)
-def _sample(dataset: Dataset, model: str) -> Sample:
-    return Sample(dataset, model)
+def _sample(dataset: Dataset, model: str, first: int) -> Sample:
+    if first == 1 or not dataset.size:
+        return Sample(dataset, model)
+    return Sample(dataset, model, is_latest_part=True).part(np.arange(dataset.size) >= first - 1)
 
 
 @cached(2)
@@ -117,7 +119,8 @@ def data_parameter(opening: str, suits: Callable[[Dataset], bool] = lambda data:
 
 def preset(name: str) -> dict[str, object]:
     """The settings that show a bundled example afresh."""
-    return {SOURCE.name: "data", DATA.name: name, **dict.fromkeys((MODEL.name, THETA_PRIOR.name, NULL.name))}
+    afresh = dict.fromkeys(each.name for each in (FIRST, MODEL, THETA_PRIOR, NULL))
+    return {SOURCE.name: "data", DATA.name: name, **afresh}
 
 
 def refuse_standard_errors(settings: Settings) -> None:
@@ -179,6 +182,17 @@ SOURCE = Choice(
     options={"data": "Your data, or an example", "nature": "Nature’s draws, from a θ you set", "none": "No data yet"},
     group=DATA.group,
     help="Where the observations come from.",
+)
+FIRST: Count = Count(
+    "first_observation",
+    "From",
+    default=1,
+    low=1,
+    high=MAX_ROWS,
+    ceiling=lambda settings: (settings[DATA].size, "the data have no more"),
+    group=DATA.group,
+    shown_when=lambda settings: source_of(settings) == "data" and settings[FIRST] > 1,
+    help="Earlier observations are set aside, as after a change. They are counted from 1, in the order of analysis.",
 )
 MODEL = _Model(
     "model",

@@ -7,7 +7,7 @@ from finetti.core.wording import counted, number, probability, quoted
 from finetti.models.data import Sums
 from finetti.studies.data.dataset import Dataset
 from finetti.studies.data.examples import COIN_LABELS, EXAMPLES
-from finetti.studies.inference.sample import Sample, default_model
+from finetti.studies.inference.sample import NATURE, NO_DATA, Sample, default_model
 
 _UNNAMED = {
     "bernoulli": "the chance of a success",
@@ -33,7 +33,7 @@ def theta_name(sample: Sample) -> str:
     if model == "bernoulli":
         return f"the chance of {column} per trial" if per else f"the chance that {column} is 1"
     if model == "poisson":
-        return f"the rate of {column} per {f'unit of {quoted(per.column)}' if per else 'row'}"
+        return f"the rate of {column} per {f'unit of {quoted(per.column)}' if per else _period(dataset)}"
     return f"the rate per unit of {column}" if model == "exponential" else f"the mean of {column}"
 
 
@@ -43,7 +43,15 @@ def _is_name(column: str) -> bool:
 
 
 def tally(sample: Sample, seen: Sums) -> str:
-    """What some of the rows add up to: 20 of 60; 66 events in 112 rows; 10 measurements."""
+    """What some of the rows add up to: 20 of 60; 66 events in 112 rows; 10 measurements from 1899 on."""
+    if not sample.is_latest_part:
+        return _totals(sample, seen)
+    dataset = sample.dataset
+    start = dataset.order.text(0) if dataset.order and not dataset.per else dataset.place(0)
+    return f"{_totals(sample, seen)} from {start} on"
+
+
+def _totals(sample: Sample, seen: Sums) -> str:
     first, second = (float(each) for each in seen.sums[:2])
     if sample.model == "bernoulli":
         if sample.dataset.labels == COIN_LABELS:
@@ -65,7 +73,9 @@ def amount_name(sample: Sample) -> str:
 
 
 def _period(dataset: Dataset) -> str:
-    return dataset.per or ("year" if dataset.order and dataset.order.column.lower() == "year" else "period")
+    if dataset.source in (NATURE, NO_DATA.source):
+        return "period"
+    return dataset.per or ("year" if dataset.order and dataset.order.column.lower() == "year" else "row")
 
 
 def to_width(value: float, width: float) -> str:
