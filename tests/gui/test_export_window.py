@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QProgressBar, QWidget
 
 from finetti.core.errors import BadInput
 from finetti.document.scene import Lecture, Scene
+from finetti.engine.task import finish
 from finetti.files.atomic import replacing
 from finetti.files.data import attach
 from finetti.gui.export.background import BackgroundExport
@@ -19,6 +20,7 @@ from finetti.gui.export.dialog import ExportDialog
 from finetti.gui.export.drawing_process import apart
 from finetti.gui.export.exporter import Exporter
 from finetti.gui.export.formats import CSV, GIF, PNG, Options
+from finetti.gui.export.handout import handout_job
 from finetti.gui.export.jobs import view_job
 from finetti.gui.pane.live_study import RunState
 from helpers import compute
@@ -170,3 +172,9 @@ def test_cancelling_ends_the_process_that_exports(qtbot, window, tmp_path):
     gone(qtbot, window)
     assert threading.active_count() <= threads
     assert not list(tmp_path.iterdir())
+
+
+def test_a_handout_shows_a_view_that_waits_for_the_user_as_the_window_does(qapp, tmp_path):
+    finish(handout_job(tmp_path / "handout.pdf", [Scene("shuffle")], "Talk"))
+    words = " ".join(PdfReader(tmp_path / "handout.pdf").pages[0].extract_text().split())
+    assert f"Shuffle · {compute('shuffle').step_label(0)}" in words

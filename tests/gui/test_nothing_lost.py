@@ -337,3 +337,29 @@ def test_quitting_during_an_export_asks(lab, talk):
     lab.window.close()
     answer(lab, "Quit anyway")
     assert (lab.window.isVisible(), lab.window.export_commands.busy) == (False, False)
+
+
+@pytest.mark.parametrize(("key", "command"), [("Ctrl+C", "copy_figure"), ("Ctrl+E", "export_view")])
+def test_a_field_leaves_the_menus_their_shortcuts(lab, talk, key, command, monkeypatch):
+    taken = []
+    monkeypatch.setattr(lab.window.export_commands.exporter, command, lambda scene, _: taken.append(scene))
+    press_in(lab, type_without_enter(lab, "7"), key)
+    assert [scene.settings()[F] for scene in taken] == [Beta(7, 1)]
+
+
+def test_selected_text_is_still_copied(lab, talk):
+    field = type_without_enter(lab, "7")
+    field.selectAll()
+    press_in(lab, field, "Ctrl+C")
+    assert QApplication.clipboard().text() == "7"
+    QApplication.clipboard().clear()
+
+
+def test_quitting_goes_on_when_the_export_ends_before_the_answer(lab, talk, qtbot):
+    may_end = threading.Event()
+    exports = lab.window.export_commands
+    BackgroundExport(lab.window, "Exporting", lambda _: iter([float(may_end.wait(30))]), lambda: exports.done.emit(""))
+    lab.press("Ctrl+Q")
+    assert lab.window.isVisible()
+    may_end.set()
+    qtbot.waitUntil(lambda: not lab.window.isVisible())

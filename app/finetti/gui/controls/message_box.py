@@ -34,7 +34,7 @@ def declining(text: str = "Cancel", then: Callable[[], object] = lambda: None) -
     return Reply(text, QMessageBox.ButtonRole.RejectRole, then)
 
 
-def ask(parent: QWidget, title: str, text: str, *answers: Reply) -> None:
+def ask(parent: QWidget, title: str, text: str, *answers: Reply) -> QMessageBox:
     """Returns at once. The first answer is the default, and the one given is acted on after the box has closed."""
     box = message_box(parent, title, text)
     buttons = [box.addButton(answer.text, answer.role) for answer in answers]
@@ -47,3 +47,4 @@ def ask(parent: QWidget, title: str, text: str, *answers: Reply) -> None:
 
     box.finished.connect(act)
     box.open()
+    return box

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QCoreApplication, Qt, QTimer
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLabel, QProgressBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QLabel, QProgressBar, QVBoxLayout, QWidget
 
 from finetti.core.time_left import TimeLeft
 from finetti.gui.export.jobs import Job
@@ -42,7 +42,14 @@ class BackgroundExport(QDialog):
         self.rejected.connect(self._end)
         if application := QCoreApplication.instance():
             application.aboutToQuit.connect(self._end)
-        QTimer.singleShot(_QUIET_MS, self, lambda: self.setVisible(not self.ended))
+        QTimer.singleShot(_QUIET_MS, self, self._appear)
+
+    def _appear(self) -> None:
+        """Never over a question that is waiting for its answer."""
+        if QApplication.activeModalWidget():
+            QTimer.singleShot(_QUIET_MS, self, self._appear)
+        else:
+            self.setVisible(not self.ended)
 
     def _show_progress(self, done: float) -> None:
         self._bar.setValue(round(100 * done))

@@ -76,7 +76,7 @@ class Exporter(QObject):
     def save_as(self, name: str, chosen: Format, job_for: Callable[[Path], Job]) -> None:
         """Ask where to save, then run the job for that path in the background."""
         folder = self._folder if self._folder.is_dir() else Path.home()
-        stem = re.sub(r"[^\w’]+", " ", name)[:60].strip() or "Finetti"
+        stem = re.sub(r"[^\w’.]+", " ", name)[:60].strip(" .") or "Finetti"
         dialog = QFileDialog(self._window, "Export", str(folder), f"{chosen.title} (*{chosen.suffix})")
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(chosen.suffix)

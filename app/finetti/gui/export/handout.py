@@ -1,6 +1,7 @@
 """All scenes as one PDF: for each its title, figure, sentence, settings and notes."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from finetti.core.errors import BadInput
@@ -15,6 +16,7 @@ from finetti.gui.export.picture import shown_step
 from finetti.gui.text.printed_notes import printed_notes
 from finetti.gui.text.text_block import plain_block
 from finetti.gui.theme import LIGHT
+from finetti.gui.views.view import view_named
 from finetti.studies.catalogue import CATALOGUE
 from finetti.studies.study import Result
 
@@ -52,6 +54,9 @@ def handout_job(path: Path, scenes: Sequence[Scene], title: str) -> Job:
 
 
 def _write_picture(pages: Pages, number: int, scene: Scene, result: Result) -> None:
+    if scene.step is None and not view_named(scene.view).autoplay:
+        # As the window shows it.
+        scene = replace(scene, step=0)
     step = shown_step(scene, result)
     pages.text(plain_block(f"{number}. {scene.heading}", LIGHT.ink, pages.width, 20, bold=True), gap=12)
     pages.figure(scene, result, gap=0)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from finetti.gui.shell.field_shortcuts import FieldShortcuts
 from finetti.gui.theme import Theme
 from finetti.gui.theme.icons import icon
 
@@ -58,6 +59,7 @@ class MenuBar(QObject):
                     submenu.aboutToShow.connect(partial(_fill, submenu, item))
                 else:
                     menu.addSeparator()
+        FieldShortcuts(window, [key for made in self.actions.values() for key in made.shortcuts()])
 
     def _make(self, action: Action, window: QMainWindow) -> QAction:
         made = self.actions[action] = QAction(action.text, window, checkable=action.checked is not None)

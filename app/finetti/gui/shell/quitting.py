@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QEventLoop, QObject, Signal
 from PySide6.QtGui import QSessionManager
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from finetti.gui.controls.message_box import ask, declining, destroying
 from finetti.gui.shell.export_commands import ExportCommands
@@ -19,6 +19,8 @@ class Quitting(QObject):
     def __init__(self, window: QWidget, files: FileCommands, exports: ExportCommands, recovery: Recovery) -> None:
         super().__init__(window)
         self._window, self._files, self._exports, self._recovery = window, files, exports, recovery
+        self._export_question: QMessageBox | None = None
+        exports.done.connect(self._go_on_once_exported)
 
     def would_lose_work(self) -> bool:
         return self._files.has_unsaved_work() or self._exports.busy
@@ -28,13 +30,23 @@ class Quitting(QObject):
         if not self._exports.busy:
             ask_about_changes()
             return
-        ask(
+        box = ask(
             self._window,
             "An export is under way",
             "An export has not finished. If you quit now, its file is not written.",
             declining("&Keep exporting"),
             destroying("&Quit anyway", ask_about_changes),
         )
+        self._export_question = box
+        box.finished.connect(self._forget_question)
+
+    def _forget_question(self) -> None:
+        self._export_question = None
+
+    def _go_on_once_exported(self) -> None:
+        if self._export_question and not self._exports.busy:
+            self._export_question.reject()
+            self.ask()
 
     def log_off(self, session: QSessionManager) -> None:
         """The system takes the return of this call as the answer."""
