@@ -1,0 +1,1 @@
+"""Many groups, each with its own θ, where the θs are exchangeable."""

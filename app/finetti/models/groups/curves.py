@@ -1,0 +1,98 @@
+"""Many laws of θ at once, each as its density on a grid of its own."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from finetti.maths.arrays import Floats, Integers, floats
+from finetti.models.thetas import Coordinate, Thetas
+
+_STEP = 0.1
+_NEWTON_STEPS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Grids:
+    """Row j runs over u = centre + scale · sinh(t), which is fine at the centre and reaches far tails quickly."""
+
+    centres: Floats
+    scales: Floats
+    t: Floats
+
+    @classmethod
+    def covering(cls, centres: Floats, widths: Floats, reaches: Floats) -> Self:
+        """For mixtures whose parts run down the first axis, from the narrowest. Like laws get the very same grid."""
+        scales = 2 ** np.ceil(np.log2(widths[0]))
+        middles = np.round(centres[0] / scales) * scales
+        farthest = ((np.abs(centres - middles) + reaches) / scales).max()
+        steps = math.ceil(math.asinh(farthest) / _STEP)
+        return cls(middles, scales, _STEP * np.arange(-steps, steps + 1))
+
+    @property
+    def u(self) -> Floats:
+        return floats(self.centres[:, None] + self.scales[:, None] * np.sinh(self.t))
+
+    def sharing(self) -> list[Integers]:
+        """The rows, gathered by the grid that they have."""
+        order = np.lexsort((self.centres, self.scales))
+        differs = (np.diff(self.centres[order]) != 0) | (np.diff(self.scales[order]) != 0)
+        return np.split(order, np.flatnonzero(differs) + 1)
+
+
+class Curves:
+    def __init__(self, coordinate: Coordinate, grids: Grids, densities: Floats) -> None:
+        """`densities` are in u, and each row may be off by a factor."""
+        self.coordinate, self.grids = coordinate, grids
+        masses = densities * np.cosh(grids.t)
+        self._masses = masses / masses.sum(axis=1, keepdims=True)
+        # The trapezoid rule, with Euler and Maclaurin's correction.
+        below = np.cumsum(self._masses, axis=1) - self._masses / 2 - np.gradient(self._masses, axis=1) / 12
+        self._below = np.maximum.accumulate(np.clip(below, 0, 1), axis=1)
+        self._rows = np.arange(len(masses))[:, None]
+
+    @property
+    def means(self) -> Floats:
+        thetas = self.coordinate.to_thetas(self.grids.u).values
+        return floats((self._masses * np.where(self._masses > 0, thetas, 0)).sum(axis=1))
+
+    def quantiles(self, chances: ArrayLike) -> Floats:
+        """A row for each law, and a column for each chance."""
+        wanted, grids = floats(chances), self.grids
+        cells = np.clip((self._below[:, None, :] < wanted[:, None]).sum(axis=2) - 1, 0, grids.t.size - 2)
+        start, linear, square, cube = self._cubic(cells)
+        along = np.full(cells.shape, 0.5)
+        for _ in range(_NEWTON_STEPS):
+            miss = start + along * (linear + along * (square + along * cube)) - wanted
+            slope = linear + along * (2 * square + 3 * along * cube)
+            along = np.clip(along - miss / np.maximum(slope, 1e-300), 0, 1)
+        u = grids.centres[:, None] + grids.scales[:, None] * np.sinh(grids.t[cells] + _STEP * along)
+        return self.coordinate.to_thetas(u).values
+
+    def below(self, thetas: ArrayLike) -> Floats:
+        """P(θ < each of `thetas`), with a row for each law."""
+        grids, u = self.grids, self.coordinate.of(Thetas(thetas))
+        t = np.arcsinh((u - grids.centres[:, None]) / grids.scales[:, None])
+        places = np.clip((t - grids.t[0]) / _STEP, 0, grids.t.size - 1)
+        cells = np.minimum(places.astype(np.int64), grids.t.size - 2)
+        start, linear, square, cube = self._cubic(cells)
+        along = places - cells
+        inside = np.clip(start + along * (linear + along * (square + along * cube)), 0, 1)
+        return floats(np.where(np.isinf(u), u > 0, inside))
+
+    def slices(self, each_step: int) -> tuple[Floats, Floats]:
+        """The first law, cut finer than its grid: the θ and the chance of each slice."""
+        grids = self.grids
+        t = np.linspace(grids.t[0], grids.t[-1], 2 * each_step * (grids.t.size - 1) + 1)
+        thetas = self.coordinate.to_thetas(grids.centres[0] + grids.scales[0] * np.sinh(t)).values
+        edges = np.concatenate([[0], self.below(thetas[2:-2:2])[0], [1]])
+        return thetas[1::2], np.diff(np.maximum.accumulate(edges))
+
+    def _cubic(self, cells: Integers) -> tuple[Floats, Floats, Floats, Floats]:
+        """The coefficients of Hermite's cubic for the distribution function across each cell."""
+        start, end = self._below[self._rows, cells], self._below[self._rows, cells + 1]
+        first, last = self._masses[self._rows, cells], self._masses[self._rows, cells + 1]
+        rise = end - start
+        return start, first, 3 * rise - 2 * first - last, first + last - 2 * rise

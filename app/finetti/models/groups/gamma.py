@@ -1,0 +1,97 @@
+"""Rates drawn from Gamma(α, α/m). The spread is α^(−1/2), and the prior is flat in it and in log m."""
+
+import math
+from typing import Self
+
+import numpy as np
+from scipy.special import gammainc, gammaincc, gammaincinv, gammaln
+
+from finetti.maths.arrays import Floats, Integers, floats
+from finetti.models.data import Events, Sums, Waits
+from finetti.models.groups.conjugate import ConjugateGroups
+from finetti.models.groups.curves import Curves
+from finetti.models.groups.rising import Rising
+from finetti.models.thetas import LOG
+
+# Below this log, the law's rate α/m is nothing beside any exposure.
+_LEAST_LOG_RATE = -400.0
+_LARGE_SHAPE = 1e6
+# A spread so wide that the law is flat in log θ.
+_FLAT = 1e6
+
+
+class GammaGroups(ConjugateGroups):
+    coordinate = LOG
+    data: Events
+
+    def __init__(self, data: Events) -> None:
+        self.data = data
+        exposed = data.exposure > 0
+        self.raw = data.events / np.where(exposed, data.exposure, math.nan)
+        self.lacks = "two groups with events" if (data.events > 0).sum() < 2 else ""
+        if not data.is_usable.all():
+            self.lacks = f"{data.needs} in each group with events"
+        self._counted = not isinstance(data, Waits)
+        expected = data.exposure * (data.events.sum() / data.exposure.sum() if not self.lacks else 1)
+        self.information = expected if self._counted else data.events * exposed
+        self._events = Rising(data.events)
+
+    def only(self, groups: Integers) -> Self:
+        return type(self)(self.data[groups])
+
+    def log_posterior(self, centres: Floats, spreads: Floats) -> Floats:
+        return floats(self._events.total(spreads**-2) + self._log_powers(centres, spreads).sum(axis=1))
+
+    def log_evidences(self, centres: Floats, spreads: Floats) -> Floats:
+        return self._events.each(spreads**-2) + self._log_powers(centres, spreads)
+
+    def _log_powers(self, centres: Floats, spreads: Floats) -> Floats:
+        """The log of b^α / (b + E)^(α + k), for b = α/m, which can be far too small for a float."""
+        alpha = spreads[:, None] ** -2
+        log_rate = np.log(alpha) - centres[:, None]
+        floored = np.maximum(log_rate, _LEAST_LOG_RATE)
+        growth = np.log1p(self.data.exposure * np.exp(-floored))
+        events = self.data.events
+        return floats(alpha * (log_rate - floored) * self.has_data - (alpha + events) * growth - events * floored)
+
+    def log_population(self, centres: Floats, spreads: Floats, u: Floats) -> Floats:
+        alpha, gaps = spreads[:, None] ** -2, np.minimum(u - centres[:, None], -_LEAST_LOG_RATE)
+        by_stirling = np.log(alpha / (2 * math.pi)) / 2
+        peak = np.where(alpha < _LARGE_SHAPE, alpha * (np.log(alpha) - 1) - gammaln(alpha), by_stirling)
+        return floats(peak + alpha * (gaps - np.expm1(gaps)))
+
+    def bells(self, centres: Floats, spreads: Floats, data: Sums) -> tuple[Floats, Floats, Floats]:
+        shape, rate = _updated(centres, spreads, data)
+        return np.log((shape + 0.5) / rate), (shape + 0.5) ** -0.5, 1 / shape
+
+    def draw_given(self, random: np.random.Generator, centres: Floats, spreads: Floats) -> Floats:
+        shape, rate = _updated(centres, spreads, self.data)
+        return floats(random.standard_gamma(shape) / rate)
+
+    def rough_centres(self, spreads: Floats) -> Floats:
+        events, exposure = self.data.sums
+        pulls = 1 / (1 + exposure * (events.sum() / exposure.sum()) * spreads[:, None] ** 2)
+        return floats(np.log((pulls @ events) / (pulls @ exposure)))
+
+    def centre_tail(self, spreads: Floats) -> Floats:
+        return floats(spreads**2 / self.has_data.sum())
+
+    def all_the_same(self) -> Curves:
+        return self.shared_theta(self.rough_centres(np.zeros(1))[0], _FLAT)
+
+    def raw_intervals(self, level: float) -> tuple[Floats, Floats]:
+        """Under the model's default prior, stretched to reach a raw estimate of 0."""
+        shapes, places = np.unique(self.data.events + self._counted / 2, return_inverse=True)
+        exposure = np.where(self.has_data, self.data.exposure, math.nan)
+        low, high = gammaincinv(shapes, [[(1 - level) / 2], [(1 + level) / 2]])[:, places] / exposure
+        return np.minimum(low, self.raw), np.maximum(high, self.raw)
+
+    def tails(self, group: int, thetas: Floats) -> tuple[Floats, Floats]:
+        events, expected = self.data.events[group], np.minimum(thetas, 1e150) * self.data.exposure[group]
+        as_high = gammainc(events, expected) if events else np.ones(thetas.size)
+        return gammaincc(events + self._counted, expected), as_high
+
+
+def _updated(centres: Floats, spreads: Floats, data: Sums) -> tuple[Floats, Floats]:
+    alpha, (events, exposure) = spreads[:, None] ** -2, data.sums
+    return alpha + events, alpha * np.exp(np.maximum(-centres[:, None], _LEAST_LOG_RATE)) + exposure

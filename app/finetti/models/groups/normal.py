@@ -1,0 +1,118 @@
+"""Normal groups. Their centre integrates out, and so does an unknown σ, which leaves a sum over the spread alone."""
+
+import math
+from typing import Self
+
+import numpy as np
+from scipy.special import stdtr, stdtrit
+
+from finetti.maths.arrays import Floats, Integers, floats
+from finetti.models.groups.curves import Curves, Grids
+from finetti.models.groups.hierarchy import Hierarchy, Mixture, normalised
+from finetti.models.thetas import LINE
+
+_FAR_TAIL = 1e-9
+
+
+class NormalGroups(Hierarchy):
+    """Each mean has the variance 1/information, and the spread is τ.
+
+    Given `scatters`, each group's Σ(y − ȳ)², the information is its count, the variance is σ²/count, and the
+    spread is τ/σ.
+    """
+
+    coordinate = LINE
+
+    def __init__(self, means: Floats, information: Floats, scatters: Floats | None = None) -> None:
+        self.information, self.scatters = information, scatters
+        self.raw = np.where(self.has_data, means, math.nan)
+        self.means = np.where(self.has_data, means, 0)
+        groups = int(self.has_data.sum())
+        self.lacks = "three groups" if groups < 3 else ""
+        self.sigma, self.within_freedom, self.freedom = 1.0, math.inf, math.inf
+        if scatters is not None:
+            self.freedom, self.within_freedom = information.sum() - 2, information.sum() - groups
+            self.sigma = math.sqrt(scatters.sum() / max(self.within_freedom, 1))
+            if not self.sigma:
+                self.lacks = self.lacks or "one group with two measurements that differ, or a column of standard errors"
+        if not self.lacks:
+            self.wide_spread = max(
+                np.ptp(self.raw[self.has_data]) / self.sigma, information[self.has_data].min() ** -0.5
+            )
+
+    def only(self, groups: Integers) -> Self:
+        scatters = None if self.scatters is None else self.scatters[groups]
+        return type(self)(self.means[groups], self.information[groups], scatters)
+
+    def log_evidence(self, spreads: Floats) -> Floats:
+        return _NormalMixture(self, spreads, np.zeros(spreads.size)).log_masses
+
+    def mixture(self, spreads: Floats, log_widths: Floats) -> Mixture:
+        return _NormalMixture(self, spreads, log_widths)
+
+    def all_the_same(self) -> Curves:
+        return self.mixture(np.zeros(1), np.zeros(1)).new_group()
+
+    @property
+    def _errors(self) -> Floats:
+        return floats(self.sigma / np.sqrt(np.where(self.has_data, self.information, math.nan)))
+
+    def raw_intervals(self, level: float) -> tuple[Floats, Floats]:
+        reach = stdtrit(self.within_freedom, (1 + level) / 2) * self._errors
+        return self.raw - reach, self.raw + reach
+
+    def tails(self, group: int, thetas: Floats) -> tuple[Floats, Floats]:
+        gaps = (self.raw[group] - thetas) / self._errors[group]
+        return floats(stdtr(self.within_freedom, gaps)), floats(stdtr(self.within_freedom, -gaps))
+
+    def surprises(self, spread: float) -> Floats:
+        precisions = self.information / (1 + self.information * spread**2)
+        centre = np.average(self.means, weights=precisions)
+        return floats((self.means - centre) * np.sqrt(precisions) / self.sigma)
+
+
+class _NormalMixture(Mixture):
+    """Arrays have a row for each spread. Given one, each θ is Student's t, or normal where σ is known."""
+
+    def __init__(self, model: NormalGroups, spreads: Floats, log_widths: Floats) -> None:
+        self._model, self._spreads = model, spreads[:, None]
+        self._pulls = 1 / (1 + model.information * self._spreads**2)
+        precisions = model.information * self._pulls
+        self._precision = precisions.sum(axis=1, keepdims=True)
+        self._centre = (precisions * model.means).sum(axis=1, keepdims=True) / self._precision
+        misfit = (precisions * (model.means - self._centre) ** 2).sum(axis=1)
+        self._sigma = np.ones_like(self._spreads)
+        if model.scatters is not None:
+            squares = misfit + model.scatters.sum()
+            self._sigma = np.sqrt(squares / model.freedom)[:, None]
+            misfit = model.freedom * np.log(squares)
+        self.log_masses = log_widths + (np.log(self._pulls).sum(axis=1) - np.log(self._precision[:, 0]) - misfit) / 2
+
+    def groups(self) -> Curves:
+        return self._curves(self._model.means, self._pulls)
+
+    def new_group(self) -> Curves:
+        return self._curves(np.zeros(1), np.ones_like(self._spreads))
+
+    def _curves(self, means: Floats, pulls: Floats) -> Curves:
+        freedom = self._model.freedom
+        centres = means + pulls * (self._centre - means)
+        widths = self._sigma * np.sqrt(pulls * (self._spreads**2 + pulls / self._precision))
+        grids = Grids.covering(centres, widths, -stdtrit(freedom, _FAR_TAIL) * widths)
+        u = grids.u
+        densities = np.zeros(u.shape)
+        for weight, centre, width in zip(normalised(self.log_masses), centres, widths, strict=True):
+            squares = ((u - centre[:, None]) / width[:, None]) ** 2
+            falls = squares if math.isinf(freedom) else (freedom + 1) * np.log1p(squares / freedom)
+            densities += (weight / width)[:, None] * np.exp(-falls / 2)
+        return Curves(LINE, grids, densities)
+
+    def draw(self, random: np.random.Generator, draws: int) -> Floats:
+        model = self._model
+        rows = random.choice(len(self._spreads), draws, p=normalised(self.log_masses))
+        sigma, pulls = self._sigma[rows], self._pulls[rows]
+        if model.scatters is not None:
+            sigma = sigma * np.sqrt(model.freedom / random.chisquare(model.freedom, (draws, 1)))
+        centre = random.normal(self._centre[rows], sigma / np.sqrt(self._precision[rows]))
+        noise = sigma * self._spreads[rows] * np.sqrt(pulls) * random.standard_normal(pulls.shape)
+        return floats(model.means + pulls * (centre - model.means) + noise)
