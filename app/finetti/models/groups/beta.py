@@ -25,9 +25,6 @@ class BetaGroups(ConjugateGroups):
         self.lacks = "" if mixed.any() else "one group with both a success and a failure"
         self._successes, self._failures, self._trials = map(Rising, (data.successes, data.failures, data.trials))
 
-    def only(self, groups: Integers) -> Self:
-        return type(self)(self.data[groups])
-
     def log_posterior(self, centres: Floats, spreads: Floats) -> Floats:
         alpha, beta = _shapes(centres, spreads)
         evidence = self._successes.total(alpha) + self._failures.total(beta) - self._trials.total(spreads**-2)
@@ -49,6 +46,10 @@ class BetaGroups(ConjugateGroups):
 
     def draw_given(self, random: np.random.Generator, centres: Floats, spreads: Floats) -> Floats:
         return random.beta(*_updated(centres, spreads, self.data))
+
+    def means_at(self, centres: Floats, spreads: Floats, data: Sums) -> Floats:
+        alpha, beta = _updated(centres, spreads, data)
+        return alpha / (alpha + beta)
 
     def rough_centres(self, spreads: Floats) -> Floats:
         pulls = 1 / (1 + self.information * spreads[:, None] ** 2)

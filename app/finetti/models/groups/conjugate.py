@@ -1,8 +1,10 @@
 """Groups whose θs follow a conjugate law with a centre and a spread. Both are summed over, on a fitted grid."""
 
 from abc import abstractmethod
+from typing import Self
 
 import numpy as np
+from scipy.special import softmax
 
 from finetti.maths.arrays import Floats, Integers, floats
 from finetti.models.data import Sums
@@ -13,12 +15,21 @@ _MOST_NEWTON_STEPS = 30
 _WIDEST_BELL, _WIDEST_STEP = 1.5, 0.5
 # The centres at one spread are evenly spaced for about this many widths, and then ever wider apart.
 _EVEN_WIDTHS = 5
+_AROUND_PEAK = np.linspace(-3.9, 3.9, 7)
+# Of groups times nodes, so that memory stays small.
+_TERMS_AT_ONCE = 1_000_000
 
 
 class ConjugateGroups(Hierarchy):
     """A centre is the law's mean, in θ's coordinate. Methods take nodes as two flat arrays, and give a row for each."""
 
     data: Sums
+
+    @abstractmethod
+    def __init__(self, data: Sums) -> None: ...
+
+    def only(self, groups: Integers) -> Self:
+        return type(self)(self.data[groups])
 
     @abstractmethod
     def log_posterior(self, centres: Floats, spreads: Floats) -> Floats: ...
@@ -39,6 +50,9 @@ class ConjugateGroups(Hierarchy):
     def draw_given(self, random: np.random.Generator, centres: Floats, spreads: Floats) -> Floats: ...
 
     @abstractmethod
+    def means_at(self, centres: Floats, spreads: Floats, data: Sums) -> Floats: ...
+
+    @abstractmethod
     def rough_centres(self, spreads: Floats) -> Floats: ...
 
     def centre_tail(self, spreads: Floats) -> Floats:
@@ -55,6 +69,13 @@ class ConjugateGroups(Hierarchy):
 
     def mixture(self, spreads: Floats, log_widths: Floats) -> Mixture:
         return _ConjugateMixture(self, spreads, log_widths)
+
+    def means_given(self, spreads: Floats, groups: Integers) -> Floats:
+        peaks, widths, _ = self.peaks(spreads)
+        centres, tiled = (peaks + widths * _AROUND_PEAK[:, None]).ravel(), np.tile(spreads, _AROUND_PEAK.size)
+        weights = softmax(self.log_posterior(centres, tiled).reshape(-1, spreads.size), axis=0)
+        means = self.means_at(centres, tiled, self.data[groups]).reshape(*weights.shape, -1)
+        return floats((weights[..., None] * means).sum(axis=0))
 
     def population_widths(self, centres: Floats, spreads: Floats) -> Floats:
         return self.bells(centres, spreads, self.no_data)[1][:, 0]
@@ -95,15 +116,26 @@ class ConjugateGroups(Hierarchy):
         total, centres, spreads = self.data.total().ravel(), np.array([centre]), np.array([spread])
         middle, width, tail = self.bells(centres, spreads, total)
         grids = Grids.covering(middle, width, _reach(width, tail))
-        return self.curves(total, grids, centres, spreads, np.zeros((1, 1)))
+        return self.curves(total, grids, centres, spreads, np.zeros(1))
 
     def curves(self, data: Sums, grids: Grids, centres: Floats, spreads: Floats, log_weights: Floats) -> Curves:
-        """A density is its likelihood times a sum of populations, so groups on one grid share one matrix product.
+        """Of groups with these data, from the nodes and their weights once those data are seen."""
+        size = data.shape[0]
+        order = np.concatenate(grids.sharing())
+        densities = np.empty((size, grids.t.size))
+        for groups in np.array_split(order, min(size, 1 + size * centres.size // _TERMS_AT_ONCE)):
+            some = type(self)(data[groups])
+            before = log_weights[:, None] - some.log_evidences(centres, spreads)
+            densities[groups] = some.densities(grids.of(groups), centres, spreads, before)
+        return Curves(self.coordinate, grids, densities)
 
-        `log_weights` has a row for each node, and a column for each group.
+    def densities(self, grids: Grids, centres: Floats, spreads: Floats, log_weights: Floats) -> Floats:
+        """Each is its likelihood times a sum of populations, so groups on one grid share one matrix product.
+
+        `log_weights` has a row for each node, and a column for each group, whose own data it leaves out.
         """
         u = grids.u
-        fits = np.maximum(data[:, None].log_fit(self.coordinate.to_thetas(u)), -1e300)
+        fits = np.maximum(self.data[:, None].log_fit(self.coordinate.to_thetas(u)), -1e300)
         fits -= fits[:, [grids.t.size // 2]]
         densities = np.empty(u.shape)
         for groups in grids.sharing():
@@ -114,7 +146,7 @@ class ConjugateGroups(Hierarchy):
             weights = log_weights[:, groups] + tops
             sums = _exp(weights - weights.max(axis=0)).T @ _exp(terms - tops)
             densities[groups] = sums * np.exp(fits[groups] - greatest)
-        return Curves(self.coordinate, grids, densities)
+        return densities
 
 
 class _ConjugateMixture(Mixture):
@@ -145,7 +177,9 @@ class _ConjugateMixture(Mixture):
             t = sides.repeat(lengths) * places * steps[rows]
             centres = self._peaks[rows] + scales[rows] * np.sinh(t)
             stretches = (scales * steps)[rows] * np.cosh(t)
-            logs = model.log_posterior(centres, spreads[rows]) + np.log(stretches) + log_widths[rows]
+            pieces = np.array_split(np.arange(rows.size), 1 + rows.size * model.size // _TERMS_AT_ONCE)
+            logs = np.concatenate([model.log_posterior(centres[piece], spreads[rows[piece]]) for piece in pieces])
+            logs += np.log(stretches) + log_widths[rows]
             found.append((rows, centres, logs))
             greatest = max(greatest, logs.max())
             rising = logs[ends - 1] > logs[ends - 2]
@@ -156,21 +190,20 @@ class _ConjugateMixture(Mixture):
         return rows, centres, logs
 
     def groups(self) -> Curves:
-        evidences = self._model.log_evidences(self._centres, self._spreads)
-        return self._curves(self._model.data, self._log_weights[:, None] - evidences)
+        return self._curves(self._model.data)
 
     def new_group(self) -> Curves:
-        return self._curves(self._model.no_data, self._log_weights[:, None])
+        return self._curves(self._model.no_data)
 
-    def _curves(self, data: Sums, log_weights: Floats) -> Curves:
+    def _curves(self, data: Sums) -> Curves:
         model, rows = self._model, self._rows
         peaks, spreads, doubts = self._peaks[rows], self._row_spreads[rows], self._widths[rows]
         centres, widths, tails = model.bells(peaks, spreads, data)
         # Doubt about the centre widens a group's law by as much as it moves it.
         moved = np.abs(model.bells(peaks + doubts, spreads, data)[0] - centres)
         widths = np.hypot(widths, moved)
-        reaches = _reach(widths, tails + moved**2)
-        return model.curves(data, Grids.covering(centres, widths, reaches), self._centres, self._spreads, log_weights)
+        grids = Grids.covering(centres, widths, _reach(widths, tails + moved**2))
+        return model.curves(data, grids, self._centres, self._spreads, self._log_weights)
 
     def draw(self, random: np.random.Generator, draws: int) -> Floats:
         nodes = random.choice(self._centres.size, draws, p=normalised(self._log_weights))

@@ -35,6 +35,9 @@ class Grids:
     def u(self) -> Floats:
         return floats(self.centres[:, None] + self.scales[:, None] * np.sinh(self.t))
 
+    def of(self, rows: Integers) -> Self:
+        return type(self)(self.centres[rows], self.scales[rows], self.t)
+
     def sharing(self) -> list[Integers]:
         """The rows, gathered by the grid that they have."""
         order = np.lexsort((self.centres, self.scales))

@@ -36,9 +36,6 @@ class GammaGroups(ConjugateGroups):
         self.information = expected if self._counted else data.events * exposed
         self._events = Rising(data.events)
 
-    def only(self, groups: Integers) -> Self:
-        return type(self)(self.data[groups])
-
     def log_posterior(self, centres: Floats, spreads: Floats) -> Floats:
         return floats(self._events.total(spreads**-2) + self._log_powers(centres, spreads).sum(axis=1))
 
@@ -67,6 +64,10 @@ class GammaGroups(ConjugateGroups):
     def draw_given(self, random: np.random.Generator, centres: Floats, spreads: Floats) -> Floats:
         shape, rate = _updated(centres, spreads, self.data)
         return floats(random.standard_gamma(shape) / rate)
+
+    def means_at(self, centres: Floats, spreads: Floats, data: Sums) -> Floats:
+        shape, rate = _updated(centres, spreads, data)
+        return shape / rate
 
     def rough_centres(self, spreads: Floats) -> Floats:
         events, exposure = self.data.sums

@@ -73,6 +73,10 @@ class Hierarchy(ABC):
         """Over rising spreads, each of which stands for a stretch of the given width."""
 
     @abstractmethod
+    def means_given(self, spreads: Floats, groups: Integers) -> Floats:
+        """Of some groups, with a row for each spread, and well enough to draw."""
+
+    @abstractmethod
     def all_the_same(self) -> Curves:
         """The one θ that the groups share if there is no spread."""
 

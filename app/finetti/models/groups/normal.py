@@ -50,6 +50,9 @@ class NormalGroups(Hierarchy):
     def mixture(self, spreads: Floats, log_widths: Floats) -> Mixture:
         return _NormalMixture(self, spreads, log_widths)
 
+    def means_given(self, spreads: Floats, groups: Integers) -> Floats:
+        return _NormalMixture(self, spreads, np.zeros(spreads.size)).means[:, groups]
+
     def all_the_same(self) -> Curves:
         return self.mixture(np.zeros(1), np.zeros(1)).new_group()
 
@@ -88,15 +91,18 @@ class _NormalMixture(Mixture):
             misfit = model.freedom * np.log(squares)
         self.log_masses = log_widths + (np.log(self._pulls).sum(axis=1) - np.log(self._precision[:, 0]) - misfit) / 2
 
+    @property
+    def means(self) -> Floats:
+        return floats(self._model.means + self._pulls * (self._centre - self._model.means))
+
     def groups(self) -> Curves:
-        return self._curves(self._model.means, self._pulls)
+        return self._curves(self.means, self._pulls)
 
     def new_group(self) -> Curves:
-        return self._curves(np.zeros(1), np.ones_like(self._spreads))
+        return self._curves(self._centre, np.ones_like(self._spreads))
 
-    def _curves(self, means: Floats, pulls: Floats) -> Curves:
+    def _curves(self, centres: Floats, pulls: Floats) -> Curves:
         freedom = self._model.freedom
-        centres = means + pulls * (self._centre - means)
         widths = self._sigma * np.sqrt(pulls * (self._spreads**2 + pulls / self._precision))
         grids = Grids.covering(centres, widths, -stdtrit(freedom, _FAR_TAIL) * widths)
         u = grids.u

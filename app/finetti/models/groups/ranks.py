@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from finetti.maths.arrays import Floats, Integers
+from finetti.maths.arrays import Floats, Integers, floats
 from finetti.maths.seeds import generator
 from finetti.models.groups.pooling import Posterior, central
 
 _MOST_LEAGUES, _FEWEST_LEAGUES = 20_000, 1_000
+EXAMPLE_LEAGUES = 30
 _THETAS_IN_ALL, _THETAS_AT_ONCE = 4_000_000, 100_000
 
 
@@ -21,6 +22,8 @@ class Ranks:
     wins: Integers
     # Rows for the lower end, the median and the upper end. The best has the rank 1.
     quantiles: Floats
+    # A row of ranks for each of the first few leagues.
+    examples: Floats
 
 
 def simulate_ranks(posterior: Posterior, level: float, *, highest_is_best: bool, seed: int) -> Iterator[Ranks]:
@@ -37,7 +40,8 @@ def simulate_ranks(posterior: Posterior, level: float, *, highest_is_best: bool,
         order = shuffled[np.argsort((-thetas if highest_is_best else thetas)[:, shuffled], axis=1)]
         ranks[order, np.arange(done, done + more)[:, None]] = np.arange(1, size + 1)
         done += more
-        if done >= min(4 * shown, leagues):
+        if done >= min(max(4 * shown, EXAMPLE_LEAGUES), leagues):
             shown, so_far = done, np.sort(ranks[:, :done], axis=1, kind="stable")
             places = np.maximum(np.ceil(central(level) * done - 1e-9).astype(np.int64) - 1, 0)
-            yield Ranks(done, done / leagues, (so_far == 1).sum(axis=1), so_far[:, places].T.astype(float))
+            quantiles, examples = floats(so_far[:, places].T), floats(ranks[:, :EXAMPLE_LEAGUES].T)
+            yield Ranks(done, done / leagues, (so_far == 1).sum(axis=1), quantiles, examples)

@@ -1,0 +1,61 @@
+"""The league table, with each rank as uncertain as it is."""
+
+import math
+
+from finetti.core.wording import percent
+from finetti.gui.plot import Axis, Figure
+from finetti.gui.plot.axis import Ticks, linear_ticks, whole_ticks
+from finetti.gui.views.inference.groups.rows import Rows
+from finetti.gui.views.view import Animation
+from finetti.studies.inference.groups.sentences import chance_text
+from finetti.studies.inference.groups.settings import BEST
+from finetti.studies.inference.groups.study import Groups
+
+_MOVING_PITCH = 0.4
+
+
+def draw_league(figure: Figure, result: Groups) -> Animation:
+    assert result.ranks
+    theme, ranks, count, best = figure.theme, result.ranks, result.groups.size, result.settings[BEST]
+    main, winner = figure.layout("league winner", widths=(3, 1))
+    rows, chances, (lower, median, upper) = Rows(figure, main, result), result.p_best.value, ranks.quantiles
+
+    def rank_ticks(low: float, high: float, max_ticks: int) -> Ticks:
+        ticks = [tick for tick in whole_ticks(low, high, max_ticks) if 1 < tick[0] <= count]
+        return [(1.0, "1")] * (low <= 1) + ticks
+
+    def percent_ticks(low: float, high: float, max_ticks: int) -> Ticks:
+        return [(value, percent(value, 4)) for value, _ in linear_ticks(low, high, min(max_ticks, 4))]
+
+    def reading(group: int) -> str:
+        rank = f"rank {median[group]:,.0f} ({lower[group]:,.0f} to {upper[group]:,.0f})"
+        return f"{result.groups.names[group][:80]}\n{rank}\n{best}: {chance_text(chances[group])}"
+
+    margin = max(0.5, count / 60)
+    across = Axis(f"rank, where 1 has the {best} θ", 1 - margin, count + margin, rank_ticks)
+    main.axes(f"Each group’s rank, with its {percent(result.question.level, 4)} interval", across, rows.axis)
+    shares = Axis(f"in {ranks.leagues:,} simulated leagues", 0, min(1, 1.15 * chances.max()), percent_ticks)
+    winner.axes(f"Chance of being the {best}", shares, rows.axis)
+    figure.arrange()
+    rows.offer([main, winner], reading)
+    figure.hint = "Play to see leagues that could be the true one. Click a group, or press ↑ or ↓."
+
+    y, spaced, shown, alpha = rows.y, rows.spaced(), rows.visible, 0.5 if rows.crowded else 1
+    main.back.segments(lower[spaced], y[spaced], upper[spaced], y[spaced], theme.f, width=rows.line, alpha=0.45)
+    main.back.dots(result.raw_ranks[shown], y[shown], theme.g, size=rows.dot + 4 * rows.roomy, alpha=alpha)
+    main.back.dots(median[shown], y[shown], theme.f, size=rows.dot, alpha=alpha)
+    key = [("● raw rank", theme.g), ("● pooled rank", theme.f)]
+    if result.truths is not None and not rows.crowded:
+        true, half = result.ranks_of(result.truths)[shown], min(0.42, 16 / rows.pitch)
+        main.back.segments(true, y[shown] - half, true, y[shown] + half, theme.ink, width=2)
+        key.append(("| true rank", theme.ink))
+
+    def animate(position: float) -> None:
+        rows.chances(winner, chances, chance_text)
+        step, moving = math.ceil(position), rows.spaced(_MOVING_PITCH)
+        playing = step < result.steps
+        if playing:
+            main.front.dots(ranks.examples[step, moving], y[moving], theme.green, size=rows.dot, alpha=alpha)
+        rows.key(key + [("● one league that could be true", theme.green)] * playing)
+
+    return animate

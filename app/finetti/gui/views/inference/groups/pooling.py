@@ -1,0 +1,156 @@
+"""Raw and pooled estimates, the spread between the groups, and the forecast for a new one."""
+
+import math
+
+import numpy as np
+
+from finetti.core.wording import number, percent
+from finetti.document.scene import Changes
+from finetti.gui.plot import Axis, Figure, Plot, fixed_ticks
+from finetti.gui.plot.axis import Ticker, linear_ticks
+from finetti.gui.theme import Theme
+from finetti.gui.views.inference.groups.rows import Rows
+from finetti.gui.views.inference.groups.spread import draw_fan, draw_spread, offer_spreads, spread_axis
+from finetti.gui.views.view import Animation
+from finetti.maths.arrays import Floats
+from finetti.studies.inference.groups.answer import Answer, Estimates
+from finetti.studies.inference.groups.sentences import chance_text
+from finetti.studies.inference.groups.settings import ABOVE
+from finetti.studies.inference.groups.study import Groups
+from finetti.studies.inference.words import interval_text, theta_name, to_width
+
+CHANCE_TICKS = fixed_ticks({0: "0", 1: "1"})
+NO_TICKS = fixed_ticks({})
+# While they move, dots are drawn for rows at least this many pixels apart.
+_MOVING_PITCH = 0.4
+
+
+def draw_pooling(figure: Figure, result: Groups) -> Animation:
+    theme, above, arriving = figure.theme, result.question.above, result.story == "arrival"
+    strip, gap = ("", "") if above is None else ("chance", "new_chance")
+    grid = f"rows {strip} spread", f"rows {strip} fan", f"new {gap} fan"
+    figure.layout(*grid, widths=(1.8, 1) if above is None else (1.8, 0.3, 1), heights=(2.6, 2.6, 1))
+    plots = {plot.name: plot for plot in figure.plots}
+    main, new, spread, fan = (plots[name] for name in ("rows", "new", "spread", "fan"))
+    rows, separations = Rows(figure, main, result), spread_axis(result)
+    thetas = Axis(f"θ, {theta_name(result.sample)}", *result.question.span, _theta_ticks(result))
+    level = percent(result.question.level, 4)
+    main.axes(f"{result.groups.size:,} groups, with {level} intervals", thetas, rows.axis)
+    new.axes("", thetas, Axis("", 0, 1.25, fixed_ticks({0.5: "a new group"})))
+    spread.axes("How much do the groups differ?", separations, Axis("", 0, 1.35, NO_TICKS))
+    draw_fan(fan, theme, result, separations)
+    beside = [] if above is None else [plots["chance"]]
+    for plot in beside:
+        plot.axes(f"P(θ > {number(above or 0, 4)})", Axis("", 0, 1, CHANCE_TICKS), rows.axis)
+        plots["new_chance"].axes("", plot.x or thetas, new.y or thetas)
+    figure.arrange()
+
+    on_show = [result.final]
+    rows.offer([main, *beside], lambda group: _reading(result, on_show[0], group))
+    figure.hint = "Click a group, or press ↑ or ↓."
+    if not arriving:
+        offer_spreads(figure, result, [spread, fan])
+        _draw_raw(main, theme, rows, result.final, still=True)
+    if above is not None:
+        for plot in (main, new):
+            plot.back.vline(above, theme.green, width=2, dash="solid")
+            plot.draggable(_set_above, x=above)
+
+    def animate(position: float) -> None:
+        answer = on_show[0] = result.answer_at(math.ceil(position))
+        share = 1 if arriving else (1 - math.cos(math.pi * position / result.steps)) / 2
+        if arriving:
+            _draw_raw(main, theme, rows, answer, still=False)
+        if answer.estimates and share:
+            _draw_pooled(main, theme, rows, answer, answer.estimates, share, resting=position == result.steps)
+            _draw_new(new, theme, answer.estimates, share)
+            for plot in beside:
+                rows.chances(plot, answer.estimates.p_above, chance_text)
+                _draw_new_chance(plots["new_chance"], theme, answer.estimates.new_p_above)
+        _draw_marked(main, theme, rows, result)
+        draw_spread(spread, theme, result, answer)
+
+    return animate
+
+
+def _theta_ticks(result: Groups) -> Ticker:
+    """The axis runs a little past the ends of θ's range."""
+    least, most = result.groups.hierarchy.coordinate.support
+    return lambda low, high, count: [tick for tick in linear_ticks(low, high, count) if least <= tick[0] <= most]
+
+
+def _lift(rows: Rows) -> float:
+    """How far a raw estimate sits above the middle of its row, and a pooled one below."""
+    return min(0.19, 9 / rows.pitch) if rows.roomy else 0
+
+
+def _draw_raw(plot: Plot, theme: Theme, rows: Rows, answer: Answer, *, still: bool) -> None:
+    layer, raw, y = plot.back if still else plot.front, answer.raw, rows.y + _lift(rows)
+    if not rows.crowded:
+        shown = rows.visible
+        width, alpha = (rows.line / 2 + 0.5, 0.55) if rows.roomy else (1, 0.25)
+        layer.segments(raw.lower[shown], y[shown], raw.upper[shown], y[shown], theme.muted, width=width, alpha=alpha)
+    shown = rows.visible if still else rows.spaced(_MOVING_PITCH)
+    layer.dots(raw.estimates[shown], y[shown], theme.g, size=rows.dot, alpha=0.5 if rows.crowded else 1)
+
+
+def _draw_pooled(
+    plot: Plot, theme: Theme, rows: Rows, answer: Answer, estimates: Estimates, share: float, *, resting: bool
+) -> None:
+    """A `share` of the way from the raw estimates."""
+
+    def moved(start: Floats, end: Floats) -> Floats:
+        return np.where(np.isnan(start), end, start + share * (end - start))
+
+    raw, lift, shown = answer.raw, _lift(rows), rows.spaced()
+    x, y = moved(raw.estimates, estimates.shown), rows.y + lift * (1 - 2 * share)
+    lower, upper = moved(raw.lower, estimates.lower)[shown], moved(raw.upper, estimates.upper)[shown]
+    alpha = 0.5 if rows.roomy else 0.3 if rows.crowded else 0.4
+    plot.front.segments(lower, y[shown], upper, y[shown], theme.f, width=rows.line, alpha=alpha * share)
+    if not rows.crowded:
+        pull = raw.estimates[shown], rows.y[shown] + lift, x[shown], y[shown]
+        plot.front.segments(*pull, theme.g, width=1.5 if rows.roomy else 1, alpha=0.9)
+    shown = rows.visible if resting else rows.spaced(_MOVING_PITCH)
+    rim = theme.paper if rows.roomy else ""
+    plot.front.dots(x[shown], y[shown], theme.f, size=rows.dot + 2 * rows.roomy, alpha=0.6 if rows.crowded else 1, outline=rim)
+
+
+def _draw_marked(plot: Plot, theme: Theme, rows: Rows, result: Groups) -> None:
+    key = [("● raw: its own data alone", theme.g), ("● pooled", theme.f)]
+    if result.truths is not None and not rows.crowded:
+        truths, y, half = result.truths[rows.visible], rows.y[rows.visible], min(0.42, 16 / rows.pitch)
+        plot.front.segments(truths, y - half, truths, y + half, theme.ink, width=2)
+        key.append(("| truth", theme.ink))
+    if result.misfit is not None:
+        plot.front.label([-np.inf, np.inf], rows.y[result.misfit], "does not belong", theme.alert, size=12, bold=True)
+    rows.key(key)
+
+
+def _draw_new(plot: Plot, theme: Theme, estimates: Estimates, share: float) -> None:
+    thetas, (low, _, high) = estimates.new_thetas, estimates.new
+    height = share * estimates.new_density / max(estimates.new_density.max(), 1e-300)
+    inside = (low <= thetas) & (thetas <= high)
+    plot.front.band(thetas[inside], 0, height[inside], theme.f, alpha=0.2)
+    plot.front.line(thetas, height, theme.f)
+
+
+def _draw_new_chance(plot: Plot, theme: Theme, chance: float) -> None:
+    plot.front.boxes(0, 0.3, chance, 0.7, theme.green, alpha=0.45)
+    plot.front.label(0, 0.5, chance_text(chance), theme.ink, side="right", size=12, fixed=True)
+
+
+def _reading(result: Groups, answer: Answer, group: int) -> str:
+    lines, raw, pooled = [result.groups.names[group][:80]], answer.raw, answer.estimates
+    laws = [("raw", raw.estimates, raw.lower, raw.upper)]
+    laws += [("pooled", pooled.shown, pooled.lower, pooled.upper)] if pooled else []
+    for name, middle, lower, upper in laws:
+        low, high = lower[group], upper[group]
+        if not math.isnan(high):
+            lines.append(f"{name}: {to_width(middle[group], high - low)} ({interval_text(low, high)})")
+    if pooled and result.question.above is not None:
+        lines.append(f"above {number(result.question.above, 6)}: {chance_text(pooled.p_above[group])}")
+    return "\n".join(lines)
+
+
+def _set_above(theta: float, _: float) -> Changes:
+    return {ABOVE.name: theta}

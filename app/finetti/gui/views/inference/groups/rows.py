@@ -1,0 +1,133 @@
+"""One row for each group: its name, how large its marks can be, and picking one out."""
+
+import math
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetricsF
+
+from finetti.document.scene import Changes
+from finetti.gui.plot import Axis, Figure, Layer, Plot
+from finetti.gui.plot.axis import Ticks
+from finetti.gui.plot.labels import text_width
+from finetti.gui.plot.margins import TICK_SIZE
+from finetti.gui.theme import font
+from finetti.maths.arrays import Floats, Integers
+from finetti.studies.inference.groups.settings import FOCUS
+from finetti.studies.inference.groups.study import Groups
+
+# Of the figure's width, for a name.
+_NAME_SHARE = 0.16
+# In pixels: the least height of a name, of a row with two intervals, and of a row with one.
+_NAME_PITCH, _ROOMY_PITCH, _LEAST_PITCH = 15, 11, 2.5
+
+
+class Rows:
+    """The top row is at y = 0, and the rest go down from there. Sizes need the figure to be arranged."""
+
+    def __init__(self, figure: Figure, plot: Plot, result: Groups) -> None:
+        self._figure, self._plot, self._result = figure, plot, result
+        self.order, count = result.order, result.groups.size
+        self.y = -np.argsort(self.order).astype(float)
+        # Room above the top row for the key, which is about a twelfth of the height.
+        self.axis = Axis("", 0.5 - count - count / 200, 0.5 + count / 11, self._names)
+
+    def _names(self, low: float, high: float, _: int) -> Ticks:
+        first, last = self._between(low, high)
+        every = math.ceil((high - low) * _NAME_PITCH / (0.55 * self._figure.height))
+        return [(-place, self._name(int(self.order[place]))) for place in range(first + -first % every, last + 1, every)]
+
+    def _name(self, group: int) -> str:
+        groups, room = self._result.groups, _NAME_SHARE * self._figure.width
+        name = " ".join(groups.names[group].split())
+        name = QFontMetricsF(font(TICK_SIZE)).elidedText(name, Qt.TextElideMode.ElideMiddle, room)
+        return name if self._result.story == "arrival" else f"{name}  ({groups.size_text(group)})"
+
+    def _between(self, low: float, high: float) -> tuple[int, int]:
+        return max(math.ceil(-high), 0), min(math.floor(-low), self.order.size - 1)
+
+    @cached_property
+    def pitch(self) -> float:
+        """Pixels from one row to the next."""
+        return 1 / self._plot.frame.y_per_pixel
+
+    @property
+    def roomy(self) -> bool:
+        return self.pitch >= _ROOMY_PITCH
+
+    @property
+    def crowded(self) -> bool:
+        """Too close for each to have its interval."""
+        return self.pitch < _LEAST_PITCH
+
+    @property
+    def dot(self) -> float:
+        return min(max(0.9 * self.pitch if not self.roomy else 0.5 * self.pitch + 1, 2.5), 12)
+
+    @property
+    def line(self) -> float:
+        return min(max(self.pitch / 7, 1), 4)
+
+    @cached_property
+    def visible(self) -> Integers:
+        first, last = self._between(*self._plot.frame.y_range)
+        return self.order[max(first - 1, 0) : last + 2]
+
+    def spaced(self, pitch: float = _LEAST_PITCH) -> Integers:
+        """An even choice of the visible groups, at least so many pixels apart."""
+        return self.visible[:: math.ceil(pitch / self.pitch)]
+
+    def group_at(self, y: float) -> int | None:
+        return int(self.order[round(-y)]) if 0 <= round(-y) < self.order.size else None
+
+    def offer(self, plots: list[Plot], reading: Callable[[int], str]) -> None:
+        """Stripes, the marked rows, hovering, and picking a group by a click or a key."""
+        theme, result = self._figure.theme, self._result
+        for plot in plots:
+            if self.roomy:
+                self._shade(plot.back, self.y[self.visible][self.y[self.visible] % 2 == 0], theme.muted, 0.06)
+            for group, colour in ((result.misfit, theme.alert), (result.focus, theme.f)):
+                if group is not None:
+                    self._shade(plot.back, self.y[[group]], colour, 0.16)
+            plot.click = lambda _, y: self._pick(self.group_at(y))
+            plot.readout = lambda _, y: None if (group := self.group_at(y)) is None else reading(group)
+        self._figure.keys |= {"Down": lambda: self._next(1), "Up": lambda: self._next(-1)}
+
+    def _shade(self, layer: Layer, y: Floats, colour: str, alpha: float) -> None:
+        half = max(0.5, 3 / self.pitch)
+        layer.boxes(-np.inf, y - half, np.inf, y + half, colour, alpha=alpha)
+
+    def _pick(self, group: int | None) -> Changes:
+        return {FOCUS.name: None if group is None or group == self._result.focus else group + 1}
+
+    def _next(self, down: int) -> Changes:
+        """Past either end, no group is picked."""
+        focus = self._result.focus
+        if focus is None:
+            return self._pick(int(self.order[0 if down > 0 else -1]))
+        return self._pick(self.group_at(self.y[focus] - down))
+
+    def key(self, entries: list[tuple[str, str]]) -> None:
+        """Along the top of the plot, from the left."""
+        frame = self._plot.frame
+        left, top = frame.rect.left() + 6, frame.y_range[1]
+        for text, colour in entries:
+            x = frame.x_range[0] + (left - frame.rect.left()) * frame.x_per_pixel
+            self._plot.front.label(x, top, text, colour, side="below right", fixed=True)
+            left += text_width(text) + 16
+
+    def chances(self, plot: Plot, chances: Floats, text: Callable[[float], str]) -> None:
+        """A bar for each group, in a plot beside the rows."""
+        theme, y, shown = self._figure.theme, self.y, self.visible
+        if self.crowded:
+            # The tallest bar in each row of pixels.
+            pixels = np.floor(y[shown] * self.pitch)
+            order = np.lexsort((-chances[shown], pixels))
+            shown = shown[order[np.unique(pixels[order], return_index=True)[1]]]
+        half = max(min(0.32, 9 / self.pitch), 0.7 / self.pitch)
+        plot.front.boxes(0, y[shown] - half, chances[shown], y[shown] + half, theme.green, alpha=0.45 if self.roomy else 0.9)
+        if self.pitch >= _NAME_PITCH:
+            for group in shown[~np.isnan(chances[shown])]:
+                plot.front.label(0, y[group], text(chances[group]), theme.ink, side="right", size=12, fixed=True)

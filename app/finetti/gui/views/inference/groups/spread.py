@@ -1,0 +1,81 @@
+"""The posterior of the spread, and the estimates fanning out along it."""
+
+import math
+
+import numpy as np
+
+from finetti.core.wording import number
+from finetti.document.scene import Changes
+from finetti.gui.plot import Axis, Figure, Plot
+from finetti.gui.plot.axis import Ticks, round_step
+from finetti.gui.theme import Theme
+from finetti.studies.inference.groups.answer import Answer
+from finetti.studies.inference.groups.sentences import spread_name
+from finetti.studies.inference.groups.settings import SEPARATION, TRUE_SPREAD
+from finetti.studies.inference.groups.study import Groups
+
+_KEY_STEP = 0.05
+# A drag this near an end means the end.
+_SNAP = 0.015
+
+
+def spread_axis(result: Groups) -> Axis:
+    """Even in the separation, and labelled with round spreads."""
+    scale = result.question.separations
+
+    def ticks(low: float, high: float, max_ticks: int) -> Ticks:
+        inner = np.linspace(max(low, 0), min(high, 1), min(max_ticks, 5) + 1)[1:-1]
+        spreads = scale.spreads(inner).tolist()
+        rounded = {round_step(0.7 * each) if high - low > 0.6 else float(f"{each:.2g}") for each in spreads}
+        marks = [(0.0, "0"), *((float(scale.of(each)), number(each)) for each in sorted(rounded)), (1.0, "∞")]
+        return [mark for mark in marks if low <= mark[0] <= high]
+
+    return Axis(spread_name(result), 0, 1, ticks, lambda separation: number(float(scale.spreads(separation)), 2))
+
+
+def draw_fan(plot: Plot, theme: Theme, result: Groups, separations: Axis) -> None:
+    fan = result.fan
+    low, high = np.clip([fan.means.min(), fan.means.max()], *result.question.span)
+    margin = (high - low) / 15 or np.ptp(result.question.span) / 2
+    title = "Estimates at each spread" + (", from all the data" if result.story == "arrival" else "")
+    plot.axes(title, separations, Axis("θ", low - margin, high + margin))
+    if fan.groups.size > 12:
+        plot.back.hairlines(fan.separations, fan.means, theme.f, alpha=0.5)
+    else:
+        for means in fan.means:
+            plot.back.line(fan.separations, means, theme.f, width=1.5, alpha=0.8)
+    for means in fan.means[fan.groups == result.focus]:
+        plot.back.line(fan.separations, means, theme.ink, width=2.5)
+    plot.back.dots(1, result.final.raw.estimates[fan.groups], theme.g, size=7 if fan.groups.size <= 12 else 4, name="raw")
+
+
+def draw_spread(plot: Plot, theme: Theme, result: Groups, answer: Answer) -> None:
+    plot.front.label(0, np.inf, "all the same", theme.muted, side="below right", size=12, fixed=True)
+    plot.front.label(1, np.inf, "unrelated", theme.muted, side="below left", size=12, fixed=True)
+    if curve := answer.spread:
+        low, _, high = result.question.separations.of(curve.quantiles)
+        inside = (low <= curve.separations) & (curve.separations <= high)
+        plot.front.band(curve.separations[inside], 0, curve.density[inside], theme.violet, alpha=0.2)
+        plot.front.line(curve.separations, curve.density, theme.violet)
+    if result.truths is not None:
+        truth = float(result.question.separations.of(result.settings[TRUE_SPREAD]))
+        plot.front.line([truth, truth], [0, 1.05], theme.ink, width=1.5, dash="dashed")
+        plot.front.label(truth, [0.9, 0.6, 0.3], "truth", theme.ink, size=12)
+
+
+def offer_spreads(figure: Figure, result: Groups, plots: list[Plot]) -> None:
+    fixed = result.separation
+    start = float(result.question.separations.of(result.spread.quantiles[1])) if fixed is None else fixed
+    for plot in plots:
+        plot.draggable(lambda separation, _: _fix(separation))
+        if fixed is not None:
+            plot.back.line([fixed, fixed], [-math.inf, 1.08 if plot is plots[0] else math.inf], figure.theme.ink)
+    if fixed is not None:
+        plots[0].back.dots(fixed, 1.08, figure.theme.ink, size=11, outline=figure.theme.paper)
+    figure.keys |= {"Shift+Right": lambda: _fix(start + _KEY_STEP), "Shift+Left": lambda: _fix(start - _KEY_STEP)}
+    figure.button("Average over the spread", lambda: {SEPARATION.name: None}, "A", enabled=fixed is not None)
+    figure.hint = f"Drag along the spread, or press Shift+← or →. {figure.hint}"
+
+
+def _fix(separation: float) -> Changes:
+    return {SEPARATION.name: 0 if separation < _SNAP else 1 if separation > 1 - _SNAP else round(separation, 3)}

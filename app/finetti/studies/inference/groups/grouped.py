@@ -1,0 +1,99 @@
+"""A sample whose rows are sorted into groups: the user's, or nature's."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from finetti.core.wording import number
+from finetti.engine.cache import cached
+from finetti.maths.arrays import Floats, Integers
+from finetti.maths.seeds import generator
+from finetti.models.defaults import MODELS
+from finetti.models.groups.hierarchy import Hierarchy
+from finetti.models.groups.rows import draw_thetas, hierarchy_of
+from finetti.studies.data.dataset import MAX_GROUPS, Groups
+from finetti.studies.inference.sample import Sample, natures_draws
+
+# Nature's groups are from this many times smaller than the usual size to this many times larger.
+SIZE_RANGE = 5
+_LEAST_RATE = 1e-12
+
+
+@dataclass(frozen=True, eq=False)
+class Grouped:
+    """Groups are numbered in order of first appearance."""
+
+    sample: Sample
+    codes: Integers
+    names: tuple[str, ...]
+    # Nature's θs.
+    truths: Floats | None = None
+
+    @property
+    def size(self) -> int:
+        return len(self.names)
+
+    def after(self, rows: int) -> Hierarchy:
+        errors = self.sample.dataset.se
+        return hierarchy_of(self.sample.rows[:rows], self.codes[:rows], self.size, errors and errors.values[:rows])
+
+    @cached_property
+    def hierarchy(self) -> Hierarchy:
+        return self.after(self.sample.size)
+
+    @cached_property
+    def sizes(self) -> Floats:
+        """Each group's trials, exposure or observations; or its standard error, where the rows have one."""
+        if self.sample.dataset.se:
+            return np.asarray(self.hierarchy.information**-0.5)
+        return np.asarray(np.bincount(self.codes, self.sample.sizes * self.sample.repeats, self.size), dtype=float)
+
+    def size_text(self, group: int) -> str:
+        size, dataset = float(self.sizes[group]), self.sample.dataset
+        return f"± {number(size)}" if dataset.se else f"over {number(size)}" if dataset.exposure else f"n = {size:,.0f}"
+
+    @cached_property
+    def by_name(self) -> Integers:
+        """With numbers in their own order, so that ward 2 comes before ward 10."""
+        keys = [re.sub(r"\d+", lambda digits: digits[0].zfill(20), name.casefold()) for name in self.names]
+        return np.array(sorted(range(self.size), key=keys.__getitem__))
+
+
+def grouping_obstacle(sample: Sample) -> str:
+    """With no column of groups, each row is one, if a row alone can say how sure it is."""
+    dataset = sample.dataset
+    if dataset.groups:
+        return ""
+    advice = "Read the data again, and choose the column that names each row’s group."
+    if dataset.count or not (dataset.trials or dataset.se or sample.model in ("poisson", "exponential")):
+        return f"These data have no groups. {advice}"
+    if dataset.size > MAX_GROUPS:
+        return f"Each of the {dataset.size:,} rows would be a group, and the limit is {MAX_GROUPS:,}. {advice}"
+    return ""
+
+
+@cached(2)
+def grouped(sample: Sample) -> Grouped:
+    dataset = sample.dataset
+    if not dataset.groups:
+        names = dataset.order.texts(slice(None)) if dataset.order else [f"row {row:,}" for row in dataset.rows.tolist()]
+        return Grouped(sample, np.arange(sample.size), tuple(names))
+    used, firsts, codes = np.unique(dataset.groups.codes, return_index=True, return_inverse=True)
+    order = np.argsort(firsts)
+    return Grouped(sample, np.argsort(order)[codes], tuple(dataset.groups.names[code] for code in used[order]))
+
+
+@cached(2)
+def natures_groups(model: str, centre: float, spread: float, sigma: float, *, count: int, size: int, seed: int) -> Grouped:
+    """Of very unequal sizes, with their draws arriving in a random order."""
+    random = generator(seed, 4)
+    sizes = np.maximum(np.round(size * SIZE_RANGE ** random.uniform(-1, 1, count)), 2).astype(np.int64)
+    codes = random.permutation(np.arange(count).repeat(sizes))
+    codes = np.argsort(np.argsort(np.unique(codes, return_index=True)[1]))[codes]
+    truths = draw_thetas(MODELS[model], centre, spread * (sigma if model == "normal" else 1), count, random)
+    truths = np.maximum(truths, _LEAST_RATE) if model == "exponential" else truths
+    names = tuple(f"group {index:,}" for index in range(1, count + 1))
+    dataset = replace(natures_draws(model, truths[codes], sigma, seed), groups=Groups("group", codes, names))
+    return Grouped(Sample(dataset, model), codes, names, truths)

@@ -1,0 +1,154 @@
+"""The result of Groups: its numbers, and the order that its rows are drawn in."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from finetti.maths.arrays import Floats, Integers
+from finetti.models.groups.ranks import EXAMPLE_LEAGUES, Ranks
+from finetti.studies.inference.groups.answer import Answer, Estimates, Fan, Question, SpreadCurve
+from finetti.studies.inference.groups.grouped import Grouped
+from finetti.studies.inference.groups.settings import BEST, FOCUS, SEPARATION, SORT, STORY
+from finetti.studies.inference.result import InferenceResult
+from finetti.studies.simulated import Simulated
+from finetti.studies.study import Table, Values
+
+# The transport takes this many steps from the raw estimates to the pooled ones.
+PULL_STEPS = 8
+
+
+@dataclass(frozen=True)
+class Score:
+    """Against nature's θs. Errors are root mean squares."""
+
+    raw_error: float
+    pooled_error: float
+    groups: int
+    pooled_closer: int
+    covered: int
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class GroupNumbers(InferenceResult):
+    groups: Grouped
+    question: Question
+    final: Answer
+    # Averaged over the spread, even where it is fixed.
+    medians: Floats
+    fan: Fan
+    misfit: int | None = None
+    # As data arrive: the rows seen at each step, and the answers so far worked out.
+    stops: Integers | None = None
+    earlier: tuple[Answer, ...] = ()
+    ranks: Ranks | None = None
+
+    @property
+    def story(self) -> str:
+        return self.settings[STORY]
+
+    @property
+    def separation(self) -> float | None:
+        return self.settings[SEPARATION] if self.story == "pooling" else None
+
+    @property
+    def focus(self) -> int | None:
+        return self.settings[FOCUS] - 1 if 0 < self.settings[FOCUS] <= self.groups.size else None
+
+    @property
+    def estimates(self) -> Estimates:
+        assert self.final.estimates
+        return self.final.estimates
+
+    @property
+    def spread(self) -> SpreadCurve:
+        assert self.final.spread
+        return self.final.spread
+
+    @property
+    def truths(self) -> Floats | None:
+        return self.groups.truths if self.shows_truth else None
+
+    @property
+    def steps(self) -> int:
+        return EXAMPLE_LEAGUES if self.ranks else PULL_STEPS if self.stops is None else len(self.stops) - 1
+
+    def answer_at(self, step: int) -> Answer:
+        """Or the latest before it that is ready."""
+        if self.stops is None or step >= self.steps:
+            return self.final
+        return self.earlier[min(step, len(self.earlier) - 1)]
+
+    def step_label(self, step: int) -> str:
+        if self.ranks:
+            return "all leagues" if step >= self.steps else f"league {step + 1}"
+        if self.stops is None:
+            return "raw" if step == 0 else "pooled" if step >= self.steps else "pooling"
+        seen = int(self.stops[min(step, self.steps)])
+        return "no data" if not seen else f"draw {seen:,}" if self.sample.is_simulated else self.short_place(seen - 1)
+
+    @cached_property
+    def order(self) -> Integers:
+        """The groups, from the top of the picture."""
+        if self.ranks:
+            return np.lexsort((self.raw_ranks, self.ranks.quantiles.sum(axis=0), self.ranks.quantiles[1]))
+        if self.settings[SORT] == "name":
+            return self.groups.by_name
+        if self.settings[SORT] == "estimate":
+            return np.argsort(-self.medians, kind="stable")
+        return np.lexsort((self.medians, self.groups.hierarchy.information))
+
+    @cached_property
+    def raw_ranks(self) -> Floats:
+        return self.ranks_of(self.final.raw.estimates)
+
+    def ranks_of(self, thetas: Floats) -> Floats:
+        """Equals share the best of their ranks."""
+        worse = -thetas if self.settings[BEST] == "highest" else thetas
+        return np.where(np.isnan(thetas), math.nan, np.searchsorted(np.sort(worse), worse) + 1)
+
+    @cached_property
+    def p_best(self) -> Simulated:
+        assert self.ranks
+        return Simulated.share(self.ranks.wins, self.ranks.leagues)
+
+    def score(self, answer: Answer) -> Score | None:
+        truths, estimates, known = self.truths, answer.estimates, ~np.isnan(answer.raw.estimates)
+        if truths is None or estimates is None:
+            return None
+        raw, pooled = (np.abs(each - truths)[known] for each in (answer.raw.estimates, estimates.shown))
+        covered = ((estimates.lower <= truths) & (truths <= estimates.upper))[known]
+        raw_error, pooled_error = (math.sqrt(np.mean(errors**2)) for errors in (raw, pooled))
+        return Score(raw_error, pooled_error, int(known.sum()), int((pooled < raw).sum()), int(covered.sum()))
+
+    def values(self) -> Values:
+        ends, estimates, score = ("lower", "median", "upper"), self.estimates, self.score(self.final)
+        fixed = None if self.separation is None else float(self.question.separations.spreads(self.separation))
+        return {
+            **self.counts(),
+            "groups": self.groups.size,
+            **{f"new_group_{end}": value for end, value in zip(ends, estimates.new, strict=True)},
+            "new_group_p_above": estimates.new_p_above,
+            **{f"spread_{end}": value for end, value in zip(ends, self.spread.quantiles, strict=True)},
+            "fixed_spread": fixed,
+            "misfit_group": None if self.misfit is None else self.groups.names[self.misfit],
+            **{name: score and getattr(score, name) for name in ("raw_error", "pooled_error", "pooled_closer", "covered")},
+            "leagues": self.ranks and self.ranks.leagues,
+            **self.check_values(),
+        }
+
+    def table(self) -> Table:
+        groups, raw, estimates = self.groups, self.final.raw, self.estimates
+        table: Table = {"number": np.arange(1, groups.size + 1), "group": list(groups.names)}
+        table["se" if self.dataset.se else "size"] = groups.sizes
+        table |= {"raw": raw.estimates, "raw_lower": raw.lower, "raw_upper": raw.upper}
+        table |= {name: getattr(estimates, name) for name in ("mean", "median", "lower", "upper")}
+        if self.question.above is not None:
+            table["p_above"] = estimates.p_above
+        if self.ranks:
+            table |= dict(zip(("rank_lower", "rank_median", "rank_upper"), self.ranks.quantiles, strict=True))
+            table |= {"raw_rank": self.raw_ranks, "p_best": self.p_best.value, "p_best_error": self.p_best.error}
+        if self.truths is not None:
+            table["truth"] = self.truths
+        return table
