@@ -39,7 +39,7 @@ def spread_test(model: type[Sums], values: Floats, sizes: Floats, repeats: Float
     length = int(min(count, _LONGEST_SIMULATED))
     picked = sizes[np.searchsorted(repeats.cumsum(), (np.arange(length) + 0.5) * count / length)]
     theta = float(values @ repeats / (sizes @ repeats))
-    columns = _simulated(model, theta, np.broadcast_to(picked, (SIMULATIONS, length)), rng)
+    columns = simulated_rows(model, theta, np.broadcast_to(picked, (SIMULATIONS, length)), rng)
     ratios = np.nan_to_num(_spread_ratio(model, columns, picked, np.ones(length)), nan=1)
     ratios = 1 + (ratios - 1) * math.sqrt(length / count)
     high, low = (ratios >= ratio - 1e-9).sum(), (ratios <= ratio + 1e-9).sum()
@@ -58,7 +58,7 @@ def _spread_ratio(model: type[Sums], values: Floats, sizes: Floats, repeats: Flo
         return floats(np.vecdot(gaps**2 / variance, repeats / sizes) / (count - 1))
 
 
-def _simulated(model: type[Sums], theta: float, sizes: Floats, rng: np.random.Generator) -> Floats:
+def simulated_rows(model: type[Sums], theta: float | Floats, sizes: Floats, rng: np.random.Generator) -> Floats:
     if model is Measurements:
         return rng.standard_normal(sizes.shape)
     if model is Waits:

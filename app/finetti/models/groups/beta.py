@@ -1,12 +1,11 @@
 """Chances drawn from Beta(α, β). The spread is (α + β)^(−1/2), and the prior is flat in it and in the mean."""
 
 import math
-from typing import Self
 
 import numpy as np
 from scipy.special import betainc, betaincinv, betaln, expit, log_expit, logit
 
-from finetti.maths.arrays import Floats, Integers, floats
+from finetti.maths.arrays import Floats, floats
 from finetti.models.data import Sums, Trials
 from finetti.models.groups.conjugate import ConjugateGroups
 from finetti.models.groups.curves import Curves

@@ -115,7 +115,7 @@ class ConjugateGroups(Hierarchy):
         """The posterior of one θ behind all the data, under the law with this centre and spread."""
         total, centres, spreads = self.data.total().ravel(), np.array([centre]), np.array([spread])
         middle, width, tail = self.bells(centres, spreads, total)
-        grids = Grids.covering(middle, width, _reach(width, tail))
+        grids = Grids.covering(np.ones(1), middle, width, _reach(width, tail))
         return self.curves(total, grids, centres, spreads, np.zeros(1))
 
     def curves(self, data: Sums, grids: Grids, centres: Floats, spreads: Floats, log_weights: Floats) -> Curves:
@@ -202,7 +202,7 @@ class _ConjugateMixture(Mixture):
         # Doubt about the centre widens a group's law by as much as it moves it.
         moved = np.abs(model.bells(peaks + doubts, spreads, data)[0] - centres)
         widths = np.hypot(widths, moved)
-        grids = Grids.covering(centres, widths, _reach(widths, tails + moved**2))
+        grids = Grids.covering(normalised(self.log_masses[rows]), centres, widths, _reach(widths, tails + moved**2))
         return model.curves(data, grids, self._centres, self._spreads, self._log_weights)
 
     def draw(self, random: np.random.Generator, draws: int) -> Floats:

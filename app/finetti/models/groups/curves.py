@@ -10,7 +10,9 @@ from numpy.typing import ArrayLike
 from finetti.maths.arrays import Floats, Integers, floats
 from finetti.models.thetas import Coordinate, Thetas
 
-_STEP = 0.1
+_WIDEST_STEP, _FINEST_STEP = 0.1, 0.02
+# A part with at least this weight gets this many points to its width.
+_NOTABLE_WEIGHT, _POINTS_A_WIDTH = 0.01, 3.5
 _NEWTON_STEPS = 4
 
 
@@ -21,22 +23,25 @@ class Grids:
     centres: Floats
     scales: Floats
     t: Floats
+    step: float
 
     @classmethod
-    def covering(cls, centres: Floats, widths: Floats, reaches: Floats) -> Self:
+    def covering(cls, weights: Floats, centres: Floats, widths: Floats, reaches: Floats) -> Self:
         """For mixtures whose parts run down the first axis, from the narrowest. Like laws get the very same grid."""
         scales = 2 ** np.ceil(np.log2(widths[0]))
         middles = np.round(centres[0] / scales) * scales
-        farthest = ((np.abs(centres - middles) + reaches) / scales).max()
-        steps = math.ceil(math.asinh(farthest) / _STEP)
-        return cls(middles, scales, _STEP * np.arange(-steps, steps + 1))
+        distances, notable = np.abs(centres - middles), weights >= _NOTABLE_WEIGHT
+        needed = (widths / np.hypot(distances + 2 * widths, scales))[notable].min() / _POINTS_A_WIDTH
+        step = min(max(float(needed), _FINEST_STEP), _WIDEST_STEP)
+        steps = math.ceil(math.asinh(((distances + reaches) / scales).max()) / step)
+        return cls(middles, scales, floats(step * np.arange(-steps, steps + 1)), step)
 
     @property
     def u(self) -> Floats:
         return floats(self.centres[:, None] + self.scales[:, None] * np.sinh(self.t))
 
     def of(self, rows: Integers) -> Self:
-        return type(self)(self.centres[rows], self.scales[rows], self.t)
+        return type(self)(self.centres[rows], self.scales[rows], self.t, self.step)
 
     def sharing(self) -> list[Integers]:
         """The rows, gathered by the grid that they have."""
@@ -71,14 +76,14 @@ class Curves:
             miss = start + along * (linear + along * (square + along * cube)) - wanted
             slope = linear + along * (2 * square + 3 * along * cube)
             along = np.clip(along - miss / np.maximum(slope, 1e-300), 0, 1)
-        u = grids.centres[:, None] + grids.scales[:, None] * np.sinh(grids.t[cells] + _STEP * along)
+        u = grids.centres[:, None] + grids.scales[:, None] * np.sinh(grids.t[cells] + grids.step * along)
         return self.coordinate.to_thetas(u).values
 
     def below(self, thetas: ArrayLike) -> Floats:
         """P(θ < each of `thetas`), with a row for each law."""
         grids, u = self.grids, self.coordinate.of(Thetas(thetas))
         t = np.arcsinh((u - grids.centres[:, None]) / grids.scales[:, None])
-        places = np.clip((t - grids.t[0]) / _STEP, 0, grids.t.size - 1)
+        places = np.clip((t - grids.t[0]) / grids.step, 0, grids.t.size - 1)
         cells = np.minimum(places.astype(np.int64), grids.t.size - 2)
         start, linear, square, cube = self._cubic(cells)
         along = places - cells

@@ -1,12 +1,11 @@
 """Rates drawn from Gamma(α, α/m). The spread is α^(−1/2), and the prior is flat in it and in log m."""
 
 import math
-from typing import Self
 
 import numpy as np
 from scipy.special import gammainc, gammaincc, gammaincinv, gammaln
 
-from finetti.maths.arrays import Floats, Integers, floats
+from finetti.maths.arrays import Floats, floats
 from finetti.models.data import Events, Sums, Waits
 from finetti.models.groups.conjugate import ConjugateGroups
 from finetti.models.groups.curves import Curves

@@ -104,10 +104,11 @@ class _NormalMixture(Mixture):
     def _curves(self, centres: Floats, pulls: Floats) -> Curves:
         freedom = self._model.freedom
         widths = self._sigma * np.sqrt(pulls * (self._spreads**2 + pulls / self._precision))
-        grids = Grids.covering(centres, widths, -stdtrit(freedom, _FAR_TAIL) * widths)
+        weights = normalised(self.log_masses)
+        grids = Grids.covering(weights, centres, widths, -stdtrit(freedom, _FAR_TAIL) * widths)
         u = grids.u
         densities = np.zeros(u.shape)
-        for weight, centre, width in zip(normalised(self.log_masses), centres, widths, strict=True):
+        for weight, centre, width in zip(weights, centres, widths, strict=True):
             squares = ((u - centre[:, None]) / width[:, None]) ** 2
             falls = squares if math.isinf(freedom) else (freedom + 1) * np.log1p(squares / freedom)
             densities += (weight / width)[:, None] * np.exp(-falls / 2)

@@ -14,6 +14,7 @@ from finetti.studies.inference.groups.grouped import Grouped
 
 # A separation of 1 stands for this many times the spread that pulls halfway.
 _UNRELATED = 1000
+_FEW_GROUPS = 30
 _CURVE_POINTS, _FAN_POINTS, _FAN_GROUPS = 300, 33, 80
 
 
@@ -109,7 +110,7 @@ class Question:
         if self.above is not None:
             above, new_above = 1 - groups.below([self.above])[:, 0], 1 - new.below([self.above]).item()
         lower, median, upper = map(each, groups.quantiles(chances).T)
-        edges = np.linspace(*self.span, _CURVE_POINTS)
+        edges = np.linspace(*np.clip(self.span, *hierarchy.coordinate.support), _CURVE_POINTS)
         return Estimates(
             mean=np.where(has_mean, groups.means, math.nan),
             lower=lower,
@@ -127,7 +128,9 @@ class Question:
         hierarchy, law = posterior.hierarchy, posterior.spread
         pooled = posterior.pooled if spread is None else pooled_given(hierarchy, spread)
         density = law.density * (law.spreads + self.separations.halfway) ** 2
-        curve = SpreadCurve(law.quantiles(central(self.level)), self.separations.of(law.spreads), density / density.max())
+        curve = SpreadCurve(
+            law.quantiles(central(self.level)), self.separations.of(law.spreads), density / density.max()
+        )
         return Answer(rows, raw, "", self.estimates(hierarchy, pooled), curve)
 
     def after(self, groups: Grouped, rows: int) -> Answer:
@@ -154,8 +157,11 @@ def overview(groups: Grouped, level: float) -> tuple[Raw, tuple[float, float], F
     low, high = float(quantiles[known, 0].min()), float(quantiles[known, 2].max())
     # Room for the raw estimates, unless they lie very far out, and some for their intervals.
     room = 30 * (high - low) if groups.sample.model == "bernoulli" else 10 * (high - low)
-    low, high = max(min(low, np.nanmin(raw.estimates)), low - room), min(max(high, np.nanmax(raw.estimates)), high + room)
-    room = (high - low) / 4
+    low, high = (
+        max(min(low, np.nanmin(raw.estimates)), low - room),
+        min(max(high, np.nanmax(raw.estimates)), high + room),
+    )
+    room = (high - low) / (2 if groups.size <= _FEW_GROUPS else 8)
     low, high = max(min(low, np.nanmin(raw.lower)), low - room), min(max(high, np.nanmax(raw.upper)), high + room)
     margin = (high - low) / 50 or abs(low) / 1e9 or 1
     return raw, (float(low - margin), float(high + margin)), quantiles[:, 1]

@@ -2,7 +2,7 @@
 
 import math
 
-from finetti.core.wording import number, quoted
+from finetti.core.wording import number
 from finetti.engine.cache import cached
 from finetti.maths.seeds import generator
 from finetti.models.defaults import MODELS
@@ -31,7 +31,7 @@ def check_groups(groups: Grouped) -> tuple[Checks, int | None]:
     if misfit.chance > FALSE_ALARMS:
         return (*within, Check("groups", min(misfit.chance, 1))), None
     side = "high" if misfit.high else "low"
-    warning = f"{quoted(groups.names[misfit.group])} is too {side} to belong with the others: judge it alone, in Estimate."
+    warning = f"The θ of {groups.called(misfit.group)} is too {side} to belong with the others: trust its raw estimate."
     return (*within, Check("groups", misfit.chance, warning)), misfit.group
 
 

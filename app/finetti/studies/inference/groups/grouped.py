@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from finetti.core.wording import number
+from finetti.core.wording import number, quoted
 from finetti.engine.cache import cached
 from finetti.maths.arrays import Floats, Integers
 from finetti.maths.seeds import generator
@@ -36,8 +36,8 @@ class Grouped:
         return len(self.names)
 
     def after(self, rows: int) -> Hierarchy:
-        errors = self.sample.dataset.se
-        return hierarchy_of(self.sample.rows[:rows], self.codes[:rows], self.size, errors and errors.values[:rows])
+        se = self.sample.dataset.se
+        return hierarchy_of(self.sample.rows[:rows], self.codes[:rows], self.size, se.values[:rows] if se else None)
 
     @cached_property
     def hierarchy(self) -> Hierarchy:
@@ -49,6 +49,11 @@ class Grouped:
         if self.sample.dataset.se:
             return np.asarray(self.hierarchy.information**-0.5)
         return np.asarray(np.bincount(self.codes, self.sample.sizes * self.sample.repeats, self.size), dtype=float)
+
+    def called(self, group: int) -> str:
+        """In a sentence. A bare letter or number needs a noun."""
+        name = self.names[group]
+        return f"group {quoted(name)}" if len(name) < 3 or name.isdigit() else quoted(name)
 
     def size_text(self, group: int) -> str:
         size, dataset = float(self.sizes[group]), self.sample.dataset
@@ -66,6 +71,8 @@ def grouping_obstacle(sample: Sample) -> str:
     dataset = sample.dataset
     if dataset.groups:
         return ""
+    if not dataset.size:
+        return "There are no data yet. Choose your own, an example or nature’s groups."
     advice = "Read the data again, and choose the column that names each row’s group."
     if dataset.count or not (dataset.trials or dataset.se or sample.model in ("poisson", "exponential")):
         return f"These data have no groups. {advice}"
@@ -86,7 +93,9 @@ def grouped(sample: Sample) -> Grouped:
 
 
 @cached(2)
-def natures_groups(model: str, centre: float, spread: float, sigma: float, *, count: int, size: int, seed: int) -> Grouped:
+def natures_groups(
+    model: str, centre: float, spread: float, sigma: float, *, count: int, size: int, seed: int
+) -> Grouped:
     """Of very unequal sizes, with their draws arriving in a random order."""
     random = generator(seed, 4)
     sizes = np.maximum(np.round(size * SIZE_RANGE ** random.uniform(-1, 1, count)), 2).astype(np.int64)

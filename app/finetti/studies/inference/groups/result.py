@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from finetti.maths.arrays import Floats, Integers
+from finetti.maths.arrays import Floats, Integers, floats
 from finetti.models.groups.ranks import EXAMPLE_LEAGUES, Ranks
 from finetti.studies.inference.groups.answer import Answer, Estimates, Fan, Question, SpreadCurve
 from finetti.studies.inference.groups.grouped import Grouped
@@ -17,6 +17,7 @@ from finetti.studies.study import Table, Values
 
 # The transport takes this many steps from the raw estimates to the pooled ones.
 PULL_STEPS = 8
+_MOST_TIDIED = 150
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,17 @@ class GroupNumbers(InferenceResult):
             return self.final
         return self.earlier[min(step, len(self.earlier) - 1)]
 
+    @property
+    def paths(self) -> tuple[Floats, Floats]:
+        """As data arrive: the rows seen, and the fan's groups' estimates, from when each has data."""
+        answers = [*self.earlier, *[self.final] * (len(self.earlier) == self.steps)]
+        groups = self.fan.groups
+        paths = np.full((groups.size, len(answers)), math.nan)
+        for step, answer in enumerate(answers):
+            if answer.estimates:
+                paths[:, step] = np.where(np.isnan(answer.raw.estimates), math.nan, answer.estimates.shown)[groups]
+        return floats([answer.rows for answer in answers]), paths
+
     def step_label(self, step: int) -> str:
         if self.ranks:
             return "all leagues" if step >= self.steps else f"league {step + 1}"
@@ -97,7 +109,9 @@ class GroupNumbers(InferenceResult):
             return self.groups.by_name
         if self.settings[SORT] == "estimate":
             return np.argsort(-self.medians, kind="stable")
-        return np.lexsort((self.medians, self.groups.hierarchy.information))
+        # Equals go by estimate, except among so many that this would draw stripes.
+        ties = self.medians if self.groups.size <= _MOST_TIDIED else np.arange(self.groups.size)
+        return np.lexsort((ties, self.groups.hierarchy.information))
 
     @cached_property
     def raw_ranks(self) -> Floats:
@@ -133,7 +147,10 @@ class GroupNumbers(InferenceResult):
             **{f"spread_{end}": value for end, value in zip(ends, self.spread.quantiles, strict=True)},
             "fixed_spread": fixed,
             "misfit_group": None if self.misfit is None else self.groups.names[self.misfit],
-            **{name: score and getattr(score, name) for name in ("raw_error", "pooled_error", "pooled_closer", "covered")},
+            **{
+                name: score and getattr(score, name)
+                for name in ("raw_error", "pooled_error", "pooled_closer", "covered")
+            },
             "leagues": self.ranks and self.ranks.leagues,
             **self.check_values(),
         }

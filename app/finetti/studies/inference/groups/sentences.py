@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from finetti.core.wording import counted, number, percent, quoted
+from finetti.core.wording import counted, number, percent
 from finetti.studies.inference.groups.answer import Answer, Estimates
 from finetti.studies.inference.groups.result import GroupNumbers
-from finetti.studies.inference.settings import BEST
+from finetti.studies.inference.groups.settings import BEST
 from finetti.studies.inference.words import interval_text, theta_name, to_width
 
 SPREAD_NAMES = {
@@ -55,18 +55,21 @@ def _pooled(result: GroupNumbers, answer: Answer, estimates: Estimates) -> str:
         return _started(given + _one_group(result, answer, estimates, result.focus))
     if above is not None:
         sure = int((estimates.p_above >= result.question.level).sum())
-        groups = f"{sure:,} of the {result.groups.size:,} groups {'is' if sure == 1 else 'are'} at least {level} sure"
+        groups = f"{f'{sure:,}' if sure else 'none'} of the {result.groups.size:,} groups {'are' if sure > 1 else 'is'}"
         new = f"A new group’s chance of that is {chance_text(estimates.new_p_above)}."
-        return _started(f"{given}{groups} to have θ above {number(above, 6)}. {new}")
+        return _started(f"{given}{groups} at least {level} sure to have θ above {number(above, 6)}. {new}")
     if score := result.score(answer):
         errors = f"by {number(score.pooled_error, 2)} typically, and raw ones by {number(score.raw_error, 2)}"
         closer = f"Pooling is closer in {score.pooled_closer:,} of {counted(score.groups, 'group')}"
-        return _started(f"{given}pooled estimates miss the truth {errors}. {closer}, and its {level} intervals hold {score.covered:,}.")
+        held = f"its {level} intervals hold {score.covered:,}"
+        return _started(f"{given}pooled estimates miss the truth {errors}. {closer}, and {held}.")
     if separation == 1:
         return f"{given}each would keep its raw estimate, and none would say anything of a new group."
     moved = int(np.nanargmax(np.abs(estimates.shown - answer.raw.estimates)))
-    move = f"pooling moves {quoted(result.groups.names[moved])} most, {_move(answer, estimates, moved)}"
-    new = f"In a new group, {theta_name(result.sample)} is {level} sure to be from {interval_text(*estimates.new[::2])}."
+    move = f"pooling moves {result.groups.called(moved)} most, {_move(answer, estimates, moved)}"
+    new = (
+        f"In a new group, {theta_name(result.sample)} is {level} sure to be from {interval_text(*estimates.new[::2])}."
+    )
     return _started(f"{given}{move}. {new}")
 
 
@@ -76,7 +79,7 @@ def _supposition(result: GroupNumbers, separation: float) -> str:
 
 
 def _one_group(result: GroupNumbers, answer: Answer, estimates: Estimates, group: int) -> str:
-    name, above = quoted(result.groups.names[group]), result.question.above
+    name, above = result.groups.called(group), result.question.above
     sure = f"{percent(result.question.level, 4)} sure to be from {_interval(estimates, group)}"
     if np.isnan(answer.raw.estimates[group]):
         text = f"with no data of its own, the θ of {name} is {sure}."
@@ -103,7 +106,7 @@ def _league(result: GroupNumbers) -> str:
     assert result.ranks
     ranks, best = result.ranks, result.settings[BEST]
     group = int(ranks.wins.argmax()) if result.focus is None else result.focus
-    name, chance = quoted(result.groups.names[group]), chance_text(result.p_best.value[group])
+    name, chance = result.groups.called(group), chance_text(result.p_best.value[group])
     low, _, high = (f"{rank:,.0f}" for rank in ranks.quantiles[:, group])
     places = low if low == high else f"from {low} to {high}"
     rank = f"Its rank is {percent(result.question.level, 4)} sure to be {places}, of {result.groups.size:,}."

@@ -47,7 +47,7 @@ STORY = Choice(
     place="switch",
     help="How pooling moves each estimate, how the answer grows row by row, or how sure the ranks are.",
 )
-SOURCE = replace(shared.SOURCE, options={"data": shared.SOURCE.options["data"], "nature": "Nature’s groups"})
+SOURCE = replace(shared.SOURCE, options={**shared.SOURCE.options, "nature": "Nature’s groups"})
 TRUTH = replace(shared.TRUTH, label="Mean θ", help="The mean of the law that nature draws each group’s θ from.")
 TRUE_SPREAD = Real(
     "true_spread",

@@ -5,13 +5,11 @@ import math
 from finetti.core.wording import percent
 from finetti.gui.plot import Axis, Figure
 from finetti.gui.plot.axis import Ticks, linear_ticks, whole_ticks
-from finetti.gui.views.inference.groups.rows import Rows
+from finetti.gui.views.inference.groups.rows import MOVING_PITCH, Rows, pooled_colour
 from finetti.gui.views.view import Animation
 from finetti.studies.inference.groups.sentences import chance_text
 from finetti.studies.inference.groups.settings import BEST
 from finetti.studies.inference.groups.study import Groups
-
-_MOVING_PITCH = 0.4
 
 
 def draw_league(figure: Figure, result: Groups) -> Animation:
@@ -41,10 +39,12 @@ def draw_league(figure: Figure, result: Groups) -> Animation:
     figure.hint = "Play to see leagues that could be the true one. Click a group, or press ↑ or ↓."
 
     y, spaced, shown, alpha = rows.y, rows.spaced(), rows.visible, 0.5 if rows.crowded else 1
-    main.back.segments(lower[spaced], y[spaced], upper[spaced], y[spaced], theme.f, width=rows.line, alpha=0.45)
+    main.back.segments(
+        lower[spaced], y[spaced], upper[spaced], y[spaced], pooled_colour(theme), width=rows.line, alpha=0.45
+    )
     main.back.dots(result.raw_ranks[shown], y[shown], theme.g, size=rows.dot + 4 * rows.roomy, alpha=alpha)
-    main.back.dots(median[shown], y[shown], theme.f, size=rows.dot, alpha=alpha)
-    key = [("● raw rank", theme.g), ("● pooled rank", theme.f)]
+    main.back.dots(median[shown], y[shown], pooled_colour(theme), size=rows.dot, alpha=alpha)
+    key = [("● raw rank", theme.g), ("● pooled rank", pooled_colour(theme))]
     if result.truths is not None and not rows.crowded:
         true, half = result.ranks_of(result.truths)[shown], min(0.42, 16 / rows.pitch)
         main.back.segments(true, y[shown] - half, true, y[shown] + half, theme.ink, width=2)
@@ -52,7 +52,7 @@ def draw_league(figure: Figure, result: Groups) -> Animation:
 
     def animate(position: float) -> None:
         rows.chances(winner, chances, chance_text)
-        step, moving = math.ceil(position), rows.spaced(_MOVING_PITCH)
+        step, moving = math.ceil(position), rows.spaced(MOVING_PITCH)
         playing = step < result.steps
         if playing:
             main.front.dots(ranks.examples[step, moving], y[moving], theme.green, size=rows.dot, alpha=alpha)

@@ -9,8 +9,8 @@ from finetti.document.scene import Changes
 from finetti.gui.plot import Axis, Figure, Plot, fixed_ticks
 from finetti.gui.plot.axis import Ticker, linear_ticks
 from finetti.gui.theme import Theme
-from finetti.gui.views.inference.groups.rows import Rows
-from finetti.gui.views.inference.groups.spread import draw_fan, draw_spread, offer_spreads, spread_axis
+from finetti.gui.views.inference.groups.rows import MOVING_PITCH, Rows, pooled_colour
+from finetti.gui.views.inference.groups.spread import draw_fan, draw_paths, draw_spread, offer_spreads, spread_axis
 from finetti.gui.views.view import Animation
 from finetti.maths.arrays import Floats
 from finetti.studies.inference.groups.answer import Answer, Estimates
@@ -21,8 +21,6 @@ from finetti.studies.inference.words import interval_text, theta_name, to_width
 
 CHANCE_TICKS = fixed_ticks({0: "0", 1: "1"})
 NO_TICKS = fixed_ticks({})
-# While they move, dots are drawn for rows at least this many pixels apart.
-_MOVING_PITCH = 0.4
 
 
 def draw_pooling(figure: Figure, result: Groups) -> Animation:
@@ -37,8 +35,11 @@ def draw_pooling(figure: Figure, result: Groups) -> Animation:
     level = percent(result.question.level, 4)
     main.axes(f"{result.groups.size:,} groups, with {level} intervals", thetas, rows.axis)
     new.axes("", thetas, Axis("", 0, 1.25, fixed_ticks({0.5: "a new group"})))
-    spread.axes("How much do the groups differ?", separations, Axis("", 0, 1.35, NO_TICKS))
-    draw_fan(fan, theme, result, separations)
+    spread.axes("How much do they differ?", separations, Axis("", 0, 1.35, NO_TICKS))
+    if arriving:
+        draw_paths(fan, theme, result)
+    else:
+        draw_fan(fan, theme, result, separations)
     beside = [] if above is None else [plots["chance"]]
     for plot in beside:
         plot.axes(f"P(θ > {number(above or 0, 4)})", Axis("", 0, 1, CHANCE_TICKS), rows.axis)
@@ -52,14 +53,15 @@ def draw_pooling(figure: Figure, result: Groups) -> Animation:
         offer_spreads(figure, result, [spread, fan])
         _draw_raw(main, theme, rows, result.final, still=True)
     if above is not None:
-        for plot in (main, new):
-            plot.back.vline(above, theme.green, width=2, dash="solid")
+        for plot, top in ((main, rows.top), (new, np.inf)):
+            plot.back.line(above, [-np.inf, top], theme.green)
             plot.draggable(_set_above, x=above)
 
     def animate(position: float) -> None:
         answer = on_show[0] = result.answer_at(math.ceil(position))
         share = 1 if arriving else (1 - math.cos(math.pi * position / result.steps)) / 2
         if arriving:
+            fan.reveal_to = answer.rows
             _draw_raw(main, theme, rows, answer, still=False)
         if answer.estimates and share:
             _draw_pooled(main, theme, rows, answer, answer.estimates, share, resting=position == result.steps)
@@ -90,7 +92,7 @@ def _draw_raw(plot: Plot, theme: Theme, rows: Rows, answer: Answer, *, still: bo
         shown = rows.visible
         width, alpha = (rows.line / 2 + 0.5, 0.55) if rows.roomy else (1, 0.25)
         layer.segments(raw.lower[shown], y[shown], raw.upper[shown], y[shown], theme.muted, width=width, alpha=alpha)
-    shown = rows.visible if still else rows.spaced(_MOVING_PITCH)
+    shown = rows.visible if still else rows.spaced(MOVING_PITCH)
     layer.dots(raw.estimates[shown], y[shown], theme.g, size=rows.dot, alpha=0.5 if rows.crowded else 1)
 
 
@@ -106,17 +108,24 @@ def _draw_pooled(
     x, y = moved(raw.estimates, estimates.shown), rows.y + lift * (1 - 2 * share)
     lower, upper = moved(raw.lower, estimates.lower)[shown], moved(raw.upper, estimates.upper)[shown]
     alpha = 0.5 if rows.roomy else 0.3 if rows.crowded else 0.4
-    plot.front.segments(lower, y[shown], upper, y[shown], theme.f, width=rows.line, alpha=alpha * share)
+    plot.front.segments(lower, y[shown], upper, y[shown], pooled_colour(theme), width=rows.line, alpha=alpha * share)
     if not rows.crowded:
         pull = raw.estimates[shown], rows.y[shown] + lift, x[shown], y[shown]
         plot.front.segments(*pull, theme.g, width=1.5 if rows.roomy else 1, alpha=0.9)
-    shown = rows.visible if resting else rows.spaced(_MOVING_PITCH)
+    shown = rows.visible if resting else rows.spaced(MOVING_PITCH)
     rim = theme.paper if rows.roomy else ""
-    plot.front.dots(x[shown], y[shown], theme.f, size=rows.dot + 2 * rows.roomy, alpha=0.6 if rows.crowded else 1, outline=rim)
+    plot.front.dots(
+        x[shown],
+        y[shown],
+        pooled_colour(theme),
+        size=rows.dot + 2 * rows.roomy,
+        alpha=0.6 if rows.crowded else 1,
+        outline=rim,
+    )
 
 
 def _draw_marked(plot: Plot, theme: Theme, rows: Rows, result: Groups) -> None:
-    key = [("● raw: its own data alone", theme.g), ("● pooled", theme.f)]
+    key = [("● raw: its own data alone", theme.g), ("● pooled", pooled_colour(theme))]
     if result.truths is not None and not rows.crowded:
         truths, y, half = result.truths[rows.visible], rows.y[rows.visible], min(0.42, 16 / rows.pitch)
         plot.front.segments(truths, y - half, truths, y + half, theme.ink, width=2)
@@ -130,8 +139,8 @@ def _draw_new(plot: Plot, theme: Theme, estimates: Estimates, share: float) -> N
     thetas, (low, _, high) = estimates.new_thetas, estimates.new
     height = share * estimates.new_density / max(estimates.new_density.max(), 1e-300)
     inside = (low <= thetas) & (thetas <= high)
-    plot.front.band(thetas[inside], 0, height[inside], theme.f, alpha=0.2)
-    plot.front.line(thetas, height, theme.f)
+    plot.front.band(thetas[inside], 0, height[inside], pooled_colour(theme), alpha=0.2)
+    plot.front.line(thetas, height, pooled_colour(theme))
 
 
 def _draw_new_chance(plot: Plot, theme: Theme, chance: float) -> None:

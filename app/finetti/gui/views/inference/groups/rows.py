@@ -13,7 +13,7 @@ from finetti.gui.plot import Axis, Figure, Layer, Plot
 from finetti.gui.plot.axis import Ticks
 from finetti.gui.plot.labels import text_width
 from finetti.gui.plot.margins import TICK_SIZE
-from finetti.gui.theme import font
+from finetti.gui.theme import Theme, font
 from finetti.maths.arrays import Floats, Integers
 from finetti.studies.inference.groups.settings import FOCUS
 from finetti.studies.inference.groups.study import Groups
@@ -21,7 +21,14 @@ from finetti.studies.inference.groups.study import Groups
 # Of the figure's width, for a name.
 _NAME_SHARE = 0.16
 # In pixels: the least height of a name, of a row with two intervals, and of a row with one.
-_NAME_PITCH, _ROOMY_PITCH, _LEAST_PITCH = 15, 11, 2.5
+_NAME_PITCH, _ROOMY_PITCH, _LEAST_PITCH = 13, 11, 2.5
+# While they move, dots are drawn for rows at least this many pixels apart.
+MOVING_PITCH = 0.4
+
+
+def pooled_colour(theme: Theme) -> str:
+    """Thin lines of the plain blue are lost on dark paper."""
+    return theme.for_text(theme.f)
 
 
 class Rows:
@@ -29,6 +36,8 @@ class Rows:
 
     def __init__(self, figure: Figure, plot: Plot, result: Groups) -> None:
         self._figure, self._plot, self._result = figure, plot, result
+        # Names set the margins, so they are chosen before the plot's own height is known.
+        self._height = figure.height - 100 if result.ranks else 0.83 * (figure.height - 165)
         self.order, count = result.order, result.groups.size
         self.y = -np.argsort(self.order).astype(float)
         # Room above the top row for the key, which is about a twelfth of the height.
@@ -36,8 +45,11 @@ class Rows:
 
     def _names(self, low: float, high: float, _: int) -> Ticks:
         first, last = self._between(low, high)
-        every = math.ceil((high - low) * _NAME_PITCH / (0.55 * self._figure.height))
-        return [(-place, self._name(int(self.order[place]))) for place in range(first + -first % every, last + 1, every)]
+        pitch = self._height / (high - low)
+        every = 1 if pitch >= _NAME_PITCH else math.ceil(1.6 * _NAME_PITCH / pitch)
+        return [
+            (-place, self._name(int(self.order[place]))) for place in range(first + -first % every, last + 1, every)
+        ]
 
     def _name(self, group: int) -> str:
         groups, room = self._result.groups, _NAME_SHARE * self._figure.width
@@ -79,6 +91,11 @@ class Rows:
         """An even choice of the visible groups, at least so many pixels apart."""
         return self.visible[:: math.ceil(pitch / self.pitch)]
 
+    @property
+    def top(self) -> float:
+        """Just under the key."""
+        return self._plot.frame.y_range[1] - 24 / self.pitch
+
     def group_at(self, y: float) -> int | None:
         return int(self.order[round(-y)]) if 0 <= round(-y) < self.order.size else None
 
@@ -88,7 +105,7 @@ class Rows:
         for plot in plots:
             if self.roomy:
                 self._shade(plot.back, self.y[self.visible][self.y[self.visible] % 2 == 0], theme.muted, 0.06)
-            for group, colour in ((result.misfit, theme.alert), (result.focus, theme.f)):
+            for group, colour in ((result.misfit, theme.alert), (result.focus, pooled_colour(theme))):
                 if group is not None:
                     self._shade(plot.back, self.y[[group]], colour, 0.16)
             plot.click = lambda _, y: self._pick(self.group_at(y))
@@ -127,7 +144,9 @@ class Rows:
             order = np.lexsort((-chances[shown], pixels))
             shown = shown[order[np.unique(pixels[order], return_index=True)[1]]]
         half = max(min(0.32, 9 / self.pitch), 0.7 / self.pitch)
-        plot.front.boxes(0, y[shown] - half, chances[shown], y[shown] + half, theme.green, alpha=0.45 if self.roomy else 0.9)
-        if self.pitch >= _NAME_PITCH:
+        plot.front.boxes(
+            0, y[shown] - half, chances[shown], y[shown] + half, theme.green, alpha=0.45 if self.roomy else 0.9
+        )
+        if self.pitch >= _NAME_PITCH + 1:
             for group in shown[~np.isnan(chances[shown])]:
                 plot.front.label(0, y[group], text(chances[group]), theme.ink, side="right", size=12, fixed=True)

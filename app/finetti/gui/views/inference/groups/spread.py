@@ -6,14 +6,17 @@ import numpy as np
 
 from finetti.core.wording import number
 from finetti.document.scene import Changes
-from finetti.gui.plot import Axis, Figure, Plot
+from finetti.gui.plot import Axis, Figure, Layer, Plot
 from finetti.gui.plot.axis import Ticks, round_step
 from finetti.gui.theme import Theme
+from finetti.gui.views.inference.groups.rows import pooled_colour
+from finetti.maths.arrays import Floats
 from finetti.studies.inference.groups.answer import Answer
 from finetti.studies.inference.groups.sentences import spread_name
 from finetti.studies.inference.groups.settings import SEPARATION, TRUE_SPREAD
 from finetti.studies.inference.groups.study import Groups
 
+_FEW_LINES = 12
 _KEY_STEP = 0.05
 # A drag this near an end means the end.
 _SNAP = 0.015
@@ -35,18 +38,34 @@ def spread_axis(result: Groups) -> Axis:
 
 def draw_fan(plot: Plot, theme: Theme, result: Groups, separations: Axis) -> None:
     fan = result.fan
-    low, high = np.clip([fan.means.min(), fan.means.max()], *result.question.span)
+    plot.axes("Estimates at each spread", separations, _theta_axis(result))
+    _draw_lines(plot.back, theme, result, fan.separations, fan.means)
+    size = 7 if fan.groups.size <= _FEW_LINES else 4
+    plot.back.dots(1, result.final.raw.estimates[fan.groups], theme.g, size=size, name="raw")
+
+
+def draw_paths(plot: Plot, theme: Theme, result: Groups) -> None:
+    """In place of the fan, as data arrive."""
+    seen = Axis.whole("draws" if result.sample.is_simulated else "rows", 0, result.sample.size)
+    plot.axes("Pooled estimates so far", seen, _theta_axis(result))
+    _draw_lines(plot.revealed, theme, result, *result.paths)
+
+
+def _theta_axis(result: Groups) -> Axis:
+    means = result.fan.means
+    low, high = np.clip([means.min(), means.max()], *result.question.span)
     margin = (high - low) / 15 or np.ptp(result.question.span) / 2
-    title = "Estimates at each spread" + (", from all the data" if result.story == "arrival" else "")
-    plot.axes(title, separations, Axis("θ", low - margin, high + margin))
-    if fan.groups.size > 12:
-        plot.back.hairlines(fan.separations, fan.means, theme.f, alpha=0.5)
+    return Axis("θ", low - margin, high + margin)
+
+
+def _draw_lines(layer: Layer, theme: Theme, result: Groups, x: Floats, lines: Floats) -> None:
+    if len(lines) > _FEW_LINES:
+        layer.hairlines(x, lines, pooled_colour(theme), alpha=0.5)
     else:
-        for means in fan.means:
-            plot.back.line(fan.separations, means, theme.f, width=1.5, alpha=0.8)
-    for means in fan.means[fan.groups == result.focus]:
-        plot.back.line(fan.separations, means, theme.ink, width=2.5)
-    plot.back.dots(1, result.final.raw.estimates[fan.groups], theme.g, size=7 if fan.groups.size <= 12 else 4, name="raw")
+        for line in lines:
+            layer.line(x, line, pooled_colour(theme), width=1.5, alpha=0.8)
+    for line in lines[result.fan.groups == result.focus]:
+        layer.line(x, line, theme.ink, width=2.5)
 
 
 def draw_spread(plot: Plot, theme: Theme, result: Groups, answer: Answer) -> None:
@@ -60,7 +79,7 @@ def draw_spread(plot: Plot, theme: Theme, result: Groups, answer: Answer) -> Non
     if result.truths is not None:
         truth = float(result.question.separations.of(result.settings[TRUE_SPREAD]))
         plot.front.line([truth, truth], [0, 1.05], theme.ink, width=1.5, dash="dashed")
-        plot.front.label(truth, [0.9, 0.6, 0.3], "truth", theme.ink, size=12)
+        plot.front.label(truth, 0.95, "truth", theme.ink, side="left" if truth > 0.25 else "right", size=12)
 
 
 def offer_spreads(figure: Figure, result: Groups, plots: list[Plot]) -> None:

@@ -1,0 +1,47 @@
+import numpy as np
+import pytest
+
+from driver import words_on_screen
+from finetti.studies.data.dataset import Companion, Dataset, Groups
+
+END = 10**6
+
+
+def test_dragging_along_the_spread_fans_the_estimates_out(lab):
+    full = lab.open("groups", END).estimates.mean
+    assert np.ptp(lab.drag("spread", (0.5, 0.5), (0.005, 0.5)).estimates.mean) == 0
+    assert lab.sentence.startswith("If the groups were all the same")
+    result = lab.drag("fan", (0.5, 10), (0.995, 10))
+    assert result.estimates.mean == pytest.approx(result.final.raw.estimates, abs=1e-3)
+    assert lab.press("Shift+Left").separation == 0.95
+    assert lab.press("A").estimates.mean == pytest.approx(full)
+
+
+def test_a_group_is_picked_by_a_click_or_by_keys(lab):
+    lab.open("groups", END, sort="name")
+    lab.click("rows", 0, -2)
+    assert "group “C” from −3 to 6" in lab.sentence
+    lab.press("Down")
+    assert "group “D”" in lab.sentence
+    lab.click("rows", 0, -3)
+    assert "group “A” most" in lab.sentence
+
+
+def test_the_value_to_be_above_is_switched_on_and_dragged(lab):
+    lab.open("groups", END)
+    lab.panel.controls["above"].switch.click()
+    before = lab.settle()
+    after = lab.drag("rows", (before.question.above, -3), (-5, -3))
+    assert after.question.above == pytest.approx(-5, abs=0.3)
+    assert (after.estimates.p_above > before.estimates.p_above).all()
+
+
+def test_long_names_leave_room_for_the_picture(lab):
+    names = tuple(f"<b>{'Teaching Hospital ' * 20}{index}" for index in range(3))
+    groups, trials = Groups("g", np.arange(3), names), Companion("n", np.full(3, 20.0))
+    data = Dataset(
+        source="s", column="k", values=np.array([3.0, 5, 9]), rows=np.arange(3), groups=groups, trials=trials
+    )
+    lab.open("groups", END, data=data)
+    assert lab.plot("rows").rect.width() > 400
+    assert words_on_screen(lab).count("<b>Teach") >= 3
