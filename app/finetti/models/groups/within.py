@@ -79,8 +79,10 @@ class Within:
         if self.model is Measurements:
             squares = (gaps / np.abs(gaps).max(axis=-1, keepdims=True)) ** 2 / (1 - 1 / self.counts.repeat(self.counts))
             squares /= squares.mean(axis=-1, keepdims=True)
-            variances = self._sum(squares) / self.counts
-            return [(squares**2).mean(axis=-1) / 3, variances**2 @ self.counts / self.counts.sum()]
+            kurtosis = (squares**2).mean(axis=-1)
+            between = (self._sum(squares) / self.counts - 1) ** 2 @ self.counts / (self.counts.size - 1)
+            # Heavy tails alone make the groups' variances differ, by this much (Box, 1953).
+            return [kurtosis / 3, between / (kurtosis - 1)]
         means = self._means(values)
         variances = means**2 if self.model is Waits else means * (1 - means) if self.model is Trials else means
         varies = variances > 0

@@ -4,7 +4,17 @@ from finetti.core.parameters import Choice
 from finetti.core.settings import Settings
 from finetti.studies.data.dataset import DATA, Dataset
 
-_ABOUT_THE_LAST_DATA = ("rounding", "source", "first_observation", "model", "theta_prior", "null", "separation", "above", "focus")
+_ABOUT_THE_LAST_DATA = (
+    "rounding",
+    "source",
+    "first_observation",
+    "model",
+    "theta_prior",
+    "null",
+    "separation",
+    "above",
+    "focus",
+)
 
 
 def awaits_laws(settings: Settings) -> bool:

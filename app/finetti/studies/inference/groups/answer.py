@@ -110,7 +110,8 @@ class Question:
         if self.above is not None:
             above, new_above = 1 - groups.below([self.above])[:, 0], 1 - new.below([self.above]).item()
         lower, median, upper = map(each, groups.quantiles(chances).T)
-        edges = np.linspace(*np.clip(self.span, *hierarchy.coordinate.support), _CURVE_POINTS)
+        start, end = np.clip(self.span, *hierarchy.coordinate.support)
+        edges = np.linspace(start, end, _CURVE_POINTS)
         return Estimates(
             mean=np.where(has_mean, groups.means, math.nan),
             lower=lower,
