@@ -31,7 +31,7 @@ LIBRARIES = runpy.run_path(str(TOP / "app/finetti/gui/platform/system_libraries.
 
 # Each task's dependency group and its steps. Further arguments go to the last step.
 TASKS = {
-    "test": ("test", [["pytest"]]),
+    "test": ("test", [["pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal"]]),
     "lint": ("lint", [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]]),
     "benchmark": ("test", [["benchmarks"]]),
     "build": ("build", [["PyInstaller", "--noconfirm", "build.spec"], ["bundle.archive"]]),

@@ -64,7 +64,7 @@ def test_printing_json_loads_neither_qt_nor_scipy_stats():
         (["export", "paths", "--set", "prior"], "NAME=VALUE"),
         (["export", "paths", "--set", "prior=nan"], "prior"),
         (["export", "paths", "--set", "nature=both"], "f, g, once or mix"),
-        (["export", "ratio", "--set", "w=1"], "between 0 and 1"),
+        (["export", "ratio", "--set", "w=1.5"], "from 0 to 1"),
         (["export", "ratio", "--set", "f=beta(0,5,1)"], "beta(a,b)"),
         (["export", "ratio", "--set", "horizon=5"], "horizon"),
         (["export", "ratio", "missing.finetti"], "no such file"),
