@@ -6,7 +6,7 @@ from pathlib import Path
 from finetti.core.errors import BadInput
 from finetti.core.wording import either, quoted
 from finetti.document.scene import Scene
-from finetti.interface.scipy_laws import law_text
+from finetti.interface.scipy_laws import is_scipy_law, law_text
 from finetti.studies.catalogue import CATALOGUE
 
 
@@ -39,7 +39,7 @@ def import_options(view: str) -> Mapping[str, str]:
 
 
 def _as_typed(name: str, given: object) -> object:
-    if hasattr(given, "dist"):
+    if is_scipy_law(given):
         return law_text(name, given)
     if isinstance(given, Iterable) and not isinstance(given, str) and getattr(given, "ndim", None) != 0:
         return ",".join(map(str, given))

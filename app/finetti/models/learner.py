@@ -130,7 +130,7 @@ class Learner(Generic[D]):
         if len(self.prior.parts) > 1:
             levels = levels - _TIE
         low, high = self._bracket(levels, rows)
-        unsettled = low < high
+        unsettled = (low < high) & self.is_defined
         if unsettled.any():
             low[unsettled] = self._solved(low[unsettled], high[unsettled], levels[unsettled], rows[unsettled])
         return np.where(self.is_defined, low, np.nan)

@@ -65,6 +65,7 @@ CATALOGUE = {
         Entry("job-search", "Decisions", "Job search", "decisions.job_search"),
         Entry("wrong-model", "Decisions", "Wrong model", "decisions.wrong_model"),
         Entry("merging", "Decisions", "Merging", "decisions.merging"),
+        Entry("estimate", "Your data", "Estimate", "inference.estimate"),
         Entry("groups", "Your data", "Groups", "inference.groups"),
         Entry("data", "Your data", "Evidence", "data.evidence"),
         Entry("data-order", "Your data", "Order", "data.order"),

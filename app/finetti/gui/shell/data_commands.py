@@ -129,4 +129,6 @@ class DataCommands:
     def _take(self, changes: Changes | None) -> None:
         if changes:
             scene = self._document.scene
-            self._document.open_view(scene.view if scene.uses_data else "data", changes)
+            data = changes[DATA.name]
+            has_errors = isinstance(data, Dataset) and data.se is not None
+            self._document.open_view(scene.view if scene.uses_data else "groups" if has_errors else "estimate", changes)

@@ -285,10 +285,12 @@ class DataParameter(Parameter[Dataset]):
 
     def fitted(self, value: Dataset, earlier: Settings, *, validate: bool) -> Dataset:
         """A bundled example gives way to a change of family. The user's own data never do."""
-        families = ("normal", "gamma", "poisson") if value.example == "nile" else ()
-        family = earlier[F].family
-        suits = family in families or value.column == SYNTHETIC_COLUMNS[family]
-        return value if validate or suits or not value.example else _suitable_example(earlier)
+        if not value.example or earlier[F].family in (families := EXAMPLES[value.example].families):
+            return value
+        if validate:
+            needs = f"needs f and g to be {either([each.title() for each in families])} laws"
+            raise BadInput(f"The example {value.example} {needs if families else 'is one for Groups'}.", self.name)
+        return _suitable_example(earlier)
 
     def text(self, value: Dataset) -> str:
         """An example's name, or else a description, which does not parse."""

@@ -15,6 +15,8 @@ class Example:
     trials: str = ""
     se: str = ""
     labels: tuple[str, str] | None = None
+    # Those of f and g that Evidence can weigh it with.
+    families: tuple[str, ...] = ()
     # Where the columns alone would suggest another.
     model: str = ""
     # What θ is, and the value of it that the example is known for testing.
@@ -25,10 +27,20 @@ class Example:
 SYNTHETIC_COLUMNS = {"beta": "score", "bernoulli": "passed", "poisson": "faults", "gamma": "wait", "normal": "offset"}
 EXAMPLES = {
     "nile": Example(
-        "nile.csv", "the Nile example, 1871–1970 (Cobb 1978)", "flow", order="year", theta="the mean yearly flow"
+        "nile.csv",
+        "the Nile example, 1871–1970 (Cobb 1978)",
+        "flow",
+        order="year",
+        theta="the mean yearly flow",
+        families=("normal", "gamma", "poisson"),
     ),
     "sleep": Example(
-        "sleep.csv", "the sleep example (Student 1908)", "gain", theta="the mean gain in hours of sleep", null=0.0
+        "sleep.csv",
+        "the sleep example (Student 1908)",
+        "gain",
+        theta="the mean gain in hours of sleep",
+        null=0.0,
+        families=("normal",),
     ),
     "rat-tumours": Example(
         "rat-tumours.csv",
@@ -37,6 +49,7 @@ EXAMPLES = {
         group="experiment",
         trials="rats",
         theta="the chance of a tumour",
+        families=("bernoulli",),
     ),
     "eight-schools": Example(
         "eight-schools.csv",
@@ -53,8 +66,16 @@ EXAMPLES = {
         order="year",
         model="poisson",
         theta="the yearly rate of explosions",
+        families=("poisson",),
     ),
-    "synthetic-coin": Example("synthetic-coin.csv", "the synthetic coin", "heads", labels=COIN_LABELS, null=0.5),
+    "synthetic-coin": Example(
+        "synthetic-coin.csv",
+        "the synthetic coin",
+        "heads",
+        labels=COIN_LABELS,
+        null=0.5,
+        families=("bernoulli",),
+    ),
     "synthetic-ab-test": Example(
         "synthetic-ab-test.csv",
         "the synthetic A/B test",
@@ -63,10 +84,16 @@ EXAMPLES = {
         group="page",
         trials="visits",
         theta="the chance that a visit brings an order",
+        families=("bernoulli",),
     ),
     **{
         f"synthetic-{column}": Example(
-            "synthetic.csv", "the synthetic example", column, group="batch", model="poisson" * (family == "poisson")
+            "synthetic.csv",
+            "the synthetic example",
+            column,
+            group="batch",
+            families=(family,),
+            model="poisson" * (family == "poisson"),
         )
         for family, column in SYNTHETIC_COLUMNS.items()
     },

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from finetti.core.wording import either
+from finetti.core.wording import counted, either
 from finetti.engine.workers import Workers
 from finetti.studies.data.column import ColumnResult
 from finetti.studies.data.dataset import DATA, Dataset
@@ -37,7 +37,9 @@ class InferenceResult(ColumnResult):
         seen = int(self.sample.stops[min(step, self.steps)])
         if not seen:
             return "prior"
-        return f"draw {seen:,}" if self.sample.is_simulated else self.short_place(seen - 1)
+        if self.dataset.per:
+            return self.dataset.place(seen - 1)
+        return counted(seen, "draw" if self.sample.is_simulated else "row")
 
     @property
     def shows_truth(self) -> bool:

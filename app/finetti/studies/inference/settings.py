@@ -9,7 +9,7 @@ import numpy as np
 from finetti.core.errors import BadInput
 from finetti.core.parameters import Choice, Count, Real, Unset
 from finetti.core.settings import Parameter, Settings
-from finetti.core.wording import quoted
+from finetti.core.wording import either, quoted
 from finetti.engine.cache import cached
 from finetti.models.data import Sums
 from finetti.models.defaults import MODELS
@@ -73,7 +73,11 @@ def theta_span(settings: Settings) -> Range:
     if not 0 < width < math.inf:
         low, high = _USUAL_SPANS[sample.model]
         return (low + centre, high + centre) if sample.model == "normal" else (low, high)
-    low, high = rounded_out(centre - _WIDTHS * width, centre + _WIDTHS * width, sample.total.coordinate.support)
+    # Data that drift would otherwise be out of sight for most of their path.
+    centres, widths = sample.running[(sample.stops >= max(sample.size / 10, 8)) & sample.running.is_informative].bell
+    low = (centres - widths).min(initial=centre - _WIDTHS * width)
+    high = (centres + widths).max(initial=centre + _WIDTHS * width)
+    low, high = rounded_out(float(low), float(high), sample.total.coordinate.support)
     return (0.0, 1.0) if sample.model == "bernoulli" and high - low > 0.4 else (low, high)
 
 
@@ -108,7 +112,12 @@ class _ViewData(DataParameter):
     suits: Callable[[Dataset], bool]
 
     def fitted(self, value: Dataset, earlier: Settings, *, validate: bool) -> Dataset:
-        return value if validate or not value.example or self.suits(value) else example(self.opening)
+        if not value.example or self.suits(value):
+            return value
+        if validate:
+            suited = either([name for name in EXAMPLES if self.suits(example(name))])
+            raise BadInput(f"The example {value.example} does not suit this view. Choose {suited}.", self.name)
+        return example(self.opening)
 
 
 def data_parameter(opening: str, suits: Callable[[Dataset], bool] = lambda data: not data.se) -> Parameter[Dataset]:
@@ -124,7 +133,7 @@ def preset(name: str) -> dict[str, object]:
 
 
 def refuse_standard_errors(settings: Settings) -> None:
-    """A `Study.check`, for a view that gives all rows one σ."""
+    """For a view that gives all rows one σ."""
     if se := given_data(settings).se:
         held = f"Each row is an estimate with its own standard error ({quoted(se.column)})."
         raise BadInput(f"{held} Pool such rows in Groups, or read the data without that column.", DATA.name)

@@ -1,6 +1,7 @@
 """θ and the data, in the user's own terms."""
 
 import math
+import re
 import string
 
 from finetti.core.wording import counted, number, probability, quoted
@@ -89,4 +90,10 @@ def to_width(value: float, width: float) -> str:
 
 
 def interval_text(low: float, high: float) -> str:
-    return f"{to_width(low, high - low)} to {to_width(high, high - low)}"
+    """A trailing zero stays where the other end has a digit there: 0.14 to 0.30."""
+    ends = [to_width(end, high - low) for end in (low, high)]
+    if all(re.fullmatch(r"−?[\d,]+\.\d+", end) for end in ends) and low < high:
+        deserved = 1 - math.floor(math.log10(high - low))
+        decimals = min(deserved, max(len(end.partition(".")[2]) for end in ends))
+        ends = [end.ljust(end.index(".") + 1 + decimals, "0") for end in ends]
+    return " to ".join(ends)

@@ -1,0 +1,82 @@
+"""Simulated samples, on which the views of an unknown θ are held to what they state."""
+
+import numpy as np
+
+from finetti.engine.workers import Workers
+from finetti.models.data import Events, Measurements, Trials, Waits
+from finetti.models.defaults import default_prior
+from finetti.models.factors import safe_interval
+from finetti.models.learner import Learner
+from finetti.models.prior import Part, Prior
+from finetti.studies.data.dataset import Companion, Dataset, Groups
+from finetti.studies.inference.checks import check_prior, check_sample
+from finetti.studies.inference.sample import Sample, natures_draws
+
+MODELS = {"bernoulli": Trials, "poisson": Events, "exponential": Waits, "normal": Measurements}
+# A prior that is conjugate to none of the models, and that keeps within every θ's range.
+PRIOR = Prior((0.5, 0.5), (Part("uniform", (0.1, 0.4)), Part("uniform", (0.6, 0.9))))
+
+
+def sample(model, values, groups=None, **beside):
+    values = np.asarray(values, dtype=float)
+    companions = {role: Companion(role, np.asarray(each, dtype=float)) for role, each in beside.items()}
+    groups = None if groups is None else Groups("site", groups, tuple(f"g{code}" for code in range(groups.max() + 1)))
+    rows = np.arange(len(values)) + 2
+    return Sample(Dataset(source="test", column="y", values=values, rows=rows, groups=groups, **companions), model)
+
+
+def _sized(model, rng, theta, sizes):
+    if model == "bernoulli":
+        return sample(model, rng.binomial(sizes, theta), trials=sizes)
+    return sample(model, rng.poisson(theta * sizes), exposure=sizes)
+
+
+SOUND = {
+    "flips": lambda rng, n: sample("bernoulli", rng.random(n) < 0.3),
+    "successes in unequal trials": lambda rng, n: _sized("bernoulli", rng, 0.1, np.sort(rng.integers(1, 200, n))),
+    "counts": lambda rng, n: sample("poisson", rng.poisson(3, n)),
+    "rare events in unequal exposures": lambda rng, n: _sized("poisson", rng, 0.2, np.sort(rng.lognormal(0, 1.5, n))),
+    "waits": lambda rng, n: sample("exponential", rng.exponential(2, n)),
+    "measurements in 3 groups": lambda rng, n: sample("normal", rng.normal(5, 2, n), np.arange(n) % 3),
+}
+UNSOUND = {
+    "a mean that shifts by 1 sd": lambda rng, n: sample("normal", rng.normal(np.arange(n) > n / 2, 1)),
+    "counts with twice the variance": lambda rng, n: sample("poisson", rng.negative_binomial(3, 0.5, n)),
+    "t₃ measurements": lambda rng, n: sample("normal", rng.standard_t(3, n)),
+}
+
+
+def alarm_rate(make, rows, trials):
+    rng = np.random.default_rng(rows)
+    with Workers() as workers:
+        return np.mean([any(each.warning for each in check_sample(make(rng, rows), workers)) for _ in range(trials)])
+
+
+def _from_the_prior(model, rng, rows):
+    theta = rng.uniform(0.1, 0.4) + 0.5 * rng.integers(2)
+    return theta, Sample(natures_draws(model, np.full(rows, theta), 1.0, int(rng.integers(2**32))), model)
+
+
+def prior_alarm_rate(model, trials):
+    rng = np.random.default_rng(1)
+    checks = (check_prior(_from_the_prior(model, rng, 300)[1], PRIOR) for _ in range(trials))
+    return np.mean([bool(check.warning) for (check,) in checks])
+
+
+def _stacked(sums):
+    return type(sums[0])(*map(np.array, zip(*(each.sums for each in sums), strict=True)))
+
+
+def coverage_under_the_prior(model, trials, rows=30):
+    rng = np.random.default_rng(2)
+    thetas, samples = zip(*(_from_the_prior(model, rng, rows) for _ in range(trials)), strict=True)
+    lower, _, upper = Learner(PRIOR, _stacked([each.total for each in samples])).interval(0.95)
+    return np.mean((lower <= thetas) & (thetas <= upper))
+
+
+def misses_under_constant_looking(model, trials, rows=200, theta=0.4):
+    """How often θ ever leaves the safe interval, and the credible one."""
+    drawn = (natures_draws(model, np.full(rows, theta), 1.0, seed) for seed in range(trials))
+    learner = Learner(default_prior(MODELS[model]), _stacked([Sample(each, model).running for each in drawn]))
+    both = safe_interval(learner, 0.95), learner.interval(0.95)[::2]
+    return [((theta < low) | (high < theta)).any(axis=1).mean() for low, high in both]
