@@ -26,3 +26,22 @@ def test_job_search_offers_a_way_back_to_beta_laws(lab):
     lab.open("job-search", f="poisson(3)", g="poisson(4)")
     assert "needs Beta laws" in lab.sentence
     assert lab.press("B").values()["wage_at_prior"] == pytest.approx(1.60543, rel=1e-4)
+
+
+@pytest.mark.parametrize("view", ["sprt", "stopping"])
+def test_no_line_among_the_waits_can_be_taken_for_a_mean(lab, view):
+    steps = lab.open(view, step=0, **({"alpha": 0.45, "beta": 0.45} if view == "sprt" else {})).steps
+    for step in (1, steps):
+        lab.pane.clock.seek(step)
+        assert not lab.plot("law").front.series
+        assert len(lab.plot("law").front.marks) == (step < steps)
+
+
+def test_walds_words_stay_inside_the_figure_beside_the_scenes_panel(lab):
+    lab.open("sprt", step=0)
+    lab.window.toggle_scenes()
+    lab.settle()
+    for plot in map(lab.plot, ("errors", "draws")):
+        labels = filter(None, (make(plot.frame, None) for make in plot.back.labels))
+        for label in (each for each in labels if each.fixed):
+            assert label.px[0] + label.extent[0] <= plot.rect.right() + 4, label.lines

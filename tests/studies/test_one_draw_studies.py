@@ -49,3 +49,11 @@ def test_a_draw_outside_the_support_is_refused(w):
 )
 def test_drift_says_where_belief_goes(chosen, words):
     assert words in compute("drift", **chosen).sentence(0)
+
+
+@pytest.mark.parametrize("shape", [0.01, 0.05, 0.2, 0.5])
+def test_beside_a_pole_the_first_draw_tried_is_a_plain_one(shape):
+    for f, g in ((f"gamma({shape},1)", "gamma(20,1)"), (f"beta({shape},2)", "beta(5,5)"), (f"beta(2,{shape})",) * 2):
+        w = compute("field", f=f, g=g).settings.to_json()["w"]
+        assert w >= 1e-4
+        assert f.startswith("gamma") or w <= 1 - 1e-4

@@ -225,3 +225,9 @@ def test_memory_is_flat_in_the_number_of_paths():
         return most
 
     assert peak(100_000) * 1.5 > peak(3_000_000)
+
+
+@pytest.mark.parametrize(("prior", "law"), [(0.99, "f"), (0.01, "g")])
+def test_a_prior_past_the_threshold_is_given_at_its_own_value(prior, law):
+    ((_, caption),) = compute("paths", prior=prior, paths=10, horizon=3).certainty_figures()
+    assert caption == f"the prior already gives {law} the probability 0.99, and 0.95 counts as sure"

@@ -1,6 +1,7 @@
 """The draw that the user tries, and the axis that it lies on."""
 
 import math
+from itertools import product
 
 from finetti.core.parameters import Choice, Real
 from finetti.core.settings import Settings
@@ -22,11 +23,14 @@ def _typical_draw(settings: Settings) -> float:
     low, high = mass_range(f, g)
     if f.discrete:
         return float(f.coordinate_quantile(0.25))
-    w = float(f.to_draw(f.coordinate_quantile(0.25)))
-    decimals = 2 - math.floor(math.log10(min(high - low, f.variance**0.5 * 4)))
-    # A continuous law never draws an end of its support.
+    # A continuous law never draws an end of its support, though a quartile beside a pole may round to one.
     least, most = f.support
-    return min(max(round(w, decimals), low, least + 1e-300), high, math.nextafter(most, 0))
+    for law, share in product((f, g), (0.25, 0.5, 0.75, 0.95)):
+        decimals = 2 - math.floor(math.log10(min(high - low, law.variance**0.5 * 4)))
+        w = round(float(law.to_draw(law.coordinate_quantile(share))), decimals)
+        if least < w < most and low <= w <= high:
+            return w
+    return float(f"{f.mean:.8g}")
 
 
 class DrawParameter(Real):

@@ -157,7 +157,9 @@ class Paths(Result):
         if certainty is None:
             return [("…", caption) for caption in captions]
         if certainty.median_draws == 0:
-            return [("0 draws", f"the prior is already {sure} of {'f' if self.ensemble.start > 0 else 'g'}")]
+            start = self.ensemble.start
+            prior = f"the prior already gives {'f' if start > 0 else 'g'} the probability {belief(abs(start), 3)}"
+            return [("0 draws", f"{prior}, and {belief(self.sure_log_odds, 3)} counts as sure")]
         if self.ensemble.pair.equal:
             return [("never", f"no number of draws makes a learner {sure}")]
         if not math.isfinite(certainty.q90_draws):

@@ -6,6 +6,7 @@ import numpy as np
 from finetti.core.wording import counted, exponential, number
 from finetti.gui.plot import Axis, Figure, Plot
 from finetti.gui.theme import Theme
+from finetti.gui.views.data.series import wrapped
 from finetti.gui.views.decisions.waiting import draw_runs, say, wait_axis, why_missing
 from finetti.gui.views.view import Animation, View
 from finetti.maths.arrays import Floats, floats
@@ -106,7 +107,8 @@ def _draw_rows(plot: Plot, theme: Theme, rows: list[_Bar], footnote: str = "") -
     longest = np.nanmax([(row.exact, row.intended, row.dot[1]) for row in rows])
     # The error bar of a rate too rare to simulate runs to the end, or it would dwarf the rate.
     scale = (right - left) / min(np.nanmax([longest, *(row.dot[-1] for row in rows)]), 2 * longest)
-    pitch = min((height - 16 * bool(footnote)) / len(rows), _WIDEST_PITCH)
+    notes = wrapped(footnote, width - left, 12, 2) if footnote else []
+    pitch = min((height - 16 * len(notes)) / len(rows), _WIDEST_PITCH)
     for index, row in enumerate(rows):
         top = index * pitch
         bar = top + 40
@@ -121,7 +123,8 @@ def _draw_rows(plot: Plot, theme: Theme, rows: list[_Bar], footnote: str = "") -
         low, x, high = np.minimum(left + scale * row.dot, right)
         layer.segments(low, bar, high, bar, theme.ink)
         layer.dots(x, bar, theme.ink, size=7, outline=theme.paper)
-    layer.label(left - 6, len(rows) * pitch + 8, footnote, theme.muted, side="right", size=12, fixed=True)
+    for index, line in enumerate(notes):
+        layer.label(left - 6, len(rows) * pitch + 8 + 16 * index, line, theme.muted, side="right", size=12, fixed=True)
 
 
 VIEW = View(STUDY, draw, glides=True, pace=3, unit="steps")

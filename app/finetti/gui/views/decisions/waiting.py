@@ -33,9 +33,13 @@ def wait_axis(label: str, waits: StoppingTimes) -> Axis:
     return Axis.whole(label, 0, float(waits.edges[-1]) + 0.5)
 
 
+def _tallest(waits: StoppingTimes) -> float:
+    return float(np.nan_to_num(waits.bars).max()) or 1
+
+
 def draw_waits(plot: Plot, theme: Theme, title: str, waits: StoppingTimes, along: Axis) -> None:
     edges, bars = waits.edges + 0.5, waits.bars
-    width, tallest = int(waits.edges[1]), float(np.nan_to_num(bars).max()) or 1
+    width, tallest = int(waits.edges[1]), _tallest(waits)
     plot.axes(title, along, Axis("chance" if width == 1 else f"chance per {width:,}", 0, 1.3 * tallest, _percents))
     key = []
     for index, (truth, colour, mean) in enumerate(zip(TRUTHS, (theme.f, theme.g), waits.means, strict=True)):
@@ -90,9 +94,13 @@ def draw_runs(
     for trails, y, colour in drawn:
         paths.revealed.hairlines(trails.draws, y, colour, alpha=0.65)
 
+    veil_top = 1.02 * _tallest(runs.waits)
+
     def animate(position: float) -> None:
         paths.reveal_to = now = float(np.interp(position, np.arange(runs.dates.size), runs.dates))
-        law.front.vline(now, theme.muted, dash="solid")
+        if position < runs.dates.size - 1:
+            # The waits still to come are paler. A line here would be taken for a mean.
+            law.front.boxes(math.floor(now) + 0.5, 0, np.inf, veil_top, theme.paper, alpha=0.6)
         for trails, y, colour in drawn:
             done = trails.stopped & (trails.draws[:, -1] <= now)
             paths.front.dots(trails.draws[done, -1], y[done, -1], colour, size=8, outline=theme.paper)
