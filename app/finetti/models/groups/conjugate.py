@@ -116,9 +116,9 @@ class ConjugateGroups(Hierarchy):
         total, centres, spreads = self.data.total().ravel(), np.array([centre]), np.array([spread])
         middle, width, tail = self.bells(centres, spreads, total)
         grids = Grids.covering(np.ones(1), middle, width, _reach(width, tail))
-        return self.curves(total, grids, centres, spreads, np.zeros(1))
+        return Curves(self.coordinate, grids, self.densities_of(total, grids, centres, spreads, np.zeros(1)))
 
-    def curves(self, data: Sums, grids: Grids, centres: Floats, spreads: Floats, log_weights: Floats) -> Curves:
+    def densities_of(self, data: Sums, grids: Grids, centres: Floats, spreads: Floats, log_weights: Floats) -> Floats:
         """Of groups with these data, from the nodes and their weights once those data are seen."""
         size = data.shape[0]
         order = np.concatenate(grids.sharing())
@@ -126,10 +126,10 @@ class ConjugateGroups(Hierarchy):
         for groups in np.array_split(order, min(size, 1 + size * centres.size // _TERMS_AT_ONCE)):
             some = type(self)(data[groups])
             before = log_weights[:, None] - some.log_evidences(centres, spreads)
-            densities[groups] = some.densities(grids.of(groups), centres, spreads, before)
-        return Curves(self.coordinate, grids, densities)
+            densities[groups] = some._densities(grids.of(groups), centres, spreads, before)
+        return densities
 
-    def densities(self, grids: Grids, centres: Floats, spreads: Floats, log_weights: Floats) -> Floats:
+    def _densities(self, grids: Grids, centres: Floats, spreads: Floats, log_weights: Floats) -> Floats:
         """Each is its likelihood times a sum of populations, so groups on one grid share one matrix product.
 
         `log_weights` has a row for each node, and a column for each group, whose own data it leaves out.
@@ -196,14 +196,17 @@ class _ConjugateMixture(Mixture):
         return self._curves(self._model.no_data)
 
     def _curves(self, data: Sums) -> Curves:
-        model, rows = self._model, self._rows
+        # Groups with the same data have the same law.
+        _, firsts, laws = np.unique(data.sums[0] + 1j * data.sums[1], return_index=True, return_inverse=True)
+        model, rows, data = self._model, self._rows, data[firsts]
         peaks, spreads, doubts = self._peaks[rows], self._row_spreads[rows], self._widths[rows]
         centres, widths, tails = model.bells(peaks, spreads, data)
         # Doubt about the centre widens a group's law by as much as it moves it.
         moved = np.abs(model.bells(peaks + doubts, spreads, data)[0] - centres)
         widths = np.hypot(widths, moved)
         grids = Grids.covering(normalised(self.log_masses[rows]), centres, widths, _reach(widths, tails + moved**2))
-        return model.curves(data, grids, self._centres, self._spreads, self._log_weights)
+        densities = model.densities_of(data, grids, self._centres, self._spreads, self._log_weights)
+        return Curves(model.coordinate, grids, densities, laws)
 
     def draw(self, random: np.random.Generator, draws: int) -> Floats:
         nodes = random.choice(self._centres.size, draws, p=normalised(self._log_weights))

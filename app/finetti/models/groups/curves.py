@@ -51,9 +51,10 @@ class Grids:
 
 
 class Curves:
-    def __init__(self, coordinate: Coordinate, grids: Grids, densities: Floats) -> None:
-        """`densities` are in u, and each row may be off by a factor."""
+    def __init__(self, coordinate: Coordinate, grids: Grids, densities: Floats, laws: Integers | None = None) -> None:
+        """`densities` are in u, and each row may be off by a factor. Where laws repeat, `laws` gives each one's row."""
         self.coordinate, self.grids = coordinate, grids
+        self._laws = slice(None) if laws is None else laws
         masses = densities * np.cosh(grids.t)
         self._masses = masses / masses.sum(axis=1, keepdims=True)
         # The trapezoid rule, with Euler and Maclaurin's correction.
@@ -64,7 +65,7 @@ class Curves:
     @property
     def means(self) -> Floats:
         thetas = self.coordinate.to_thetas(self.grids.u).values
-        return floats((self._masses * np.where(self._masses > 0, thetas, 0)).sum(axis=1))
+        return floats((self._masses * np.where(self._masses > 0, thetas, 0)).sum(axis=1)[self._laws])
 
     def quantiles(self, chances: ArrayLike) -> Floats:
         """A row for each law, and a column for each chance."""
@@ -77,7 +78,7 @@ class Curves:
             slope = linear + along * (2 * square + 3 * along * cube)
             along = np.clip(along - miss / np.maximum(slope, 1e-300), 0, 1)
         u = grids.centres[:, None] + grids.scales[:, None] * np.sinh(grids.t[cells] + grids.step * along)
-        return self.coordinate.to_thetas(u).values
+        return self.coordinate.to_thetas(u[self._laws]).values
 
     def below(self, thetas: ArrayLike) -> Floats:
         """P(θ < each of `thetas`), with a row for each law."""
@@ -88,10 +89,10 @@ class Curves:
         start, linear, square, cube = self._cubic(cells)
         along = places - cells
         inside = np.clip(start + along * (linear + along * (square + along * cube)), 0, 1)
-        return floats(np.where(np.isinf(u), u > 0, inside))
+        return floats(np.where(np.isinf(u), u > 0, inside)[self._laws])
 
     def slices(self, each_step: int) -> tuple[Floats, Floats]:
-        """The first law, cut finer than its grid: the θ and the chance of each slice."""
+        """A lone law, cut finer than its grid: the θ and the chance of each slice."""
         grids = self.grids
         t = np.linspace(grids.t[0], grids.t[-1], 2 * each_step * (grids.t.size - 1) + 1)
         thetas = self.coordinate.to_thetas(grids.centres[0] + grids.scales[0] * np.sinh(t)).values

@@ -44,7 +44,7 @@ def draw_league(figure: Figure, result: Groups) -> Animation:
     )
     main.back.dots(result.raw_ranks[shown], y[shown], theme.g, size=rows.dot + 4 * rows.roomy, alpha=alpha)
     main.back.dots(median[shown], y[shown], pooled_colour(theme), size=rows.dot, alpha=alpha)
-    key = [("● raw rank", theme.g), ("● pooled rank", pooled_colour(theme))]
+    key = [("● raw rank", theme.g), ("● pooled rank", theme.f)]
     if result.truths is not None and not rows.crowded:
         true, half = result.ranks_of(result.truths)[shown], min(0.42, 16 / rows.pitch)
         main.back.segments(true, y[shown] - half, true, y[shown] + half, theme.ink, width=2)

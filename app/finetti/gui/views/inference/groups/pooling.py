@@ -6,7 +6,7 @@ import numpy as np
 
 from finetti.core.wording import number, percent
 from finetti.document.scene import Changes
-from finetti.gui.plot import Axis, Figure, Plot, fixed_ticks
+from finetti.gui.plot import Axis, Figure, Layer, Plot, fixed_ticks
 from finetti.gui.plot.axis import Ticker, linear_ticks
 from finetti.gui.theme import Theme
 from finetti.gui.views.inference.groups.rows import MOVING_PITCH, Rows, pooled_colour
@@ -51,7 +51,7 @@ def draw_pooling(figure: Figure, result: Groups) -> Animation:
     figure.hint = "Click a group, or press ↑ or ↓."
     if not arriving:
         offer_spreads(figure, result, [spread, fan])
-        _draw_raw(main, theme, rows, result.final, still=True)
+        _draw_raw(main.back, theme, rows, result.final, still=True)
     if above is not None:
         for plot, top in ((main, rows.top), (new, np.inf)):
             plot.back.line(above, [-np.inf, top], theme.green)
@@ -62,7 +62,7 @@ def draw_pooling(figure: Figure, result: Groups) -> Animation:
         share = 1 if arriving else (1 - math.cos(math.pi * position / result.steps)) / 2
         if arriving:
             fan.reveal_to = answer.rows
-            _draw_raw(main, theme, rows, answer, still=False)
+            _draw_raw(main.front, theme, rows, answer, still=False)
         if answer.estimates and share:
             _draw_pooled(main, theme, rows, answer, answer.estimates, share, resting=position == result.steps)
             _draw_new(new, theme, answer.estimates, share)
@@ -86,13 +86,13 @@ def _lift(rows: Rows) -> float:
     return min(0.19, 9 / rows.pitch) if rows.roomy else 0
 
 
-def _draw_raw(plot: Plot, theme: Theme, rows: Rows, answer: Answer, *, still: bool) -> None:
-    layer, raw, y = plot.back if still else plot.front, answer.raw, rows.y + _lift(rows)
+def _draw_raw(layer: Layer, theme: Theme, rows: Rows, answer: Answer, *, still: bool) -> None:
+    raw, y = answer.raw, rows.y + _lift(rows)
     if not rows.crowded:
         shown = rows.visible
         width, alpha = (rows.line / 2 + 0.5, 0.55) if rows.roomy else (1, 0.25)
         layer.segments(raw.lower[shown], y[shown], raw.upper[shown], y[shown], theme.muted, width=width, alpha=alpha)
-    shown = rows.visible if still else rows.spaced(MOVING_PITCH)
+    shown = rows.distinct(raw.estimates) if still else rows.spaced(MOVING_PITCH)
     layer.dots(raw.estimates[shown], y[shown], theme.g, size=rows.dot, alpha=0.5 if rows.crowded else 1)
 
 
@@ -112,7 +112,7 @@ def _draw_pooled(
     if not rows.crowded:
         pull = raw.estimates[shown], rows.y[shown] + lift, x[shown], y[shown]
         plot.front.segments(*pull, theme.g, width=1.5 if rows.roomy else 1, alpha=0.9)
-    shown = rows.visible if resting else rows.spaced(MOVING_PITCH)
+    shown = rows.distinct(x) if resting else rows.spaced(MOVING_PITCH)
     rim = theme.paper if rows.roomy else ""
     plot.front.dots(
         x[shown],
@@ -125,7 +125,7 @@ def _draw_pooled(
 
 
 def _draw_marked(plot: Plot, theme: Theme, rows: Rows, result: Groups) -> None:
-    key = [("● raw: its own data alone", theme.g), ("● pooled", pooled_colour(theme))]
+    key = [("● raw: its own data alone", theme.g), ("● pooled", theme.f)]
     if result.truths is not None and not rows.crowded:
         truths, y, half = result.truths[rows.visible], rows.y[rows.visible], min(0.42, 16 / rows.pitch)
         plot.front.segments(truths, y - half, truths, y + half, theme.ink, width=2)

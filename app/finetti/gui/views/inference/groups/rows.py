@@ -22,6 +22,7 @@ from finetti.studies.inference.groups.study import Groups
 _NAME_SHARE = 0.16
 # In pixels: the least height of a name, of a row with two intervals, and of a row with one.
 _NAME_PITCH, _ROOMY_PITCH, _LEAST_PITCH = 13, 11, 2.5
+_DOT_CELL = 2
 # While they move, dots are drawn for rows at least this many pixels apart.
 MOVING_PITCH = 0.4
 
@@ -95,6 +96,12 @@ class Rows:
     def top(self) -> float:
         """Just under the key."""
         return self._plot.frame.y_range[1] - 24 / self.pitch
+
+    def distinct(self, x: Floats) -> Integers:
+        """The visible groups, less those whose dots at `x` would lie all but on another's."""
+        frame, shown = self._plot.frame, self.visible
+        cells = np.floor(frame.px(x[shown]) / _DOT_CELL) + 1j * np.floor(frame.py(self.y[shown]) / _DOT_CELL)
+        return shown[np.unique(cells, return_index=True)[1]] if self.crowded else shown
 
     def group_at(self, y: float) -> int | None:
         return int(self.order[round(-y)]) if 0 <= round(-y) < self.order.size else None

@@ -38,7 +38,7 @@ def spread_axis(result: Groups) -> Axis:
 
 def draw_fan(plot: Plot, theme: Theme, result: Groups, separations: Axis) -> None:
     fan = result.fan
-    plot.axes("Estimates at each spread", separations, _theta_axis(result))
+    plot.axes("Estimates at each spread", separations, _theta_axis(result, fan.means))
     _draw_lines(plot.back, theme, result, fan.separations, fan.means)
     size = 7 if fan.groups.size <= _FEW_LINES else 4
     plot.back.dots(1, result.final.raw.estimates[fan.groups], theme.g, size=size, name="raw")
@@ -47,13 +47,13 @@ def draw_fan(plot: Plot, theme: Theme, result: Groups, separations: Axis) -> Non
 def draw_paths(plot: Plot, theme: Theme, result: Groups) -> None:
     """In place of the fan, as data arrive."""
     seen = Axis.whole("draws" if result.sample.is_simulated else "rows", 0, result.sample.size)
-    plot.axes("Pooled estimates so far", seen, _theta_axis(result))
+    ends = np.array([result.estimates.lower, result.estimates.upper])[:, result.fan.groups]
+    plot.axes("Pooled estimates so far", seen, _theta_axis(result, ends))
     _draw_lines(plot.revealed, theme, result, *result.paths)
 
 
-def _theta_axis(result: Groups) -> Axis:
-    means = result.fan.means
-    low, high = np.clip([means.min(), means.max()], *result.question.span)
+def _theta_axis(result: Groups, thetas: Floats) -> Axis:
+    low, high = np.clip([thetas.min(), thetas.max()], *result.question.span)
     margin = (high - low) / 15 or np.ptp(result.question.span) / 2
     return Axis("θ", low - margin, high + margin)
 
