@@ -8,7 +8,7 @@ END = 10**6
 
 
 def test_dragging_along_the_spread_fans_the_estimates_out(lab):
-    full = lab.open("groups", END).estimates.mean
+    full = lab.open("groups", 0).estimates.mean
     assert np.ptp(lab.drag("spread", (0.5, 0.5), (0.005, 0.5)).estimates.mean) == 0
     assert lab.sentence.startswith("If the groups were all the same")
     result = lab.drag("fan", (0.5, 10), (0.995, 10))
@@ -45,3 +45,11 @@ def test_long_names_leave_room_for_the_picture(lab):
     lab.open("groups", END, data=data)
     assert lab.plot("rows").rect.width() > 400
     assert words_on_screen(lab).count("<b>Teach") >= 3
+
+
+def test_a_close_up_names_every_row_near_the_picked_one(lab):
+    result = lab.open("groups", END, source="nature", groups=2000, focus=77, sort="name")
+    lab.press("C")
+    words = words_on_screen(lab)
+    assert all(f"{name} " in words for name in result.groups.names[70:84])
+    assert lab.plot("rows").rect.height() / np.ptp(lab.plot("rows").frame.y_range) > 13

@@ -10,7 +10,7 @@ from finetti.maths.arrays import Floats, Integers, floats
 from finetti.models.groups.ranks import EXAMPLE_LEAGUES, Ranks
 from finetti.studies.inference.groups.answer import Answer, Estimates, Fan, Question, SpreadCurve
 from finetti.studies.inference.groups.grouped import Grouped
-from finetti.studies.inference.groups.settings import BEST, FOCUS, SEPARATION, SORT, STORY
+from finetti.studies.inference.groups.settings import BEST, FOCUS, ROWS_SHOWN, SEPARATION, SORT, STORY
 from finetti.studies.inference.result import InferenceResult
 from finetti.studies.simulated import Simulated
 from finetti.studies.study import Table, Values
@@ -56,6 +56,21 @@ class GroupNumbers(InferenceResult):
     @property
     def focus(self) -> int | None:
         return self.settings[FOCUS] - 1 if 0 < self.settings[FOCUS] <= self.groups.size else None
+
+    @property
+    def close_up(self) -> bool:
+        return self.settings[ROWS_SHOWN] == "near"
+
+    def featured(self, answer: Answer) -> int | None:
+        """The group that the sentence names: the one in focus, or else the likeliest best, or the most moved."""
+        if self.focus is not None:
+            return self.focus
+        if self.ranks:
+            return int(self.ranks.wins.argmax())
+        about_all = self.question.above is not None or self.shows_truth or self.separation in (0, 1)
+        if about_all or not answer.estimates:
+            return None
+        return int(np.nanargmax(np.abs(answer.estimates.shown - answer.raw.estimates)))
 
     @property
     def estimates(self) -> Estimates:

@@ -63,9 +63,9 @@ def _pooled(result: GroupNumbers, answer: Answer, estimates: Estimates) -> str:
         closer = f"Pooling is closer in {score.pooled_closer:,} of {counted(score.groups, 'group')}"
         held = f"its {level} intervals hold {score.covered:,}"
         return _started(f"{given}pooled estimates miss the truth {errors}. {closer}, and {held}.")
-    if separation == 1:
+    moved = result.featured(answer)
+    if moved is None:
         return f"{given}each would keep its raw estimate, and none would say anything of a new group."
-    moved = int(np.nanargmax(np.abs(estimates.shown - answer.raw.estimates)))
     move = f"pooling moves {result.groups.called(moved)} most, {_move(answer, estimates, moved)}"
     new = (
         f"In a new group, {theta_name(result.sample)} is {level} sure to be from {interval_text(*estimates.new[::2])}."
@@ -103,9 +103,9 @@ def _interval(estimates: Estimates, group: int) -> str:
 
 
 def _league(result: GroupNumbers) -> str:
-    assert result.ranks
-    ranks, best = result.ranks, result.settings[BEST]
-    group = int(ranks.wins.argmax()) if result.focus is None else result.focus
+    ranks, best, group = result.ranks, result.settings[BEST], result.featured(result.final)
+    assert ranks
+    assert group is not None
     name, chance = result.groups.called(group), chance_text(result.p_best.value[group])
     low, _, high = (f"{rank:,.0f}" for rank in ranks.quantiles[:, group])
     places = low if low == high else f"from {low} to {high}"

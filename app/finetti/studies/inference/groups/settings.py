@@ -140,6 +140,15 @@ FOCUS = Count(
     redraw_only=True,
     help="The number of the group that the sentence is about, or 0 for all of them.",
 )
+ROWS_SHOWN = Choice(
+    "rows_shown",
+    "Rows",
+    default="all",
+    options={"all": "All rows", "near": "Close up"},
+    place="figure",
+    redraw_only=True,
+    help="Whether the picture has every group, or only those near the one in focus.",
+)
 PARAMETERS = (
     STORY,
     SOURCE,
@@ -147,5 +156,5 @@ PARAMETERS = (
     MODEL,
     replace(TRUTH_SHOWN, options={"yes": "Show nature’s θs", "no": "Hide nature’s θs"}),
     *(TRUTH, TRUE_SPREAD, SIGMA, GROUPS, GROUP_SIZE, SEED),
-    *(SORT, BEST, LEVEL, SEPARATION, ABOVE, FOCUS),
+    *(SORT, BEST, LEVEL, SEPARATION, ABOVE, FOCUS, ROWS_SHOWN),
 )

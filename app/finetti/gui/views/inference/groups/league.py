@@ -36,7 +36,7 @@ def draw_league(figure: Figure, result: Groups) -> Animation:
     winner.axes(f"Chance of being the {best}", shares, rows.axis)
     figure.arrange()
     rows.offer([main, winner], reading)
-    figure.hint = "Play to see leagues that could be the true one. Click a group, or press ↑ or ↓."
+    figure.hint = "Play to see leagues that could be true. Click a group (↑ ↓)."
 
     y, spaced, shown, alpha = rows.y, rows.spaced(), rows.visible, 0.5 if rows.crowded else 1
     main.back.segments(
@@ -56,6 +56,7 @@ def draw_league(figure: Figure, result: Groups) -> Animation:
         playing = step < result.steps
         if playing:
             main.front.dots(ranks.examples[step, moving], y[moving], theme.green, size=rows.dot, alpha=alpha)
+        rows.name_beside(result.featured(result.final), median)
         rows.key(key + [("● one league that could be true", theme.green)] * playing)
 
     return animate

@@ -48,7 +48,7 @@ def draw_pooling(figure: Figure, result: Groups) -> Animation:
 
     on_show = [result.final]
     rows.offer([main, *beside], lambda group: _reading(result, on_show[0], group))
-    figure.hint = "Click a group, or press ↑ or ↓."
+    figure.hint = "Click a group (↑ ↓)."
     if not arriving:
         offer_spreads(figure, result, [spread, fan])
         _draw_raw(main.back, theme, rows, result.final, still=True)
@@ -66,6 +66,8 @@ def draw_pooling(figure: Figure, result: Groups) -> Animation:
         if answer.estimates and share:
             _draw_pooled(main, theme, rows, answer, answer.estimates, share, resting=position == result.steps)
             _draw_new(new, theme, answer.estimates, share)
+            if share == 1:
+                rows.name_beside(result.featured(answer), answer.estimates.shown)
             for plot in beside:
                 rows.chances(plot, answer.estimates.p_above, chance_text)
                 _draw_new_chance(plots["new_chance"], theme, answer.estimates.new_p_above)
@@ -130,7 +132,7 @@ def _draw_marked(plot: Plot, theme: Theme, rows: Rows, result: Groups) -> None:
         truths, y, half = result.truths[rows.visible], rows.y[rows.visible], min(0.42, 16 / rows.pitch)
         plot.front.segments(truths, y - half, truths, y + half, theme.ink, width=2)
         key.append(("| truth", theme.ink))
-    if result.misfit is not None:
+    if result.misfit in rows.visible:
         plot.front.label([-np.inf, np.inf], rows.y[result.misfit], "does not belong", theme.alert, size=12, bold=True)
     rows.key(key)
 

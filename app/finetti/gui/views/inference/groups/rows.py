@@ -15,14 +15,15 @@ from finetti.gui.plot.labels import text_width
 from finetti.gui.plot.margins import TICK_SIZE
 from finetti.gui.theme import Theme, font
 from finetti.maths.arrays import Floats, Integers
-from finetti.studies.inference.groups.settings import FOCUS
+from finetti.studies.inference.groups.settings import FOCUS, ROWS_SHOWN
 from finetti.studies.inference.groups.study import Groups
 
 # Of the figure's width, for a name.
 _NAME_SHARE = 0.16
 # In pixels: the least height of a name, of a row with two intervals, and of a row with one.
 _NAME_PITCH, _ROOMY_PITCH, _LEAST_PITCH = 13, 11, 2.5
-_DOT_CELL = 2
+_DOT_CELL, _KEY_HEIGHT = 2, 24
+_CLOSE_UP_ROWS = 16
 # While they move, dots are drawn for rows at least this many pixels apart.
 MOVING_PITCH = 0.4
 
@@ -41,12 +42,18 @@ class Rows:
         self._height = figure.height - 100 if result.ranks else 0.83 * (figure.height - 165)
         self.order, count = result.order, result.groups.size
         self.y = -np.argsort(self.order).astype(float)
+        first, shown = 0, count
+        if result.close_up:
+            shown = min(_CLOSE_UP_ROWS, count)
+            middle = 0 if result.focus is None else -int(self.y[result.focus])
+            first = min(max(middle - shown // 2, 0), count - shown)
+        self._first, self._last = first, first + shown - 1
         # Room above the top row for the key, which is about a twelfth of the height.
-        self.axis = Axis("", 0.5 - count - count / 200, 0.5 + count / 11, self._names)
+        self.axis = Axis("", -0.5 - self._last - shown / 200, 0.5 - first + shown / 11, self._names)
 
     def _names(self, low: float, high: float, _: int) -> Ticks:
-        first, last = self._between(low, high)
         pitch = self._height / (high - low)
+        first, last = self._between(low, high - _KEY_HEIGHT / pitch + 0.25)
         every = 1 if pitch >= _NAME_PITCH else math.ceil(1.6 * _NAME_PITCH / pitch)
         return [
             (-place, self._name(int(self.order[place]))) for place in range(first + -first % every, last + 1, every)
@@ -59,7 +66,7 @@ class Rows:
         return name if self._result.story == "arrival" else f"{name}  ({groups.size_text(group)})"
 
     def _between(self, low: float, high: float) -> tuple[int, int]:
-        return max(math.ceil(-high), 0), min(math.floor(-low), self.order.size - 1)
+        return max(math.ceil(-high), self._first), min(math.floor(-low), self._last)
 
     @cached_property
     def pitch(self) -> float:
@@ -85,8 +92,10 @@ class Rows:
 
     @cached_property
     def visible(self) -> Integers:
-        first, last = self._between(*self._plot.frame.y_range)
-        return self.order[max(first - 1, 0) : last + 2]
+        """Clear of the key, where zooming has brought rows up under it."""
+        low, high = self._plot.frame.y_range
+        first, last = self._between(low, min(high, self.top + 0.25))
+        return self.order[first : max(first, last) + 1]
 
     def spaced(self, pitch: float = _LEAST_PITCH) -> Integers:
         """An even choice of the visible groups, at least so many pixels apart."""
@@ -95,7 +104,7 @@ class Rows:
     @property
     def top(self) -> float:
         """Just under the key."""
-        return self._plot.frame.y_range[1] - 24 / self.pitch
+        return self._plot.frame.y_range[1] - _KEY_HEIGHT / self.pitch
 
     def distinct(self, x: Floats) -> Integers:
         """The visible groups, less those whose dots at `x` would lie all but on another's."""
@@ -118,6 +127,16 @@ class Rows:
             plot.click = lambda _, y: self._pick(self.group_at(y))
             plot.readout = lambda _, y: None if (group := self.group_at(y)) is None else reading(group)
         self._figure.keys |= {"Down": lambda: self._next(1), "Up": lambda: self._next(-1)}
+        if self.order.size > _CLOSE_UP_ROWS:
+            text, shown = ("All rows", "all") if result.close_up else ("Close up", "near")
+            self._figure.button(text, lambda: {ROWS_SHOWN.name: shown}, "C")
+
+    def name_beside(self, group: int | None, x: Floats) -> None:
+        """Where the axis has no room for every name."""
+        if group is not None and self.pitch < _NAME_PITCH:
+            theme = self._figure.theme
+            self._plot.front.dots(x[group], self.y[group], pooled_colour(theme), size=9, outline=theme.ink)
+            self._plot.front.label(x[group], self.y[group], self._name(group), theme.ink, size=12, bold=True)
 
     def _shade(self, layer: Layer, y: Floats, colour: str, alpha: float) -> None:
         half = max(0.5, 3 / self.pitch)

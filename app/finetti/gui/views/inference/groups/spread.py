@@ -5,13 +5,14 @@ import math
 import numpy as np
 
 from finetti.core.wording import number
-from finetti.document.scene import Changes
+from finetti.document.scene import Seek
 from finetti.gui.plot import Axis, Figure, Layer, Plot
 from finetti.gui.plot.axis import Ticks, round_step
 from finetti.gui.theme import Theme
 from finetti.gui.views.inference.groups.rows import pooled_colour
 from finetti.maths.arrays import Floats
 from finetti.studies.inference.groups.answer import Answer
+from finetti.studies.inference.groups.result import PULL_STEPS
 from finetti.studies.inference.groups.sentences import spread_name
 from finetti.studies.inference.groups.settings import SEPARATION, TRUE_SPREAD
 from finetti.studies.inference.groups.study import Groups
@@ -93,8 +94,10 @@ def offer_spreads(figure: Figure, result: Groups, plots: list[Plot]) -> None:
         plots[0].back.dots(fixed, 1.08, figure.theme.ink, size=11, outline=figure.theme.paper)
     figure.keys |= {"Shift+Right": lambda: _fix(start + _KEY_STEP), "Shift+Left": lambda: _fix(start - _KEY_STEP)}
     figure.button("Average over the spread", lambda: {SEPARATION.name: None}, "A", enabled=fixed is not None)
-    figure.hint = f"Drag along the spread, or press Shift+← or →. {figure.hint}"
+    figure.hint = f"Drag the spread (Shift+← →). {figure.hint}"
 
 
-def _fix(separation: float) -> Changes:
-    return {SEPARATION.name: 0 if separation < _SNAP else 1 if separation > 1 - _SNAP else round(separation, 3)}
+def _fix(separation: float) -> Seek:
+    """And finish the pull, or nothing would be seen to move."""
+    snapped = 0 if separation < _SNAP else 1 if separation > 1 - _SNAP else round(separation, 3)
+    return Seek(changes={SEPARATION.name: snapped}, step=PULL_STEPS)
