@@ -48,12 +48,12 @@ class Rows:
             middle = 0 if result.focus is None else -int(self.y[result.focus])
             first = min(max(middle - shown // 2, 0), count - shown)
         self._first, self._last = first, first + shown - 1
-        # Room above the top row for the key, which is about a twelfth of the height.
-        self.axis = Axis("", -0.5 - self._last - shown / 200, 0.5 - first + shown / 11, self._names)
+        key_rows = shown * (_KEY_HEIGHT + 4) / max(self._height - _KEY_HEIGHT, _KEY_HEIGHT)
+        self.axis = Axis("", -0.5 - self._last - shown / 200, 0.5 - first + key_rows, self._names)
 
     def _names(self, low: float, high: float, _: int) -> Ticks:
         pitch = self._height / (high - low)
-        first, last = self._between(low, high - _KEY_HEIGHT / pitch + 0.25)
+        first, last = self._between(low, high - _KEY_HEIGHT / pitch)
         every = 1 if pitch >= _NAME_PITCH else math.ceil(1.6 * _NAME_PITCH / pitch)
         return [
             (-place, self._name(int(self.order[place]))) for place in range(first + -first % every, last + 1, every)
@@ -94,7 +94,7 @@ class Rows:
     def visible(self) -> Integers:
         """Clear of the key, where zooming has brought rows up under it."""
         low, high = self._plot.frame.y_range
-        first, last = self._between(low, min(high, self.top + 0.25))
+        first, last = self._between(low, self.top if high < self.axis.high - 1e-6 else high)
         return self.order[first : max(first, last) + 1]
 
     def spaced(self, pitch: float = _LEAST_PITCH) -> Integers:
