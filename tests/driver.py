@@ -80,7 +80,9 @@ class Lab:
 
     def settle(self):
         clock = self.pane.clock
-        wait_until(lambda: not (self.pane.live.running or self.window.file_tasks.busy or clock.moving > clock.playing))
+        wait_until(
+            lambda: not (self.pane.pictured.running or self.window.file_tasks.busy or clock.moving > clock.playing)
+        )
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         self.window.repaint()

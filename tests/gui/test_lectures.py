@@ -170,6 +170,8 @@ def test_presenting_with_a_clicker_leaves_the_lecture_as_saved(lab, talk):
     lab.press("PgDown")
     assert (lab.pane.toolbar.heading.text(), lab.pane.clock.step) == ("Two", 7)
     lab.press("Right")
+    lab.press("+")
+    assert lab.document.scene.zoom
     lab.press("PgDown")
     lab.press("PgUp")
     assert lab.pane.toolbar.heading.text() == "One"

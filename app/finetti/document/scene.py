@@ -20,6 +20,9 @@ MAX_SCENES = 1000
 LONGEST_TITLE = 300
 LONGEST_NOTES = 20_000
 LONGEST_ANSWER = 300
+LAST_STEP = 2**31 - 1
+MAX_SLIDERS = 4
+MAX_STOPS = 1000
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,18 @@ class Scene:
     scratch: Scratch | None = None
     # The view and settings that the notes' questions were written for. None sets them on this scene's own.
     posed: "Scene | None" = None
+    # The choices of an earlier picture of this view, which is shown beside the current one.
+    pin: "Scene | None" = None
+    # The title and notes take the picture's place.
+    text_only: bool = False
+    # In projector mode: whether each click brings up one more plot, or one more paragraph of a text-only scene;
+    one_at_a_time: bool = False
+    # the settings that have a slider there;
+    sliders: tuple[str, ...] = ()
+    # the steps of the transport at which clicks stop, where None leaves them to `stops_of`;
+    stops: tuple[int, ...] | None = None
+    # and what only the presenter sees.
+    private_notes: str = ""
     # Stays the same through edits and moves, so that a scene can be found again in the undo history.
     identity: object = field(default_factory=object, compare=False, repr=False)
 
@@ -92,8 +107,8 @@ class Scene:
         for choices in (self.all_choices, self.scratch.changes if self.scratch else {}):
             for chosen in choices.values():
                 yield from chosen.values()
-        if self.posed:
-            yield from self.posed.values_held()
+        for held in filter(None, (self.posed, self.pin)):
+            yield from held.values_held()
 
     def with_choices(self, changes: Changes) -> Self:
         """None returns a setting to its default."""
@@ -109,22 +124,25 @@ class Scene:
         """Shared settings carry over, and the view's own are as they were left."""
         if view == self.view:
             return self
-        return replace(self, view=view, step=None, zoom={}).with_all_choices(self.all_choices)
+        pin = self.pin and self.pin.in_view(view)
+        return replace(self, view=view, step=None, zoom={}, pin=pin).with_all_choices(self.all_choices)
+
+    def with_pin_toggled(self) -> Self:
+        return replace(self, pin=None if self.pin else Scene(self.view, self.chosen, other_views=self.other_views))
 
     @property
     def picture(self) -> "Scene":
         """A new scene that shows the same, with none of this one's words."""
-        return Scene(self.view, self.chosen, self.step, self.zoom, other_views=self.other_views)
+        return Scene(self.view, self.chosen, self.step, self.zoom, other_views=self.other_views, pin=self.pin)
 
     def with_picture(self, other: "Scene") -> Self:
-        return replace(
-            self, view=other.view, chosen=other.chosen, step=other.step, zoom=other.zoom, other_views=other.other_views
-        )
+        choices = replace(self, view=other.view, chosen=other.chosen, other_views=other.other_views, pin=other.pin)
+        return replace(choices, step=other.step, zoom=other.zoom)
 
     @property
     def keeps_its_view(self) -> bool:
         """Whether going to another view looks around, and leaves this scene as it is."""
-        return bool(self.title or self.notes or self.answers or self.scratch)
+        return bool(self.title or self.notes or self.private_notes or self.answers or self.scratch)
 
     @property
     def uses_data(self) -> bool:

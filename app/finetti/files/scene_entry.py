@@ -9,7 +9,18 @@ from finetti.core.errors import BadInput
 from finetti.core.parameters import Number
 from finetti.core.settings import Settings
 from finetti.core.wording import quoted
-from finetti.document.scene import CLOSEST_ZOOM, LONGEST_ANSWER, LONGEST_NOTES, LONGEST_TITLE, Scene, Scratch, Zoom
+from finetti.document.scene import (
+    CLOSEST_ZOOM,
+    LAST_STEP,
+    LONGEST_ANSWER,
+    LONGEST_NOTES,
+    LONGEST_TITLE,
+    MAX_SLIDERS,
+    MAX_STOPS,
+    Scene,
+    Scratch,
+    Zoom,
+)
 from finetti.document.scopes import SHARED, ScopedChoices, merged, scoped, without
 from finetti.files.json_fields import allow_only, field
 from finetti.studies.catalogue import CATALOGUE
@@ -18,7 +29,6 @@ from finetti.studies.data.dataset import Dataset
 Entry = dict[str, Any]
 # The file's observations, by key. Writing an entry adds those that it names.
 Datasets = dict[str, Dataset]
-_LAST_STEP = 2**31 - 1
 
 
 @dataclass(frozen=True)
@@ -136,10 +146,60 @@ def _read_posed(entry: Entry, datasets: Datasets) -> Scene:
     return _read_picture(posed, datasets)
 
 
+def _write_pin(scene: Scene, datasets: Datasets) -> Entry | None:
+    return {k: v for k, v in _write_picture(scene.pin, datasets).items() if k != "view"} if scene.pin else None
+
+
+def _read_pin(entry: Entry, datasets: Datasets) -> Scene:
+    pin = field(entry, "pin", dict)
+    allow_only(pin, "settings", "other_views")
+    return _read_picture(pin | {"view": entry.get("view")}, datasets)
+
+
+def _flag(name: str) -> _Key:
+    def read(entry: Entry, _: Datasets) -> bool:
+        if not isinstance(flag := entry[name], bool):
+            raise BadInput(f"{name} must be true or false.")
+        return flag
+
+    return _Key(lambda scene, _: getattr(scene, name) or None, read)
+
+
+def _read_sliders(entry: Entry, _: Datasets) -> tuple[str, ...]:
+    names = entry["sliders"]
+    if not isinstance(names, list) or len(names) > MAX_SLIDERS or not all(isinstance(name, str) for name in names):
+        raise BadInput(f"sliders must be a list of at most {MAX_SLIDERS} names of settings.")
+    CATALOGUE[_read_view(entry)].check_names(dict.fromkeys(names))
+    return tuple(dict.fromkeys(names))
+
+
+def _write_sliders(scene: Scene, _: Datasets) -> list[str] | None:
+    """Those picked in another view mean nothing in this one."""
+    known = {parameter.name for parameter in scene.settings()}
+    return [name for name in scene.sliders if name in known] or None
+
+
+def _write_stops(scene: Scene, _: Datasets) -> list[int | str] | None:
+    return None if scene.stops is None else ["end" if stop == LAST_STEP else stop for stop in scene.stops]
+
+
+def _read_stops(entry: Entry, _: Datasets) -> tuple[int, ...]:
+    given = entry["stops"]
+    stops = [LAST_STEP if stop == "end" else stop for stop in given] if isinstance(given, list) else [None]
+    steps = {stop for stop in stops if type(stop) is int and 0 <= stop <= LAST_STEP}
+    if len(steps) < len(stops) or len(stops) > MAX_STOPS:
+        raise BadInput(f'stops must be a list of at most {MAX_STOPS:,} different steps, of which one may be "end".')
+    return tuple(sorted(steps))
+
+
+def _read_private_notes(entry: Entry, _: Datasets) -> str:
+    return _text("private_notes", entry["private_notes"], LONGEST_NOTES)
+
+
 def _read_step(entry: Entry, _: Datasets) -> int:
     step = field(entry, "step", int)
-    if not 0 <= step <= _LAST_STEP:
-        raise BadInput(f"step must be null or from 0 to {_LAST_STEP:,}.")
+    if not 0 <= step <= LAST_STEP:
+        raise BadInput(f"step must be null or from 0 to {LAST_STEP:,}.")
     return step
 
 
@@ -183,5 +243,11 @@ _KEYS = {
     "notes": _Key(lambda scene, _: scene.notes.split("\n") if "\n" in scene.notes else scene.notes, _read_notes),
     "answers": _Key(lambda scene, _: dict(scene.answers), _read_answers),
     "posed": _Key(_write_posed, _read_posed),
+    "pin": _Key(_write_pin, _read_pin),
+    "text_only": _flag("text_only"),
+    "one_at_a_time": _flag("one_at_a_time"),
+    "sliders": _Key(_write_sliders, _read_sliders),
+    "stops": _Key(_write_stops, _read_stops),
+    "private_notes": _Key(lambda scene, _: scene.private_notes, _read_private_notes),
     "scratch": _Key(_write_scratch, _read_scratch),
 }

@@ -10,7 +10,7 @@ from finetti.document.questions import check_question, difference_from_picture, 
 from finetti.document.scene import Scene
 from finetti.engine.workers import Workers
 from finetti.files.atomic import replacing
-from finetti.gui.export.jobs import Job, final_result
+from finetti.gui.export.jobs import Job, final_result, pictured_result
 from finetti.gui.export.pdf import Pages, pdf_pages
 from finetti.gui.export.picture import shown_step
 from finetti.gui.text.printed_notes import printed_notes
@@ -34,7 +34,7 @@ def handout_job(path: Path, scenes: Sequence[Scene], title: str) -> Job:
             for index, scene in enumerate(scenes):
                 try:
                     span = index / len(scenes), (index + 0.5) / len(scenes)
-                    result = yield from final_result(scene, workers, span=span)
+                    result = yield from pictured_result(scene, workers, span=span)
                     asked = question_scene(scene)
                     check_question(scene, asked)
                     at_hand = result if asked.view == scene.view else None
@@ -59,6 +59,8 @@ def _write_picture(pages: Pages, number: int, scene: Scene, result: Result) -> N
         scene = replace(scene, step=0)
     step = shown_step(scene, result)
     pages.text(plain_block(f"{number}. {scene.heading}", LIGHT.ink, pages.width, 20, bold=True), gap=12)
+    if scene.text_only:
+        return
     pages.figure(scene, result, gap=0)
     pages.sentence(result.sentence(step), gap=2)
     pages.text(plain_block(_settings_line(scene, result, step), LIGHT.muted, pages.width, 10), gap=22)

@@ -3,6 +3,8 @@
 from collections.abc import Generator, Iterator
 from pathlib import Path
 
+from finetti.core.errors import BadInput
+from finetti.document.pin import PinnedPair, paired
 from finetti.document.scene import Scene
 from finetti.engine.task import Work
 from finetti.engine.workers import Workers
@@ -25,11 +27,28 @@ def final_result(
     """The scene's result, with progress over `span`. One `at_hand` for these settings serves, even a stopped run's."""
     study = CATALOGUE[scene.view].study
     settings = study.settings(scene.chosen, validate=())
+    at_hand = at_hand.now if isinstance(at_hand, PinnedPair) else at_hand
     if at_hand is not None and at_hand.settings == settings:
         return at_hand
     for result in study.run(settings, workers):
         yield span[0] + (span[1] - span[0]) * result.progress
     return result
+
+
+def pictured_result(
+    scene: Scene, workers: Workers, at_hand: Result | None = None, span: tuple[float, float] = (0, _STUDY_SHARE)
+) -> Generator[float, None, Result]:
+    """What the scene's figure draws: its result, with the pinned one beside it if there is one."""
+    if scene.pin is None:
+        return (yield from final_result(scene, workers, at_hand, span))
+    middle = sum(span) / 2
+    now = yield from final_result(scene, workers, at_hand, (span[0], middle))
+    pinned_at_hand = at_hand.pinned if isinstance(at_hand, PinnedPair) else None
+    try:
+        pinned = yield from final_result(scene.pin, workers, pinned_at_hand, (middle, span[1]))
+    except BadInput as error:
+        raise BadInput(f"The pinned picture cannot be drawn: {error}") from error
+    return paired(pinned, now)
 
 
 def view_job(path: Path, scene: Scene, options: Options, at_hand: Result | None = None) -> Job:
@@ -41,7 +60,7 @@ def view_job(path: Path, scene: Scene, options: Options, at_hand: Result | None 
     def job(workers: Workers) -> Iterator[float]:
         yield 0
         with replacing(path) as file:
-            result = yield from final_result(scene, workers, at_hand)
+            result = yield from (pictured_result if chosen.size else final_result)(scene, workers, at_hand)
             if chosen is JSON:
                 file.write(report_json(scene.view, result).encode() + b"\n")
                 return

@@ -10,7 +10,7 @@ from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
 from finetti.document.scene import Scene
 from finetti.gui.export.formats import Options, Size
 from finetti.gui.export.picture import Picture
-from finetti.gui.text.sentence import paint_sentence
+from finetti.gui.text.sentence import paint_sentence, sentence_height
 from finetti.gui.text.text_block import TextBlock
 from finetti.gui.theme import LIGHT, font, tint
 from finetti.studies.study import Result
@@ -82,10 +82,11 @@ class Pages:
 
     def sentence(self, text: str, gap: float = 10) -> None:
         """A view's sentence, styled as in the window."""
-        if self.room < _SENTENCE_HEIGHT:
+        height = sentence_height(text, _SENTENCE_HEIGHT)
+        if self.room < height:
             self.new_page()
-        paint_sentence(self.painter, text, QRectF(self.left, self.top, self.width, _SENTENCE_HEIGHT), LIGHT, 13)
-        self.top += _SENTENCE_HEIGHT + gap
+        paint_sentence(self.painter, text, QRectF(self.left, self.top, self.width, height), LIGHT, 13)
+        self.top += height + gap
 
     def figure(self, scene: Scene, result: Result, height: int | None = None, gap: float = 10) -> None:
         """Across the page. Its labels keep their size whatever the height."""

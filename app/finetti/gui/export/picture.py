@@ -9,7 +9,7 @@ from finetti.core.wording import percent
 from finetti.document.scene import Scene
 from finetti.gui.export.formats import Options, Size
 from finetti.gui.plot.labels import write
-from finetti.gui.text.sentence import paint_sentence
+from finetti.gui.text.sentence import paint_sentence, sentence_height
 from finetti.gui.theme import DARK, LIGHT, tint
 from finetti.gui.views.view import Drawing
 from finetti.studies.study import Result
@@ -36,7 +36,7 @@ class Picture:
         self.step = shown_step(scene, result)
         self._result = result
         # In whole pixels, or the figure's edge would show as a seam.
-        caption = round(_CAPTION_HEIGHT * self.scale) if options.caption else 0
+        caption = round(sentence_height(self.sentence, _CAPTION_HEIGHT) * self.scale) if options.caption else 0
         self._top = round(_NOTICE_HEIGHT * self.scale) if result.progress < 1 else 0
         width, height = size[0] / self.scale, (size[1] - self._top - caption) / self.scale
         self._caption = QRectF(_CAPTION_MARGIN, height, width - 2 * _CAPTION_MARGIN, caption / self.scale)

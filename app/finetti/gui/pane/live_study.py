@@ -81,6 +81,12 @@ class LiveStudy(QObject):
             return
         self.run()
 
+    def clear(self) -> None:
+        """Forget the request, and stop any work on it."""
+        self.view, self.result, self.problem, self.current = "", None, "", False
+        self._tasks.cancel()
+        self._task = None
+
     def run(self) -> None:
         """Start on the settings last requested."""
         assert self._settings is not None

@@ -3,14 +3,15 @@
 import time
 from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout
 
 from finetti.core.errors import BadInput
 from finetti.core.parameters import Number
 from finetti.document.scene import Edit, OpenView, Seek, Zoom
+from finetti.gui.controls.widgets import configured
 from finetti.gui.pane.clock import Clock
-from finetti.gui.pane.live_study import LiveStudy
+from finetti.gui.pane.pictured import Pictured
 from finetti.gui.pane.run_status import RunStatus
 from finetti.gui.pane.sentence_bar import SentenceBar
 from finetti.gui.pane.tabs import ViewTabs
@@ -19,6 +20,7 @@ from finetti.gui.pane.transport import TransportBar
 from finetti.gui.plot.figure_widget import FigureWidget
 from finetti.gui.shell.open_document import OpenDocument
 from finetti.gui.theme import Theme
+from finetti.gui.theme.icons import icon
 from finetti.gui.views.view import view_named
 from finetti.studies.common import SEED
 from finetti.studies.study import Result
@@ -42,32 +44,36 @@ class Pane(QFrame):
         super().__init__()
         self.setObjectName("pane")
         self._document = document
-        self.live, self.clock = LiveStudy(self), Clock(self)
-        # While presenting, playing and scrubbing leave the lecture as it was saved.
-        self.presenting = False
+        self.pictured, self.clock = Pictured(self), Clock(self)
+        self.live = self.pictured.now
         self._cue = _Cue(start_over=True)
         self._seeking_for_figure = False
         self._said: tuple[Result | None, int] = (None, 0)
         self._zoom_began, self._last_zoom = 0.0, 0.0
         self.tabs, self.toolbar, self.figure, self.sentence = ViewTabs(), Toolbar(), FigureWidget(), SentenceBar()
-        self._status = RunStatus(self.live, self.toolbar)
+        self._status = RunStatus(self.pictured, self.toolbar)
         self.transport = TransportBar(self.clock)
+        self.pin = configured(QPushButton(), toolTip="Keep this picture beside the next, to compare them (Ctrl+P)")
+        self.pin.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 8)
         column.setSpacing(0)
         tab_row = QHBoxLayout()
-        tab_row.setContentsMargins(14, 0, 0, 0)
-        tab_row.addWidget(self.tabs)
+        tab_row.setContentsMargins(14, 0, 14, 0)
+        tab_row.addWidget(self.tabs, stretch=1)
+        tab_row.addWidget(self.pin, alignment=Qt.AlignmentFlag.AlignBottom)
         column.addLayout(tab_row)
         for widget in (self.toolbar, self.figure, self.sentence, self.transport):
             column.addWidget(widget, stretch=widget is self.figure)
         document.arrived.connect(self._start_over)
         document.changed.connect(self._show_scene)
-        self.live.updated.connect(self._show_result)
+        self.pictured.updated.connect(self._show_result)
+        self.pin.clicked.connect(lambda: document.after_typing(document.toggle_pin))
         self._status.outdated.connect(self.figure.fade)
         self.clock.moved.connect(self._show_position)
         self.clock.rested.connect(self._note_step)
         self.tabs.view_picked.connect(document.open_view)
+        self.toolbar.zoomed.clicked.connect(lambda: self.zoom({}))
         self.toolbar.edited.connect(self.apply)
         self.toolbar.commanded.connect(self.figure.perform)
         self.figure.edited.connect(self.apply)
@@ -75,12 +81,18 @@ class Pane(QFrame):
         self.figure.zooming.zoomed.connect(self.zoom)
         self.transport.new_draws.clicked.connect(self.new_draws)
 
+    @property
+    def presenting(self) -> bool:
+        return self._document.presenting
+
     def set_look(self, theme: Theme, scale: float) -> None:
         self.figure.set_look(theme, scale)
         self.sentence.set_look(theme, scale)
         self.transport.set_look(theme, scale)
         self.toolbar.set_look(scale, self.presenting)
         self.tabs.setVisible(not self.presenting)
+        self.pin.setVisible(not self.presenting)
+        self.pin.setIcon(icon("pin", theme.ink))
         self._show_heading()
 
     def announce(self, news: str) -> None:
@@ -108,9 +120,9 @@ class Pane(QFrame):
             self.announce(str(error))
             return
         if step is not None:
-            self._cue = replace(self._cue, step=None if self.live.current else step)
+            self._cue = replace(self._cue, step=None if self.pictured.current else step)
             self._seeking_for_figure = True
-            if self.live.current:
+            if self.pictured.current:
                 self.clock.go_to(step)
             else:
                 self.clock.seek(self.clock.step)
@@ -126,7 +138,13 @@ class Pane(QFrame):
     def new_draws(self) -> None:
         self._note_step(None)
         self._start_over()
-        self._document.choose({SEED.name: (self._document.scene.settings()[SEED] + 1) % (SEED.high + 1)})
+        scene = self._document.scene
+        seed, pin = scene.settings()[SEED], scene.pin
+        changes = {SEED.name: (seed + 1) % (SEED.high + 1)}
+        # A pair that differed only in its settings still does.
+        if pin and pin.settings()[SEED] == seed:
+            pin = pin.with_choices(changes)
+        self._document.edit_scene(replace(scene.with_choices(changes), pin=pin))
 
     def zoom(self, zoom: dict[str, Zoom]) -> None:
         now = time.monotonic()
@@ -143,8 +161,7 @@ class Pane(QFrame):
         lapsed = [name for name in view_named(scene.view).fleeting if name in scene.chosen]
         if lapsed and not self._seeking_for_figure:
             self._document.choose(dict.fromkeys(lapsed))
-        if not self.presenting:
-            self._document.note_step(step)
+        self._document.note_step(step)
 
     def _offer_commands(self) -> None:
         self.toolbar.offer(self.figure.drawing.figure if self.figure.drawing else None)
@@ -155,12 +172,14 @@ class Pane(QFrame):
         self.tabs.display(scene.view)
         self._show_heading()
         self.toolbar.display(settings)
+        self.toolbar.zoomed.setVisible(bool(scene.zoom))
         self.transport.new_draws.setVisible(self.has_draws)
-        self.live.request(scene.view, settings)
+        self.pin.setText("Unpin" if scene.pin else "Pin")
+        self.pictured.request(scene)
         self._show_result()
 
     def _show_result(self) -> None:
-        live, scene, result = self.live, self._document.scene, self.live.result
+        live, scene, result = self.live, self._document.scene, self.pictured.result
         view = view_named(scene.view)
         # Some studies learn how long their animation is only near their end.
         timed = result is not None and (result.steps > 0 or result.progress >= 1)
@@ -173,7 +192,7 @@ class Pane(QFrame):
                 self.clock.fit(result.steps, view)
             self.transport.describe(result.step_label, view.unit)
         self.figure.display(live.view, result, scene.zoom, live.problem)
-        if live.current and timed:
+        if self.pictured.current and timed:
             cue, self._cue = self._cue, _Cue()
             if cue.start_over:
                 self.clock.start(0 if scene.step is None and not view.autoplay else scene.step)
@@ -183,7 +202,7 @@ class Pane(QFrame):
         self._status.refresh()
 
     def _show_position(self) -> None:
-        result, step = self.live.result, self.clock.step
+        result, step = self.pictured.result, self.clock.step
         glides = result is not None and view_named(self.live.view).glides
         self.figure.move_to(self.clock.position if glides else step)
         if result is not self._said[0] or step != self._said[1]:

@@ -3,7 +3,8 @@
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from finetti.core.wording import percent
-from finetti.gui.pane.live_study import LiveStudy, RunState
+from finetti.gui.pane.live_study import RunState
+from finetti.gui.pane.pictured import Pictured
 from finetti.gui.pane.toolbar import Toolbar
 
 # Work that ends sooner than this shows no progress, and does not fade the old picture.
@@ -14,7 +15,7 @@ _NEWS_MS = 4000
 class RunStatus(QObject):
     outdated = Signal(bool)
 
-    def __init__(self, live: LiveStudy, toolbar: Toolbar) -> None:
+    def __init__(self, live: Pictured, toolbar: Toolbar) -> None:
         super().__init__(toolbar)
         self._live, self._toolbar = live, toolbar
         self._last_seen = live.state, live.result
@@ -42,8 +43,9 @@ class RunStatus(QObject):
         elif live.state is RunState.STOPPED:
             self._toolbar.report(f"Stopped at {percent(done)}: the picture is unfinished", action="Run again")
         else:
+            self._toolbar.warning = live.pin_problem
             self._toolbar.report()
         self.outdated.emit(not live.current and not patient)
 
     def _stop_or_resume(self) -> None:
-        (self._live.cancel if self._live.running else self._live.run)()
+        (self._live.cancel if self._live.running else self._live.resume)()

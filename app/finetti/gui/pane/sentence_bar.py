@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from finetti.gui.text.sentence import SENTENCE_SIZE, paint_sentence
+from finetti.gui.text.sentence import SENTENCE_SIZE, paint_sentence, sentence_height
 from finetti.gui.theme import LIGHT, Theme, tint
 
 
@@ -17,14 +17,17 @@ class SentenceBar(QWidget):
 
     def set_look(self, theme: Theme, scale: float) -> None:
         self._theme, self._scale = theme, scale
-        self.setFixedHeight(round(50 * scale))
+        self._fit()
+
+    def _fit(self) -> None:
+        self.setFixedHeight(round(sentence_height(self.text, 50) * self._scale))
         self.update()
 
     def say(self, text: str) -> None:
         if text != self.text:
             self.text = text
             self.setAccessibleDescription(text)
-            self.update()
+            self._fit()
 
     def paintEvent(self, _: QPaintEvent) -> None:
         with QPainter(self) as painter:

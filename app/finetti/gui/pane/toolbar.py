@@ -25,6 +25,8 @@ class Toolbar(QWidget):
         self.switches: dict[Choice, SwitchControl] = {}
         self.buttons: list[QPushButton] = []
         self._commands: list[Button] = []
+        # Stands in for the hint.
+        self.warning = ""
         self._hint, self._presenting = "", False
         self._switch_row, self._button_row = QHBoxLayout(), QHBoxLayout()
         self.remark = configured(QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText), objectName="hint")
@@ -36,12 +38,16 @@ class Toolbar(QWidget):
         self.progress.setFixedSize(110, 6)
         self.stop = configured(QPushButton(), visible=False)
         self.stop.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.zoomed = configured(QPushButton("Zoomed: reset"), toolTip="Show the whole of each plot (0)", visible=False)
+        self.zoomed.setObjectName("notice")
+        self.zoomed.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         row = QHBoxLayout(self)
         row.setContentsMargins(16, 5, 16, 0)
         row.addWidget(self.heading, stretch=1)
         row.addLayout(self._switch_row)
         row.addLayout(self._button_row)
         row.addWidget(self.remark, stretch=1)
+        row.addWidget(self.zoomed)
         row.addWidget(self.progress)
         row.addWidget(self.stop)
         self.setFixedHeight(36)
@@ -96,6 +102,7 @@ class Toolbar(QWidget):
 
     def report(self, remark: str = "", progress: float | None = None, action: str = "") -> None:
         """With no arguments, back to the hint. A progress of 0 is shown as simply busy."""
+        remark = remark or self.warning
         room = self.width() - 44 - self._switch_row.sizeHint().width() - self._button_row.sizeHint().width()
         self.remark.setText(remark or (self._hint if text_width(self._hint, 12) < 1.8 * room else ""))
         self.remark.setVisible(bool(remark) or not self._presenting)

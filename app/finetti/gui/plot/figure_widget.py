@@ -44,7 +44,8 @@ class FigureWidget(pg.GraphicsView):  # type: ignore[misc]
         self._view, self._message, self._position = "", "", 0.0
         self._result: Result | None = None
         self._zoom: Mapping[str, Zoom] = {}
-        self._theme, self._scale = LIGHT, 1.0
+        self._theme, self._text_scale = LIGHT, 1.0
+        self._plots_shown: int | None = None
         self._mouse: QPointF | None = None
         self._pressed_at: QPointF | None = None
         self._drag: _Drag | None = None
@@ -60,9 +61,19 @@ class FigureWidget(pg.GraphicsView):  # type: ignore[misc]
         self.setMinimumSize(420, 280)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
+    @property
+    def _scale(self) -> float:
+        return self._text_scale * (self.drawing.figure.scale if self.drawing else 1)
+
     def set_look(self, theme: Theme, scale: float) -> None:
-        if (theme, scale) != (self._theme, self._scale):
-            self._theme, self._scale = theme, scale
+        if (theme, scale) != (self._theme, self._text_scale):
+            self._theme, self._text_scale = theme, scale
+            self._redraw()
+
+    def show_first(self, count: int | None) -> None:
+        """So many of the plots, or with None all."""
+        if count != self._plots_shown:
+            self._plots_shown = count
             self._redraw()
 
     def display(self, view: str, result: Result | None, zoom: Mapping[str, Zoom], message: str = "") -> None:
@@ -90,13 +101,15 @@ class FigureWidget(pg.GraphicsView):  # type: ignore[misc]
     def _redraw(self) -> None:
         self.drawing = None
         self.viewport().update()
-        self.item.setScale(self._scale)
-        size = self.width() / self._scale, self.height() / self._scale
+        size = self.width() / self._text_scale, self.height() / self._text_scale
         try:
             if self._result is not None:
                 self.drawing = Drawing(self._view, self._result, self._theme, size, self._zoom)
                 self.drawing.move_to(self._position)
+                if self._plots_shown is not None:
+                    self.drawing.figure.show_first(self._plots_shown)
         finally:
+            self.item.setScale(self._scale)
             (self.drawing.figure if self.drawing else Figure(self._theme, *size, {})).show_in(self.item)
         self.redrawn.emit()
 
@@ -200,7 +213,7 @@ class FigureWidget(pg.GraphicsView):  # type: ignore[misc]
         self.viewport().update()
 
     def _plot_at(self, point: QPointF) -> Plot | None:
-        plots = self.drawing.figure.plots if self.drawing else []
+        plots = self.drawing.figure.shown_plots if self.drawing else []
         return next((plot for plot in plots if plot.frame.clip.contains(point)), None)
 
     def _use(self, gesture: Gesture, frame: Frame, point: QPointF) -> None:

@@ -10,6 +10,7 @@ from finetti.document.scene import Edit, Zoom
 from finetti.gui.plot.axis import Axis
 from finetti.gui.plot.frame import Frame
 from finetti.gui.plot.layer import Layer
+from finetti.gui.plot.shared_axes import SharedAxes
 
 Gesture = Callable[[float, float], Edit | None]
 # Where a handle is on one axis: a value, a function for one that moves, or None for anywhere.
@@ -32,7 +33,8 @@ class Handle:
 
 
 class Plot:
-    def __init__(self, name: str, zoom: Zoom, arrange: Callable[[], None]) -> None:
+    def __init__(self, name: str, zoom: Zoom, arrange: Callable[[], None], shared: SharedAxes) -> None:
+        self._shared = shared
         self.name = name
         self.zoom = zoom
         self.title = ""
@@ -56,7 +58,8 @@ class Plot:
         self._arrange = WeakMethod(arrange)
 
     def axes(self, title: str, x: Axis, y: Axis, *, square: bool = False) -> None:
-        self.title, self.x, self.y, self.square = title, x, y, square
+        self.title, self.square = title, square
+        self.x, self.y = self._shared.covering((self.name, "x"), x), self._shared.covering((self.name, "y"), y)
 
     def canvas(self, title: str = "") -> tuple[float, float]:
         """No axes and no zoom: positions are pixels from the top left. Returns the width and height.

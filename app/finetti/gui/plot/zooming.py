@@ -25,10 +25,13 @@ class Zooming(QObject):
         self._announce({item.shown.name: _range_of(item) for item in items})
 
     def _follow(self, item: PlotItem) -> None:
-        """Plots that share an axis with the one that moved go along with it."""
+        """Plots that share an axis with the one that moved go along with it, and so do their pinned namesakes."""
         moved, zoom, zooms = item.shown, _range_of(item), {}
-        for plot in (each.shown for each in self._item.plots if each.shown.x):
-            across, up = (zoom if plot.x is moved.x else plot.zoom), (zoom if plot.y is moved.y else plot.zoom)
+        plots = [each.shown for each in self._item.plots if each.shown.x]
+        same_x = {plot.name for plot in plots if plot.x is moved.x}
+        same_y = {plot.name for plot in plots if plot.y is moved.y}
+        for plot in plots:
+            across, up = (zoom if plot.name in same_x else plot.zoom), (zoom if plot.name in same_y else plot.zoom)
             zooms[plot.name] = (*across[:2], *up[2:])
         self._announce(zooms)
 

@@ -1,6 +1,7 @@
 """Every command of the window, as a table: its menu, its words, its keys and when it applies."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Protocol
 
@@ -63,6 +64,10 @@ def _after_typing(shell: Shell, run: Then) -> Then:
     return lambda: shell.document.after_typing(run)
 
 
+def _for_editing(*actions: Action) -> Menu:
+    return [replace(action, only_while="editing") for action in actions]
+
+
 def _drawn(shell: Shell) -> bool:
     return shell.pane.live.result is not None
 
@@ -77,13 +82,12 @@ def _file_menu(shell: Shell) -> Menu:
         return actions or [Action("No recent files", lambda: None, enabled=lambda: False)]
 
     return [
-        Action("&New", files.new, ("Ctrl+N",)),
-        Action("&Open…", files.choose_and_open, ("Ctrl+O",)),
+        *_for_editing(Action("&New", files.new, ("Ctrl+N",)), Action("&Open…", files.choose_and_open, ("Ctrl+O",))),
         Submenu("Open &recent", recent),
         Action("&Save", files.save, ("Ctrl+S",)),
         Action("Save &as…", files.save_as, ("Ctrl+Shift+S",)),
         None,
-        Action("Open &data…", typed(data.open), ("Ctrl+D",)),
+        Action("Open &data…", typed(data.open), ("Ctrl+D",), only_while="editing"),
         Action("&Type or edit data…", typed(data.type_values)),
         Action("Re&load the data", typed(data.reload), ("Ctrl+Shift+D",), data.has_file),
         Action("&Follow the data file", typed(data.toggle_following), (), data.has_file, data.is_following),
@@ -108,7 +112,7 @@ def _edit_menu(shell: Shell) -> Menu:
         Action("&Redo", typed(document.redo), ("Ctrl+Shift+Z", "Ctrl+Y"), lambda: document.can_redo),
         None,
         Action("&Copy the figure", typed(shell.export_commands.copy_figure), ("Ctrl+C",), partial(_drawn, shell)),
-        Action("&Paste data…", typed(shell.data_commands.paste), ("Ctrl+V",)),
+        Action("&Paste data…", typed(shell.data_commands.paste), ("Ctrl+V",), only_while="editing"),
         None,
         Action("Reset this view’s &settings", typed(document.reset_view), ("Ctrl+R",)),
     ]
@@ -123,6 +127,13 @@ def _view_menu(shell: Shell) -> Menu:
         ),
         Action("&Next tab", partial(pane.turn_tab, 1), ("Ctrl+Tab",)),
         Action("P&revious tab", partial(pane.turn_tab, -1), ("Ctrl+Shift+Tab",)),
+        None,
+        Action(
+            "Pin this pi&cture",
+            _after_typing(shell, shell.document.toggle_pin),
+            ("Ctrl+P",),
+            checked=lambda: shell.document.scene.pin is not None,
+        ),
         None,
         Action("Zoom &in", partial(pane.figure.zooming.zoom_by, 1 / _ZOOM_STEP), ("+", "Shift++", "="), drawn),
         Action("Zoom &out", partial(pane.figure.zooming.zoom_by, _ZOOM_STEP), ("-",), drawn),
@@ -159,7 +170,7 @@ def _play_menu(pane: Pane) -> Menu:
         Action("S&lower", lambda: clock.set_speed(clock.speed - 1), ("[",), animated),
         None,
         Action("&New draws", pane.new_draws, ("N",), lambda: pane.has_draws),
-        Action("S&top the work", pane.live.cancel, ("Ctrl+.",), lambda: pane.live.running),
+        Action("S&top the work", pane.pictured.cancel, ("Ctrl+.",), lambda: pane.pictured.running),
     ]
 
 
@@ -183,24 +194,28 @@ def _scenes_menu(shell: Shell) -> Menu:
         return document.page_after(offset) is not None
 
     def has_scratch() -> bool:
-        return document.lecture.scene.scratch is not None
+        return document.lecture.scene.scratch is not None and not document.improvised_scenes
 
     def has_room() -> bool:
         return len(document.lecture.scenes) < MAX_SCENES
 
     add = _after_typing(shell, shell.add_scene)
     return [
-        Action("&Show scenes and notes", shell.toggle_scenes, ("Ctrl+L",), checked=lambda: shell.scenes_open),
+        *_for_editing(
+            Action("&Show scenes and notes", shell.toggle_scenes, ("Ctrl+L",), checked=lambda: shell.scenes_open)
+        ),
         None,
-        Action("&Add a scene", add, ("Ctrl+M",), has_room, icon="add"),
-        Action("&Rename this scene", shell.rename_scene, ("F2",)),
-        Action("Move it &up", move(-1), ("Ctrl+Shift+Up",), partial(has_scene, -1), icon="up"),
-        Action("Move it &down", move(1), ("Ctrl+Shift+Down",), partial(has_scene, 1), icon="down"),
-        Action(
-            "De&lete this scene",
-            editing(Lecture.without_scene),
-            enabled=lambda: len(document.lecture.scenes) > 1,
-            icon="delete",
+        *_for_editing(
+            Action("&Add a scene", add, ("Ctrl+M",), has_room, icon="add"),
+            Action("&Rename this scene", shell.rename_scene, ("F2",)),
+            Action("Move it &up", move(-1), ("Ctrl+Shift+Up",), partial(has_scene, -1), icon="up"),
+            Action("Move it &down", move(1), ("Ctrl+Shift+Down",), partial(has_scene, 1), icon="down"),
+            Action(
+                "De&lete this scene",
+                editing(Lecture.without_scene),
+                enabled=lambda: len(document.lecture.scenes) > 1,
+                icon="delete",
+            ),
         ),
         None,
         Action("&Next scene", partial(page, 1), ("PgDown",), partial(can_page, 1)),
@@ -235,5 +250,15 @@ def _scenes_menu(shell: Shell) -> Menu:
             editing(Lecture.without_scratch),
             enabled=has_scratch,
             scratch_button="Discard",
+        ),
+        None,
+        *(
+            Action(
+                f"{verb} what was changed while presenting",
+                _after_typing(shell, partial(document.settle_improvised, keep=keep)),
+                enabled=lambda: bool(document.improvised_scenes),
+                scratch_button=f"{verb} the changes",
+            )
+            for verb, keep in (("Keep", True), ("Drop", False))
         ),
     ]

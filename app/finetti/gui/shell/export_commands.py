@@ -61,9 +61,9 @@ class ExportCommands(QObject):
 
     def _on_show(self) -> tuple[Scene, Result | None]:
         """The result of a stopped run is what the user sees, and so what is exported."""
-        live = self._pane.live
-        at_rest = live.current and not live.running
-        return replace(self._document.scene, step=self._pane.clock.step), live.result if at_rest else None
+        pictured = self._pane.pictured
+        at_rest = pictured.current and not pictured.running
+        return replace(self._document.scene, step=self._pane.clock.step), pictured.result if at_rest else None
 
     def _sources(self) -> list[InputFile]:
         document = self._document

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Literal
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
@@ -25,6 +26,8 @@ class Action:
     icon: str = ""
     # An action with these words has a button on the bar that shows while looking around.
     scratch_button: str = ""
+    # Whatever would change the lecture is for editing only.
+    only_while: Literal["editing", "presenting"] | None = None
 
 
 @dataclass(frozen=True)
@@ -45,8 +48,9 @@ def _yields(key: str) -> bool:
 
 
 class MenuBar(QObject):
-    def __init__(self, window: QMainWindow, table: Mapping[str, Menu]) -> None:
+    def __init__(self, window: QMainWindow, table: Mapping[str, Menu], presenting: Callable[[], bool]) -> None:
         super().__init__(window)
+        self._presenting = presenting
         self.actions: dict[Action, QAction] = {}
         for title, items in table.items():
             menu = window.menuBar().addMenu(title)
@@ -73,8 +77,11 @@ class MenuBar(QObject):
         window.addAction(made)
         return made
 
+    def _applies(self, action: Action) -> bool:
+        return action.only_while in (None, "presenting" if self._presenting() else "editing") and action.enabled()
+
     def _run(self, action: Action) -> None:
-        if action.enabled():
+        if self._applies(action):
             action.run()
         self.refresh()
 
@@ -87,7 +94,7 @@ class MenuBar(QObject):
 
     def refresh(self) -> None:
         for action, made in self.actions.items():
-            made.setEnabled(action.enabled())
+            made.setEnabled(self._applies(action))
             if action.checked:
                 made.setChecked(action.checked())
 

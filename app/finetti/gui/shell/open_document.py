@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from finetti.core.errors import BadInput
 from finetti.core.settings import Settings
+from finetti.document.improvised import Improvised
 from finetti.document.scene import Changes, Lecture, Scene
 from finetti.studies.catalogue import CATALOGUE
 
@@ -31,13 +32,16 @@ class OpenDocument(QObject):
         self._past: list[Lecture] = []
         self._future: list[Lecture] = []
         self._gesture: object = None
+        # In projector mode the pictures' edits go to `improvised`, and the lecture stays as it is.
+        self.presenting = False
+        self.improvised = Improvised()
         # Runs a move to another picture, once what is half typed has gone into this one.
         self.after_typing: Callable[[Then], object] = lambda then: then()
 
     @property
     def scene(self) -> Scene:
-        """What is on show: the lecture's scene, or the scratch picture beside it."""
-        return self.lecture.on_show
+        """What is on show: the lecture's scene, or the scratch picture beside it, as changed while presenting."""
+        return self.improvised.on_show(self.lecture) if self.presenting else self.lecture.on_show
 
     @property
     def looking_around(self) -> bool:
@@ -49,11 +53,11 @@ class OpenDocument(QObject):
 
     @property
     def can_undo(self) -> bool:
-        return bool(self._past)
+        return self.improvised.can_undo(self.lecture) if self.presenting else bool(self._past)
 
     @property
     def can_redo(self) -> bool:
-        return bool(self._future)
+        return self.improvised.can_redo(self.lecture) if self.presenting else bool(self._future)
 
     @property
     def modified(self) -> bool:
@@ -67,6 +71,7 @@ class OpenDocument(QObject):
         self._saved = lecture if saved else Lecture(())
         self._past, self._future, self._gesture = [], [], None
         self.load_count += 1
+        self.improvised = Improvised()
         self._show(lecture, arrival=True)
         self.loaded.emit()
 
@@ -86,7 +91,32 @@ class OpenDocument(QObject):
         self._show(lecture, arrival=False)
 
     def edit_scene(self, scene: Scene, gesture: object = None) -> None:
-        self.edit(self.lecture.showing(scene), gesture)
+        if self.presenting:
+            self._improvise(lambda: self.improvised.edit(self.lecture, scene, gesture))
+        else:
+            self.edit(self.lecture.showing(scene), gesture)
+
+    def set_presenting(self, presenting: bool) -> None:
+        self._improvise(lambda: setattr(self, "presenting", presenting))
+
+    @property
+    def improvised_scenes(self) -> list[int]:
+        """After a talk, the numbers of the scenes whose changes wait to be kept or dropped."""
+        return [] if self.presenting or self.looking_around else self.improvised.changed_in(self.lecture)
+
+    def settle_improvised(self, *, keep: bool) -> None:
+        """Put the settings that were changed while presenting into their scenes, or else drop them."""
+        improvised, self.improvised = self.improvised, Improvised()
+        if keep:
+            self.edit(improvised.kept_in(self.lecture))
+        self.changed.emit()
+
+    def _improvise(self, change: Then) -> None:
+        view = self.scene.view
+        change()
+        if self.scene.view != view:
+            self.arrived.emit()
+        self.changed.emit()
 
     def set_title(self, title: str) -> None:
         self.edit(self.lecture.with_scene(replace(self.lecture.scene, title=title)), "title")
@@ -120,10 +150,18 @@ class OpenDocument(QObject):
                 scene = scene.with_choices(new_data(dataset))
         self.edit_scene(scene)
 
+    def toggle_pin(self) -> None:
+        self.edit_scene(self.scene.with_pin_toggled())
+
     def open_view(self, view: str, changes: Changes | None = None) -> None:
         """With `changes`, going there and making them is one step of undo."""
 
         def go() -> None:
+            if self.presenting:
+                prepared = self.lecture.on_show
+                scene = self.scene.in_view(view).with_choices(changes or {})
+                self.edit_scene(replace(scene, step=prepared.step) if view == prepared.view else scene)
+                return
             lecture = self.lecture.in_view(view)
             if changes:
                 lecture = lecture.showing(replace(lecture.on_show.with_choices(changes), step=None, zoom={}))
@@ -133,7 +171,7 @@ class OpenDocument(QObject):
 
     def note_step(self, step: int | None) -> None:
         """Where the transport rests is saved with the scene, but is not a step of undo."""
-        if step != self.scene.step:
+        if step != self.scene.step and not self.presenting:
             self.lecture = self.lecture.showing(replace(self.scene, step=step))
             self.changed.emit()
 
@@ -162,10 +200,16 @@ class OpenDocument(QObject):
         self._show(self.lecture.at(index), arrival=True)
 
     def undo(self) -> None:
-        self._travel(self._past, self._future)
+        if self.presenting:
+            self._improvise(lambda: self.improvised.undo(self.lecture))
+        else:
+            self._travel(self._past, self._future)
 
     def redo(self) -> None:
-        self._travel(self._future, self._past)
+        if self.presenting:
+            self._improvise(lambda: self.improvised.redo(self.lecture))
+        else:
+            self._travel(self._future, self._past)
 
     def _travel(self, source: list[Lecture], trail: list[Lecture]) -> None:
         if source:
@@ -193,6 +237,6 @@ def _place(lecture: Lecture) -> object:
 
 def _work_in(lecture: Lecture) -> list[object]:
     return [
-        (scene.all_choices, scene.scratch, scene.title, scene.notes, scene.answers, scene.posed)
+        (scene.all_choices, scene.pin and scene.pin.all_choices, scene.with_picture(Scene()))
         for scene in lecture.scenes
     ]

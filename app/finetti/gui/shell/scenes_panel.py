@@ -93,6 +93,7 @@ class ScenesPanel(QFrame):
         self.notes.answered.connect(document.set_answer)
         self.notes.picture_wanted.connect(self._show_question_picture)
         document.changed.connect(self.display)
+        document.loaded.connect(lambda: self.edit_notes.setChecked(False))
 
     def rename(self) -> None:
         self.title.setFocus()

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QSizePol
 from finetti.core.wording import counted, either
 from finetti.document.scene import Lecture, Scratch
 from finetti.gui.controls.widgets import configured
+from finetti.gui.shell.open_document import OpenDocument
 from finetti.studies.catalogue import CATALOGUE
 
 _MOST_NAMES = 4
@@ -33,11 +34,19 @@ class ScratchBar(QFrame):
             self._buttons[button] = action
             row.addWidget(button)
 
-    def display(self, lecture: Lecture, *, presenting: bool) -> None:
-        self.words.setText(_words(lecture))
-        self.setVisible(bool(self.words.text()) and not presenting)
+    def display(self, document: OpenDocument) -> None:
+        self.words.setText("" if document.presenting else _improvised(document) or _words(document.lecture))
+        self.setVisible(bool(self.words.text()))
         for button, action in self._buttons.items():
             button.setVisible(action.isEnabled())
+
+
+def _improvised(document: OpenDocument) -> str:
+    if not (numbers := document.improvised_scenes):
+        return ""
+    listed = f"scene{'s' * (len(numbers) > 1)} {either([str(number) for number in numbers], 'and')}"
+    where = listed if len(numbers) <= _MOST_NAMES else counted(len(numbers), "scene")
+    return f"While presenting, you changed settings in {where}. The lecture is still as you prepared it."
 
 
 def _words(lecture: Lecture) -> str:

@@ -53,7 +53,7 @@ class Window(QMainWindow):
         self.laid_out.timeout.connect(self._order_tabbing)
         self.scenes_open, self._may_close = False, False
         self._state_before_projecting = self.windowState()
-        self.menus = MenuBar(self, menus(self))
+        self.menus = MenuBar(self, menus(self), lambda: self.document.presenting)
         actions = self.menus.actions.items()
         self.scenes = ScenesPanel(self.document, [made for action, made in actions if action.icon])
         self.scratch_bar = ScratchBar(
@@ -64,7 +64,7 @@ class Window(QMainWindow):
         self.sidebar.edited.connect(self._choose)
         self.document.loaded.connect(self._show_scenes_if_any)
         self.document.changed.connect(self._show_document)
-        self.pane.live.updated.connect(self._show_result)
+        self.pane.pictured.updated.connect(self._show_result)
         self.theme_choice.changed.connect(self._arrange)
         self.file_commands.saved.connect(self.pane.announce)
         self.export_commands.done.connect(self.pane.announce)
@@ -101,7 +101,9 @@ class Window(QMainWindow):
         self.scenes.rename()
 
     def toggle_projector(self) -> None:
-        self.pane.presenting = not self.pane.presenting
+        if not self.pane.presenting:
+            self.document.improvised.start_afresh()
+        self.document.set_presenting(not self.pane.presenting)
         if self.pane.presenting:
             self._state_before_projecting = self.windowState()
         self._arrange()
@@ -148,7 +150,7 @@ class Window(QMainWindow):
     def _show_result(self) -> None:
         live = self.pane.live
         self.menus.refresh()
-        self.scratch_bar.display(self.document.lecture, presenting=self.pane.presenting)
+        self.scratch_bar.display(self.document)
         self.laid_out.start()
         if not self.scenes.isHidden():
             of_the_scene = live.complete and not self.document.looking_around
@@ -196,7 +198,7 @@ class Window(QMainWindow):
         # Nothing that happens from here on, such as a field losing the focus, may start more work.
         self.document.blockSignals(True)
         self.export_commands.cancel()
-        self.pane.live.close()
+        self.pane.pictured.close()
         self.data_commands.close()
         self.file_tasks.close()
         self.file_tasks.cancel()

@@ -32,6 +32,8 @@ def apply_style(application: QApplication, theme: Theme) -> None:
     names = asdict(theme) | {
         "f": theme.for_text(theme.f),
         "g": theme.for_text(theme.g),
+        "tick": resource(f"style/tick-{'dark' if theme.dark else 'light'}.svg").as_posix(),
+        "folder": resource("style").as_posix(),
         "arrow": resource("style/arrow.svg").as_posix(),
     }
     application.setStyleSheet(Template(resource("style/widgets.qss").read_text(encoding="utf-8")).substitute(names))
