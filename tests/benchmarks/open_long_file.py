@@ -11,14 +11,16 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.window import open_lab, peak_megabytes, until_drawn
 
+VIEW = sys.argv[2] if len(sys.argv) > 2 else "data"
+
 
 def open_and_weigh(lab):
     lab.window.data_commands.open(Path(sys.argv[1]))
-    lab.document.open_view("data", {"laws": "confirmed"})
+    lab.document.open_view(VIEW, {"laws": "confirmed"})
 
 
 with open_lab() as lab:
-    lab.open("data", step=0)
+    lab.open(VIEW, step=0)
     beats = []
     heartbeat = QTimer(interval=1)
     heartbeat.timeout.connect(lambda: beats.append(time.perf_counter()))
@@ -26,6 +28,6 @@ with open_lab() as lab:
     QTimer.singleShot(0, lambda: QApplication.activeModalWidget().use.click())
     plot, checks = until_drawn(lab, lambda: open_and_weigh(lab))
     heartbeat.stop()
-    assert lab.result.steps > 900_000
+    assert lab.result.dataset.size > 900_000
     stall = np.diff(beats).max()
     print(json.dumps({"plot": plot / 1000, "checks": checks / 1000, "stall": stall, "megabytes": peak_megabytes()}))

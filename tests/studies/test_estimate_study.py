@@ -49,7 +49,7 @@ def test_any_number_of_trials_gives_the_beta_posterior(seed):
 def test_each_line_of_the_table_is_the_answer_from_those_rows_alone():
     values = np.random.default_rng(1).normal(3, 2, 5000)
     table = estimate(data=values).table
-    for line in (5, 120, -1):
+    for line in (5, 80, -1):
         seen = values[: table["observations"][line]]
         expected = stats.t(len(seen) - 1, seen.mean(), stats.sem(seen)).ppf([0.025, 0.975])
         assert [table["lower"][line], table["upper"][line]] == pytest.approx(expected)

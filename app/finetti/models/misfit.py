@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
+from finetti.engine.cache import cached
 from finetti.maths.arrays import Floats, floats
 from finetti.models.data import Measurements, Sums, Trials, Waits
 from finetti.models.defaults import default_prior
@@ -100,12 +101,13 @@ def prior_conflict(prior: Prior, data: Sums) -> float:
     if default.prior.is_proper and Learner(prior, data).log_fit >= default.log_fit - 1e-9:
         return 1.0
     parts = [part for weight, part in zip(prior.weights, prior.parts, strict=True) if weight > 0]
-    return min(1.0, 2 * max(_smaller_tail(part, default) for part in parts))
+    return min(1.0, 2 * max(_smaller_tail(part, type(data), *map(float, data.sums)) for part in parts))
 
 
-def _smaller_tail(part: Part, default: Learner[Sums]) -> float:
-    data = default.data
-    before = Learner(Prior.only(part), type(data)())
+@cached(24)
+def _smaller_tail(part: Part, model: type[Sums], *sums: float) -> float:
+    data = model(*sums)
+    before, default = Learner(Prior.only(part), model()), Learner(default_prior(model), data)
     if isinstance(data, Measurements | Waits):
         # Given θ, the default posterior's distribution function at θ is exactly uniform.
         rows = np.zeros(1, dtype=np.int64)

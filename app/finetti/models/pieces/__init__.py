@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from finetti.engine.cache import cached
 from finetti.models.data import Data, Events, Measurements, Sums, Trials
 from finetti.models.laws import range_of
 from finetti.models.pieces.beta import BetaPiece, CutBetaPiece
@@ -30,6 +31,7 @@ def piece_of(law: Part, data: Data) -> Piece[Any]:
     return Piece(law, data)
 
 
+@cached(24)
 def log_kept(law: Part, model: type[Sums]) -> float:
     """The log of the share of a law that its cut and the model's range leave."""
     if range_of(law, model.coordinate.support) == range_of(Part(law.kind, law.numbers), WHOLE_LINE):

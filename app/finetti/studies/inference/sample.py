@@ -16,8 +16,9 @@ from finetti.studies.data.examples import EXAMPLES
 
 NATURE = "nature’s draws"
 NO_DATA = Dataset(source="no data", column="", values=np.empty(0), rows=np.arange(0))
-# The transport stops at every row of a column this long, and at this many rows of a longer one.
+# The transport stops at every row of a column up to this long, and at fewer rows of a longer one.
 MAX_STOPS = 200
+_STOPS_IF_LONG = 130
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class Sample:
     @cached_property
     def stops(self) -> Integers:
         """How many rows have been seen at each step of the transport."""
-        return prefix_lengths(self.size, MAX_STOPS + 1)
+        return prefix_lengths(self.size, MAX_STOPS + 1 if self.size <= MAX_STOPS else _STOPS_IF_LONG)
 
     @cached_property
     def running(self) -> Sums:

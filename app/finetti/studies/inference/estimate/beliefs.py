@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -37,10 +36,6 @@ class Belief:
     def prior(self) -> Prior:
         return self.learner.prior
 
-    @cached_property
-    def last(self) -> Learner[Sums]:
-        return Learner(self.prior, self.learner.data[-1])
-
     def side_of(self, null: float, step: int) -> str:
         """Where the whole interval lies: above, below, or neither."""
         return "above" if self.lower[step] > null else "below" if self.upper[step] < null else ""
@@ -49,10 +44,8 @@ class Belief:
         """A row for each step."""
         return self.learner.density(grid[:, None]).T
 
-    def prior_density(self, grid: Floats) -> Floats:
-        """An improper prior has a shape alone, which is given the height 1 at the middle of the grid."""
-        if self.prior.is_proper:
-            return Learner(self.prior, type(self.learner.data)()).density(grid)
+    def improper_shape(self, grid: Floats) -> Floats:
+        """Of a prior with no total. It is given the height 1 at the middle of the grid."""
         (law,) = self.prior.laws
         logs = KINDS[law.kind].log_density(Thetas(np.append(grid, (grid[0] + grid[-1]) / 2)), *law.numbers)
         return floats(np.exp(logs[:-1] - logs[-1]))
@@ -81,6 +74,7 @@ def likelihoods(sample: Sample, grid: Floats) -> Floats:
     return np.where(data.is_informative, Learner(flat, data).density(grid[:, None]), np.nan).T
 
 
+@cached(24)
 def bulk_of(part: Part, model: type[Sums]) -> Range:
     """A point, or the middle of a law as a statement would give it."""
     if not part.is_proper:

@@ -6,16 +6,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from finetti.maths.arrays import Floats
+from finetti.maths.arrays import Floats, floats
 from finetti.models.data import Sums
 from finetti.models.forecast import forecast_of
+from finetti.models.laws import range_of
 from finetti.models.learner import Learner
 from finetti.models.prior import Prior, Range
 from finetti.studies.inference.estimate.beliefs import Belief, likelihoods
 from finetti.studies.inference.sample import Sample
 from finetti.studies.inference.settings import rounded_out
 
-_EVEN_POINTS = 240
+_EVEN_POINTS, _EXTRA_POINTS = 220, 60
+# A curve whose middle takes less than this share of the axis gets extra points.
+_SHARP = 0.12
 # The axis grows by up to this many of its widths to take in a null or a prior.
 _FURTHEST = 4
 # A curve this many times as tall as the posterior is left to run off the top.
@@ -47,7 +50,7 @@ class Outlook:
 
 def axis_span(span: Range, beliefs: Sequence[Belief], bulks: Sequence[Range], null: float | None) -> Range:
     """The data's span, grown to hold each answer, and a null or a part of the prior that would be out of sight."""
-    (low, high), total = span, beliefs[0].last.data
+    (low, high), total = span, beliefs[0].learner.data[-1]
     width, support = high - low, total.coordinate.support
     answers = [(float(each.lower[-1]), float(each.upper[-1])) for each in beliefs if np.isfinite(each.median[-1])]
     if answers and not total.is_informative and support[1] > 1:
@@ -66,11 +69,11 @@ def axis_span(span: Range, beliefs: Sequence[Belief], bulks: Sequence[Range], nu
     return rounded_out(start - margin * (start < low), end + margin * (end > high), support)
 
 
-def curves_of(sample: Sample, beliefs: Mapping[str, Belief], span: Range) -> Curves:
-    grid = np.unique(np.concatenate([each.last.grid(*span, _EVEN_POINTS) for each in beliefs.values()]))
+def curves_of(sample: Sample, beliefs: Mapping[str, Belief], bulks: Sequence[Range], span: Range) -> Curves:
+    grid = _grid(sample, list(beliefs.values()), bulks, span)
     fits = likelihoods(sample, grid)
-    priors = {name: each.prior_density(grid) for name, each in beliefs.items()}
     posteriors = {name: each.densities(grid) for name, each in beliefs.items()}
+    priors = {name: each[0] for name, each in posteriors.items()}
     # A density may have a pole at an end of θ's range.
     margin, (least, most) = (span[1] - span[0]) / 100, sample.total.coordinate.support
     inner = (grid >= least + margin) & (grid <= most - margin)
@@ -84,12 +87,26 @@ def curves_of(sample: Sample, beliefs: Mapping[str, Belief], span: Range) -> Cur
     height = _HEADROOM * max([height, *(each for each in map(peak, (fits[-1], *proper)) if each < _TALLEST * height)])
     for name, each in beliefs.items():
         if not each.prior.is_proper:
-            priors[name] = priors[name] * _IMPROPER_HEIGHT * height
+            priors[name] = each.improper_shape(grid) * _IMPROPER_HEIGHT * height
     if all(each.prior.is_point.all() for each in beliefs.values()):
         # The axis then holds probabilities, and the likelihood is shown against its greatest value.
         fits = np.where(np.isnan(fits), np.nan, sample.running[:, None].relative_likelihood(grid))
         height = _HEADROOM
     return Curves(grid, height, priors, posteriors, fits)
+
+
+def _grid(sample: Sample, beliefs: Sequence[Belief], bulks: Sequence[Range], span: Range) -> Floats:
+    """Even points, more around any sharp curve, and one either side of each corner."""
+    (low, high), (centre, width) = span, map(float, sample.total.bell)
+    middles = [*bulks, (centre - 2 * width, centre + 2 * width), *((b.lower[-1], b.upper[-1]) for b in beliefs)]
+    sharp = [(start, end) for start, end in middles if 0 < end - start < _SHARP * (high - low)]
+    extra = [np.linspace(2 * start - end, 2 * end - start, _EXTRA_POINTS) for start, end in sharp]
+    laws = [law for each in beliefs for law in each.prior.laws]
+    corners = [end for law in laws for end in range_of(law, span) if low < end < high]
+    corners += [law.numbers[0] for law in laws if law.kind == "laplace"]
+    either_side = np.add.outer(corners, [-1e-9 * (high - low), 1e-9 * (high - low)]).ravel()
+    thetas = np.unique(np.concatenate([np.linspace(low, high, _EVEN_POINTS), *extra, either_side]))
+    return floats(thetas[(thetas >= low) & (thetas <= high)])
 
 
 def outlook_of(prior: Prior, model: str, no_data: Sums, level: float) -> Outlook | None:

@@ -64,7 +64,7 @@ def run(settings: Settings, workers: Workers) -> Iterator[Estimate]:
         safe=safe_ends(sample, prior, level),
         test=test,
         span=span,
-        curves=curves_of(sample, shown, span),
+        curves=curves_of(sample, shown, bulks, span),
         bulks=bulks,
         outlook=None if sample.size else outlook_of(prior, sample.model, model(), level),
     )

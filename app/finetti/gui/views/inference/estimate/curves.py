@@ -15,8 +15,8 @@ from finetti.studies.inference.estimate.result import OWN, Estimate
 
 # The share of the plot's height that a point with all the weight stands.
 _FULL_WEIGHT = 0.82
-# Below this share of the height, the likelihood is left out.
-_FAINT = 0.004
+# Below this share of the height, a curve is left out.
+_FAINT = 0.002
 
 
 def draw_curves(plot: Plot, theme: Theme, result: Estimate, title: str, across: Axis) -> Callable[[int], None]:
@@ -56,14 +56,13 @@ def _show_own(layer: Layer, theme: Theme, result: Estimate, step: int) -> None:
     flanks = ("right", "left") if peaks[0] - peaks[1] > (grid[-1] - grid[0]) / 200 else ("left", "right")
     if not np.isnan(likelihood).all():
         # Wide and pale, so that it still shows where the posterior lies on top of it.
-        visible = np.where(likelihood > _FAINT * curves.height, likelihood, np.nan)
-        layer.line(grid, visible, theme.g, width=6, alpha=0.45)
+        layer.line(grid, _clear_of_the_axis(likelihood, curves.height), theme.g, width=6, alpha=0.45)
         _name(layer, grid, likelihood, "likelihood", theme.g, flanks[0], curves.height)
     if step and is_known and result.prior.laws:
         layer.band(grid, 0, posterior, theme.f, alpha=0.13)
         low, high = (test.null, np.inf) if test else (result.own.lower[step], result.own.upper[step])
         _shade(layer, grid, posterior, low, high, theme.f)
-        layer.line(grid, posterior, theme.f, width=2.2)
+        layer.line(grid, _clear_of_the_axis(posterior, curves.height), theme.f, width=2.2)
         _name(layer, grid, posterior, "posterior", theme.f, flanks[1], curves.height)
     _show_points(layer, theme, result, step)
     if test and is_known:
@@ -79,7 +78,7 @@ def _show_rivals(layer: Layer, theme: Theme, result: Estimate, step: int) -> Non
         if not np.isnan(result.shown[name].median[step]):
             colour, posterior = colour_of(theme, result, name), np.minimum(posteriors[step], 2 * curves.height)
             layer.band(curves.grid, 0, posterior, colour, alpha=0.08)
-            layer.line(curves.grid, posterior, colour, width=2.2)
+            layer.line(curves.grid, _clear_of_the_axis(posterior, curves.height), colour, width=2.2)
     lines = [("yours" if name == OWN else name, colour_of(theme, result, name)) for name in result.shown]
     is_on_the_left = result.own.median[-1] < sum(result.span) / 2
     layer.note([*lines, ("dashed: the priors", theme.muted)], "top right" if is_on_the_left else "top left")
@@ -101,6 +100,12 @@ def _show_points(layer: Layer, theme: Theme, result: Estimate, step: int) -> Non
             layer.dots(theta, before * full, theme.muted, size=8, outline=theme.paper)
         if step and theta == result.prior.points.min():
             layer.label(theta, before * full, "prior", theme.muted, size=12)
+
+
+def _clear_of_the_axis(density: Floats, height: float) -> Floats:
+    """With one more point at each end, so that a cut still drops to the axis."""
+    is_near_a_rise = np.convolve(density > _FAINT * height, np.ones(3), "same") > 0
+    return np.where(is_near_a_rise, density, np.nan)
 
 
 def _shade(layer: Layer, grid: Floats, density: Floats, low: float, high: float, colour: str) -> None:
