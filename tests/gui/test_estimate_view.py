@@ -90,18 +90,19 @@ def test_dragging_the_null_reads_the_chance_above_it_and_stops_inside_the_range(
 def test_the_null_has_a_control(lab):
     lab.open("estimate", step=END, data="coal")
     control = lab.panel.controls["null"]
-    control.switch.click()
+    control.switch.activated.emit(1)
     assert lab.enter(control.row.field, "2").values()["p_above"] == pytest.approx(stats.gamma(191.5).sf(2 * 112))
-    control.switch.click()
+    control.switch.activated.emit(0)
     assert lab.settle().values()["p_above"] is None
 
 
 def test_a_hidden_theta_shows_nowhere(lab):
-    lab.open("estimate", step=END, source="nature", truth=0.61234)
+    lab.open("estimate", step=END, source="nature", truth=0.61234, observations=5000)
     assert "0.61234" in words_on_screen(lab)
     lab.document.choose({"truth_shown": "no"})
     lab.settle()
     assert "nature’s θ" not in words_on_screen(lab).lower()
+    assert lab.result.span == (0, 1)
     assert not lab.panel.controls["truth"].isVisible()
 
 

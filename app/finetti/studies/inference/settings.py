@@ -73,6 +73,11 @@ def theta_span(settings: Settings) -> Range:
     if not 0 < width < math.inf:
         low, high = _USUAL_SPANS[sample.model]
         return (low + centre, high + centre) if sample.model == "normal" else (low, high)
+    if sample.is_simulated and settings[TRUTH_SHOWN] == "no":
+        # A span that closed in on the answer would give it away.
+        low, high = _USUAL_SPANS[sample.model]
+        scale = 10.0 ** math.ceil(math.log10(max((abs(centre) + 2 * width) / high, 1)))
+        return (low, high) if sample.model == "bernoulli" else (low * scale, high * scale)
     # Data that drift would otherwise be out of sight for most of their path.
     centres, widths = sample.running[(sample.stops >= max(sample.size / 10, 8)) & sample.running.is_informative].bell
     low = (centres - widths).min(initial=centre - _WIDTHS * width)
@@ -222,7 +227,6 @@ TRUTH_SHOWN = Choice(
     default="yes",
     options={"yes": "Show nature’s θ", "no": "Hide nature’s θ"},
     group="Nature",
-    redraw_only=True,
     shown_when=is_simulated,
     help="Hide θ to let a class guess it from the draws.",
 )

@@ -84,7 +84,8 @@ def to_width(value: float, width: float) -> str:
     if not (value and math.isfinite(value) and 0 < width < math.inf):
         return number(value, 4)
     digits = min(max(math.floor(math.log10(abs(value))) - math.floor(math.log10(width)) + 2, 1), 15)
-    text = number(value, digits)
+    # Whole numbers keep two digits at least, and lose the rest that the width does not deserve.
+    text = number(float(f"{value:.{max(digits, 2)}g}") if abs(value) >= 100 else value, digits)
     # A chance that is nearly 1 must not read as certain.
     return probability(value, digits) if text == "1" and value < 1 and width < 0.1 else text
 

@@ -182,7 +182,8 @@ class Estimate(InferenceResult):
             why = f"the probability assumes that θ is not exactly {test.text}, and the factor asks whether it is"
             return f"{chance}, yet the Bayes factor is {'only ' * (log_factor > 0)}{factor}: {why}."
         if not is_outside and log_factor > _LOG_WEAK:
-            return f"{chance}, yet the Bayes factor is {factor}: it compares forecasts, and the prior’s were better."
+            why = "the factor compares forecasts, and the prior’s were better"
+            return f" The interval holds {test.text}, yet the Bayes factor is {factor}: {why}."
         # The picture has these too, and a warning needs the room.
         return "" if self.warnings else f"{chance}, and the evidence is {factor}."
 
@@ -214,9 +215,9 @@ class Estimate(InferenceResult):
             weights = (f"{name}, {probability(w)}" for name, w in zip(self.part_names, self.weights[-1], strict=True))
             found.append(f"Weights: {'; '.join(weights)}.")
         for name, each in self.shown.items():
-            if name != OWN:
-                ends = interval_text(each.lower[-1], each.upper[-1])
-                found.append(f"Under the {name} prior, {name_of(each.prior.parts[0])}: {ends}.")
+            if name != OWN and not np.isnan(each.median[-1]):
+                law = "" if each.prior.is_default else f", {name_of(each.prior.parts[0])}"
+                found.append(f"Under the {name} prior{law}: {interval_text(each.lower[-1], each.upper[-1])}.")
         return " ".join(found)
 
 

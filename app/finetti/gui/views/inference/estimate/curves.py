@@ -9,7 +9,7 @@ from finetti.gui.plot import Axis, Plot, fixed_ticks
 from finetti.gui.plot.axis import linear_ticks, ticks_within
 from finetti.gui.plot.layer import Layer
 from finetti.gui.theme import Theme
-from finetti.gui.views.inference.estimate.marks import colour_of, mark_null_and_truth, part_colour
+from finetti.gui.views.inference.estimate.marks import bright, colour_of, mark_null_and_truth, part_colour
 from finetti.maths.arrays import Floats
 from finetti.studies.inference.estimate.result import OWN, Estimate
 
@@ -49,6 +49,7 @@ def _clear_place(result: Estimate) -> float:
 
 def _show_own(layer: Layer, theme: Theme, result: Estimate, step: int) -> None:
     curves, test = result.curves, result.test
+    blue, orange = bright(theme, theme.f), bright(theme, theme.g)
     grid, posterior, likelihood = curves.grid, curves.posteriors[OWN][step], curves.likelihoods[step]
     posterior, likelihood = (np.minimum(each, 2 * curves.height) for each in (posterior, likelihood))
     is_known = not np.isnan(result.own.median[step])
@@ -56,18 +57,20 @@ def _show_own(layer: Layer, theme: Theme, result: Estimate, step: int) -> None:
     flanks = ("right", "left") if peaks[0] - peaks[1] > (grid[-1] - grid[0]) / 200 else ("left", "right")
     if not np.isnan(likelihood).all():
         # Wide and pale, so that it still shows where the posterior lies on top of it.
-        layer.line(grid, _clear_of_the_axis(likelihood, curves.height), theme.g, width=6, alpha=0.45)
-        _name(layer, grid, likelihood, "likelihood", theme.g, flanks[0], curves.height)
+        layer.line(grid, _clear_of_the_axis(likelihood, curves.height), orange, width=6, alpha=0.45)
+        _name(layer, grid, likelihood, "likelihood", orange, flanks[0], curves.height)
     if step and is_known and result.prior.laws:
-        layer.band(grid, 0, posterior, theme.f, alpha=0.13)
+        layer.band(grid, 0, posterior, blue, alpha=0.13)
         low, high = (test.null, np.inf) if test else (result.own.lower[step], result.own.upper[step])
-        _shade(layer, grid, posterior, low, high, theme.f)
-        layer.line(grid, _clear_of_the_axis(posterior, curves.height), theme.f, width=2.2)
-        _name(layer, grid, posterior, "posterior", theme.f, flanks[1], curves.height)
+        _shade(layer, grid, posterior, low, high, blue)
+        layer.line(grid, _clear_of_the_axis(posterior, curves.height), blue, width=2.2)
+        _name(layer, grid, posterior, "posterior", blue, flanks[1], curves.height)
     _show_points(layer, theme, result, step)
     if test and is_known:
-        lines = [(f"P(θ > {test.text}) = {belief(float(test.log_odds_above[step]))}", theme.f)]
-        lines += [(f"Bayes factor: {test.factor_text(step)}", theme.ink)] * bool(step)
+        lines = [(f"P(θ > {test.text}) = {belief(float(test.log_odds_above[step]))}", blue)]
+        # A prior with weight on the null itself has that weight to show instead.
+        if step and test.null not in result.prior.points:
+            lines.append((f"Bayes factor: {test.factor_text(step)}", theme.ink))
         is_on_the_left = result.own.median[-1] < sum(result.span) / 2
         layer.note(lines, "top right" if is_on_the_left else "top left")
 

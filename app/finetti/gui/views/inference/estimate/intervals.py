@@ -8,7 +8,7 @@ import numpy as np
 from finetti.gui.plot import Axis, Plot, fixed_ticks
 from finetti.gui.plot.labels import text_width
 from finetti.gui.theme import Theme
-from finetti.gui.views.inference.estimate.marks import colour_of, mark_null_and_truth, part_colour
+from finetti.gui.views.inference.estimate.marks import bright, colour_of, mark_null_and_truth, part_colour
 from finetti.studies.inference.estimate.edits import with_bulk, with_point
 from finetti.studies.inference.estimate.result import OWN, Estimate
 from finetti.studies.inference.words import interval_text
@@ -17,7 +17,7 @@ _PRIOR_ROW, _CREDIBLE_ROW, _SAFE_ROW = 2, 1, 0
 
 
 def draw_intervals(plot: Plot, theme: Theme, result: Estimate, across: Axis) -> Callable[[int], None]:
-    level = result.level_text
+    level, blue = result.level_text, bright(theme, theme.f)
     if result.compares_priors:
         names = ["yours" if name == OWN else name for name in reversed(list(result.shown))]
     else:
@@ -41,9 +41,9 @@ def draw_intervals(plot: Plot, theme: Theme, result: Estimate, across: Axis) -> 
                 bar(row, each.lower[step], each.median[step], each.upper[step], colour_of(theme, result, name))
             return
         own = result.own
-        bar(_CREDIBLE_ROW, own.lower[step], own.median[step], own.upper[step], theme.f)
+        bar(_CREDIBLE_ROW, own.lower[step], own.median[step], own.upper[step], blue)
         if step:
-            bar(_SAFE_ROW, result.safe[0, step], np.nan, result.safe[1, step], theme.f, alpha=0.35)
+            bar(_SAFE_ROW, result.safe[0, step], np.nan, result.safe[1, step], blue, alpha=0.35)
 
     return show
 

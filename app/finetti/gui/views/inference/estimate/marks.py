@@ -7,14 +7,18 @@ from finetti.studies.inference.estimate.result import OWN, Estimate
 
 def colour_of(theme: Theme, result: Estimate, prior: str) -> str:
     """Of a posterior, by its prior's name."""
-    if not result.compares_priors:
-        return theme.f
-    return {"sceptical": theme.g, "default": theme.f, "hopeful": theme.series(2), OWN: theme.series(3)}[prior]
+    index = {"default": 0, "sceptical": 1, "hopeful": 2, OWN: 3}[prior] if result.compares_priors else 0
+    return bright(theme, theme.series(index))
+
+
+def bright(theme: Theme, colour: str) -> str:
+    """Washes of the usual colours are lost on dark paper."""
+    return theme.for_text(colour) if theme.dark else colour
 
 
 def part_colour(theme: Theme, index: int) -> str:
     """Vermilion is left to the likelihood."""
-    return theme.series(index + (index > 0))
+    return bright(theme, theme.series(index + (index > 0)))
 
 
 def mark_null_and_truth(plot: Plot, theme: Theme, result: Estimate, *, upright: bool, named: bool) -> None:

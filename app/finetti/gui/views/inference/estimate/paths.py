@@ -10,7 +10,7 @@ from finetti.gui.plot import Axis, Plot
 from finetti.gui.plot.axis import linear_ticks, ticks_within
 from finetti.gui.theme import Theme
 from finetti.gui.views.data.series import elided
-from finetti.gui.views.inference.estimate.marks import colour_of, mark_null_and_truth, part_colour
+from finetti.gui.views.inference.estimate.marks import bright, colour_of, mark_null_and_truth, part_colour
 from finetti.studies.inference.estimate.picture import TRIALS_AHEAD, Outlook
 from finetti.studies.inference.estimate.result import Estimate
 from finetti.studies.inference.words import amount_name, interval_text, tally
@@ -29,12 +29,12 @@ def nearest_step(result: Estimate, amount: float) -> int:
 
 
 def draw_interval_path(plot: Plot, theme: Theme, result: Estimate, along: Axis) -> Callable[[int], None]:
-    amounts, layer = result.sample.amounts, plot.revealed
-    shown = "intervals" if result.compares_priors else "interval (dark) and safe interval (pale)"
+    amounts, layer, blue = result.sample.amounts, plot.revealed, bright(theme, theme.f)
+    shown = "intervals" if result.compares_priors else "interval (inner) and the safe one (outer)"
     plot.axes(f"The credible {shown}, as the data arrive", along, Axis("θ", *result.span))
     mark_null_and_truth(plot, theme, result, upright=False, named=False)
     if not result.compares_priors:
-        layer.band(amounts, result.safe[0], result.safe[1], theme.f, alpha=0.1)
+        layer.band(amounts, result.safe[0], result.safe[1], blue, alpha=0.1)
     for name, each in result.shown.items():
         colour = colour_of(theme, result, name)
         layer.band(amounts, each.lower, each.upper, colour, alpha=0.12 if result.compares_priors else 0.25)
@@ -86,6 +86,7 @@ def draw_outlook(plot: Plot, theme: Theme, result: Estimate, outlook: Outlook) -
     across = Axis.whole(label[model], edges[0], edges[-1]) if model in label else Axis("the next wait", 0, edges[-1])
     plot.axes("What the prior predicts", across, Axis("probability", 0, 1.2 * float(chances.max())))
     middles = (edges[:-1] + edges[1:]) / 2
+    colour = bright(theme, theme.f)
     inside = (outlook.lower <= middles) & (middles <= outlook.upper)
     for which, alpha in ((inside, 0.7), (~inside, 0.25)):
-        plot.back.boxes(edges[:-1][which], 0, edges[1:][which], chances[which], theme.f, alpha=alpha, gap=2)
+        plot.back.boxes(edges[:-1][which], 0, edges[1:][which], chances[which], colour, alpha=alpha, gap=2)
