@@ -90,9 +90,9 @@ def test_dragging_the_null_reads_the_chance_above_it_and_stops_inside_the_range(
 def test_the_null_has_a_control(lab):
     lab.open("estimate", step=END, data="coal")
     control = lab.panel.controls["null"]
-    control.switch.activated.emit(1)
+    control.switch.click()
     assert lab.enter(control.row.field, "2").values()["p_above"] == pytest.approx(stats.gamma(191.5).sf(2 * 112))
-    control.switch.activated.emit(0)
+    control.switch.click()
     assert lab.settle().values()["p_above"] is None
 
 

@@ -24,6 +24,8 @@ _LEAST_LOG_WEIGHT = -700.0
 _TIE = 1e-12
 _NEGLIGIBLE = 1e-16
 _SCORE_RESIDUAL = 1e-13
+# A smaller chance would get too few digits from the distribution function.
+_TAIL = 0.02
 
 
 def central_levels(level: float) -> list[float]:
@@ -120,9 +122,11 @@ class Learner(Generic[D]):
         return self._mixed(at_most, lambda piece: piece.cdf(at, self.rows), self.rows)
 
     def log_odds_above(self, theta: float) -> Floats:
-        """Of θ > `theta`. Unlike `cdf`, it keeps its digits however far out in a tail, and takes two more integrals."""
-        above = self.prior.points > theta
-        return self._log_chance(theta, math.inf, above) - self._log_chance(-math.inf, theta, ~above)
+        """Of θ > `theta`. Unlike `cdf`, it keeps its digits in a far tail, which it integrates afresh."""
+        above, below = self.prior.points > theta, self.cdf(theta)
+        log_above = self._log_chance(theta, math.inf, above) if (below > 1 - _TAIL).any() else np.log1p(-below)
+        log_below = self._log_chance(-math.inf, theta, ~above) if (below < _TAIL).any() else np.log(below)
+        return floats(log_above - log_below)
 
     def quantile(self, levels: ArrayLike) -> Floats:
         """The least θ with P(θ or less) ≥ each level. The levels run along new first axes."""

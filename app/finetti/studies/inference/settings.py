@@ -288,7 +288,7 @@ LEVEL = Real(
 )
 NULL = _Null(
     "null",
-    "Null",
+    "Test a value of θ",
     default=_natural_null,
     of=Real("null", "Null", default=0, low=-_LARGEST, high=_LARGEST, help="The value of θ to test."),
     group=LEVEL.group,
