@@ -1,5 +1,6 @@
 """Two groups, a and b, that each have their own θ."""
 
+from abc import abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic, TypeVar
@@ -15,6 +16,10 @@ from finetti.models.thetas import LOG_OF_ZERO, Thetas
 from finetti.models.two_chances import log_two_chances_factor
 
 S = TypeVar("S", bound=Sums)
+# A level that a jump reaches only to within rounding counts as reached.
+_TIE = 1e-12
+# The share of its size that rounding cannot move a value by, and the size of a point at 0.
+_BLUR, _LEAST_SIZE = 1e-13, 1e-280
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +32,13 @@ class Comparison(Generic[S]):
     @cached_property
     def chance_b_above_a(self) -> Floats:
         return 1 - self.difference.cdf(0)
+
+    @cached_property
+    def chance_equal(self) -> Floats:
+        """Only the points that the priors share give it any."""
+        a, b = (each.weights[..., each.prior.is_point] for each in (self.a, self.b))
+        shared = np.equal.outer(self.a.prior.points, self.b.prior.points)
+        return np.where(self.a.is_defined & self.b.is_defined, np.vecdot(a @ shared, b), np.nan)
 
     @cached_property
     def difference(self) -> DerivedLaw:
@@ -83,9 +95,34 @@ class Comparison(Generic[S]):
         return log_effect_factor(floats(size), np.where(size > 0, count - 1, 0), floats(log_spread))
 
 
-class _Difference(DerivedLaw):
+class _Contrast(DerivedLaw):
+    """The priors' points give it jumps, which a search would come close to slowly, and never land on."""
+
     def __init__(self, a: Learner[Any], b: Learner[Any]) -> None:
         self._a, self._b, self.shape = a, b, a.data.shape
+
+    @abstractmethod
+    def _jumps(self) -> tuple[Floats, Floats]:
+        """Rising values with a chance of their own, and for each a distance that rounding stays within."""
+
+    def _quantiles(self, levels: Floats, rows: Integers) -> Floats:
+        jumps, blur = self._jumps()
+        if not jumps.size:
+            return super()._quantiles(levels, rows)
+        beside = np.array([jumps - blur, jumps + blur]).reshape(2, -1, *[1] * len(self.shape))
+        before, through = self.cdf(beside).reshape(2, len(jumps), -1)[:, :, rows]
+        is_within = (before < levels - _TIE) & (levels - _TIE <= through)
+        quantiles, elsewhere = jumps[is_within.argmax(axis=0)], ~is_within.any(axis=0)
+        if elsewhere.any():
+            quantiles[elsewhere] = super()._quantiles(levels[elsewhere], rows[elsewhere])
+        return floats(quantiles)
+
+
+class _Difference(_Contrast):
+    def _jumps(self) -> tuple[Floats, Floats]:
+        a, b = self._a.prior.points, self._b.prior.points
+        jumps = np.unique(np.subtract.outer(b, a))
+        return jumps, np.full_like(jumps, _BLUR * np.abs([*a, *b]).max(initial=_LEAST_SIZE))
 
     def _cdf(self, values: Floats, rows: Integers) -> Floats:
         def given_a(thetas: Thetas, jobs: Integers) -> Floats:
@@ -99,9 +136,11 @@ class _Difference(DerivedLaw):
         return b - a, np.hypot(spread_a, spread_b)
 
 
-class _Ratio(DerivedLaw):
-    def __init__(self, a: Learner[Any], b: Learner[Any]) -> None:
-        self._a, self._b, self.shape = a, b, a.data.shape
+class _Ratio(_Contrast):
+    def _jumps(self) -> tuple[Floats, Floats]:
+        a, b = (points[points > 0] for points in (self._a.prior.points, self._b.prior.points))
+        jumps = np.unique(np.divide.outer(b, a))
+        return jumps, _BLUR * jumps
 
     def _cdf(self, values: Floats, rows: Integers) -> Floats:
         logs = Thetas(values).log

@@ -16,6 +16,9 @@ _STEEPEST_PRIOR = 1.5
 _REACHES = np.array([6.2, 6.6, 7.2, 8, 9.5, 12, 16, 24])
 # Histories with grids of about one size are summed together, and about this many nodes at a time.
 _SIZE_STEP, _NODES_AT_ONCE = 12, 40_000
+# Each term's powers of e to the logits' mean and to their difference, and its coefficient.
+_OF_MEAN, _OF_DIFFERENCE = np.mgrid[-1:2, -1:2].reshape(2, -1)
+_TERM_SIZES = np.outer([1, 2, 1], [1, 2, 1]).ravel()
 
 
 def log_two_chances_factor(a: Trials, b: Trials) -> Floats:
@@ -50,10 +53,12 @@ def _ends(group: Trials, centre: Floats, sd: Floats, limit: Floats) -> Floats:
 
 
 def _log_sum(a: Trials, b: Trials, u_a: Floats, u_b: Floats) -> Floats:
-    # The logistic density at x is 1 / (2 + eˣ + e⁻ˣ).
-    root_a, root_b = np.exp(u_a / 2)[:, :, None], np.exp(u_b / 2)[:, None, :]
-    of_mean, of_difference = root_a * root_b, root_b**2 * root_a**-2
-    prior = of_mean * of_difference / ((1 + of_mean) * (1 + of_difference)) ** 2
+    # The logistic density at x is 1 / (e⁻ˣ + 2 + eˣ). Multiplied out, the denominators of the mean's and the
+    # difference's have nine terms, each a function of one logit times a function of the other.
+    of_a = _TERM_SIZES * np.exp(u_a[:, :, None] * (_OF_MEAN / 2 - _OF_DIFFERENCE))
+    of_b = np.exp(u_b[:, None, :] * (_OF_MEAN / 2 + _OF_DIFFERENCE)[:, None])
+    prior = of_a @ of_b
+    np.reciprocal(prior, out=prior)
     by_a, by_b = np.exp(a.log_fit(at_logit(u_a))), np.exp(b.log_fit(at_logit(u_b)))
     cell = (u_a[:, 1] - u_a[:, 0]) * (u_b[:, 1] - u_b[:, 0])
     return floats(np.log(cell * np.vecdot(by_a, (prior @ by_b[:, :, None])[:, :, 0])))

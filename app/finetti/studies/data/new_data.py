@@ -11,6 +11,8 @@ _ABOUT_THE_LAST_DATA = (
     "model",
     "theta_prior",
     "null",
+    "a",
+    "b",
     "separation",
     "above",
     "focus",

@@ -56,7 +56,7 @@ class Sample:
     @cached_property
     def stops(self) -> Integers:
         """How many rows have been seen at each step of the transport."""
-        return prefix_lengths(self.size, MAX_STOPS + 1 if self.size <= MAX_STOPS else _STOPS_IF_LONG)
+        return stops_along(self.size)
 
     @cached_property
     def running(self) -> Sums:
@@ -70,7 +70,7 @@ class Sample:
     @property
     def amounts(self) -> Floats:
         """The trials, exposure, waits or measurements seen by each step."""
-        return self.running.sums[1 if self.model in ("bernoulli", "poisson") else 0]
+        return amounts_in(self.running, self.model)
 
     def part(self, kept: Flags) -> "Sample":
         """Some of the rows, such as one group's."""
@@ -80,6 +80,14 @@ class Sample:
         order = order and replace(order, values=order.values[kept])
         part = replace(dataset, values=dataset.values[kept], rows=dataset.rows[kept], order=order, groups=groups)
         return replace(self, dataset=replace(part, **beside))  # type: ignore[arg-type]
+
+
+def stops_along(rows: int) -> Integers:
+    return prefix_lengths(rows, MAX_STOPS + 1 if rows <= MAX_STOPS else _STOPS_IF_LONG)
+
+
+def amounts_in(sums: Sums, model: str) -> Floats:
+    return sums.sums[1 if model in ("bernoulli", "poisson") else 0]
 
 
 def default_model(dataset: Dataset) -> str:

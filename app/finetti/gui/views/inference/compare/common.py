@@ -1,0 +1,72 @@
+"""What Compare's plots share: the groups' colours, the axis of a difference or ratio, and ranges that hold values."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from finetti.gui.plot import Axis
+from finetti.gui.theme import Theme
+from finetti.maths.arrays import Floats
+from finetti.studies.inference.compare.result import Compared
+
+# Draws one plot's moving marks at a step.
+Mover = Callable[[int], None]
+EVIDENCE = "Evidence that they differ (Bayes factor)"
+_LEAST_FACTOR_SHOWN = math.log(30)
+
+
+def colours(theme: Theme) -> tuple[str, str]:
+    return theme.series(0), theme.series(1)
+
+
+def holding(*values: ArrayLike, margin: float) -> tuple[float, float]:
+    """A range round all the finite values, with that share of their spread to spare each way."""
+    known = np.concatenate([np.ravel(each) for each in values])
+    known = known[np.isfinite(known)]
+    if not known.size:
+        return 0.0, 1.0
+    low, high = float(known.min()), float(known.max())
+    spare = margin * (high - low) or abs(low) / 10 or 1.0
+    return low - spare, high + spare
+
+
+def factor_axis(logs: Floats) -> Axis:
+    return Axis.log("", *holding(logs, [-_LEAST_FACTOR_SHOWN, _LEAST_FACTOR_SHOWN], margin=0.08))
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """The difference, or the ratio. A ratio is plotted as its log, so that either way 0 stands for equal."""
+
+    result: Compared
+    is_ratio: bool
+
+    @property
+    def title(self) -> str:
+        a, b = self.result.names
+        return f"Ratio: {b} ÷ {a}" if self.is_ratio else f"Difference: {b} − {a}"
+
+    @property
+    def intervals(self) -> Floats:
+        return self.result.answers.ratio if self.is_ratio else self.result.answers.difference
+
+    @property
+    def plotted(self) -> Floats:
+        with np.errstate(divide="ignore"):
+            return np.log(self.intervals) if self.is_ratio else self.intervals
+
+    @property
+    def truth(self) -> float:
+        """NaN where it is hidden, or there is none."""
+        a, b = self.result.truths or (math.nan, math.nan)
+        if self.is_ratio:
+            return math.log(b / a) if a > 0 and b > 0 else math.nan
+        return b - a
+
+    def axis(self, margin: float) -> Axis:
+        in_view = self.result.contrasts_in_view(logs=self.is_ratio)
+        low, high = holding(in_view, self.plotted[:, -1], 0, margin=margin)
+        return Axis.log("", low, high) if self.is_ratio else Axis("", low, high)

@@ -1,0 +1,184 @@
+"""The plots of what is believed at one step: each group's θ, their difference or ratio, and the losses."""
+
+import math
+
+import numpy as np
+
+from finetti.gui.plot import Axis, Plot, fixed_ticks
+from finetti.gui.plot.axis import linear_ticks, ticks_within
+from finetti.gui.theme import Theme
+from finetti.gui.views.inference.compare.common import EVIDENCE, Contrast, Mover, colours, factor_axis, holding
+from finetti.maths.arrays import Floats
+from finetti.studies.inference.compare.result import Compared, Outline
+from finetti.studies.inference.compare.words import (
+    WEAK,
+    chance_text,
+    ends_text,
+    factor_text,
+    level_text,
+    loss_text,
+    median_text,
+)
+from finetti.studies.inference.settings import LEVEL
+from finetti.studies.inference.words import theta_name
+
+# The last curves reach this share of a plot's height, as does a point that is certain. Words go above.
+_CURVES = 0.64
+_LEAST_DRAWN_CHANCE, _LEAST_LABELLED_CHANCE = 0.002, 0.05
+_BIG_TYPE = 24
+
+
+def _belief_axis(crest: float) -> Axis:
+    return Axis("", 0, (crest or 1) / _CURVES, fixed_ticks({}))
+
+
+def _fill(plot: Plot, outline: Outline, low: float, high: float, colour: str, alpha: float) -> None:
+    """Under the density, from `low` to `high`."""
+    x = outline.x
+    if x.size and (low := max(low, x[0])) < (high := min(high, x[-1])):
+        within = np.concatenate([[low], x[(x > low) & (x < high)], [high]])
+        plot.front.band(within, 0, np.interp(within, x, outline.density), colour, alpha=alpha)
+
+
+def _stems(plot: Plot, points: Floats, chances: Floats, colour: str, shift: float = 0) -> None:
+    """`shift` is in pixels, so that two groups' stems at one point both show."""
+    assert plot.y is not None
+    drawn = chances >= _LEAST_DRAWN_CHANCE
+    if drawn.any():
+        x, tops = points[drawn] + shift * plot.frame.x_per_pixel, chances[drawn] * _CURVES * plot.y.high
+        plot.front.segments(x, 0, x, tops, colour, width=3)
+        plot.front.dots(x, tops, colour, size=7)
+        for place, top, chance in zip(x, tops, chances[drawn], strict=True):
+            if chance >= _LEAST_LABELLED_CHANCE:
+                side = "above" if not shift else "left" if shift < 0 else "right"
+                plot.front.label(place, top, chance_text(chance), colour, side=side, size=12)
+
+
+def _truth_line(plot: Plot, x: float, colour: str) -> None:
+    assert plot.y is not None
+    top = _CURVES * plot.y.high
+    plot.back.line([x, x], [0, top], colour, width=1.5, dash="dashed")
+    plot.back.label(x, top, "true", colour, side="above", size=12)
+
+
+def posteriors(plot: Plot, result: Compared, theme: Theme) -> Mover:
+    least, most = result.sample.total.coordinate.support
+    low, high = holding(result.thetas_in_view, margin=0.12)
+    shown = max(low, least), min(high, most)
+    # A stem at an end of θ's range needs room beside it.
+    spare = 0.03 * (shown[1] - shown[0]) * bool(result.posteriors.prior.points.size)
+    crest = max(result.posterior(group, result.steps, shown).crest for group in (0, 1))
+    y = _belief_axis(crest)
+    plot.axes(f"θ: {theta_name(result.sample)}", Axis("", shown[0] - spare, shown[1] + spare), y)
+    for truth, colour in zip(result.truths or (), colours(theme), strict=False):
+        _truth_line(plot, truth, colour)
+    medians = result.answers.intervals[:, 1, -1]
+    corners = ("top right", "top left") if medians[0] > medians[1] else ("top left", "top right")
+
+    def move(step: int) -> None:
+        for group, (name, colour, corner) in enumerate(zip(result.names, colours(theme), corners, strict=True)):
+            outline, interval = result.posterior(group, step, shown), result.answers.intervals[group, :, step]
+            if outline.density.any():
+                _fill(plot, outline, -math.inf, math.inf, colour, 0.1)
+                _fill(plot, outline, interval[0], interval[2], colour, 0.18)
+                plot.front.line(outline.x, outline.density, colour)
+            _stems(plot, outline.points, outline.chances, colour, shift=3 if corner == "top right" else -3)
+            known = "" if math.isnan(interval[1]) else f"{median_text(interval)} ({ends_text(interval)})"
+            _corner(plot, corner, name, [(known, colour), (result.tally(group, step), theme.muted)], colour, size=15)
+
+    return move
+
+
+def _corner(plot: Plot, corner: str, heading: str, lines: list[tuple[str, str]], colour: str, size: int) -> None:
+    """A bold heading and smaller lines, which stay put from frame to frame."""
+    frame = plot.frame
+    x, side = (-math.inf, "below right") if corner == "top left" else (math.inf, "below left")
+    plot.front.label(x, math.inf, heading, colour, side=side, size=size, bold=True, fixed=True)
+    below = frame.y_range[1] - (1.25 * size) * frame.y_per_pixel
+    plot.front.label(x, below, [line for line in lines if line[0]], side=side, size=12, fixed=True)
+
+
+def _contrast_axes(plot: Plot, contrast: Contrast, theme: Theme) -> None:
+    result = contrast.result
+    y = _belief_axis(result.contrast(result.steps, logs=contrast.is_ratio).crest)
+    plot.axes(contrast.title, contrast.axis(margin=0.12), y)
+    plot.back.line([0, 0], [0, _CURVES * y.high], theme.muted, width=1)
+    if not math.isnan(contrast.truth):
+        _truth_line(plot, contrast.truth, theme.green)
+
+
+def sides(plot: Plot, result: Compared, theme: Theme) -> Mover:
+    """The difference, with the area each side of 0 in the colour of the group that is higher there."""
+    _contrast_axes(plot, Contrast(result, is_ratio=False), theme)
+    (a, b), (of_a, of_b) = result.names, colours(theme)
+
+    def move(step: int) -> None:
+        if result.obstacle(step):
+            return
+        outline, (for_a, _, for_b) = result.contrast(step, logs=False), result.answers.chances[:, step]
+        _fill(plot, outline, -math.inf, 0, of_a, 0.45)
+        _fill(plot, outline, 0, math.inf, of_b, 0.45)
+        if outline.density.any():
+            plot.front.line(outline.x, outline.density, theme.ink, width=1.5)
+        for sign, colour in ((-1, of_a), (0, theme.ink), (1, of_b)):
+            there = np.sign(outline.points) == sign
+            _stems(plot, outline.points[there], outline.chances[there], colour)
+        _corner(plot, "top left", chance_text(for_a), [(f"{a} is higher", of_a)], of_a, _BIG_TYPE)
+        _corner(plot, "top right", chance_text(for_b), [(f"{b} is higher", of_b)], of_b, _BIG_TYPE)
+
+    return move
+
+
+def size(plot: Plot, contrast: Contrast, theme: Theme) -> Mover:
+    """The difference or the ratio, with its interval shaded."""
+    result, plotted, colour = contrast.result, contrast.plotted, theme.violet
+    _contrast_axes(plot, contrast, theme)
+    level = level_text(result.settings[LEVEL])
+
+    def move(step: int) -> None:
+        if result.obstacle(step):
+            return
+        outline, interval = result.contrast(step, logs=contrast.is_ratio), contrast.intervals[:, step]
+        if outline.density.any():
+            _fill(plot, outline, -math.inf, math.inf, colour, 0.1)
+            _fill(plot, outline, plotted[0, step], plotted[2, step], colour, 0.3)
+            plot.front.line(outline.x, outline.density, colour)
+        _stems(plot, outline.points, outline.chances, colour)
+        median = median_text(interval)
+        heading = f"× {median}" if contrast.is_ratio else "+" * bool(interval[1] > 0 and median.strip("0.")) + median
+        _corner(plot, "top left", heading, [(f"{level} interval: {ends_text(interval)}", colour)], colour, _BIG_TYPE)
+
+    return move
+
+
+def evidence_scale(plot: Plot, result: Compared, theme: Theme) -> Mover:
+    """The Bayes factor as a pointer, for data that have no path."""
+    logs = result.answers.log_bayes_factor
+    plot.axes(EVIDENCE, factor_axis(logs), Axis("", 0, 1, fixed_ticks({})))
+    plot.back.boxes(-WEAK, 0, WEAK, 0.5, theme.muted, alpha=0.13)
+    plot.back.label(-math.inf, 0, "← no difference", theme.muted, side="above right", size=12)
+    plot.back.label(math.inf, 0, "they differ →", theme.muted, side="above left", size=12)
+
+    def move(step: int) -> None:
+        if not math.isnan(logs[step]):
+            plot.front.segments(0, 0.35, logs[step], 0.35, theme.violet, width=4)
+            plot.front.dots(logs[step], 0.35, theme.violet, size=13, outline=theme.paper)
+            plot.front.label(logs[step], 0.52, factor_text(logs[step]), theme.violet, side="above", size=15, bold=True)
+
+    return move
+
+
+def loss_bars(plot: Plot, result: Compared, theme: Theme, highest: float) -> Mover:
+    x = Axis("", 0, highest, ticks_within(linear_ticks, highest))
+    plot.axes("Expected loss, in units of θ", x, Axis("", 2.1, -0.1, fixed_ticks({})))
+
+    def move(step: int) -> None:
+        losses = result.losses[:, step]
+        if math.isnan(losses[0]):
+            return
+        for group, (name, colour) in enumerate(zip(result.names, colours(theme), strict=True)):
+            text = f"Choose {name}: lose {loss_text(losses[group], losses[1 - group])}"
+            plot.front.boxes(0, group + 0.45, losses[group], group + 0.85, colour, alpha=0.8)
+            plot.front.label(0, group + 0.43, text, colour, side="above right", size=15, bold=True, fixed=True)
+
+    return move

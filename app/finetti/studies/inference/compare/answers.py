@@ -1,0 +1,120 @@
+"""The comparison at every step: first what one story shows, and then all of it."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from finetti.engine.cache import cached
+from finetti.engine.workers import Workers
+from finetti.maths.arrays import Floats
+from finetti.models.comparison import Comparison
+from finetti.models.defaults import MODELS, default_prior
+from finetti.models.learner import Learner, central_levels
+from finetti.models.outlines import BULK, Outliner, rough_difference
+from finetti.models.prior import Prior
+from finetti.studies.inference.compare.groups import TwoGroups
+
+# Of steps, times the square of the prior's laws: a few hundredths of a second's work.
+_BATCH = 24
+
+
+@dataclass(frozen=True, eq=False)
+class Posteriors:
+    """Of both groups, at every step. They do not depend on the level."""
+
+    groups: TwoGroups
+    prior: Prior
+
+    @cached_property
+    def comparison(self) -> Comparison[Any]:
+        return self.at(slice(None))
+
+    @property
+    def has_ratio(self) -> bool:
+        """A mean may have either sign, and two θs that can both be 0 have no ratio."""
+        return self.groups.whole.model != "normal" and 0 not in self.prior.points
+
+    def at(self, steps: slice) -> Comparison[Any]:
+        return Comparison(*(Learner(self.prior, group.running[steps]) for group in self.groups.both))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Answers:
+    """The steps run along each last axis. An interval is its lower end, median and upper end. NaN is unknown."""
+
+    # Of a and of b.
+    outliners: tuple[Outliner, Outliner]
+    intervals: Floats
+    # That a is higher, that they are equal, and that b is higher.
+    chances: Floats
+    difference: Floats
+    ratio: Floats
+    # Of choosing a and of choosing b, where a higher θ is better.
+    losses: Floats
+    log_bayes_factor: Floats
+    # Whether the intervals of the difference and the ratio are still rough, before the last step.
+    is_rough: bool = True
+
+
+@cached(1)
+def posteriors_of(groups: TwoGroups, prior: Prior) -> Posteriors:
+    return Posteriors(groups, prior)
+
+
+def first_answers(posteriors: Posteriors, level: float, story: str) -> Answers:
+    both, last = posteriors.comparison, posteriors.at(slice(-1, None))
+    # One search for all the levels is far quicker than two.
+    a, b = (each.quantile([central_levels(level), central_levels(BULK)]) for each in (both.a, both.b))
+    intervals = np.array([a[0], b[0]])
+    unknown = np.full(intervals.shape[1:], np.nan)
+    difference, ratio = unknown, unknown
+    if story == "size":
+        difference = np.hstack([rough_difference(*intervals)[:, :-1], last.difference.interval(level)])
+    if story == "size" and posteriors.has_ratio:
+        with np.errstate(over="ignore"):
+            ratio = np.hstack([np.exp(rough_difference(*intervals, logs=True))[:, :-1], last.ratio.interval(level)])
+    return Answers(
+        outliners=(Outliner(both.a, a[1]), Outliner(both.b, b[1])),
+        intervals=intervals,
+        chances=_chances(both) if story == "higher" else unknown,
+        difference=difference,
+        ratio=ratio,
+        losses=both.expected_losses if story == "choice" else unknown[:2],
+        log_bayes_factor=_log_bayes_factor(posteriors.groups) if story == "higher" else unknown[0],
+    )
+
+
+def all_answers(posteriors: Posteriors, level: float, first: Answers, workers: Workers) -> Answers:
+    difference, ratio = first.difference.copy(), first.ratio.copy()
+    size = max(2, _BATCH // max(1, len(posteriors.prior.laws)) ** 2)
+    for start in range(0, difference.shape[1], size):
+        steps = slice(start, start + size)
+        some = posteriors.at(steps)
+        workers.checkpoint()
+        difference[:, steps] = some.difference.interval(level)
+        if posteriors.has_ratio:
+            workers.checkpoint()
+            ratio[:, steps] = some.ratio.interval(level)
+    workers.checkpoint()
+    return replace(
+        first,
+        chances=_chances(posteriors.comparison),
+        difference=difference,
+        ratio=ratio,
+        losses=posteriors.comparison.expected_losses,
+        log_bayes_factor=_log_bayes_factor(posteriors.groups),
+        is_rough=False,
+    )
+
+
+def _chances(both: Comparison[Any]) -> Floats:
+    equal, for_b = both.chance_equal, both.chance_b_above_a
+    return np.array([np.maximum(1 - equal - for_b, 0), equal, for_b])
+
+
+@cached(1)
+def _log_bayes_factor(groups: TwoGroups) -> Floats:
+    """It has priors of its own, so a change of the user's leaves it as it is."""
+    return Posteriors(groups, default_prior(MODELS[groups.whole.model])).comparison.log_bayes_factor

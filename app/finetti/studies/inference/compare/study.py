@@ -1,0 +1,82 @@
+"""The first picture, then the checks, then every figure at every step."""
+
+from collections.abc import Generator, Iterator
+from dataclasses import replace
+
+from finetti.core.settings import Settings
+from finetti.engine.cache import cached_run
+from finetti.engine.workers import Workers
+from finetti.studies.data.dataset import Dataset
+from finetti.studies.inference.compare.answers import Answers, all_answers, first_answers, posteriors_of
+from finetti.studies.inference.compare.checks import are_checked, check_both
+from finetti.studies.inference.compare.groups import groups_of
+from finetti.studies.inference.compare.result import Compared
+from finetti.studies.inference.compare.settings import (
+    BETTER,
+    OBSERVATIONS,
+    STORY,
+    THETA_PRIOR,
+    TRUTH_A,
+    TRUTH_B,
+    A,
+    B,
+    check_groups,
+)
+from finetti.studies.inference.settings import LEVEL, MODEL, SEED, SIGMA, SOURCE, TRUTH_SHOWN, data_parameter, preset
+from finetti.studies.study import Study
+
+
+def run(settings: Settings, workers: Workers) -> Iterator[Compared]:
+    groups, prior, level = groups_of(settings), settings[THETA_PRIOR], settings[LEVEL]
+    posteriors = posteriors_of(groups, prior)
+    first = first_answers(posteriors, level, settings[STORY])
+    result = Compared(settings=settings, sample=groups.whole, posteriors=posteriors, answers=first, progress=0.2)
+    if not are_checked(groups):
+        yield result
+    result = replace(result, checks=check_both(groups, prior, workers), progress=0.4)
+    answers = yield from cached_run("comparison", (posteriors, level), _completed(result, workers))
+    yield replace(result, answers=answers, progress=1)
+
+
+def _completed(partial: Compared, workers: Workers) -> Generator[Compared, None, Answers]:
+    yield partial
+    return all_answers(partial.posteriors, partial.settings[LEVEL], partial.answers, workers)
+
+
+def _has_two_groups(dataset: Dataset) -> bool:
+    return bool(dataset.groups and len(dataset.groups.names) > 1 and not dataset.se)
+
+
+def _example(name: str) -> dict[str, object]:
+    return preset(name) | dict.fromkeys((A.name, B.name))
+
+
+def _natures(model: str, truth_a: float, truth_b: float) -> dict[str, object]:
+    return {
+        SOURCE.name: "nature",
+        MODEL.name: model,
+        TRUTH_A.name: truth_a,
+        TRUTH_B.name: truth_b,
+        THETA_PRIOR.name: None,
+    }
+
+
+OPENING_EXAMPLE = _example("synthetic-ab-test")
+STUDY = Study(
+    parameters=(
+        *(SOURCE, data_parameter("synthetic-ab-test", _has_two_groups), A, B, MODEL),
+        *(TRUTH_SHOWN, TRUTH_A, TRUTH_B, SIGMA, OBSERVATIONS, SEED),
+        *(THETA_PRIOR, STORY, LEVEL, BETTER),
+    ),
+    run=run,
+    check=check_groups,
+    examples={
+        "An A/B test (synthetic)": OPENING_EXAMPLE,
+        "Two like batches (synthetic)": _example("synthetic-offset"),
+        "Nature: two coins": _natures("bernoulli", 0.5, 0.65),
+        "Nature: two equal coins": _natures("bernoulli", 0.5, 0.5),
+        "Nature: two rates of events": _natures("poisson", 3, 3.5),
+        "Nature: two queues": _natures("exponential", 0.5, 0.7),
+        "Nature: two means": _natures("normal", 1, 1.4),
+    },
+)
