@@ -35,7 +35,7 @@ from finetti.gui.controls.choice import SwitchControl
 from finetti.gui.controls.law import LawControl
 from finetti.gui.controls.number import NumberRow
 from finetti.gui.export.dialog import ExportDialog
-from finetti.gui.shell.note_widgets import Question
+from finetti.gui.shell.question_widgets import Question
 from finetti.studies.catalogue import CATALOGUE
 from work_record import GIVING_UP, WorkRecord, numbers_in
 

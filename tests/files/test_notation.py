@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from finetti.document.answer_keys import AnswerKey
 from finetti.document.marking import answer_in, live_texts, mark
-from finetti.document.notes import MAX_BLOCKS, MAX_FORMULAS, AnswerKey, Span, read_notes, spans_in
+from finetti.document.notes import MAX_BLOCKS, MAX_FORMULAS, Span, read_notes, spans_in
 from helpers import compute
 
 
@@ -49,7 +50,6 @@ def test_spans():
         "<img src='x.png'> <a href='x'>link</a> &amp;",
         "{settings.__class__} {0} {prior!r}",
         "Question: with no answer?",
-        "Answer: __import__('os')",
     ],
 )
 def test_anything_else_stays_text(text):
@@ -92,7 +92,11 @@ def test_no_word_is_ever_lost(pieces):
         ("∞", 0.5, "wrong"),
         ("No", False, "right"),
         ("g", "f", "wrong"),
-        ("1-0.5", 0.5, "unreadable"),
+        ("1-0.5", 0.5, "right"),
+        ("2/5*3/6", 0.2, "right"),
+        ("1/49*49", 1, "right"),
+        ("0.1+0.2-0.3", 0, "right"),
+        ("half", 0.5, "unreadable"),
         ("nan", 0.5, "unreadable"),
     ],
 )

@@ -1,16 +1,19 @@
 """What notes may read from a result, and the marking of a typed answer. Names are looked up, never evaluated."""
 
 import math
+import re
 from collections.abc import Collection
 from typing import Literal
 
 import numpy as np
 
+from finetti.core.arithmetic import read_arithmetic
 from finetti.core.plain_values import plain
 from finetti.core.settings import Settings
 from finetti.core.typed_numbers import read_count, read_real
 from finetti.core.wording import number
-from finetti.document.notes import AnswerKey
+from finetti.document.answer_keys import LIVE_NAME, AnswerKey
+from finetti.document.notes import Block, Reply
 from finetti.studies.study import Result
 
 Answer = bool | int | float | str
@@ -35,9 +38,26 @@ def live_texts(names: Collection[str], result: Result) -> dict[str, str]:
 
 
 def answer_in(result: Result, answer_key: AnswerKey) -> Answer | None:
-    """None where the result has no such entry, or it is undefined."""
+    """None where the result has no such entry, or it is undefined, or there is no key to mark by."""
+    if answer_key.kind == "number":
+        return _worked_out(answer_key.text, result)
+    if answer_key.kind != "value":
+        return answer_key.text if answer_key.kind == "choice" and answer_key.text else None
     value = plain(_entry(result, answer_key) if answer_key.key_column else result.values().get(answer_key.name))
     return value if isinstance(value, Answer) else None
+
+
+def _worked_out(arithmetic: str, result: Result) -> float | None:
+    """Only a whole number typed by itself is a count."""
+    if (count := read_count(arithmetic)) is not None and arithmetic.lstrip("-−").replace(",", "").isdigit():
+        return count
+    known = result.values() | result.settings.to_json() if "{" in arithmetic else {}
+
+    def filled_in(live: re.Match[str]) -> str:
+        value = plain(known.get(live[1]))
+        return f"({value:.15g})" if isinstance(value, int | float) else "?"
+
+    return read_arithmetic(LIVE_NAME.sub(filled_in, arithmetic))
 
 
 def _entry(result: Result, answer_key: AnswerKey) -> object:
@@ -64,7 +84,7 @@ def answer_text(answer: Answer, digits: int = _DIGITS + 1) -> str:
     return number(answer, 18 if isinstance(answer, int) else digits)
 
 
-def mark(typed: str, answer: Answer) -> Mark:
+def mark(typed: str, answer: Answer, within: float | None = None) -> Mark:
     """A count must be exact. Any other number must be right to three significant digits, rounded or cut short."""
     typed = typed.strip().casefold().replace("−", "-")
     if isinstance(answer, bool | str):
@@ -72,10 +92,11 @@ def mark(typed: str, answer: Answer) -> Mark:
     given = _number(typed, whole=isinstance(answer, int))
     if given is None:
         return "unreadable"
-    if given == 0 and abs(answer) < _ROUNDING:
+    if abs(given) < _ROUNDING and abs(answer) < _ROUNDING and 0 in (given, answer):
         return "right"
-    if isinstance(answer, int) or answer == 0 or math.isinf(answer):
-        return "right" if given == answer else "wrong"
+    if within is not None or isinstance(answer, int) or answer == 0 or math.isinf(answer):
+        slack = (within or 0) * (1 + 1e-9)
+        return "right" if math.isclose(given, answer, rel_tol=_ROUNDING, abs_tol=slack) else "wrong"
     last_digit = 10.0 ** (int(f"{answer:.11e}".partition("e")[2]) - _DIGITS + 1)
     digits_off = abs(given - answer) / max(last_digit, math.ulp(0))
     if digits_off < 1 - 1e-6:
@@ -86,5 +107,13 @@ def mark(typed: str, answer: Answer) -> Mark:
 def _number(typed: str, *, whole: bool) -> float | None:
     if typed.removeprefix("-") in ("∞", "inf", "infinity"):
         return -math.inf if typed.startswith("-") else math.inf
-    count = read_count(typed) if whole else None
-    return read_real(typed.replace("×10^", "e")) if count is None else count
+    return read_arithmetic(typed, whole=whole)
+
+
+def reply_to(typed: str, question: Block, result: Result) -> Reply | None:
+    """The first of the question's replies that is meant for this answer."""
+    for reply in question.replies:
+        expected = answer_in(result, reply.to)
+        if expected is not None and mark(typed, expected, reply.to.within) == "right":
+            return reply
+    return None

@@ -1,20 +1,26 @@
 """What a scene's questions ask about. A key follows the settings that the wording states, and no others."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from finetti.core.errors import BadInput
 from finetti.core.parameters import Choice
 from finetti.core.settings import Parameter, Settings
 from finetti.core.wording import either
-from finetti.document.notes import live_names, read_notes
+from finetti.document.notes import live_names, questions_in, read_notes
 from finetti.document.scene import Scene
 from finetti.studies.catalogue import CATALOGUE
 
 
 def stated_names(notes: str) -> set[str]:
-    """A hint, a derivation or a Try is no part of a question's wording."""
-    return live_names(block for block in read_notes(notes) if block.kind in ("text", "question"))
+    """A hint, a derivation, a reply or a Try is no part of a question's wording."""
+    return live_names(replace(block, replies=()) for block in read_notes(notes) if block.kind in ("text", "question"))
+
+
+def _followed_names(notes: str) -> set[str]:
+    """Homework is marked against the numbers that it was set with, so its wording follows nothing."""
+    return set() if any(key.withheld for _, key in questions_in(notes)) else stated_names(notes)
 
 
 def question_scene(scene: Scene) -> Scene:
@@ -22,7 +28,7 @@ def question_scene(scene: Scene) -> Scene:
     posed = scene.posed
     if posed is None:
         return scene
-    stated = stated_names(scene.notes) if scene.view == posed.view else set()
+    stated = _followed_names(scene.notes) if scene.view == posed.view else set()
     # Even defaults are spelled out, since a default may follow a stated setting.
     choices = {
         parameter.name: _choice(parameter, (scene if parameter.name in stated else posed).settings())

@@ -9,12 +9,13 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
 from finetti.document.marking import answer_in, live_texts, setting_texts
-from finetti.document.notes import Span, live_names, read_notes, spans_in
+from finetti.document.notes import Block, Span, live_names, read_notes, spans_in
 from finetti.document.questions import difference_from_picture
 from finetti.document.scene import Scene
 from finetti.engine.workers import Workers
-from finetti.gui.shell.note_widgets import BlockWidget, Question, block_widget
+from finetti.gui.shell.note_widgets import BlockWidget, FoldedBlock
 from finetti.gui.shell.notes_result import NotesResult
+from finetti.gui.shell.question_widgets import Question, question_widget
 from finetti.gui.tasks import TaskRunner
 from finetti.gui.text.formulas import Formulas, typeset_all
 from finetti.gui.text.notes_text import Substitutions
@@ -26,7 +27,7 @@ _STYLE = """
 #opener {{ background: none; border-color: transparent; text-align: left; padding: 2px; color: {0.muted}; }}
 #opener:hover, #opener:checked {{ color: {0.ink}; }}
 #opener:focus {{ border-color: {0.ink}; }}
-#difference {{ color: {0.muted}; }}
+#difference, #echo {{ color: {0.muted}; }}
 #verdict[outcome="right"] {{ color: {0.green}; font-weight: 600; }}
 #verdict[outcome="wrong"] {{ color: {0.alert}; }}
 """
@@ -36,10 +37,20 @@ def _typeset(spans: list[Span], workers: Workers) -> Iterator[Formulas]:
     yield typeset_all(spans, workers.checkpoint)
 
 
+def _widget_for(block: Block) -> BlockWidget:
+    if block.answer_key:
+        return question_widget(block, block.answer_key)
+    return FoldedBlock(block) if block.kind == "fold" else BlockWidget(block)
+
+
 class NotesView(QScrollArea):
     # With the question's name, and the text in its field.
     answered = Signal(str, str)
+    # With the name of a question that has been got right, or whose answer was asked for.
+    settled = Signal(str)
     picture_wanted = Signal()
+    # The result that the notes read has changed.
+    numbers_shown = Signal()
 
     def __init__(self) -> None:
         super().__init__(widgetResizable=True)
@@ -60,6 +71,11 @@ class NotesView(QScrollArea):
     @property
     def busy(self) -> bool:
         return self._typesetter.busy or self._model.busy
+
+    @property
+    def result(self) -> Result | None:
+        """The one that the questions are about."""
+        return self._model.result
 
     def display(self, scene: Scene, pictured: Result | None, theme: Theme, *, on_show: bool = True) -> None:
         """`pictured` is None while the scene's settings have no finished result, or the scene is not `on_show`."""
@@ -82,6 +98,7 @@ class NotesView(QScrollArea):
         model = self._model
         for question in self._questions:
             question.mark_against(model.result, model.problem)
+        self.numbers_shown.emit()
         # Until the next result the words keep their last numbers, or a dragged slider would make them jump about.
         if model.result is not None:
             live = live_texts(self._names, model.result)
@@ -101,16 +118,17 @@ class NotesView(QScrollArea):
             return
         for question in self._questions:
             key = question.answer_key
-            misleads = difference and result and pictured and answer_in(pictured, key) != answer_in(result, key)
+            misleads = key.withheld or (result and pictured and answer_in(pictured, key) != answer_in(result, key))
             question.show_difference(difference if misleads else "")
 
     def _rebuild(self, notes: str) -> None:
         blocks = read_notes(notes)
         self._names = live_names(blocks)
-        self.blocks = [block_widget(block) for block in blocks]
+        self.blocks = [_widget_for(block) for block in blocks]
         self._questions = [block for block in self.blocks if isinstance(block, Question)]
         for question in self._questions:
             question.answered.connect(self.answered)
+            question.settled.connect(self.settled)
             question.restore.clicked.connect(self.picture_wanted)
         page = QWidget()
         column = QVBoxLayout(page)
@@ -143,4 +161,4 @@ class NotesView(QScrollArea):
     def _fill(self, substitutions: Substitutions) -> None:
         self._substitutions = substitutions
         for block in self.blocks:
-            block.text.fill(substitutions, self._theme.ink)
+            block.fill(substitutions, self._theme.ink)
