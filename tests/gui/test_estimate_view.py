@@ -51,6 +51,15 @@ def test_keys_enter_flips_and_keep_the_prior(lab):
     assert lab.result.values()["mean"] == pytest.approx(4 / 7)
 
 
+def test_quick_keys_lose_no_flip(lab):
+    lab.open("estimate", step=END)
+    flips = "HTTHHHTHTTHTHHHT"
+    for key in flips:
+        lab.pane.figure.perform(lab.figure.keys[key]())
+        QApplication.processEvents()
+    assert lab.settle().dataset.origin.text == flips
+
+
 def test_no_key_replaces_the_users_own_data(lab):
     lab.open("estimate", step=END, **attach({"data": [1, 0, 1]}))
     assert lab.press("H").values()["n"] == 3

@@ -108,7 +108,7 @@ def drop(lab, path):
     lab.window.dropEvent(QDropEvent(QPointF(500, 300), Qt.DropAction.CopyAction, dropped, *buttons))
 
 
-def test_a_dropped_table_is_previewed_weighed_and_reported(lab, tmp_path):
+def test_a_dropped_table_is_previewed_estimated_and_reported(lab, tmp_path):
     lab.open("ratio")
     (tmp_path / "scores.csv").write_text("score\n0.2\n0.7\n0.9\n")
 
@@ -120,11 +120,9 @@ def test_a_dropped_table_is_previewed_weighed_and_reported(lab, tmp_path):
     user.timeout.connect(accept_when_ready)
     user.start()
     drop(lab, tmp_path / "scores.csv")
-    wait_until(lambda: lab.document.scene.view == "data")
+    wait_until(lambda: lab.document.scene.view == "estimate")
     user.stop()
-    lab.settle()
-    # Return confirms f and g for the new data.
-    assert lab.press("Return").values()["n"] == 3
+    assert lab.settle().values()["mean"] == pytest.approx(0.6)
     lab.window.export_commands.export_report()
     choose_file(lab, tmp_path / "report.pdf")
     wait_until(lambda: "Exported" in lab.pane.toolbar.remark.text())

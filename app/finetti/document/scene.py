@@ -1,6 +1,6 @@
 """A scene is everything needed to show one picture again."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -41,8 +41,8 @@ class OpenView:
     changes: Changes = field(default_factory=dict)
 
 
-# What a gesture in the figure asks for.
-Edit = Changes | Seek | OpenView
+# What a gesture in the figure asks for. A function gets the settings in force, which the picture may lag behind.
+Edit = Changes | Seek | OpenView | Callable[[Settings], Changes | Seek]
 
 
 @dataclass(frozen=True)

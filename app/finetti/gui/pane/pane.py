@@ -110,6 +110,7 @@ class Pane(QFrame):
             self._document.open_view(edit.view, edit.changes)
             return
         settings = self._document.scene.settings()
+        edit = edit(settings) if callable(edit) else edit
         step, chosen = (edit.step, dict(edit.changes)) if isinstance(edit, Seek) else (None, dict(edit))
         for parameter in settings:
             if isinstance(parameter, Number) and isinstance(value := chosen.get(parameter.name), int | float):

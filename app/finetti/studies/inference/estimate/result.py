@@ -40,7 +40,9 @@ class NullTest:
         log_factor = float(self.log_factors[step])
         if math.isnan(log_factor):
             return "no evidence yet"
-        return f"{exponential(abs(log_factor), 2)} to 1 {'against' if log_factor > 0 else 'for'} exactly {self.text}"
+        odds = exponential(abs(log_factor), 2)
+        side = "for and against" if odds == "1" else "against" if log_factor > 0 else "for"
+        return f"{'even' if odds == '1' else f'{odds} to 1'} {side} exactly {self.text}"
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

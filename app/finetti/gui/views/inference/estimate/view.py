@@ -1,7 +1,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from finetti.document.scene import Seek
+from finetti.core.settings import Settings
+from finetti.document.scene import Changes, Seek
 from finetti.gui.plot import Axis, Figure
 from finetti.gui.plot.labels import text_width
 from finetti.gui.views.data.series import elided
@@ -73,16 +74,14 @@ def _offer_gestures(figure: Figure, result: Estimate) -> None:
     flips = flips_so_far(result.settings)
     if flips is None:
         return
-    # A second key may come before the picture of the first.
-    entered = [flips]
-
-    def flip(side: str) -> Seek:
-        entered.append(side)
-        return Seek(*with_flips("".join(entered)))
-
-    figure.button("Head", partial(flip, "H"), "H")
-    figure.button("Tail", partial(flip, "T"), "T")
+    figure.button("Head", lambda: partial(_flip, "H"), "H")
+    figure.button("Tail", lambda: partial(_flip, "T"), "T")
     figure.hint += f" H and T {'add a flip' if flips else 'enter your own flips'}."
+
+
+def _flip(side: str, settings: Settings) -> Changes | Seek:
+    flips = flips_so_far(settings)
+    return {} if flips is None else Seek(*with_flips(flips + side))
 
 
 VIEW = View(STUDY, draw, pace=8, unit="rows", controls=CONTROLS)
