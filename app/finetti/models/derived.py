@@ -46,15 +46,16 @@ class DerivedLaw(ABC):
         """The lower end, the median and the upper end of the central interval, along a new first axis."""
         return self.quantile(central_levels(level))
 
-    def histogram(self, low: float, high: float, bins: int = 80) -> tuple[Floats, Floats]:
-        """For one history: the edges of at most that many equal bins, and the chance of each.
+    def edges(self, low: float, high: float, bins: int) -> Floats:
+        """Of at most that many equal bins. For whole numbers, they lie halfway between them."""
+        if not self.discrete:
+            return np.linspace(low, high, bins + 1)
+        first, width = np.floor(low) - 0.5, np.ceil((np.ceil(high) - np.floor(low) + 1) / bins)
+        return floats(first + width * np.arange(np.ceil((np.ceil(high) - first) / width) + 1))
 
-        For whole numbers, the edges lie halfway between them.
-        """
-        edges = np.linspace(low, high, bins + 1)
-        if self.discrete:
-            first, width = np.floor(low) - 0.5, np.ceil((np.ceil(high) - np.floor(low) + 1) / bins)
-            edges = first + width * np.arange(np.ceil((np.ceil(high) - first) / width) + 1)
+    def histogram(self, low: float, high: float, bins: int = 80) -> tuple[Floats, Floats]:
+        """For one history: the `edges`, and the chance of each bin."""
+        edges = self.edges(low, high, bins)
         return edges, np.maximum(np.diff(self.cdf(edges)), 0)
 
     @property

@@ -1,6 +1,8 @@
 """The law of results still to come, and how well such forecasts did."""
 
 from abc import abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -12,6 +14,7 @@ from finetti.maths.arrays import Floats, Integers, floats
 from finetti.models.data import Events, Measurements, Sums, Trials, Waits
 from finetti.models.derived import SPREAD_LEVELS, DerivedLaw, centre_and_spread
 from finetti.models.learner import Learner
+from finetti.models.pieces import Function
 from finetti.models.prior import Part, Prior, beta, point
 from finetti.models.thetas import Thetas
 
@@ -36,7 +39,27 @@ class Forecast(DerivedLaw, Generic[S]):
 
     @property
     def mean(self) -> Floats:
-        return self.learner.forecast * (self._ahead.reshape(self.shape) if self.discrete else np.ones(self.shape))
+        return self.learner.forecast * self._scale
+
+    def chance_within(self, low: Floats, high: Floats) -> Floats:
+        """Both ends included."""
+        below, reached = self.cdf([low - self.discrete, high])
+        return floats(reached - below)
+
+    def limit_cdf(self, values: Floats) -> Floats:
+        """Of what the result would be with no luck in it: its mean given θ. Far ahead, this is `cdf`."""
+        return self.learner.cdf(values / self._scale)
+
+    def limit_interval(self, level: float) -> Floats:
+        return self.given(self.learner.interval(level))
+
+    def given(self, thetas: Floats) -> Floats:
+        """The result's mean at each θ."""
+        return thetas * self._scale
+
+    @property
+    def _scale(self) -> Floats:
+        return self._ahead.reshape(self.shape) if self.discrete else np.ones(self.shape)
 
     @staticmethod
     @abstractmethod
@@ -104,6 +127,16 @@ class _EventsForecast(_CountForecast[Events]):
 
 
 class _WaitsForecast(Forecast[Waits]):
+    def limit_cdf(self, values: Floats) -> Floats:
+        return 1 - self.learner.cdf(1 / np.clip(values, *_WAITS))
+
+    def limit_interval(self, level: float) -> Floats:
+        return super().limit_interval(level)[::-1]
+
+    def given(self, thetas: Floats) -> Floats:
+        with np.errstate(divide="ignore"):
+            return 1 / thetas
+
     @staticmethod
     def _outcomes(rows: Waits) -> tuple[Floats, Floats]:
         return rows.exposure / np.maximum(rows.events, 1), rows.events
@@ -167,14 +200,43 @@ def forecast_of(learner: Learner[S], ahead: ArrayLike) -> Forecast[S]:
     return _FORECASTS[type(learner.data)](learner, ahead)
 
 
+@dataclass(frozen=True, eq=False)
+class _Certain(Learner[Any]):
+    """Sure of one θ in each history. It answers only what a forecast asks."""
+
+    thetas: Floats
+
+    @cached_property
+    def mean(self) -> Floats:
+        return self.thetas
+
+    @property
+    def forecast(self) -> Floats:
+        with np.errstate(divide="ignore"):
+            return 1 / self.thetas if isinstance(self.data, Waits) else self.thetas
+
+    def quantile(self, levels: ArrayLike) -> Floats:
+        return np.multiply.outer(np.ones(np.shape(levels)), self.thetas)
+
+    def expect(self, function: Function, rows: Integers, marks: Floats) -> Floats:
+        thetas = self.thetas.ravel()[rows]
+        return np.where(np.isnan(thetas), np.nan, function(Thetas(thetas), np.arange(len(rows))))
+
+
 def plug_in_forecast(learner: Learner[S], ahead: ArrayLike) -> Forecast[Any]:
-    """For one history: as if θ were known to be its posterior mean, and σ the sample's standard deviation."""
+    """As if θ were known to be its posterior mean (with none, its median), and σ the sample's standard deviation."""
     data: Sums = learner.data
-    theta = float(learner.quantile(0.5) if np.isnan(learner.mean) else learner.mean)
+    thetas = learner.mean
+    if np.isnan(thetas).any():
+        thetas = np.where(np.isnan(thetas), learner.quantile(0.5), thetas)
     if isinstance(data, Measurements):
-        known = Measurements(_ENDLESS, theta, _ENDLESS * data.scatter / np.maximum(data.count - 1, 1))
-        return forecast_of(Learner(Prior.only(point(theta)), known), ahead)
-    return forecast_of(Learner(Prior.only(point(theta)), type(data)()), ahead)
+        data = Measurements(_ENDLESS, thetas, _ENDLESS * data.scatter / np.maximum(data.count - 1, 1))
+    return forecast_of(_Certain(Prior.only(point(0)), data, thetas), ahead)
+
+
+def row_outcomes(rows: S) -> tuple[Floats, Floats]:
+    """Each row's result, and how far ahead it reaches: 0 for an empty row."""
+    return _FORECASTS[type(rows)]._outcomes(rows)
 
 
 def ranks(prior: Prior, rows: S, which: Integers, rng: np.random.Generator) -> Floats:
@@ -183,7 +245,7 @@ def ranks(prior: Prior, rows: S, which: Integers, rng: np.random.Generator) -> F
     If the model holds, the ranks are independent and uniform. A count's is spread at random over its own chance.
     NaN where there was too little to forecast from, or the row is empty.
     """
-    outcomes, ahead = _FORECASTS[type(rows)]._outcomes(rows[which])
+    outcomes, ahead = row_outcomes(rows[which])
     forecast = forecast_of(Learner(prior, rows.running(which)), np.where(ahead > 0, ahead, 1))
     if forecast.discrete:
         below, reached = forecast.cdf([outcomes - 1, outcomes])

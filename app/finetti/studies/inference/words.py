@@ -28,7 +28,7 @@ def theta_name(sample: Sample) -> str:
         return "the chance of " + ("heads" if dataset.labels == COIN_LABELS else quoted(dataset.labels[1]))
     if dataset.per and model == "poisson":
         return f"the rate of events per {dataset.per}"
-    if sample.is_simulated or not _is_name(dataset.column):
+    if sample.is_simulated or not is_name(dataset.column):
         return _UNNAMED[model]
     column, per = quoted(dataset.column), dataset.trials or dataset.exposure
     if model == "bernoulli":
@@ -38,7 +38,7 @@ def theta_name(sample: Sample) -> str:
     return f"the rate per unit of {column}" if model == "exponential" else f"the mean of {column}"
 
 
-def _is_name(column: str) -> bool:
+def is_name(column: str) -> bool:
     """A column with no heading goes by its letter."""
     return column not in ("", "value", *string.ascii_uppercase)
 

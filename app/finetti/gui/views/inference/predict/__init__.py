@@ -1,0 +1,3 @@
+from finetti.gui.views.inference.predict.view import VIEW
+
+__all__ = ["VIEW"]

@@ -1,0 +1,45 @@
+"""Predict: the forecast above, and how past forecasts did below."""
+
+from finetti.document.scene import Edit
+from finetti.gui.plot import Figure
+from finetti.gui.views.inference.controls import CONTROLS
+from finetti.gui.views.inference.predict.forecast import draw_forecast
+from finetti.gui.views.inference.predict.record import draw_ranks, draw_record
+from finetti.gui.views.view import Animation, View
+from finetti.studies.inference.predict.settings import AHEAD
+from finetti.studies.inference.predict.study import STUDY, Prediction
+
+_ROUND_NUMBERS = [float(f"{digit}e{power}") for power in range(-9, 13) for digit in (1, 2, 5)]
+
+
+def _draw(figure: Figure, result: Prediction) -> Animation:
+    rows, heights = ["forecast forecast", "intervals intervals", "record ranks"], [3.1, 1, 1.6]
+    kept = 3 if result.sample.size else 2
+    forecast, intervals, *below = figure.layout(*rows[:kept], widths=(2.6, 1), heights=heights[:kept])
+    animations = [draw_forecast(forecast, intervals, figure.theme, result)]
+    if below:
+        animations += [draw_record(below[0], figure.theme, result), draw_ranks(below[1], figure.theme, result)]
+    _offer_moves(figure, result)
+
+    def animate(position: float) -> None:
+        for animation in animations:
+            animation(position)
+
+    return animate
+
+
+def _offer_moves(figure: Figure, result: Prediction) -> None:
+    ahead, (near, far) = result.settings[AHEAD], AHEAD.span(result.settings)
+    nearer = max((each for each in _ROUND_NUMBERS if near <= each < ahead), default=ahead)
+    further = min((each for each in _ROUND_NUMBERS if ahead < each <= AHEAD.high), default=ahead)
+
+    def to(value: float) -> Edit:
+        return {AHEAD.name: value}
+
+    figure.button("Nearer", lambda: to(nearer), "Down", enabled=nearer < ahead)
+    figure.button("Further", lambda: to(further), "Up", enabled=further > ahead)
+    figure.button("Toward ∞", lambda: to(far), "I", enabled=far > ahead)
+    figure.hint = "Look further ahead (↑, ↓), and the forecast becomes the posterior."
+
+
+VIEW = View(STUDY, _draw, pace=8, unit="rows", controls=CONTROLS)

@@ -1,0 +1,3 @@
+from finetti.studies.inference.predict.study import STUDY
+
+__all__ = ["STUDY"]

@@ -1,0 +1,141 @@
+"""The forecast of the next results at each step of the transport, beside the plug-in one and the posterior."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from finetti.engine.workers import Workers
+from finetti.maths.arrays import Floats
+from finetti.models.data import Sums, Trials
+from finetti.models.forecast import Forecast, forecast_of, plug_in_forecast
+from finetti.models.learner import Learner, central_levels
+from finetti.models.prior import Prior
+
+_BINS, _FINE_BINS = 64, 256
+_STEPS_AT_ONCE = 12
+# The picture spans the central 96% of the forecast and of the posterior, each widened by this much of itself both ways.
+_BULK, _FORECAST_MARGIN, _POSTERIOR_MARGIN = 0.96, 0.55, 1.2
+_FEWEST_COUNTS = 4
+
+
+class Interval(NamedTuple):
+    lower: float
+    median: float
+    upper: float
+
+    @property
+    def width(self) -> float:
+        return self.upper - self.lower
+
+
+@dataclass(frozen=True, eq=False)
+class Law:
+    interval: Interval
+    # Of each bin.
+    chances: Floats
+    # The forecast's chance that the result falls in the interval.
+    holds: float
+
+
+@dataclass(frozen=True, eq=False)
+class Outlook:
+    """At one step. Its numbers are NaN where there is too little to forecast from."""
+
+    forecast: Law
+    plug_in: Law
+    mean: float
+    # The θ that is plugged in.
+    estimate: float
+    # The posterior of the result's mean given θ, and its chance in each fine bin.
+    limit: Interval
+    limit_chances: Floats
+
+    @property
+    def is_defined(self) -> bool:
+        return not math.isnan(self.forecast.interval.median)
+
+
+class Outlooks:
+    """All on the same bins, which suit the last step. A step that is wanted before it is prepared is worked out then."""
+
+    def __init__(self, prior: Prior, running: Sums, ahead: float, level: float) -> None:
+        self._prior, self._running, self._ahead, self._level = prior, running, ahead, level
+        last = self._forecast(slice(-1, None))
+        self.discrete = last.discrete
+        quantiles = last.quantile([*central_levels(level), *central_levels(_BULK)[::2]])
+        self.most = ahead if isinstance(running, Trials) else math.inf
+        low, high = self._span(last, quantiles)
+        self.edges = last.edges(low, high, _BINS)
+        self.fine_edges = np.linspace(low, high, _FINE_BINS + 1)
+        self._known: list[Outlook | None] = [None] * running.shape[0]
+        self._known[-1:] = self._worked_out(last, quantiles[:3])
+
+    def __getitem__(self, step: int) -> Outlook:
+        return self._known[step] or self._prepare(step, step + 1)
+
+    def given(self, theta: float) -> float:
+        """The result's mean if θ is known."""
+        return float(self._forecast(slice(1)).given(np.array([theta]))[0])
+
+    def limit_chances(self) -> Floats:
+        """The last step's posterior, in the forecast's own bins."""
+        return np.maximum(np.diff(self._forecast(slice(-1, None)).limit_cdf(self.edges[:, None])[:, 0]), 0)
+
+    def prepare_all(self, workers: Workers) -> None:
+        steps = len(self._known) - 1
+        for start in range(0, steps, _STEPS_AT_ONCE):
+            workers.checkpoint()
+            self._prepare(start, min(start + _STEPS_AT_ONCE, steps))
+
+    def _prepare(self, start: int, stop: int) -> Outlook:
+        forecast = self._forecast(slice(start, stop))
+        self._known[start:stop] = outlooks = self._worked_out(forecast, forecast.interval(self._level))
+        return outlooks[0]
+
+    def _forecast(self, steps: slice) -> Forecast[Any]:
+        return forecast_of(Learner(self._prior, self._running[steps]), self._ahead)
+
+    def _worked_out(self, forecast: Forecast[Any], intervals: Floats) -> list[Outlook]:
+        plug_in = plug_in_forecast(forecast.learner, self._ahead)
+        plugged, edges = plug_in.interval(self._level), self.edges[:, None]
+        holds = forecast.chance_within(np.array([intervals[0], plugged[0]]), np.array([intervals[2], plugged[2]]))
+        means, limits = forecast.mean, forecast.limit_interval(self._level)
+        chances, plugged_chances, limit_chances = (
+            np.maximum(np.diff(cdf, axis=0), 0).T
+            for cdf in (forecast.cdf(edges), plug_in.cdf(edges), forecast.limit_cdf(self.fine_edges[:, None]))
+        )
+        return [
+            Outlook(
+                forecast=Law(_interval(intervals[:, step]), chances[step], float(holds[0, step])),
+                plug_in=Law(_interval(plugged[:, step]), plugged_chances[step], float(holds[1, step])),
+                mean=float(means[step]),
+                estimate=float(plug_in.learner.mean[step]),
+                limit=_interval(limits[:, step]),
+                limit_chances=limit_chances[step],
+            )
+            for step in range(len(means))
+        ]
+
+    def _span(self, last: Forecast[Any], quantiles: Floats) -> tuple[float, float]:
+        """Far ahead the posterior sets it, and so stands still while the forecast closes in on it."""
+        ends = [*quantiles[:3, 0], *_widened(quantiles[3:, 0], _FORECAST_MARGIN)]
+        ends += _widened(last.limit_interval(_BULK)[::2, 0], _POSTERIOR_MARGIN)
+        ends = [end for end in ends if math.isfinite(end)] or [0.0, 1.0]
+        low, high = max(min(ends), min(self._running.coordinate.support[0], 0)), max(ends)
+        if not self.discrete:
+            return (low, high) if high > low else (low, low + (abs(low) or 1))
+        high = min(max(high, low + _FEWEST_COUNTS), self.most)
+        low = max(min(low, high - _FEWEST_COUNTS), 0)
+        return (0, self.most) if high - low > 0.6 * self.most else (low, high)
+
+
+def _interval(quantiles: Floats) -> Interval:
+    # Adding 0 turns −0 into 0.
+    return Interval(*(quantiles + 0.0).tolist())
+
+
+def _widened(ends: Floats, margin: float) -> list[float]:
+    low, high = ends.tolist()
+    return [low - margin * (high - low), high + margin * (high - low)]

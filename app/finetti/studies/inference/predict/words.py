@@ -1,0 +1,131 @@
+"""A forecast, in the user's own terms."""
+
+import math
+
+from finetti.core.wording import number, percent, probability, quoted
+from finetti.studies.data.examples import COIN_LABELS
+from finetti.studies.inference.predict.outlook import Interval, Outlook
+from finetti.studies.inference.predict.record import Record, Score
+from finetti.studies.inference.sample import Sample
+from finetti.studies.inference.words import amount_name, interval_text, is_name, to_width
+
+# A forecast whose ends are within this much of its width from the posterior's has become it.
+_MERGED = 0.02
+_LIMITS = {"bernoulli": "m × θ", "poisson": "m × θ", "exponential": "1/θ", "normal": "θ"}
+
+
+def is_count(sample: Sample) -> bool:
+    return sample.model in ("bernoulli", "poisson")
+
+
+def is_yes_or_no(sample: Sample) -> bool:
+    """Whether each row is one trial, whose interval is nearly always 0 to 1."""
+    return sample.model == "bernoulli" and not sample.dataset.trials
+
+
+def limit_name(sample: Sample) -> str:
+    """The result's mean given θ."""
+    return _LIMITS[sample.model]
+
+
+def _column(sample: Sample) -> str:
+    column = sample.dataset.column
+    return quoted(column) if is_name(column) and not sample.is_simulated else ""
+
+
+def counted_name(sample: Sample) -> str:
+    """Such as: heads; “orders”; events."""
+    dataset = sample.dataset
+    if dataset.labels:
+        return "heads" if dataset.labels == COIN_LABELS else quoted(dataset.labels[1])
+    return ("" if dataset.per else _column(sample)) or ("successes" if sample.model == "bernoulli" else "events")
+
+
+def next_name(sample: Sample, ahead: float) -> str:
+    """Such as: the next flip; the next 20 years; the next 100 units of “hours”."""
+    exposure = sample.dataset.exposure
+    things, of = ("units", quoted(exposure.column)) if exposure else (amount_name(sample), "")
+    if sample.model == "normal" and _column(sample):
+        things, of = "values", _column(sample)
+    amount = things.removesuffix("s") if ahead == 1 else f"{number(ahead, 13)} {things}"
+    return f"the next {amount} of {of}" if of else f"the next {amount}"
+
+
+def result_name(sample: Sample, ahead: float) -> str:
+    """What is forecast."""
+    coming = next_name(sample, ahead)
+    if is_count(sample):
+        return f"{counted_name(sample)} in {coming}"
+    return coming if ahead == 1 else f"the mean of {coming}"
+
+
+def span_text(interval: Interval, *, whole: bool = False) -> str:
+    """Counts in full while they are short enough to read."""
+    lower, _, upper = interval
+    if whole and upper < 1e7:
+        return f"{lower:,.0f}" if lower == upper else f"{lower:,.0f} to {upper:,.0f}"
+    return number(lower, 4) if lower == upper else interval_text(lower, upper)
+
+
+def chance_text(chance: float) -> str:
+    """As a percentage that is never rounded to certainty."""
+    if chance > 0.99995:
+        return "over 99.99%"
+    nines = math.floor(-math.log10(1 - chance) + 0.31)
+    return percent(chance, max(nines + 1, 2)) if chance >= 1e-4 else "under 0.01%"
+
+
+def holds_text(sample: Sample, holds: float, level: float) -> str:
+    """A count's interval holds a little more than the level."""
+    return chance_text(holds) if is_count(sample) and holds > level + 0.005 else percent(level, 6)
+
+
+def has_merged(outlook: Outlook) -> bool:
+    forecast, limit = outlook.forecast.interval, outlook.limit
+    gap = max(abs(forecast.lower - limit.lower), abs(forecast.upper - limit.upper))
+    return limit.width > 0 and gap <= _MERGED * forecast.width
+
+
+def answer(sample: Sample, ahead: float, level: float, outlook: Outlook) -> str:
+    coming, interval, whole = next_name(sample, ahead), outlook.forecast.interval, is_count(sample)
+    if sample.model == "bernoulli" and ahead == 1:
+        name = counted_name(sample).replace("successes", "a success") if not _column(sample) else counted_name(sample)
+        return (
+            f"The chance of {name} in {coming} is {probability(outlook.mean, 2)}. Plugging in an estimate of θ gives "
+            "the same: doubt about θ shows only further ahead."
+        )
+    median = f"{interval.median:,.0f}" if whole and interval.upper < 1e4 else to_width(interval.median, interval.width)
+    chance = holds_text(sample, outlook.forecast.holds, level)
+    spread = f"{span_text(interval, whole=whole)}, with a chance of {chance}"
+    name = result_name(sample, ahead)
+    if whole:
+        said = f"The count of {name} will be about {median}: {spread}."
+    else:
+        said = f"{name[0].upper()}{name[1:]} will be about {median}: {spread}."
+    return f"{said} {_comparison(sample, outlook)}"
+
+
+def _comparison(sample: Sample, outlook: Outlook) -> str:
+    forecast, plug_in = outlook.forecast, outlook.plug_in
+    if has_merged(outlook):
+        return f"This far ahead luck has averaged out, and the forecast is the posterior of {limit_name(sample)}."
+    ours, theirs = (span_text(law.interval, whole=is_count(sample)) for law in (forecast, plug_in))
+    if ours == theirs or abs(forecast.holds - plug_in.holds) < 0.1 * (1 - forecast.holds):
+        return "Plugging in an estimate of θ gives much the same, until m is larger."
+    only = "only " * (plug_in.holds < forecast.holds)
+    return f"Plugging in an estimate of θ gives {theirs}, whose chance is {only}{chance_text(plug_in.holds)}."
+
+
+def record_text(sample: Sample, score: Score) -> str:
+    if not score.forecasts:
+        return ""
+    if is_yes_or_no(sample):
+        expected = number(score.expected_total, 3 if score.expected_total >= 100 else 2)
+        return f"Past forecasts expected {expected} {counted_name(sample)} in {score.forecasts}, and {score.total:.0f} came."
+    return f"Past intervals held {score.inside} of {score.forecasts}."
+
+
+def past_forecast_text(sample: Sample, record: Record, index: int) -> str:
+    if is_yes_or_no(sample):
+        return f"a chance of {probability(record.means[index], 2)}"
+    return span_text(Interval(record.lower[index], record.median[index], record.upper[index]), whole=is_count(sample))
