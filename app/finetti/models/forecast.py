@@ -50,9 +50,6 @@ class Forecast(DerivedLaw, Generic[S]):
         """Of what the result would be with no luck in it: its mean given θ. Far ahead, this is `cdf`."""
         return self.learner.cdf(values / self._scale)
 
-    def limit_interval(self, level: float) -> Floats:
-        return self.given(self.learner.interval(level))
-
     def given(self, thetas: Floats) -> Floats:
         """The result's mean at each θ."""
         return thetas * self._scale
@@ -129,9 +126,6 @@ class _EventsForecast(_CountForecast[Events]):
 class _WaitsForecast(Forecast[Waits]):
     def limit_cdf(self, values: Floats) -> Floats:
         return 1 - self.learner.cdf(1 / np.clip(values, *_WAITS))
-
-    def limit_interval(self, level: float) -> Floats:
-        return super().limit_interval(level)[::-1]
 
     def given(self, thetas: Floats) -> Floats:
         with np.errstate(divide="ignore"):

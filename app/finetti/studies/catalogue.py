@@ -66,6 +66,7 @@ CATALOGUE = {
         Entry("wrong-model", "Decisions", "Wrong model", "decisions.wrong_model"),
         Entry("merging", "Decisions", "Merging", "decisions.merging"),
         Entry("estimate", "Your data", "Estimate", "inference.estimate"),
+        Entry("predict", "Your data", "Predict", "inference.predict"),
         Entry("compare", "Your data", "Compare", "inference.compare"),
         Entry("groups", "Your data", "Groups", "inference.groups"),
         Entry("data", "Your data", "Evidence", "data.evidence"),

@@ -18,6 +18,8 @@ _STEPS_AT_ONCE = 12
 # The picture spans the central 96% of the forecast and of the posterior, each widened by this much of itself both ways.
 _BULK, _FORECAST_MARGIN, _POSTERIOR_MARGIN = 0.96, 0.55, 1.2
 _FEWEST_COUNTS = 4
+# The steps, as shares of all, whose forecasts are kept in sight too.
+_EARLIER = (0.15, 0.4)
 
 
 class Interval(NamedTuple):
@@ -48,6 +50,7 @@ class Outlook:
     mean: float
     # The θ that is plugged in.
     estimate: float
+    theta: Interval
     # The posterior of the result's mean given θ, and its chance in each fine bin.
     limit: Interval
     limit_chances: Floats
@@ -101,7 +104,8 @@ class Outlooks:
         plug_in = plug_in_forecast(forecast.learner, self._ahead)
         plugged, edges = plug_in.interval(self._level), self.edges[:, None]
         holds = forecast.chance_within(np.array([intervals[0], plugged[0]]), np.array([intervals[2], plugged[2]]))
-        means, limits = forecast.mean, forecast.limit_interval(self._level)
+        means, thetas = forecast.mean, forecast.learner.interval(self._level)
+        limits = np.sort(forecast.given(thetas), axis=0)
         chances, plugged_chances, limit_chances = (
             np.maximum(np.diff(cdf, axis=0), 0).T
             for cdf in (forecast.cdf(edges), plug_in.cdf(edges), forecast.limit_cdf(self.fine_edges[:, None]))
@@ -112,6 +116,7 @@ class Outlooks:
                 plug_in=Law(_interval(plugged[:, step]), plugged_chances[step], float(holds[1, step])),
                 mean=float(means[step]),
                 estimate=float(plug_in.learner.mean[step]),
+                theta=_interval(thetas[:, step]),
                 limit=_interval(limits[:, step]),
                 limit_chances=limit_chances[step],
             )
@@ -121,14 +126,24 @@ class Outlooks:
     def _span(self, last: Forecast[Any], quantiles: Floats) -> tuple[float, float]:
         """Far ahead the posterior sets it, and so stands still while the forecast closes in on it."""
         ends = [*quantiles[:3, 0], *_widened(quantiles[3:, 0], _FORECAST_MARGIN)]
-        ends += _widened(last.limit_interval(_BULK)[::2, 0], _POSTERIOR_MARGIN)
+        ends += _widened(np.sort(last.given(last.learner.interval(_BULK))[::2, 0]), _POSTERIOR_MARGIN)
         ends = [end for end in ends if math.isfinite(end)] or [0.0, 1.0]
-        low, high = max(min(ends), min(self._running.coordinate.support[0], 0)), max(ends)
+        low, high = self._with_earlier_steps(min(ends), max(ends))
+        low = max(low, self._running.coordinate.support[0])
         if not self.discrete:
             return (low, high) if high > low else (low, low + (abs(low) or 1))
         high = min(max(high, low + _FEWEST_COUNTS), self.most)
         low = max(min(low, high - _FEWEST_COUNTS), 0)
         return (0, self.most) if high - low > 0.6 * self.most else (low, high)
+
+
+    def _with_earlier_steps(self, low: float, high: float) -> tuple[float, float]:
+        """Where the forecast has moved far, the span follows it back, by at most its own width."""
+        steps = (np.array(_EARLIER) * self._running.shape[0]).astype(int)
+        earlier = forecast_of(Learner(self._prior, self._running[steps]), self._ahead)
+        centres, width = earlier.given(earlier.learner.mean), high - low
+        centres = np.clip(centres[np.isfinite(centres)], low - 0.75 * width, high + 0.75 * width)
+        return float((centres - width / 4).min(initial=low)), float((centres + width / 4).max(initial=high))
 
 
 def _interval(quantiles: Floats) -> Interval:

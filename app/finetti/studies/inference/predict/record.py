@@ -20,6 +20,7 @@ from finetti.studies.inference.sample import MAX_STOPS, Sample
 T = TypeVar("T")
 # With the other checks' false alarms, this stays under 5%.
 FORECAST_ALARMS = 0.004
+FEWEST_TO_JUDGE = 5
 _ROWS_AT_ONCE = 25
 _ROWS_FOR_TENTHS = 50
 
@@ -76,7 +77,7 @@ class Record:
     def check(self, level: float) -> Checks:
         """Each forecast misses with a chance of at most 1 − level, so the binomial tail is a safe p-value."""
         made, missed = int(self.made.sum()), int(self.missed.sum())
-        if not (self.holds[self.made] < 1).any():
+        if (self.holds[self.made] < 1).sum() < FEWEST_TO_JUDGE:
             return ()
         p = float(special.bdtrc(missed - 1, made, 1 - level))
         warning = f"Past forecasts missed too often, {missed} of {made}: Change or Groups lets θ vary."

@@ -15,6 +15,7 @@ from finetti.studies.inference.predict.record import Record, record_of
 from finetti.studies.inference.predict.settings import AHEAD
 from finetti.studies.inference.result import InferenceResult, with_checks
 from finetti.studies.inference.settings import (
+    FIRST,
     LEVEL,
     MODEL,
     NATURE_PARAMETERS,
@@ -46,10 +47,9 @@ class Prediction(InferenceResult):
         seen = self.sample.running[step]
         if seen.is_informative:
             return "The prior rules out these data, so there is no forecast. Give it a law as well as points."
-        why = ", to learn how far they scatter" if self.sample.model == "normal" else ", or a prior of your own"
-        return (
-            f"A forecast needs at least {seen.needs}{why if self.sample.model == 'normal' or seen.is_usable else ''}."
-        )
+        if self.sample.model == "normal":
+            return f"A forecast needs at least {seen.needs}, to learn how far they scatter."
+        return f"A forecast needs {seen.needs}{', or a prior of your own' if seen.is_usable else ''}."
 
     def sentence(self, step: int) -> str:
         outlook = self.outlooks[step]
@@ -126,14 +126,14 @@ def _example(data: str, ahead: int) -> dict[str, object]:
 
 
 STUDY = Study(
-    parameters=(SOURCE, data_parameter("synthetic-coin"), MODEL, AHEAD, *NATURE_PARAMETERS, THETA_PRIOR, LEVEL),
+    parameters=(SOURCE, data_parameter("synthetic-coin"), FIRST, MODEL, AHEAD, *NATURE_PARAMETERS, THETA_PRIOR, LEVEL),
     run=_run,
     check=refuse_standard_errors,
     examples={
         "A coin: the next 20 flips": _example("synthetic-coin", 20),
         "A coin: the next 100,000": _example("synthetic-coin", 100_000),
         "Sleep: the next patient": _example("sleep", 1),
-        "Faults: the next 100 periods": _example("synthetic-faults", 100),
+        "Faults: the next 100 rows": _example("synthetic-faults", 100),
         "Coal: a rate that changed": _example("coal", 10),
     },
 )

@@ -1,16 +1,19 @@
 """A forecast, in the user's own terms."""
 
-import math
-
 from finetti.core.wording import number, percent, probability, quoted
 from finetti.studies.data.examples import COIN_LABELS
 from finetti.studies.inference.predict.outlook import Interval, Outlook
-from finetti.studies.inference.predict.record import Record, Score
+from finetti.studies.inference.predict.record import FEWEST_TO_JUDGE, Record, Score
 from finetti.studies.inference.sample import Sample
 from finetti.studies.inference.words import amount_name, interval_text, is_name, to_width
 
 # A forecast whose ends are within this much of its width from the posterior's has become it.
 _MERGED = 0.02
+# A plug-in interval is too narrow once it misses this many times as often as it claims.
+_TOO_MANY_MISSES = 1.12
+# From here up, counts are rounded to the digits that their interval deserves.
+_LONG_COUNT = 10_000
+_SINGULAR = {"heads": "head", "successes": "success", "events": "event"}
 _LIMITS = {"bernoulli": "m × θ", "poisson": "m × θ", "exponential": "1/θ", "normal": "θ"}
 
 
@@ -62,22 +65,22 @@ def result_name(sample: Sample, ahead: float) -> str:
 def span_text(interval: Interval, *, whole: bool = False) -> str:
     """Counts in full while they are short enough to read."""
     lower, _, upper = interval
-    if whole and upper < 1e7:
+    if whole and upper < _LONG_COUNT:
         return f"{lower:,.0f}" if lower == upper else f"{lower:,.0f} to {upper:,.0f}"
-    return number(lower, 4) if lower == upper else interval_text(lower, upper)
+    return number(lower, 15 if whole else 4) if lower == upper else interval_text(lower, upper)
 
 
 def chance_text(chance: float) -> str:
-    """As a percentage that is never rounded to certainty."""
-    if chance > 0.99995:
-        return "over 99.99%"
-    nines = math.floor(-math.log10(1 - chance) + 0.31)
-    return percent(chance, max(nines + 1, 2)) if chance >= 1e-4 else "under 0.01%"
+    """As a percentage that is not rounded up to certainty."""
+    if chance > 0.9999:
+        return "over 99.99%" if chance < 1 else "100%"
+    digits = 2 if chance < 0.99 else 3 if chance < 0.999 else 4
+    return percent(chance, digits) if chance >= 1e-4 else "under 0.01%"
 
 
 def holds_text(sample: Sample, holds: float, level: float) -> str:
     """A count's interval holds a little more than the level."""
-    return chance_text(holds) if is_count(sample) and holds > level + 0.005 else percent(level, 6)
+    return chance_text(holds) if is_count(sample) and holds > level + (1 - level) / 10 else percent(level, 6)
 
 
 def has_merged(outlook: Outlook) -> bool:
@@ -88,39 +91,41 @@ def has_merged(outlook: Outlook) -> bool:
 
 def answer(sample: Sample, ahead: float, level: float, outlook: Outlook) -> str:
     coming, interval, whole = next_name(sample, ahead), outlook.forecast.interval, is_count(sample)
+    counted = counted_name(sample)
     if sample.model == "bernoulli" and ahead == 1:
-        name = counted_name(sample).replace("successes", "a success") if not _column(sample) else counted_name(sample)
+        name = "a success" if counted == "successes" else counted
         return (
             f"The chance of {name} in {coming} is {probability(outlook.mean, 2)}. Plugging in an estimate of θ gives "
             "the same: doubt about θ shows only further ahead."
         )
-    median = f"{interval.median:,.0f}" if whole and interval.upper < 1e4 else to_width(interval.median, interval.width)
+    is_short = whole and interval.upper < _LONG_COUNT
+    median = f"{interval.median:,.0f}" if is_short else to_width(interval.median, interval.width)
+    if whole:
+        said = f"Expect about {median} {_SINGULAR.get(counted, counted) if median == '1' else counted} in {coming}"
+    else:
+        said = f"Expect {result_name(sample, ahead)} to be about {median}"
     chance = holds_text(sample, outlook.forecast.holds, level)
     spread = f"{span_text(interval, whole=whole)}, with a chance of {chance}"
-    name = result_name(sample, ahead)
-    if whole:
-        said = f"The count of {name} will be about {median}: {spread}."
-    else:
-        said = f"{name[0].upper()}{name[1:]} will be about {median}: {spread}."
-    return f"{said} {_comparison(sample, outlook)}"
+    return f"{said} ({spread}). {_comparison(sample, level, outlook)}"
 
 
-def _comparison(sample: Sample, outlook: Outlook) -> str:
-    forecast, plug_in = outlook.forecast, outlook.plug_in
+def _comparison(sample: Sample, level: float, outlook: Outlook) -> str:
     if has_merged(outlook):
-        return f"This far ahead luck has averaged out, and the forecast is the posterior of {limit_name(sample)}."
-    ours, theirs = (span_text(law.interval, whole=is_count(sample)) for law in (forecast, plug_in))
-    if ours == theirs or abs(forecast.holds - plug_in.holds) < 0.1 * (1 - forecast.holds):
-        return "Plugging in an estimate of θ gives much the same, until m is larger."
-    only = "only " * (plug_in.holds < forecast.holds)
-    return f"Plugging in an estimate of θ gives {theirs}, whose chance is {only}{chance_text(plug_in.holds)}."
+        return f"This far ahead luck averages out, and the forecast is the posterior: θ is {span_text(outlook.theta)}."
+    plug_in = outlook.plug_in
+    theirs = span_text(plug_in.interval, whole=is_count(sample))
+    if 1 - plug_in.holds > _TOO_MANY_MISSES * (1 - level):
+        return f"Plugging in an estimate of θ gives {theirs}, whose chance is only {chance_text(plug_in.holds)}."
+    if theirs == span_text(outlook.forecast.interval, whole=is_count(sample)):
+        return "Plugging in an estimate of θ gives the same interval at this m."
+    return f"Plugging in an estimate of θ gives {theirs}, which will do at this m."
 
 
 def record_text(sample: Sample, score: Score) -> str:
-    if not score.forecasts:
+    if score.forecasts < FEWEST_TO_JUDGE:
         return ""
     if is_yes_or_no(sample):
-        expected = number(score.expected_total, 3 if score.expected_total >= 100 else 2)
+        expected = f"{score.expected_total:.1f}"
         return f"Past forecasts expected {expected} {counted_name(sample)} in {score.forecasts}, and {score.total:.0f} came."
     return f"Past intervals held {score.inside} of {score.forecasts}."
 

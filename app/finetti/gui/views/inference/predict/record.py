@@ -17,12 +17,6 @@ _TITLE = "Past forecasts, each made one row ahead"
 def draw_record(plot: Plot, theme: Theme, result: Prediction) -> Animation:
     sample, record, rows = result.sample, result.record, scored_rows(result.sample)
     x = Axis.whole("observation", 0.5, sample.size + 0.5)
-    if not len(rows):
-        plot.axes(_TITLE, x, Axis("", 0, 1, fixed_ticks({})))
-        plot.back.note(
-            [("Tallied rows have no order, so none can be forecast from the rest.", theme.muted)], "top left"
-        )
-        return lambda _: None
     # Counts are shown per trial or unit of exposure, so that rows of any size compare.
     sizes = np.where(sample.sizes[rows] > 0, sample.sizes[rows], np.nan)
     places, seen, yes_or_no = rows + 1, sample.dataset.values[rows] / sizes, words.is_yes_or_no(sample)
@@ -73,7 +67,7 @@ def _heights(result: Prediction, seen: Floats, intervals: Floats | None) -> Axis
     values = values[np.isfinite(values)]
     low, high = (float(values.min()), float(values.max())) if values.size else (0, 1)
     label = "share" if result.dataset.trials else "rate" if result.dataset.exposure else ""
-    return Axis(label, low - 0.08 * (high - low), high + 0.35 * (high - low))
+    return Axis(label, low - 0.08 * (high - low), high + 0.5 * (high - low))
 
 
 def _score_text(result: Prediction, score: Score) -> str:

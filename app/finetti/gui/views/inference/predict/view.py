@@ -6,6 +6,7 @@ from finetti.gui.views.inference.controls import CONTROLS
 from finetti.gui.views.inference.predict.forecast import draw_forecast
 from finetti.gui.views.inference.predict.record import draw_ranks, draw_record
 from finetti.gui.views.view import Animation, View
+from finetti.studies.inference.predict.record import scored_rows
 from finetti.studies.inference.predict.settings import AHEAD
 from finetti.studies.inference.predict.study import STUDY, Prediction
 
@@ -14,7 +15,8 @@ _ROUND_NUMBERS = [float(f"{digit}e{power}") for power in range(-9, 13) for digit
 
 def _draw(figure: Figure, result: Prediction) -> Animation:
     rows, heights = ["forecast forecast", "intervals intervals", "record ranks"], [3.1, 1, 1.6]
-    kept = 3 if result.sample.size else 2
+    # One row, or a tally, has no past to show.
+    kept = 3 if len(scored_rows(result.sample)) > 1 else 2
     forecast, intervals, *below = figure.layout(*rows[:kept], widths=(2.6, 1), heights=heights[:kept])
     animations = [draw_forecast(forecast, intervals, figure.theme, result)]
     if below:
