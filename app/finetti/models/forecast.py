@@ -15,6 +15,7 @@ from finetti.models.data import Events, Measurements, Sums, Trials, Waits
 from finetti.models.derived import SPREAD_LEVELS, DerivedLaw, centre_and_spread
 from finetti.models.learner import Learner
 from finetti.models.pieces import Function
+from finetti.models.pieces.integrated import LARGEST_EXACT_SHAPE
 from finetti.models.prior import Part, Prior, beta, point
 from finetti.models.thetas import Thetas
 
@@ -26,6 +27,8 @@ _NEIGHBOURS = np.arange(-1.0, 2.0)
 _WAITS = (1e-120, 1e120)
 # After this many measurements, σ is as good as known.
 _ENDLESS = 1e15
+# Up to this many terms, a sum is quicker than an integral.
+_LONGEST_SUM = 600
 
 
 class Forecast(DerivedLaw, Generic[S]):
@@ -40,11 +43,6 @@ class Forecast(DerivedLaw, Generic[S]):
     @property
     def mean(self) -> Floats:
         return self.learner.forecast * self._scale
-
-    def chance_within(self, low: Floats, high: Floats) -> Floats:
-        """Both ends included."""
-        below, reached = self.cdf([low - self.discrete, high])
-        return floats(reached - below)
 
     def limit_cdf(self, values: Floats) -> Floats:
         """Of what the result would be with no luck in it: its mean given θ. Far ahead, this is `cdf`."""
@@ -94,8 +92,13 @@ class _TrialsForecast(_CountForecast[Trials]):
     def _cdf(self, values: Floats, rows: Integers) -> Floats:
         ahead = self._ahead[rows]
         within = np.clip(values, 0, np.maximum(ahead - 1, 0))
+        seen, mean = self.learner.data.ravel()[self._histories[rows]], self.learner.mean.ravel()[self._histories[rows]]
         if (ahead <= 1).all():
-            chances = 1 - self.learner.mean.ravel()[self._histories[rows]]
+            chances = 1 - mean
+        elif isinstance(self.learner, _Certain):
+            chances = _beta_cdf(ahead - within, within + 1, 1 - mean, mean)
+        elif self.learner.prior.is_default and np.minimum(ahead, seen.trials).max() <= _LONGEST_SUM:
+            chances = _flat_prior_cdf(within, ahead, seen)
         else:
             pivots = Learner(Prior.only(beta(1, 1)), Trials(within, np.maximum(ahead - 1, 0)))
             chances = self._chance_below(pivots, rows)
@@ -113,6 +116,8 @@ class _EventsForecast(_CountForecast[Events]):
             seen = self.learner.data.ravel()[self._histories[rows]]
             exposure = np.where(seen.is_informative, seen.exposure, np.nan)
             chances = _beta_cdf(0.5 + seen.events, within + 1, exposure, ahead)
+        elif isinstance(self.learner, _Certain) and within.max(initial=0) < LARGEST_EXACT_SHAPE:
+            chances = special.gammaincc(within + 1, ahead * self.learner.mean.ravel()[self._histories[rows]])
         else:
             pivots = Learner(Prior.only(Part("power", (1,))), Events(within, ahead))
             chances = np.where(ahead > 0, self._chance_below(pivots, rows), 1)
@@ -141,6 +146,8 @@ class _WaitsForecast(Forecast[Waits]):
         if self.learner.prior.is_default:
             seen = self.learner.data.ravel()[self._histories[rows]]
             chances = _beta_cdf(ahead, np.where(seen.is_informative, seen.events, np.nan), total, seen.exposure)
+        elif isinstance(self.learner, _Certain) and ahead.max(initial=0) < LARGEST_EXACT_SHAPE:
+            chances = special.gammainc(ahead, total * self.learner.mean.ravel()[self._histories[rows]])
         else:
             chances = 1 - self._chance_below(Learner(Prior.only(Part("power", (0,))), Waits(ahead, total)), rows)
         return chances * (values > 0)
@@ -245,6 +252,26 @@ def ranks(prior: Prior, rows: S, which: Integers, rng: np.random.Generator) -> F
         below, reached = forecast.cdf([outcomes - 1, outcomes])
         return np.where(ahead > 0, below + rng.random(len(which)) * (reached - below), np.nan)
     return np.where(ahead > 0, forecast.cdf(outcomes), np.nan)
+
+
+def _flat_prior_cdf(counts: Floats, ahead: Floats, seen: Trials) -> Floats:
+    """The Beta-binomial law, summed over the trials ahead or the trials seen, whichever are fewer.
+
+    It is P(θ < a Beta pivot), and both are Beta laws with whole shapes, so the two can change places.
+    """
+    forward = [counts, ahead, seen.successes + 1, seen.failures + 1]
+    backward = [seen.successes, seen.trials + 1, counts + 1, ahead - counts]
+    is_forward = ahead <= seen.trials
+    last, trials, a, b = np.where(is_forward, forward, backward)[..., None]
+    before = np.arange(trials.max())
+    rest = np.maximum(trials - before - 1, 0)
+    ratios = (rest + 1) * (a + before) / ((before + 1) * (b + rest))
+    logs = np.pad(np.log(ratios).cumsum(axis=1), ((0, 0), (1, 0)))
+    terms = np.arange(logs.shape[1])
+    logs[terms > trials] = -np.inf
+    weights = np.exp(logs - logs.max(axis=1, keepdims=True))
+    chances = np.vecdot(weights, np.clip(last + 1 - terms, 0, 1)) / weights.sum(axis=1)
+    return np.where(is_forward, chances, 1 - chances)
 
 
 def _ramped(chances: Floats, values: Floats, last: Floats | float) -> Floats:

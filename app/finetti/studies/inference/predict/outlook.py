@@ -103,12 +103,15 @@ class Outlooks:
     def _worked_out(self, forecast: Forecast[Any], intervals: Floats) -> list[Outlook]:
         plug_in = plug_in_forecast(forecast.learner, self._ahead)
         plugged, edges = plug_in.interval(self._level), self.edges[:, None]
-        holds = forecast.chance_within(np.array([intervals[0], plugged[0]]), np.array([intervals[2], plugged[2]]))
+        # One call serves the bins and both intervals, since each call costs more than its points do.
+        below = [intervals[0] - self.discrete, plugged[0] - self.discrete]
+        cdf = forecast.cdf(np.vstack([*below, intervals[2], plugged[2], edges.repeat(forecast.shape[0], axis=1)]))
+        holds = cdf[2:4] - cdf[:2]
         means, thetas = forecast.mean, forecast.learner.interval(self._level)
         limits = np.sort(forecast.given(thetas), axis=0)
         chances, plugged_chances, limit_chances = (
-            np.maximum(np.diff(cdf, axis=0), 0).T
-            for cdf in (forecast.cdf(edges), plug_in.cdf(edges), forecast.limit_cdf(self.fine_edges[:, None]))
+            np.maximum(np.diff(each, axis=0), 0).T
+            for each in (cdf[4:], plug_in.cdf(edges), forecast.limit_cdf(self.fine_edges[:, None]))
         )
         return [
             Outlook(
@@ -135,7 +138,6 @@ class Outlooks:
         high = min(max(high, low + _FEWEST_COUNTS), self.most)
         low = max(min(low, high - _FEWEST_COUNTS), 0)
         return (0, self.most) if high - low > 0.6 * self.most else (low, high)
-
 
     def _with_earlier_steps(self, low: float, high: float) -> tuple[float, float]:
         """Where the forecast has moved far, the span follows it back, by at most its own width."""

@@ -113,5 +113,6 @@ def _columns(sample: Sample, rows: Integers, prior: Prior, level: float, rng: np
     forecast = forecast_of(learner, ahead)
     lower, median, upper = forecast.interval(level)
     plugged = plug_in_forecast(learner, ahead).interval(level)[::2]
-    holds = forecast.chance_within(lower, upper)
+    below, reached = forecast.cdf([lower - forecast.discrete, upper])
+    holds = reached - below
     return [outcomes, forecast.mean, lower, median, upper, holds, *plugged, ranks(prior, sample.rows, rows, rng)]
