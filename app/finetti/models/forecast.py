@@ -271,7 +271,7 @@ def _flat_prior_cdf(counts: Floats, ahead: Floats, seen: Trials) -> Floats:
     logs[terms > trials] = -np.inf
     weights = np.exp(logs - logs.max(axis=1, keepdims=True))
     chances = np.vecdot(weights, np.clip(last + 1 - terms, 0, 1)) / weights.sum(axis=1)
-    return np.where(is_forward, chances, 1 - chances)
+    return floats(np.where(is_forward, chances, 1 - chances))
 
 
 def _ramped(chances: Floats, values: Floats, last: Floats | float) -> Floats:

@@ -11,6 +11,7 @@ _ABOUT_THE_LAST_DATA = (
     "model",
     "theta_prior",
     "null",
+    "ahead",
     "a",
     "b",
     "separation",

@@ -7,18 +7,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from finetti.engine.workers import Workers
-from finetti.maths.arrays import Floats
-from finetti.models.data import Sums, Trials
+from finetti.maths.arrays import Floats, Integers
+from finetti.models.data import Trials
 from finetti.models.forecast import Forecast, forecast_of, plug_in_forecast
 from finetti.models.learner import Learner, central_levels
 from finetti.models.prior import Prior
+from finetti.studies.inference.sample import Sample
 
 _BINS, _FINE_BINS = 64, 256
 _STEPS_AT_ONCE = 12
 # The picture spans the central 96% of the forecast and of the posterior, each widened by this much of itself both ways.
 _BULK, _FORECAST_MARGIN, _POSTERIOR_MARGIN = 0.96, 0.55, 1.2
 _FEWEST_COUNTS = 4
-# The steps, as shares of all, whose forecasts are kept in sight too.
+# The forecasts from these shares of the rows are kept in sight too.
 _EARLIER = (0.15, 0.4)
 
 
@@ -61,10 +62,12 @@ class Outlook:
 
 
 class Outlooks:
-    """All on the same bins, which suit the last step. A step that is wanted before it is prepared is worked out then."""
+    """All on the same bins, which suit the last step. One wanted before it is prepared is worked out then."""
 
-    def __init__(self, prior: Prior, running: Sums, ahead: float, level: float) -> None:
+    def __init__(self, prior: Prior, sample: Sample, ahead: float, level: float) -> None:
+        running = sample.running
         self._prior, self._running, self._ahead, self._level = prior, running, ahead, level
+        self._earlier_steps = np.searchsorted(sample.stops, sample.size * np.array(_EARLIER))
         last = self._forecast(slice(-1, None))
         self.discrete = last.discrete
         quantiles = last.quantile([*central_levels(level), *central_levels(_BULK)[::2]])
@@ -97,7 +100,7 @@ class Outlooks:
         self._known[start:stop] = outlooks = self._worked_out(forecast, forecast.interval(self._level))
         return outlooks[0]
 
-    def _forecast(self, steps: slice) -> Forecast[Any]:
+    def _forecast(self, steps: slice | Integers) -> Forecast[Any]:
         return forecast_of(Learner(self._prior, self._running[steps]), self._ahead)
 
     def _worked_out(self, forecast: Forecast[Any], intervals: Floats) -> list[Outlook]:
@@ -141,8 +144,7 @@ class Outlooks:
 
     def _with_earlier_steps(self, low: float, high: float) -> tuple[float, float]:
         """Where the forecast has moved far, the span follows it back, by at most its own width."""
-        steps = (np.array(_EARLIER) * self._running.shape[0]).astype(int)
-        earlier = forecast_of(Learner(self._prior, self._running[steps]), self._ahead)
+        earlier = self._forecast(self._earlier_steps)
         centres, width = earlier.given(earlier.learner.mean), high - low
         centres = np.clip(centres[np.isfinite(centres)], low - 0.75 * width, high + 0.75 * width)
         return float((centres - width / 4).min(initial=low)), float((centres + width / 4).max(initial=high))

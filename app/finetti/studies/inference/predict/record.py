@@ -71,7 +71,7 @@ class Record:
             plug_in_inside=int(((outcomes >= self.plug_in_lower[made]) & (outcomes <= self.plug_in_upper[made])).sum()),
             total=float(outcomes.sum()),
             expected_total=float(self.means[made].sum()),
-            rank_counts=np.histogram(self.ranks[made], bins, (0, 1))[0].tolist(),
+            rank_counts=np.bincount(np.minimum(self.ranks[made] * bins, bins - 1).astype(int), minlength=bins).tolist(),
         )
 
     def check(self, level: float) -> Checks:

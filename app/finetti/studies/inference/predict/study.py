@@ -111,14 +111,13 @@ class Prediction(InferenceResult):
 
 def _run(settings: Settings, workers: Workers) -> Iterator[Prediction]:
     sample, prior, level = sample_of(settings), settings[THETA_PRIOR], settings[LEVEL]
-    outlooks = Outlooks(prior, sample.running, settings[AHEAD], level)
+    outlooks = Outlooks(prior, sample, settings[AHEAD], level)
     result = Prediction(settings=settings, sample=sample, outlooks=outlooks)
     record = yield from record_of(sample, prior, level, meanwhile=replace(result, progress=0.3))
     own_checks = () if sample.is_simulated else record.check(level)
     for checked in with_checks(replace(result, record=record), workers):
         yield checked if checked.checks is None else replace(checked, checks=checked.checks + own_checks)
-    if workers.watched:
-        outlooks.prepare_all(workers)
+    outlooks.prepare_all(workers)
 
 
 def _example(data: str, ahead: int) -> dict[str, object]:

@@ -125,8 +125,8 @@ def record_text(sample: Sample, score: Score) -> str:
     if score.forecasts < FEWEST_TO_JUDGE:
         return ""
     if is_yes_or_no(sample):
-        expected = f"{score.expected_total:.1f}"
-        return f"Past forecasts expected {expected} {counted_name(sample)} in {score.forecasts}, and {score.total:.0f} came."
+        expected = f"{score.expected_total:.1f} {counted_name(sample)}"
+        return f"Past forecasts expected {expected} in {score.forecasts}, and {score.total:.0f} came."
     return f"Past intervals held {score.inside} of {score.forecasts}."
 
 

@@ -1,5 +1,7 @@
 """The forecast's law, the plug-in one and the posterior on one axis, with their intervals beneath."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from finetti.core.wording import number, percent
@@ -26,9 +28,10 @@ def draw_forecast(plot: Plot, strip: Plot, theme: Theme, result: Prediction) -> 
     outlooks, sample, ahead = result.outlooks, result.sample, result.settings[AHEAD]
     edges, last = outlooks.edges, outlooks[result.steps]
     name, level = words.result_name(sample, ahead), percent(result.settings[LEVEL], 6)
-    x = Axis(name, edges[0], edges[-1])
+    # The margin is for the last tick's number.
+    x = Axis(name, edges[0], edges[-1] + 0.015 * (edges[-1] - edges[0]))
     if outlooks.discrete:
-        x = Axis(name, edges[0], edges[-1], ticks_within(whole_ticks, outlooks.most), lambda at: number(round(at), 15))
+        x = replace(x, ticks=ticks_within(whole_ticks, outlooks.most))
     peak = float(last.forecast.chances.max()) if last.is_defined else 1.0
     tallest = max(float(last.plug_in.chances.max()), float(_posterior_heights(outlooks, last).max()))
     top = _HEADROOM * (min(max(tallest, peak), _TALLEST_CURVE * peak) if last.is_defined else 1) or 1
@@ -40,9 +43,6 @@ def draw_forecast(plot: Plot, strip: Plot, theme: Theme, result: Prediction) -> 
     true_mean = result.true_mean
     if true_mean is not None:
         plot.back.vline(true_mean, theme.green, width=1.5, label=f"true {words.limit_name(sample)}")
-    # Where the laws stand well to one side, all the words go to the other.
-    across = x.fraction(last.plug_in.interval.median)
-    free_corner = "top right" if across < 0.38 else "top left" if across > 0.62 else ""
     shown = [last]
     plot.readout = lambda at, _: _reading(outlooks, shown[0], at)
     strip.readout = lambda _, y: _explanation(result, shown[0], round(y), level)
@@ -58,7 +58,7 @@ def draw_forecast(plot: Plot, strip: Plot, theme: Theme, result: Prediction) -> 
         notes = [(seen, theme.ink), *[summary] * bool(result.checks_summary)]
         _draw_bars(plot, theme, outlooks, outlook)
         key = _draw_curves(plot, theme, result, outlook, top)
-        if free_corner:
+        if free_corner := _free_corner(x, outlook, 0.25) or _free_corner(x, last, 0.12):
             plot.front.note(key + notes, free_corner, size=12)
         else:
             plot.front.note(key, "top left", size=12)
@@ -66,6 +66,12 @@ def draw_forecast(plot: Plot, strip: Plot, theme: Theme, result: Prediction) -> 
         _draw_intervals(strip, theme, result, outlook)
 
     return animate
+
+
+def _free_corner(x: Axis, outlook: Outlook, off_centre: float) -> str:
+    """Where the laws stand that far to one side, all the words go to the other."""
+    across = x.fraction(outlook.plug_in.interval.median) - 0.5
+    return "top right" if across < -off_centre else "top left" if across > off_centre else ""
 
 
 def _posterior_heights(outlooks: Outlooks, outlook: Outlook) -> Floats:
@@ -107,7 +113,7 @@ def _draw_curves(plot: Plot, theme: Theme, result: Prediction, outlook: Outlook,
     plugged, plugged_remark = _fitted(outlook.plug_in.chances, top)
     middles, plugged = _middles(outlooks.edges), _above_the_floor(plugged, top)
     if outlooks.discrete and len(plugged) <= _MAX_DOTS:
-        layer.line(middles, plugged, theme.g, width=1.2, alpha=0.7)
+        layer.line(middles, plugged, theme.g, width=1.2, alpha=0.7 * (len(plugged) > 2))
         layer.dots(middles, plugged, theme.g, size=8, outline=theme.paper)
     else:
         layer.line(middles, plugged, theme.g)
@@ -158,5 +164,6 @@ def _explanation(result: Prediction, outlook: Outlook, row: int, level: str) -> 
     if row >= 2:
         return f"The forecast’s central {level} interval, and its median"
     if row == 1:
-        return f"The {level} interval if θ were known to be {number(outlook.estimate, 4)},\nand the chance that the forecast gives it"
+        known = number(outlook.estimate, 4)
+        return f"The {level} interval if θ were known to be {known},\nand the chance that the forecast gives it"
     return f"The {level} interval of {limit},\nwhere θ is {theta_name(result.sample)}"

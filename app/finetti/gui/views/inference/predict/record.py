@@ -19,7 +19,7 @@ def draw_record(plot: Plot, theme: Theme, result: Prediction) -> Animation:
     x = Axis.whole("observation", 0.5, sample.size + 0.5)
     # Counts are shown per trial or unit of exposure, so that rows of any size compare.
     sizes = np.where(sample.sizes[rows] > 0, sample.sizes[rows], np.nan)
-    places, seen, yes_or_no = rows + 1, sample.dataset.values[rows] / sizes, words.is_yes_or_no(sample)
+    places, seen, yes_or_no = rows + 1.0, sample.dataset.values[rows] / sizes, words.is_yes_or_no(sample)
     title = _TITLE + f" ({len(rows)} of the rows)" * (len(rows) < sample.size)
     plot.axes(
         title, x, _heights(result, seen, None if record is None else np.array([record.lower, record.upper]) / sizes)
@@ -53,9 +53,11 @@ def _draw_forecasts(
     bounds = np.concatenate([[0.5], (places[:-1] + places[1:]) / 2, [places[-1] + 0.5]])
     across = bounds.repeat(2)[1:-1]
     if not yes_or_no:
-        plot.revealed.boxes(bounds[:-1], record.lower / sizes, bounds[1:], record.upper / sizes, theme.f, alpha=0.2)
+        plot.revealed.boxes(
+            bounds[:-1], record.lower / sizes, bounds[1:], record.upper / sizes, theme.f, alpha=0.2 + 0.15 * theme.dark
+        )
     centres = record.means if yes_or_no else record.median
-    plot.revealed.line(across, (centres / sizes).repeat(2), theme.f, width=1.5)
+    plot.revealed.line(across, (centres / sizes).repeat(2), theme.for_text(theme.f), width=1.5)
 
 
 def _heights(result: Prediction, seen: Floats, intervals: Floats | None) -> Axis:
@@ -97,7 +99,9 @@ def draw_ranks(plot: Plot, theme: Theme, result: Prediction) -> Animation:
     def animate(position: float) -> None:
         score = record.score(int(position)) if record else None
         if score and score.forecasts:
-            plot.front.boxes(edges[:-1], 0, edges[1:], score.rank_counts, theme.f, alpha=0.45, gap=2)
+            plot.front.boxes(
+                edges[:-1], 0, edges[1:], score.rank_counts, theme.f, alpha=0.45 + 0.25 * theme.dark, gap=2
+            )
             plot.front.hline(score.forecasts / len(counts), theme.ink)
             plot.front.note([("about level if the model holds", theme.muted)], "top right", size=12)
 
