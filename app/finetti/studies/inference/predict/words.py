@@ -124,10 +124,11 @@ def _comparison(sample: Sample, level: float, outlook: Outlook) -> str:
 def record_text(sample: Sample, score: Score) -> str:
     if score.forecasts < FEWEST_TO_JUDGE:
         return ""
+    rows = f"{score.forecasts}{' sampled rows' * (len(sample.stops) <= sample.size)}"
     if is_yes_or_no(sample):
         expected = f"{score.expected_total:.1f} {counted_name(sample)}"
-        return f"Past forecasts expected {expected} in {score.forecasts}, and {score.total:.0f} came."
-    return f"Past intervals held {score.inside} of {score.forecasts}."
+        return f"Past forecasts expected {expected} in {rows}, and {score.total:.0f} came."
+    return f"Past intervals held {score.inside} of {rows}."
 
 
 def past_forecast_text(sample: Sample, record: Record, index: int) -> str:

@@ -37,7 +37,8 @@ def draw_forecast(plot: Plot, strip: Plot, theme: Theme, result: Prediction) -> 
     top = _HEADROOM * (min(max(tallest, peak), _TALLEST_CURVE * peak) if last.is_defined else 1) or 1
     one_count_a_bar = outlooks.discrete and edges[1] - edges[0] == 1
     heights = Axis("chance" if one_count_a_bar else "chance per bar", 0, top, ticks_within(linear_ticks, 1))
-    plot.axes(f"What will {words.next_name(sample, ahead)} {'bring' if outlooks.discrete else 'be'}?", x, heights)
+    verb = "bring" if outlooks.discrete else "be" if ahead == 1 else "average"
+    plot.axes(f"What will {words.next_name(sample, ahead)} {verb}?", x, heights)
     rows = {2.0: "forecast", 1.0: "plug-in", 0.0: "posterior"}
     strip.axes("", x, Axis("", -0.6, 2.6, fixed_ticks(rows)))
     true_mean = result.true_mean

@@ -6,7 +6,7 @@ from finetti.document.scene import Seek
 from finetti.gui.plot import Axis, Plot, fixed_ticks
 from finetti.gui.theme import Theme
 from finetti.gui.views.view import Animation
-from finetti.maths.arrays import Floats
+from finetti.maths.arrays import Floats, floats
 from finetti.studies.inference.predict import words
 from finetti.studies.inference.predict.record import Record, Score, scored_rows
 from finetti.studies.inference.predict.study import Prediction
@@ -19,7 +19,7 @@ def draw_record(plot: Plot, theme: Theme, result: Prediction) -> Animation:
     x = Axis.whole("observation", 0.5, sample.size + 0.5)
     # Counts are shown per trial or unit of exposure, so that rows of any size compare.
     sizes = np.where(sample.sizes[rows] > 0, sample.sizes[rows], np.nan)
-    places, seen, yes_or_no = rows + 1.0, sample.dataset.values[rows] / sizes, words.is_yes_or_no(sample)
+    places, seen, yes_or_no = floats(rows + 1), sample.dataset.values[rows] / sizes, words.is_yes_or_no(sample)
     title = _TITLE + f" ({len(rows)} of the rows)" * (len(rows) < sample.size)
     plot.axes(
         title, x, _heights(result, seen, None if record is None else np.array([record.lower, record.upper]) / sizes)
