@@ -10,12 +10,15 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.measure import Row, duration
-from benchmarks.window import frame_times, open_lab, until_drawn
+from benchmarks.window import frame_times, open_lab, peak_megabytes, until_drawn
+from finetti.files.data import attach
 from finetti.models.defaults import MODELS
 
 STORIES = ("higher", "size", "choice")
-PRIORS = {"one law that is not conjugate": "lognormal(-0.5,0.5)", "a point and a law": "0.5*point(0.7)+0.5*flat"}
-PRIORS["a point and two laws"] = "0.2*point(0.5)+0.4*laplace(0.6,0.1)+0.4*beta(2,2)[0.5,1]"
+PRIORS = {
+    "one law that is not conjugate": "lognormal(-0.5,0.5)",
+    "a point and two laws": "0.2*point(0.5)+0.4*laplace(0.6,0.1)+0.4*beta(2,2)[0.5,1]",
+}
 
 
 def rows():
@@ -32,7 +35,7 @@ def _window(lab, what, **chosen):
     moves, frames = [], []
     for story in STORIES:
         lab.open("compare", step=200, source="nature", story=story, **chosen)
-        truths = np.linspace(0.72, 0.8, 5)
+        truths = np.linspace(0.72, 0.8, 3)
         times = [until_drawn(lab, partial(lab.document.choose, {"truth_b": truth})) for truth in truths]
         moves.append(np.median(times, axis=0) / 1000)
         frames.append(np.percentile(frame_times(lab), 95) / 1000)
@@ -59,9 +62,6 @@ def _long_file():
 
 
 def _read_and_compare(path):
-    from benchmarks.window import peak_megabytes
-    from finetti.files.data import attach
-
     with open_lab() as lab:
         lab.open("compare", step=200)
         chosen = {"file": path, "column": "ordered", "group": "page"}

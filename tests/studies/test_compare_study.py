@@ -1,4 +1,5 @@
 import math
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ from scipy import stats
 import finetti
 from finetti.engine.cache import clear_cache
 from finetti.engine.task import finish
+from finetti.engine.workers import Workers
 from finetti.studies.inference.compare import STUDY
 from finetti.studies.inference.compare.words import chance_text, ends_text, median_text, short_names
 from helpers import compute
@@ -97,7 +99,7 @@ def test_groups_listed_one_after_the_other_are_taken_in_turn_unless_they_are_dat
     [
         ({"data": TOTALS}, ["With probability 97.6%", "higher for “new”", "Yet", "the factor also allows for none"]),
         ({"data": "old: 500 of 1000\nnew: 400 of 1000"}, ["over 99.99%", "higher for “old”", "very strong"]),
-        ({"data": "old: 500 of 1000\nnew: 502 of 1000"}, ["Neither is clearly higher", "do not differ"]),
+        ({"data": "old: 500 of 1000\nnew: 502 of 1000"}, ["Neither is clearly higher", "little or no difference"]),
         ({"data": "a: 7 of 40\nb: 30 of 40", "theta_prior": "point(0.5)"}, ["the same for", "own priors, not yours"]),
         ({"data": "a: 7 of 40\nb: 0 of 40", "theta_prior": "point(0)"}, ["prior rules out the data of “a”"]),
         ({"data": [1.5, 2, 3], "group": list("aab")}, ["“b” needs at least two measurements that differ"]),
@@ -136,6 +138,18 @@ def test_the_first_picture_ends_on_the_final_answer(story):
     assert results[0].progress < 1 == last.progress
     assert results[0].sentence(16) == last.sentence(16)
     assert ("roughly" in results[0].sentence(8), "roughly" in last.sentence(8)) == (story == "size", False)
+
+
+def test_a_slow_prior_is_sketched_first_and_says_so():
+    settings = STUDY.settings({"source": "nature", "observations": 40, "theta_prior": "lognormal(-0.5,0.5)"})
+    with Workers() as workers:
+        sketch, full = islice(STUDY.run(settings, workers), 2)
+    assert sketch.sentence(80) == full.sentence(80)
+    assert sketch.contrast(80, logs=False).density == pytest.approx(full.contrast(80, logs=False).density)
+    for step in range(1, 81):
+        is_exact = sketch.answers.chances[:, step] == pytest.approx(full.answers.chances[:, step])
+        assert is_exact or "Roughly" in sketch.sentence(step)
+        assert "Roughly" not in full.sentence(step)
 
 
 @pytest.mark.parametrize("prior", ["default", "0.4*point(0.3)+0.6*beta(2,2)[0.2,0.45]", "lognormal(-1,1)"])

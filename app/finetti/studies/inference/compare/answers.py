@@ -8,7 +8,7 @@ import numpy as np
 
 from finetti.engine.cache import cached
 from finetti.engine.workers import Workers
-from finetti.maths.arrays import Floats
+from finetti.maths.arrays import Floats, Integers
 from finetti.models.comparison import Comparison
 from finetti.models.defaults import MODELS, default_prior
 from finetti.models.learner import Learner, central_levels
@@ -18,6 +18,8 @@ from finetti.studies.inference.compare.groups import TwoGroups
 
 # Of steps, times the square of the prior's laws: a few hundredths of a second's work.
 _BATCH = 24
+# A sketch under one law takes this many steps, and the earliest ones, where a posterior may not yet exist.
+_SKETCHED_STEPS, _EARLY_STEPS = 32, 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +38,7 @@ class Posteriors:
         """A mean may have either sign, and two θs that can both be 0 have no ratio."""
         return self.groups.whole.model != "normal" and 0 not in self.prior.points
 
-    def at(self, steps: slice) -> Comparison[Any]:
+    def at(self, steps: slice | Integers) -> Comparison[Any]:
         return Comparison(*(Learner(self.prior, group.running[steps]) for group in self.groups.both))
 
 
@@ -56,6 +58,12 @@ class Answers:
     log_bayes_factor: Floats
     # Whether the intervals of the difference and the ratio are still rough, before the last step.
     is_rough: bool = True
+    # In a sketch, the only steps that were worked out, and that the outliners hold. The rest are filled in between.
+    sketched: Integers | None = None
+
+    def outlined(self, step: int) -> int:
+        """The outliners' row for a step."""
+        return step if self.sketched is None else int(np.searchsorted(self.sketched, step))
 
 
 @cached(1)
@@ -63,8 +71,26 @@ def posteriors_of(groups: TwoGroups, prior: Prior) -> Posteriors:
     return Posteriors(groups, prior)
 
 
-def first_answers(posteriors: Posteriors, level: float, story: str) -> Answers:
-    both, last = posteriors.comparison, posteriors.at(slice(-1, None))
+def is_slow(posteriors: Posteriors) -> bool:
+    """Whether even the first answers would lag behind a slider."""
+    prior = posteriors.prior
+    return bool(prior.laws) and not prior.is_default and len(posteriors.groups.latest) > 2 * _SKETCHED_STEPS
+
+
+def sketched_answers(posteriors: Posteriors, level: float, story: str) -> Answers:
+    last = len(posteriors.groups.latest)
+    spread = np.linspace(0, last, _SKETCHED_STEPS // len(posteriors.prior.laws) + 2).astype(np.int64)
+    steps = np.union1d(np.arange(_EARLY_STEPS), spread)
+    few = first_answers(posteriors, level, story, steps)
+    filled = {
+        name: np.apply_along_axis(lambda known: np.interp(np.arange(last + 1), steps, known), -1, getattr(few, name))
+        for name in ("intervals", "chances", "difference", "ratio", "losses")
+    }
+    return replace(few, **filled, sketched=steps)  # type: ignore[arg-type]
+
+
+def first_answers(posteriors: Posteriors, level: float, story: str, steps: Integers | None = None) -> Answers:
+    both, last = posteriors.comparison if steps is None else posteriors.at(steps), posteriors.at(slice(-1, None))
     # One search for all the levels is far quicker than two.
     a, b = (each.quantile([central_levels(level), central_levels(BULK)]) for each in (both.a, both.b))
     intervals = np.array([a[0], b[0]])
@@ -82,7 +108,9 @@ def first_answers(posteriors: Posteriors, level: float, story: str) -> Answers:
         difference=difference,
         ratio=ratio,
         losses=both.expected_losses if story == "choice" else unknown[:2],
-        log_bayes_factor=_log_bayes_factor(posteriors.groups) if story == "higher" else unknown[0],
+        log_bayes_factor=_log_bayes_factor(posteriors.groups)
+        if story == "higher"
+        else np.full(posteriors.groups.amounts.shape, np.nan),
     )
 
 

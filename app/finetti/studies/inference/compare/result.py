@@ -66,12 +66,12 @@ class Compared(InferenceResult):
         return f"draw {index + 1:,}" if self.sample.is_simulated else self.short_place(index)
 
     def posterior(self, group: int, step: int, shown: Range) -> Outline:
-        return self.answers.outliners[group].posterior(step, shown)
+        return self.answers.outliners[group].posterior(self.answers.outlined(step), shown)
 
     def contrast(self, step: int, *, logs: bool) -> Outline:
         """The law of the difference, or of the log of the ratio."""
         a, b = self.answers.outliners
-        return b.less(a, step, logs=logs)
+        return b.less(a, self.answers.outlined(step), logs=logs)
 
     def settled(self, group: int) -> slice:
         """The steps whose posteriors are about as narrow as the last."""
@@ -85,10 +85,12 @@ class Compared(InferenceResult):
     @property
     def thetas_in_view(self) -> Floats:
         """Values that an axis of θ should hold, whatever the level. Some may be NaN."""
-        return np.hstack([each.bulk[:, self.settled(group)] for group, each in enumerate(self.answers.outliners)])
+        outliners, row = self.answers.outliners, self.answers.outlined
+        return np.hstack([each.bulk[:, row(self.settled(group).start) :] for group, each in enumerate(outliners)])
 
     def contrasts_in_view(self, *, logs: bool) -> Floats:
-        return rough_difference(*(each.bulk[:, self.both_settled] for each in self.answers.outliners), logs=logs)
+        first = self.answers.outlined(self.both_settled.start)
+        return rough_difference(*(each.bulk[:, first:] for each in self.answers.outliners), logs=logs)
 
     def tally(self, group: int, step: int) -> str:
         of = self.groups.both[group]
@@ -110,10 +112,8 @@ class Compared(InferenceResult):
     def sentence(self, step: int) -> str:
         if obstacle := self.obstacle(step):
             return obstacle
-        moment, story = self._moment(step), self.settings[STORY]
-        answer = {"higher": moment.which_is_higher, "size": moment.by_how_much, "choice": moment.which_to_choose}[
-            story
-        ]()
+        story, sketched = self.settings[STORY], self.answers.sketched
+        answer = "Roughly: " * (sketched is not None and step not in sketched) + self._answer(story, step)
         unseen = [
             name for name, group in zip(self.groups.spoken, self.groups.both, strict=True) if not group.seen[step]
         ]
@@ -144,8 +144,7 @@ class Compared(InferenceResult):
         if others := self.sample.size - sum(group.sample.size for group in self.groups.both):
             lines.append(f"Not used: {counted(others, 'row')} of other groups.")
         if not self.obstacle(last):
-            moment = self._moment(last)
-            lines += [moment.which_is_higher(), moment.by_how_much(), moment.which_to_choose()]
+            lines += [self._answer(story, last) for story in STORY.options if story != self.settings[STORY]]
         return "\n".join(lines)
 
     def _group_line(self, group: int) -> str:
@@ -154,6 +153,10 @@ class Compared(InferenceResult):
         if np.isnan(interval[1]):
             return line
         return f"{line} θ is about {median_text(interval)} ({level} interval: {ends_text(interval)})."
+
+    def _answer(self, story: str, step: int) -> str:
+        moment = self._moment(step)
+        return {"higher": moment.which_is_higher, "size": moment.by_how_much, "choice": moment.which_to_choose}[story]()
 
     def _moment(self, step: int) -> Moment:
         answers = self.answers

@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass
 
-from finetti.core.wording import number
 from finetti.maths.arrays import Floats
 from finetti.studies.inference.compare.words import (
     LEAST_CHANCE,
@@ -63,7 +62,7 @@ class Moment:
         aim = f"If {'higher' if self.higher_is_better else 'lower'} is better"
         meaning = f"A loss is how much of {self.theta} is given up by missing the better group."
         if most - least <= _TOSS_UP * most:
-            return f"{aim}, it is a toss-up: either choice has an expected loss of {number(most, 2)}. {meaning}"
+            return f"{aim}, it is a toss-up: either choice has an expected loss of {loss_text(most, 0)}. {meaning}"
         losses = f"{loss_text(least, most)}, against {loss_text(most, least)} for {self.names[1 - best]}"
         return f"{aim}, choose {self.names[best]}: its expected loss is {losses}. {meaning}{self._for_waits}"
 
@@ -86,7 +85,8 @@ class Moment:
         if abs(log_factor) < WEAK:
             said = f"the evidence on whether they differ at all is weak (Bayes factor {factor_text(log_factor)})"
         else:
-            said = f"there is {grade(log_factor)} evidence that they {'do not ' * (log_factor < 0)}differ ({factor})"
+            finding = "that they differ" if log_factor > 0 else "of little or no difference"
+            said = f"there is {grade(log_factor)} evidence {finding} ({factor})"
         looks_clear = max(for_a, for_b) >= (_PROBABLY if log_factor <= -WEAK else _CLEARLY)
         if looks_clear and log_factor < WEAK and equal < LEAST_CHANCE:
             reason = "the probability assumes some difference and asks which way; the factor also allows for none."

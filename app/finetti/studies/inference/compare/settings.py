@@ -10,7 +10,7 @@ from finetti.studies.data.dataset import DATA
 from finetti.studies.inference import settings as shared
 from finetti.studies.inference.settings import MODEL, Truth, given_data, refuse_standard_errors, source_of
 
-_USUAL_TRUTHS_OF_B = {"bernoulli": 0.8, "poisson": 3.5, "exponential": 0.7, "normal": 1.4}
+_USUAL_TRUTHS_OF_B = {"bernoulli": 0.8, "poisson": 4.0, "exponential": 0.7, "normal": 1.4}
 # Groups that others are usually measured against.
 _BASELINES = ("a", "control", "placebo", "baseline", "old", "before", "original", "current")
 _MOST_NAMES_LISTED = 8

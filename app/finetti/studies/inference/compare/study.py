@@ -2,12 +2,20 @@
 
 from collections.abc import Generator, Iterator
 from dataclasses import replace
+from functools import partial
 
 from finetti.core.settings import Settings
-from finetti.engine.cache import cached_run
+from finetti.engine.cache import cached_run, has_run
 from finetti.engine.workers import Workers
 from finetti.studies.data.dataset import Dataset
-from finetti.studies.inference.compare.answers import Answers, all_answers, first_answers, posteriors_of
+from finetti.studies.inference.compare.answers import (
+    Answers,
+    all_answers,
+    first_answers,
+    is_slow,
+    posteriors_of,
+    sketched_answers,
+)
 from finetti.studies.inference.compare.checks import are_checked, check_both
 from finetti.studies.inference.compare.groups import groups_of
 from finetti.studies.inference.compare.result import Compared
@@ -25,22 +33,27 @@ from finetti.studies.inference.compare.settings import (
 from finetti.studies.inference.settings import LEVEL, MODEL, SEED, SIGMA, SOURCE, TRUTH_SHOWN, data_parameter, preset
 from finetti.studies.study import Study
 
+_RUN = "comparison"
+
 
 def run(settings: Settings, workers: Workers) -> Iterator[Compared]:
-    groups, prior, level = groups_of(settings), settings[THETA_PRIOR], settings[LEVEL]
+    groups, prior, level, story = groups_of(settings), settings[THETA_PRIOR], settings[LEVEL], settings[STORY]
     posteriors = posteriors_of(groups, prior)
-    first = first_answers(posteriors, level, settings[STORY])
-    result = Compared(settings=settings, sample=groups.whole, posteriors=posteriors, answers=first, progress=0.2)
-    if not are_checked(groups):
+    checks = check_both(groups, prior, workers) if are_checked(groups) else None
+    showing = partial(Compared, settings=settings, sample=groups.whole, posteriors=posteriors, checks=checks)
+    if is_slow(posteriors) and not has_run(_RUN, (posteriors, level)):
+        yield showing(answers=sketched_answers(posteriors, level, story), progress=0.1)
+    result = showing(answers=first_answers(posteriors, level, story), progress=0.2)
+    if checks is None:
         yield result
-    result = replace(result, checks=check_both(groups, prior, workers), progress=0.4)
-    answers = yield from cached_run("comparison", (posteriors, level), _completed(result, workers))
+        result = replace(result, checks=check_both(groups, prior, workers), progress=0.4)
+    answers = yield from cached_run(_RUN, (posteriors, level), _completed(result, workers))
     yield replace(result, answers=answers, progress=1)
 
 
-def _completed(partial: Compared, workers: Workers) -> Generator[Compared, None, Answers]:
-    yield partial
-    return all_answers(partial.posteriors, partial.settings[LEVEL], partial.answers, workers)
+def _completed(first: Compared, workers: Workers) -> Generator[Compared, None, Answers]:
+    yield first
+    return all_answers(first.posteriors, first.settings[LEVEL], first.answers, workers)
 
 
 def _has_two_groups(dataset: Dataset) -> bool:
@@ -75,7 +88,7 @@ STUDY = Study(
         "Two like batches (synthetic)": _example("synthetic-offset"),
         "Nature: two coins": _natures("bernoulli", 0.5, 0.65),
         "Nature: two equal coins": _natures("bernoulli", 0.5, 0.5),
-        "Nature: two rates of events": _natures("poisson", 3, 3.5),
+        "Nature: two rates of events": _natures("poisson", 3, 4),
         "Nature: two queues": _natures("exponential", 0.5, 0.7),
         "Nature: two means": _natures("normal", 1, 1.4),
     },

@@ -4,6 +4,8 @@ import math
 from itertools import takewhile
 from operator import eq
 
+import numpy as np
+
 from finetti.core.wording import exponential, number, percent, probability
 from finetti.maths.arrays import Floats
 from finetti.studies.inference.words import to_width
@@ -72,7 +74,11 @@ def factor_text(log_factor: float) -> str:
 
 
 def loss_text(loss: float, other: float) -> str:
-    return number(loss, 2) if loss > _LEAST_LOSS * other else "next to nothing"
+    if not loss > _LEAST_LOSS * other:
+        return "next to nothing"
+    # Beside 0.019, 0.00009 is easier to weigh than 9×10⁻⁵.
+    is_small = 10.0**-_MOST_DECIMALS <= loss < 1
+    return np.format_float_positional(loss, 2, fractional=False, trim="-") if is_small else number(loss, 2)
 
 
 def short_names(a: str, b: str) -> tuple[str, str]:
@@ -86,4 +92,7 @@ def short_names(a: str, b: str) -> tuple[str, str]:
 
 
 def _shortened(name: str) -> str:
-    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1].rstrip() + "…"
+    if len(name) <= _LONGEST_NAME:
+        return name
+    start = name[:_LONGEST_NAME]
+    return (start.rpartition(" ")[0] if " " in start[_LONGEST_NAME // 2 :] else start[:-1]) + "…"

@@ -28,32 +28,31 @@ def draw(figure: Figure, result: Compared) -> Animation:
 
 
 def _which_is_higher(figure: Figure, result: Compared, paths: Paths | None) -> list[Mover]:
-    theme = figure.theme
     if paths:
         groups, difference, chance, evidence = figure.layout("groups difference", "chance evidence", heights=_HEIGHTS)
         below = [paths.chance(chance), paths.evidence(evidence)]
     else:
         groups, difference, scale = figure.layout("groups difference", "scale scale", heights=(4, 1))
-        below = [laws.evidence_scale(scale, result, theme)]
-    return [laws.posteriors(groups, result, theme), laws.sides(difference, result, theme), *below]
+        below = [laws.evidence_scale(scale, result, figure.theme)]
+    return [laws.posteriors(groups, result, figure), laws.sides(difference, result, figure), *below]
 
 
 def _by_how_much(figure: Figure, result: Compared, paths: Paths | None) -> list[Mover]:
-    theme, contrasts = figure.theme, [Contrast(result, is_ratio=False)]
+    contrasts = [Contrast(result, is_ratio=False)]
     if result.posteriors.has_ratio:
         left, right, *below = _layout(figure, "difference ratio", "differences ratios", paths)
         contrasts.append(Contrast(result, is_ratio=True))
-        above = [laws.size(left, contrasts[0], theme), laws.size(right, contrasts[1], theme)]
+        above = [laws.size(left, contrasts[0], figure), laws.size(right, contrasts[1], figure)]
     else:
         left, right, *below = _layout(figure, "groups difference", "differences differences", paths)
-        above = [laws.posteriors(left, result, theme), laws.size(right, contrasts[0], theme)]
+        above = [laws.posteriors(left, result, figure), laws.size(right, contrasts[0], figure)]
     return [*above, *map(paths.interval, below, contrasts)] if paths else above
 
 
 def _which_to_choose(figure: Figure, result: Compared, paths: Paths | None) -> list[Mover]:
     groups, bars, *below = _layout(figure, "groups loss", "losses losses", paths)
     _, highest = holding(result.losses[:, result.both_settled], 0, margin=0.4)
-    above = [laws.posteriors(groups, result, figure.theme), laws.loss_bars(bars, result, figure.theme, highest)]
+    above = [laws.posteriors(groups, result, figure), laws.loss_bars(bars, result, figure.theme, highest)]
     return [*above, paths.losses(below[0], highest)] if paths else above
 
 
