@@ -29,7 +29,16 @@ def test_pasted_data_open_here_with_an_answer_whatever_was_set_before(lab):
     lab.window.data_commands.paste()
     values = lab.settle().values()
     assert (lab.document.scene.view, values["p_above"]) == ("estimate", None)
+    assert lab.sentence.startswith("After 37 successes")
     assert values["upper"] == pytest.approx(stats.beta(38, 84).ppf(0.975))
+
+
+@pytest.mark.parametrize("step", [None, 3])
+def test_new_data_show_their_answer_at_once_wherever_the_transport_stood(lab, step):
+    lab.open("estimate", step=step)
+    lab.panel.controls["data"].edited.emit(new_data(attach({"data": np.arange(150) % 7})["data"]), None)
+    lab.settle()
+    assert "After 150 measurements" in lab.sentence
 
 
 def test_the_reference_cases_hold_in_the_window(lab):

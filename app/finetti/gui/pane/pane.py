@@ -1,5 +1,6 @@
 """One study on show, live, with its transport. A window can hold several."""
 
+import sys
 import time
 from dataclasses import dataclass, replace
 
@@ -8,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout
 
 from finetti.core.errors import BadInput
 from finetti.core.parameters import Number
-from finetti.document.scene import Edit, OpenView, Seek, Zoom
+from finetti.document.scene import Edit, OpenView, Scene, Seek, Zoom
 from finetti.gui.controls.widgets import configured
 from finetti.gui.pane.clock import Clock
 from finetti.gui.pane.pictured import Pictured
@@ -48,6 +49,7 @@ class Pane(QFrame):
         self.live = self.pictured.now
         self._cue = _Cue(start_over=True)
         self._seeking_for_figure = False
+        self._data: object = None
         self._said: tuple[Result | None, int] = (None, 0)
         self._zoom_began, self._last_zoom = 0.0, 0.0
         self.tabs, self.toolbar, self.figure, self.sentence = ViewTabs(), Toolbar(), FigureWidget(), SentenceBar()
@@ -176,8 +178,17 @@ class Pane(QFrame):
         self.toolbar.zoomed.setVisible(bool(scene.zoom))
         self.transport.new_draws.setVisible(self.has_draws)
         self.pin.setText("Unpin" if scene.pin else "Pin")
+        self._cue_answer_to_new_data(scene)
         self.pictured.request(scene)
         self._show_result()
+
+    def _cue_answer_to_new_data(self, scene: Scene) -> None:
+        """The user's own data show their answer at once, unless a prepared scene says where to stand."""
+        before, self._data = self._data, scene.chosen.get("data") if scene.uses_data else None
+        is_own = getattr(self._data, "example", None) == ""
+        is_prepared = self._cue.start_over and (scene.step is not None or scene.keeps_its_view)
+        if is_own and self._data != before and not is_prepared:
+            self._cue = replace(self._cue, step=sys.maxsize)
 
     def _show_result(self) -> None:
         live, scene, result = self.live, self._document.scene, self.pictured.result
