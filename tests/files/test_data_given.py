@@ -8,6 +8,8 @@ from decimal import Decimal
 from types import SimpleNamespace
 
 import numpy as np
+import pandas as pd
+import polars as pl
 import pytest
 
 from finetti.core.errors import BadInput
@@ -50,7 +52,7 @@ def test_python_values_and_typed_text(data, options, values):
         (np.ones((2, 2)), {}, "flat array"),
         ([], {}, "no rows"),
         ("nlie", {}, "nile"),
-        ("gone.csv", {}, "a file"),
+        ("gone.csv", {}, "no file “gone.csv”"),
         ("130 of 120", {}, "more than the row’s trials"),
         ([1.5, 2], {"trials": [3, 4]}, "whole number"),
         ([1, 2], {"exposure": [0, 4]}, "exposure above 0"),
@@ -72,13 +74,34 @@ def test_successes_out_of_trials_can_be_typed(text):
     assert (dataset.one_by_one.size, dataset.one_by_one.values.sum()) == (1200, 37)
 
 
+@pytest.mark.parametrize("library", [pd, pl])
+def test_frames_and_series_count_their_rows_from_1(library):
+    days = [date(2024, 1, day) for day in (1, 9, 5, 7)]
+    frame = library.DataFrame({"y": [None, 1.234, 987.0, 2.5], "day": days, "ok": [True, False, None, True]})
+    dataset = read(frame, column="y", order="day", group=list("abab"))
+    assert (dataset.values.tolist(), dataset.rows.tolist()) == ([987, 2.5, 1.234], [3, 4, 2])
+    assert (dataset.note, dataset.groups.names) == ("Left out: row 1 (no value).", ("b", "a"))
+    assert (read(frame["y"]).column, read(frame["y"]).left_out) == ("y", 1)
+    assert read(frame["ok"]).values.tolist() == [1, 0, 1]
+    waits = read(library.Series([timedelta(minutes=2), timedelta(seconds=5)]))
+    assert (waits.values.tolist(), waits.note) == ([120, 5], "Durations are in seconds.")
+    with pytest.raises(BadInput, match=r"Row 2 .*“high”"):
+        read(library.Series(["1.5", "high", "2.5"]))
+
+
+def test_a_pandas_index_of_dates_is_the_order_and_its_own_types_are_read():
+    series = pd.Series([3, pd.NA, 1], pd.to_datetime(["2024-03-01", "2024-02-01", "2024-01-01"]), dtype="Int64")
+    assert read(series).values.tolist() == [1, 3]
+    assert read(pd.Series(["no", "yes"], dtype="category")).values.tolist() == [0, 1]
+
+
 def test_typed_tallies_can_name_their_groups():
     assert read("old: 41 of 1010\nnew: 60 of 1003").groups.names == ("old", "new")
 
 
 def test_a_count_repeats_its_row():
     dataset = read({"x": [1.5, 2.5, 3.5], "n": [2, 0, 1]}, count="n")
-    assert (dataset.one_by_one.values.tolist(), dataset.one_by_one.rows.tolist()) == ([1.5, 1.5, 3.5], [2, 2, 4])
+    assert (dataset.one_by_one.values.tolist(), dataset.one_by_one.rows.tolist()) == ([1.5, 1.5, 3.5], [1, 1, 3])
     with pytest.raises(BadInput, match="10,000,000"):
         _ = read("1 of 500000000").one_by_one
 

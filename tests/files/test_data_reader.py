@@ -149,9 +149,7 @@ def test_empty_and_na_cells_are_counted_and_rows_keep_their_numbers():
     assert read("0.5\n\n0.25\n\n\n").left_out == 1
 
 
-@pytest.mark.parametrize(
-    "cell", ["high", "inf", "1e999", "1e101", "#DIV/0!", "12 kg", "1/2", "1_0", "10²", "<0.1", "5%"]
-)
+@pytest.mark.parametrize("cell", ["high", "inf", "1e999", "1e101", "12 kg", "1/2", "1_0", "10²", "<0.1", "5%"])
 def test_a_bad_cell_is_named_with_its_row_and_column(cell):
     message = refusal(f"t,score\n1,0\n2,{cell}\n3,0\n4,0\n".replace("5%", "5%%"), column="score")
     assert all(part in message for part in ("Row 3", "“score”", cell))
@@ -164,7 +162,6 @@ def test_a_bad_cell_is_named_with_its_row_and_column(cell):
         ("0.1\nhigh\n0.2\n0.3", "Row 2"),
         ("0.1\n\nhigh\n0.2\n0.3", "Row 3"),
         ("0.5x\n0.1\n0.2\n0.3", "Row 1"),
-        ("#DIV/0!\n0.1\n0.2\n0.3", "Row 1"),
         ("x\n70%\n70\n20%", "no % sign"),
         ("x\n$1.5\n€2.5\n$4", "other rows are in $"),
         ("x\n", "no rows"),

@@ -68,9 +68,17 @@ def test_an_offset_table_with_dates_flags_and_gaps(tmp_path):
     assert read(path, column="ok").values.tolist() == [1, 0, 0, 1]
 
 
-def test_an_error_cell_stops_the_reading(tmp_path):
-    with pytest.raises(BadInput, match=r"Row 3 .*#DIV/0!"):
-        read(save(tmp_path, {"S": grid([["x"], [1], [('t="e"', "#DIV/0!")], [2]])}))
+def test_an_error_cell_has_no_value_and_is_told(tmp_path):
+    dataset = read(save(tmp_path, {"S": grid([["x"], [1], [('t="e"', "#DIV/0!")], [2]])}))
+    assert (dataset.values.tolist(), dataset.note) == ([1, 2], "Left out: row 3 (no value).")
+
+
+@pytest.mark.parametrize("formula", ["<f>A2+1</f><v />", "<f>A2+1</f>", '<f t="shared" si="0"/><v></v>'])
+def test_a_formula_with_no_saved_result_is_named(tmp_path, formula):
+    path = save(tmp_path, {"S": grid([["x"], [1], [5], [2]]) + f'<row r="5"><c r="A5">{formula}</c></row>'})
+    with pytest.raises(Ambiguity, match="formula with no saved result in row 5"):
+        read(path)
+    assert read(path, skip=5).values.tolist() == [1, 5, 2]
 
 
 def test_two_sheets_with_the_column_are_asked_about(tmp_path):

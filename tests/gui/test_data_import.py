@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
@@ -53,9 +53,10 @@ def fates(dialog):
     return [model.index(row, 0).data() for row in range(model.rowCount())]
 
 
-def click(dialog, row, column):
+def click(dialog, row, column, box=False):
     preview = dialog.preview
-    place = preview.visualRect(preview.model().index(row - 1, column)).center()
+    cell = preview.visualRect(preview.model().index(row - 1, column))
+    place = QPoint(cell.left() + 10, cell.center().y()) if box else cell.center()
     QTest.mouseClick(preview.viewport(), Qt.MouseButton.LeftButton, pos=place)
     read(dialog)
 
@@ -67,7 +68,9 @@ def values(dialog):
 def test_every_row_is_accounted_for_and_a_click_or_a_key_overrules_it(dialog):
     assert fates(dialog) == ["above the table", "column names", "used", "no value", "used", "used", "summary"]
     assert values(dialog) == [7, 2, 9]
-    click(dialog, 7, 0)
+    click(dialog, 3, 0)
+    assert (values(dialog), dialog.preview.row) == ([7, 2, 9], 3)
+    click(dialog, 7, 0, box=True)
     assert values(dialog) == [7, 2, 9, 18]
     for key in (Qt.Key.Key_Up, Qt.Key.Key_Space):
         QTest.keyClick(dialog.preview, key)
@@ -117,6 +120,22 @@ def test_a_long_table_shows_its_ends_and_the_row_in_doubt(dialog):
     assert (dialog.dataset.size, fates(dialog).count("skipped")) == (20_000, 1)
 
 
+def test_an_overrule_follows_its_row_as_text_is_typed(dialog):
+    dialog.load(Origin(text="0.25\n0.9\n0.5\n0.375"))
+    read(dialog)
+    click(dialog, 2, 0, box=True)
+    for text in ("0.125\n0.25\n0.9\n0.5\n0.375", "0.125\n0.25\n0.8\n0.5\n0.375") * 2:
+        dialog.editor.setPlainText(text)
+        read(dialog)
+        if "0.9" in text:
+            assert values(dialog) == [0.125, 0.25, 0.5, 0.375]
+        else:
+            assert "row 3, which was left out" in dialog.problem.text()
+    dialog.answers[0].click()
+    read(dialog)
+    assert values(dialog) == [0.125, 0.25, 0.8, 0.5, 0.375]
+
+
 def test_a_missing_file_is_explained(dialog, tmp_path):
     dialog.load(Origin(path=tmp_path / "gone.csv"))
     read(dialog)
@@ -159,8 +178,9 @@ def test_a_file_that_grows_or_is_replaced_is_followed_in_one_step_of_undo(lab, p
     through_the_dialog(lab, lambda: commands.open(path))
     commands.toggle_following()
     with path.open("a") as file:
-        file.write("0.125\n")
-    wait_until(lambda: data(lab).size == 3)
+        file.write("0.125\n0.6")
+    wait_until(lambda: data(lab).size > 2)
+    assert (data(lab).size, data(lab).note) == (3, "The last line is left out until it ends.")
     (tmp_path / "new").write_text("x\n0.25\n0.5\n0.125\n0.625\n")
     (tmp_path / "new").replace(path)
     wait_until(lambda: data(lab).size == 4)

@@ -16,13 +16,20 @@ from finetti.maths.arrays import Flags
 
 # What programs write for no value, and what people do. The second kind may be real labels.
 PLAINLY_MISSING = {"", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "nat", "null", "#null!", "\\n"}
+PLAINLY_MISSING |= {"#div/0!", "#value!", "#ref!", "#name?", "#num!"}
 _MISSING = PLAINLY_MISSING | {"none", "missing", "-", "--", "–", "—", ".", "..", "?"}
 # Each label that plainly means a success, with its opposite.
 OPPOSITES = (
     *(("1", "0"), ("yes", "no"), ("y", "n"), ("true", "false"), ("t", "f"), ("+", "-"), ("h", "t")),
     *(("heads", "tails"), ("pass", "fail"), ("passed", "failed"), ("success", "failure")),
+    *(("wahr", "falsch"), ("vrai", "faux"), ("verdadero", "falso"), ("vero", "falso"), ("verdadeiro", "falso")),
+    *(("waar", "onwaar"), ("ja", "nein"), ("ja", "nee"), ("oui", "non"), ("sí", "no"), ("sì", "no"), ("sim", "não")),
 )
 CURRENCY = re.compile(r"(?:US|[ACR])?\$|[€£¥￥₹₩₽₺₪]|(?<![A-Za-z])(?:USD|EUR|GBP|CHF|JPY|kr\.?|zł|Kč)(?![A-Za-z])")
+_RULE = re.compile(r"```.*|(?=.*(?:---|===|───|:-:))[-+=|:\s─-╿]+")
+# One digit and a minus may be a grade.
+_MINUS_LAST = re.compile(r"^ *(\d[\d.,]*\d)- *$", re.MULTILINE)
+_LAKHS = re.compile(r"^( *-?[1-9]\d?(?:,\d\d)+,\d{3})(\.\d+)? *$", re.MULTILINE)
 
 
 def is_missing(cell: str) -> bool:
@@ -31,6 +38,11 @@ def is_missing(cell: str) -> bool:
 
 def is_blank(row: list[str]) -> bool:
     return not "".join(row).strip()
+
+
+def is_rule(row: list[str]) -> bool:
+    """A line that is drawn across a table, or Markdown's fence round one."""
+    return bool(_RULE.fullmatch("".join(row)))
 
 
 def is_comment(cell: str) -> bool:
@@ -45,17 +57,19 @@ def plain_digits(cell: str) -> str:
     return tidy("".join(c if c in "⁰¹²³⁴⁵⁶⁷⁸⁹" else unicodedata.normalize("NFKC", c) for c in cell))
 
 
-def without_currency(text: str) -> str:
-    """Accounts write a loss as ($5.00), and nothing as $ -."""
-    sign = f"[ \u00a0]*(?:{CURRENCY.pattern})[ \u00a0]*"
-    text = re.sub(f"(?m)^(?:{sign}- *| *-{sign})$", "0", text)
-    return re.sub(r"(?m)^ *\((.*)\) *$", r"-\1", re.sub(sign, "", text))
+def respelled(text: str) -> str:
+    """Lines of amounts as plain numbers. Accounts write ($5.00) or 5.00- for a loss, $ - for 0, and 1,23,456."""
+    if CURRENCY.search(text):
+        sign = f"[ \u00a0]*(?:{CURRENCY.pattern})[ \u00a0]*"
+        text = re.sub(f"(?m)^(?:{sign}- *| *-{sign})$", "0", text)
+        text = re.sub(r"(?m)^ *\((.*)\) *$", r"-\1", re.sub(sign, "", text))
+    text = _MINUS_LAST.sub(r"-\1", text)
+    return _LAKHS.sub(lambda found: found[1].replace(",", "") + (found[2] or ".0"), text)
 
 
 def read_number(cell: str) -> float | None:
     """A lone comma is the decimal mark. 1/2 may be a date, so it is no number."""
-    text = plain_digits(cell)
-    text = without_currency(text) if CURRENCY.search(text) else text
+    text = respelled(plain_digits(cell))
     # Whichever the decimal mark is, points that come twice group thousands.
     text = text.replace(".", "") if re.fullmatch(r"[-+−]?[1-9]\d{0,2}(\.\d{3}){2,}", text) else text
     return None if "/" in text else read_real(text)

@@ -9,6 +9,7 @@ from typing import Any
 
 from finetti.core.errors import BadInput
 from finetti.core.wording import either
+from finetti.files.data.anchors import anchored
 from finetti.files.data.grid import Source, cell_text
 from finetti.files.data.memory import Memory, is_column
 from finetti.files.data.options import IMPORT_OPTIONS, LISTS, ROLES, ImportOptions
@@ -19,7 +20,8 @@ from finetti.studies.data.dataset import DATA, TYPED, Dataset, Origin
 from finetti.studies.data.examples import EXAMPLES
 
 # One word, or a name with a folder or an extension, is no list of values.
-_NAME = re.compile(r"(?![HT]+$|[ht]+$)[^\W\d][\w-]*|[^\n]*\.[a-zA-Z]{2,7}|[~.]*[/\\].*")
+_WORD = re.compile(r"(?![HT]+$|[ht]+$)[^\W\d][\w-]*")
+_FILE_NAME = re.compile(r"[^\n]*\.[a-zA-Z]{2,7}|[~.]*[/\\].*")
 
 
 def attach(chosen: dict[str, object]) -> dict[str, object]:
@@ -38,7 +40,17 @@ def attach(chosen: dict[str, object]) -> dict[str, object]:
     options = ImportOptions.parse({name: _option_text(name, value) for name, value in given.items()})
     source, path = _source(file, data, beside)
     origin = Origin(path=path, options=options.texts(), opened_here=True)
-    return rest | {DATA.name: replace(read_dataset(source, options), origin=origin)}
+    dataset = read_dataset(source, options)
+    return rest | {DATA.name: replace(dataset, origin=anchored(origin, source)[0] if path else origin)}
+
+
+def read_again(origin: Origin, *, growing: bool) -> Dataset:
+    assert origin.path
+    source = open_source(origin.path, growing=growing)
+    origin, question = anchored(replace(origin, opened_here=True), source)
+    if question:
+        raise question
+    return replace(read_dataset(source, ImportOptions.parse(origin.options)), origin=origin)
 
 
 def _option_text(name: str, value: Any) -> str:
@@ -57,8 +69,9 @@ def _source(file: object, data: object, beside: dict[str, object]) -> tuple[Sour
         check_bytes(name, len(content))
         return source_of(name, content), None
     if file is None and isinstance(data, str) and not os.path.isfile(data):
-        if _NAME.fullmatch(data.strip()):
+        if _WORD.fullmatch(data.strip()):
             raise DATA.refusal(f"a file, typed values or a bundled example ({either(list(EXAMPLES))})", data)
-        return Text(TYPED, data), None
+        if not _FILE_NAME.fullmatch(data.strip()):
+            return Text(TYPED, data), None
     path = Path(os.path.realpath(os.path.expanduser(str(data if file is None else file))))
     return open_source(path), path

@@ -12,8 +12,10 @@ from operator import add
 
 import numpy as np
 
+from finetti.core.errors import BadInput
 from finetti.files.data.cells import Cells, is_missing, plain_digits
-from finetti.files.data.options import fixed_answers
+from finetti.files.data.ledger import skip_if_few
+from finetti.files.data.options import OfferedReading, fixed_answers
 from finetti.maths.arrays import Flags, Floats
 from finetti.studies.data.dataset import SECONDS_A_DAY
 
@@ -48,6 +50,9 @@ _WAYS = ("day-first", "month-first", "year-first")
 _FULL, _SHORT, _DAY_OR_YEAR = range(3)
 _MONTH_AND_YEAR = r"(?:0?[1-9]|1[0-2])\.[12][089]\d\d|[12][089]\d\d\.(?:0?[1-9]|1[0-2])"
 _ISO_LINES = re.compile(r"(?:(?:\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?)?\n)+", re.ASCII)
+_TWO_YEARS = re.compile(r"^ *(?:FY ?)?([12]\d{3})[-/–](\d\d|\d{4}) *$", re.MULTILINE)
+# How many months are in a half, a semester, a quarter and a month, as in 2024H1 and 2024M01.
+_PERIOD_MONTHS = {"h": 6, "s": 6, "q": 3, "m": 1}
 _MAX_CACHED = 100_000
 _LONGEST_DATE = 60
 _EPOCH = date(1970, 1, 1).toordinal()
@@ -77,7 +82,20 @@ def read_dates(cells: Cells, dates: str, *, local: bool = False) -> Floats:
     cached = lru_cache(_MAX_CACHED)
     day_and_hour, past_the_hour = cached(partial(_day_and_hour, read_day=cached(_day_readings))), cached(_past_the_hour)
 
+    missing = cached(is_missing)
+    fiscal = _are_fiscal_years(cells.blocks)
+    no_dates: list[int] = []
+
+    def doubt(rows: Flags | list[int], fault: str, *, of_all: bool = False) -> BadInput:
+        """Where the column cannot order the rows, they can stay as they are."""
+        which = np.array(rows) if isinstance(rows, list) else np.flatnonzero(rows)
+        among = 0 if of_all else int(filled.sum()) + len(no_dates)
+        others = [] if local else [OfferedReading("order", "", "Keep the rows as they stand")]
+        advice = "" if local else " If this column cannot order the rows, their order in the table serves."
+        return skip_if_few(f"{cells.where(int(which[0]))}, {fault}.{advice}", which, among, *others)
+
     def read_block(row: int, block: str) -> Floats:
+        block = _TWO_YEARS.sub(r"\1", block) if fiscal else block
         texts = block.split("\n")
         if _ISO_LINES.fullmatch(block + "\n"):
             with suppress(ValueError):
@@ -89,19 +107,20 @@ def read_dates(cells: Cells, dates: str, *, local: bool = False) -> Floats:
         seconds, half, ahead = _read_each(past_the_hour, parts[2::3])
         hour = np.where(np.isnan(half), days[4], np.where(days[4] > 12, np.nan, days[4] % 12 + half))
         readings = days[:3] + 3600 * hour + seconds
-        for index in np.flatnonzero(np.isnan(readings).all(axis=0)).tolist():
-            if not is_missing(texts[index]):
-                raise cells.question(row + index, "which is not a date")
+        unread = np.flatnonzero(np.isnan(readings).all(axis=0)).tolist()
+        no_dates.extend(row + index for index in unread if not missing(texts[index]))
         return np.vstack([readings, days[3], ahead])
 
     *readings, years, ahead = np.concatenate([read_block(*each) for each in cells], axis=1)
     ways: dict[str, Floats] = dict(zip(_WAYS, readings, strict=True))
     filled: Flags = ~np.isnan(np.fmax.reduce(readings))
+    if no_dates:
+        raise doubt(no_dates, "which is not a date" if filled.any() else "which is not a date with a year")
     way = dates if dates in ways else _evident_way(cells, ways, filled)
     seconds = ways[way]
     if (unreadable := filled & np.isnan(seconds)).any():
         fault = f"which is no date when the {way.removesuffix('-first')} comes first"
-        raise cells.question(int(unreadable.argmax()), fault)
+        raise doubt(unreadable, fault)
     if (doubtful := filled & (years == _DAY_OR_YEAR)).any() and dates != "month-year":
         months = np.unique(seconds[doubtful].astype("datetime64[s]").astype("datetime64[M]").astype(int))
         if len(months) < 3 or np.median(np.diff(months)) > 1 or np.diff(months).max() > 11:
@@ -109,11 +128,21 @@ def read_dates(cells: Cells, dates: str, *, local: bool = False) -> Floats:
             raise cells.question(int(doubtful.argmax()), fault, *fixed_answers("dates", "month-year"))
     short = filled & (years != _FULL)
     if short.any() and np.ptp(seconds[short]) > 60 * 365.25 * SECONDS_A_DAY:
-        raise cells.question(int(short.argmax()), "and the column’s centuries are unclear. Write years in full")
+        raise doubt(short, "and the column’s centuries are unclear. Write years in full", of_all=True)
     ahead -= ahead[filled.argmax()]
     if not local and (unknown := filled & (np.abs(ahead) > 2 * SECONDS_A_DAY)).any():
-        raise cells.question(int(unknown.argmax()), "and the column’s time zones are unclear. Write them as +01:00")
+        raise doubt(unknown, "and the column’s time zones are unclear. Write them as +01:00", of_all=True)
     return seconds.copy() if local else seconds - ahead
+
+
+def _are_fiscal_years(blocks: list[str]) -> bool:
+    """Whether each cell is a year and the next, as in 2011/12, and they are not all one, which could be a month."""
+    spans = set()
+    for cell in (cell for block in blocks for cell in block.split("\n") if not is_missing(cell)):
+        if not (years := _TWO_YEARS.match(cell)) or not str(int(years[1]) + 1).endswith(years[2]):
+            return False
+        spans.add(years[1])
+    return len(spans) > 1
 
 
 def _evident_way(cells: Cells, ways: dict[str, Floats], filled: Flags) -> str:
@@ -169,9 +198,13 @@ def _day_readings(text: str) -> tuple[float, ...]:
         numbers = list(iso.groups()) if iso else [text[:2], text[2:4], text[4:]]
     year = month = day = ""
     either_way = False
-    if names == ["q"] and len(numbers) == 2:
-        quarter, year = sorted(numbers, key=len)
-        month, day = str(3 * int(quarter) - 2), "1"
+    if names == ["w"] and len(numbers) in (2, 3) and len(numbers[0]) == 4:
+        with suppress(ValueError, OverflowError):
+            year, month, day = date.fromisocalendar(*[*map(int, numbers), 1][:3]).isoformat().split("-")
+    elif len(names) == 1 and names[0] in _PERIOD_MONTHS and len(numbers) == 2:
+        period, year = sorted(numbers, key=len)
+        if len(year) == 4 or names == ["q"]:
+            month, day = str(_PERIOD_MONTHS[names[0]] * (int(period) - 1) + 1), "1"
     elif len(names) == 1 and 1 <= len(numbers) <= 2:
         month = next((str(index + 1) for index, starts in enumerate(_MONTHS) if re.match(starts, names[0])), "")
         if len(numbers) == 2:
@@ -194,7 +227,7 @@ def _day_readings(text: str) -> tuple[float, ...]:
 
 
 def _midnight(year: str, month: str, day: str) -> float:
-    if len(year) not in (2, 4) or len(month) > 2 or len(day) > 2:
+    if not month or len(year) not in (2, 4) or len(month) > 2 or len(day) > 2:
         return math.nan
     full_year = int(year) if len(year) == 4 else (int(year) - 69) % 100 + _FIRST_YEAR_OF_TWO_DIGITS
     try:

@@ -1,8 +1,9 @@
 """What every source of data gives the reader: rows of cells as text."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
+from itertools import islice
 from typing import Any, Protocol
 
 import numpy as np
@@ -11,6 +12,29 @@ from finetti.core.errors import BadInput
 from finetti.core.wording import quoted
 from finetti.files.data.options import ImportOptions
 from finetti.studies.data.dataset import MAX_ROWS
+
+_TELLING_ROWS = 300
+
+
+@dataclass(frozen=True)
+class EvenRows:
+    """Rows of one width, in one list with a line end after each. That is far quicker than a list for each."""
+
+    cells: list[str]
+    width: int
+
+    def __len__(self) -> int:
+        return len(self.cells) // (self.width + 1)
+
+    def __getitem__(self, index: int) -> list[str]:
+        start = index * (self.width + 1)
+        return self.cells[start : start + self.width]
+
+    def column(self, index: int) -> list[str]:
+        return self.cells[index :: self.width + 1]
+
+
+Block = list[list[str]] | EvenRows
 
 
 @dataclass(frozen=True)
@@ -26,7 +50,15 @@ class Grid:
     hidden: Sequence[int] = ()
     # By a column's index, the rows that are merged with the one above.
     merged: Mapping[int, list[int]] = field(default_factory=dict)
+    # By a column's index, the rows that hold a formula whose result was not saved.
+    uncalculated: Mapping[int, list[int]] = field(default_factory=dict)
+    # The indexes of the columns whose numbers are durations in seconds.
+    durations: Collection[int] = ()
+    # The columns' names, where they are no row of the table.
+    names: Sequence[str] = ()
     note: str = ""
+    # A quicker way through the same rows, given the table's width.
+    blocks: Callable[[int], Iterator[Block]] | None = None
     # Whether a blank row is an observation with no value, as it is in an array.
     all_rows_count: bool = False
 
@@ -44,6 +76,13 @@ class Source(Protocol):
 def check_height(name: str, rows: int) -> None:
     if rows > MAX_ROWS:
         raise BadInput(f"{quoted(name)} has more rows than the limit of {MAX_ROWS:,}, its header included.", "file")
+
+
+def duration_columns(rows: Iterable[Iterable[object]]) -> set[int]:
+    first_rows = islice(rows, _TELLING_ROWS)
+    return {
+        index for row in first_rows for index, cell in enumerate(row) if isinstance(cell, timedelta | np.timedelta64)
+    }
 
 
 def cell_text(cell: Any) -> str:

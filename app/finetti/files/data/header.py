@@ -15,12 +15,14 @@ Kind = Literal["number", "date", "text", "empty"]
 # Rows that are not blank, by their number.
 Head = dict[int, list[str]]
 
-# A unit, a Markdown rule, a field's width and type, or a survey's question.
+# A unit, a field's width and type, or a survey's question.
 _HEADING = re.compile(
     r"[(\[{].*[)\]}]|[^\w\s]{1,2}|:?-+:?|\d+[sdn]|.*\w\?|(°|deg ?)[CFK]?|units?|count|min|sec|EUR|USD|pp[mb]"
     r"|[µμunkmcdh]?([gmslLVAWNJK]|mol|Pa|Hz)[23²³]?|\S+/\S+"
 )
-_SPOILT_NUMBER = re.compile(r"[<>≤≥~≈]? ?[-−+]?[.,]?\d.*|[-−+]?inf(inity)?|#[A-Z/0]+[!?]", re.IGNORECASE)
+_SURVEY_HEADING = re.compile(r"\{.*\}|.* .*\w\?")
+_MAX_HEADINGS = 6
+_SPOILT_NUMBER = re.compile(r"[<>≤≥~≈]? ?[-−+]?[.,]?\d.*|[-−+]?inf(inity)?", re.IGNORECASE)
 _YEAR = re.compile(r"(19|20)\d\d")
 
 
@@ -108,11 +110,25 @@ def _without_words_above(head: Head, first: int, kinds: list[Kind]) -> int:
         return first
     years = all(map(_YEAR.fullmatch, cells)) and not any(_YEAR.fullmatch(each[-1]) for each in below if each)
     counted = row == counting and all(len(cell) > len("0.25") for each in below for cell in each)
-    if below and (years or counted):
+    if below and (years or counted or _stands_apart(row, [each for number, each in head.items() if number > first])):
         raise _names_or_data(first, row)
     names = head.get(first - 1, [])
     names = names if names[:1] == ["#"] and len(names) == len(row) > 1 else uncommented(names)
     return first - 1 if len(names) == len(row) and all(names) and not is_data(names, kinds) else 0
+
+
+def _stands_apart(row: list[str], below: list[list[str]]) -> bool:
+    """Whether its numbers are all whole, and lie far from a column of decimals under them, or from several columns."""
+    far = 0
+    for cell, *cells in zip_longest(row, *below, fillvalue=""):
+        numbers = [number for number in map(read_number, cells) if number is not None]
+        if kind_of(cell) == "number" and not cell.isdecimal():
+            return False
+        if kind_of(cell) == "number" and len(set(numbers)) > 2:
+            low, high = min(numbers), max(numbers)
+            if max(low - float(cell), float(cell) - high) > 3 * (high - low) and float(cell):
+                far += 2 if any(number % 1 for number in numbers) else 1
+    return far > 1
 
 
 def uncommented(row: list[str]) -> list[str]:
@@ -125,14 +141,26 @@ def _names_or_data(number: int, row: list[str]) -> Ambiguity:
     return Ambiguity(f"Row {number:,} holds {quoted(', '.join(row))}, which could be names or data.", answers, number)
 
 
-def is_heading(row: list[str], kinds: list[Kind], below: list[list[str]]) -> bool:
-    """Whether a row just under the names plainly holds units or more names. One that only may is asked about."""
-    cells = typed_cells(row, kinds)
-    if not cells or any(kind_of(cell) in ("number", "date") for cell in row):
-        return False
-    if all(map(is_missing, cells)) and (row[0] or "-" not in cells):
-        return all(re.fullmatch(":?-+:?", cell) for cell in row if cell) and len(row) > 1
+def count_headings(rows: list[list[str]]) -> int:
+    """How many rows under the names hold units or more names: all the words, down to the last that plainly does."""
+    count = 0
+    for index, row in enumerate(rows[:-1][:_MAX_HEADINGS]):
+        below = rows[index + 1 :]
+        if any(kind_of(cell) in ("number", "date") for cell in row):
+            break
+        if _is_heading(row, below) and (index == count or any(map(_SURVEY_HEADING.fullmatch, row))):
+            count = index + 1
+    return count
+
+
+def _is_heading(row: list[str], below: list[list[str]]) -> bool:
+    cells = typed_cells(row, column_kinds(below))
     if any(cell and cell == other for each in below for cell, other in zip(row, each, strict=False)):
+        return False
+    for cell, *under in zip_longest(row, *below, fillvalue=""):
+        if _SURVEY_HEADING.fullmatch(cell) and len(set(under)) <= len(under) / 2 + 1 and cell[-1] not in "".join(under):
+            return True
+    if all(map(is_missing, cells)) and (row[0] or "-" not in cells):
         return False
     if len(row) == 1:
         return row[0][0] in "(["

@@ -101,7 +101,7 @@ def _label_or_gap(cells: Cells, holding: Flags, name: str) -> Ambiguity:
 
 def _plain_success(keys: set[str]) -> str:
     fitting = [pair[0] for pair in OPPOSITES if set(pair) >= keys]
-    return fitting[0] if len(fitting) == 1 else ""
+    return fitting[0] if len({success in keys for success in fitting}) == 1 and keys else ""
 
 
 def _is_absent_rightly(success: str, keys: set[str], options: ImportOptions) -> bool:

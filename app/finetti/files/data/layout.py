@@ -9,9 +9,9 @@ from itertools import chain, filterfalse, islice, pairwise
 
 from finetti.core.errors import BadInput
 from finetti.core.wording import either, quoted
-from finetti.files.data.cells import is_comment, is_missing, read_number
+from finetti.files.data.cells import is_comment, is_missing, is_rule, read_number
 from finetti.files.data.grid import Grid, Source
-from finetti.files.data.header import Head, Kind, column_kinds, find_header, is_data, is_heading, uncommented
+from finetti.files.data.header import Head, Kind, column_kinds, count_headings, find_header, is_data, uncommented
 from finetti.files.data.labels import label_key
 from finetti.files.data.ledger import read_rows
 from finetti.files.data.options import Ambiguity, ImportOptions, OfferedReading, fixed_answers, folded, tidy
@@ -48,6 +48,11 @@ class TableLayout:
     @property
     def width(self) -> int:
         return len(self.kinds)
+
+    @property
+    def top(self) -> int:
+        """The table's first row."""
+        return self.header or (1 if self.grid.all_rows_count else min(self.sample))
 
     def cells(self, column: Column) -> list[str]:
         return [row[column.index] if column.index < len(row) else "" for row in self.sample.values()]
@@ -137,15 +142,19 @@ def _layout(source: Source, options: ImportOptions) -> TableLayout | None:
         # Titles may stand over a table that has no names.
         start = next((number for number, row in sample.items() if len(row) >= len(rows[len(rows) // 2])), 0)
         sample = {number: row for number, row in sample.items() if number >= start}
-    headings: list[int] = []
-    while header and len(rows) > 1 and is_heading(rows[0], kinds := column_kinds(rows[1:]), rows[1:]):
-        headings.append(min(sample))
-        del sample[headings[-1]], rows[0]
+    headings = list(sample)[: count_headings(rows) if header else 0]
+    if headings:
+        sample, rows = {number: row for number, row in sample.items() if number > headings[-1]}, rows[len(headings) :]
+        kinds = column_kinds(rows)
     if not sample:
         return None
     widths = Counter(len(row) for row in [row for row in rows if is_data(row, kinds)] or rows)
     width = widths.most_common(1)[0][0]
-    names = _lined_up(head[header], sample, width, options) if header in head else [""] * width
+    names = (
+        _lined_up(head[header], sample, width, options, grid.separator == " ")
+        if header in head
+        else list(grid.names) or [""] * width
+    )
     kinds = column_kinds([*rows, [""] * len(names)])[: len(names)]
     return TableLayout(grid, options, header, tuple(headings), _columns(names, kinds), kinds, sample)
 
@@ -161,7 +170,7 @@ def _head(name: str, grid: Grid, options: ImportOptions) -> Head:
         if len(row) > MAX_COLUMNS:
             raise BadInput(f"{quoted(name)} has more columns than the limit of {MAX_COLUMNS:,}.", "file")
         row = [tidy(cell) for cell in row]
-        if any(row) and not row[0].startswith("```") and number not in skipped:
+        if any(row) and not is_rule(row) and number not in skipped:
             head[number] = row
             rows, cells = rows + (not is_comment(row[0])), cells + len(row) * (not is_comment(row[0]))
         if rows >= _HEAD_ROWS or (cells > _HEAD_CELLS and rows > 10) or len(head) > 10 * _HEAD_ROWS:
@@ -169,12 +178,17 @@ def _head(name: str, grid: Grid, options: ImportOptions) -> Head:
     return head
 
 
-def _lined_up(names: list[str], sample: Head, width: int, options: ImportOptions) -> list[str]:
+def _lined_up(names: list[str], sample: Head, width: int, options: ImportOptions, spaced: bool) -> list[str]:
     """The names over their columns. NumPy puts a # before them, and R gives none to its column of row names."""
     if is_comment(names[0]) and len(uncommented(names)) == width:
         return uncommented(names)
     long = {number: row for number, row in sample.items() if len(row) == len(names) + 1 and row[-1]}
-    if width != len(names) + 1 or not long:
+    # Where spaces part the cells, a row may be long because a cell holds one.
+    if (
+        width != len(names) + 1
+        or not long
+        or (spaced and any(len(row) == len(names) for row in list(sample.values())[1:-1]))
+    ):
         return names
     if not options.unnamed:
         number, row = next(iter(long.items()))

@@ -17,6 +17,7 @@ EMPTY = "empty"
 TITLE = "above the table"
 HEADING = "units or headings"
 COMMENT = "comment"
+RULE = "ruled line"
 NOTE = "under the table"
 SUMMARY = "summary"
 OUTSIDE = "outside the chosen rows"
@@ -24,7 +25,7 @@ HIDDEN = "hidden"
 SKIPPED = "skipped"
 NO_VALUE = "no value"
 # Rows that never were observations. Any other reason leaves one out.
-_FURNITURE = (NAMES, EMPTY, TITLE, HEADING, COMMENT, NOTE, SUMMARY, OUTSIDE)
+_FURNITURE = (NAMES, EMPTY, TITLE, HEADING, COMMENT, RULE, NOTE, SUMMARY, OUTSIDE)
 # The reasons that `keep` overrules.
 GUESSES = (HEADING, COMMENT, NOTE, SUMMARY, HIDDEN)
 _RANGE = re.compile(r"(\d{1,9})(?: *[-–] *(\d{1,9}))?")
@@ -70,7 +71,9 @@ class Ledger:
         return sum(len(rows) for reason, rows in self.by_reason().items() if reason not in _FURNITURE)
 
     def note(self) -> str:
-        told = [f"{named_rows(rows)} ({why})" for why, rows in self.by_reason().items() if why not in (NAMES, EMPTY)]
+        told = [
+            f"{named_rows(rows)} ({why})" for why, rows in self.by_reason().items() if why not in (NAMES, EMPTY, RULE)
+        ]
         return f"Left out: {'; '.join(told)}." if told else ""
 
 
@@ -86,20 +89,27 @@ def read_rows(text: str, option: str, height: int) -> Integers:
 
 
 def write_rows(rows: Rows) -> str:
-    return ",".join(str(first) if first == last else f"{first}-{last}" for first, last in _stretches(rows))
+    return ",".join(str(first) if first == last else f"{first}-{last}" for first, last in stretches(rows))
 
 
 def named_rows(rows: Rows) -> str:
     """row 5, or rows 2–4, 9, 12 and 30 more."""
     which = _array(rows)
-    stretches = _stretches(which)[:_MAX_NAMED]
-    named = [f"{first:,}" if first == last else f"{first:,}–{last:,}" for first, last in stretches]
-    more = len(which) - sum(last - first + 1 for first, last in stretches)
+    shown = stretches(which)[:_MAX_NAMED]
+    named = [f"{first:,}" if first == last else f"{first:,}–{last:,}" for first, last in shown]
+    more = len(which) - sum(last - first + 1 for first, last in shown)
     return f"{'rows' if len(which) > 1 else 'row'} {either(named + [f'{more:,} more'] * (more > 0), 'and')}"
 
 
 def skip_answer(rows: Rows) -> OfferedReading:
     return OfferedReading("skip", write_rows(rows), f"Leave out {named_rows(rows)}")
+
+
+def skip_if_few(fault: str, rows: Rows, among: int, *others: OfferedReading) -> BadInput:
+    """To leave out much of a table is no answer."""
+    which = _array(rows)
+    answers = [skip_answer(which)] * (len(which) <= max(1, among / 3) and among > 1) + list(others)
+    return Ambiguity(fault, answers, int(which[0])) if answers else BadInput(fault, "file")
 
 
 def skip_or_keep(question: str, rows: list[int]) -> Ambiguity:
@@ -111,7 +121,7 @@ def _array(rows: Rows) -> Integers:
     return rows if isinstance(rows, np.ndarray) else np.array(sorted(rows), np.int64)
 
 
-def _stretches(rows: Rows) -> list[tuple[int, int]]:
+def stretches(rows: Rows) -> list[tuple[int, int]]:
     which = _array(rows)
     firsts, lasts = which[np.diff(which, prepend=-1) > 1], which[np.diff(which, append=1 << 40) > 1]
     return list(zip(firsts.tolist(), lasts.tolist(), strict=True))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from finetti.core.errors import BadInput
-from finetti.files.data.grid import Grid, cell_text, check_height
+from finetti.files.data.grid import Grid, cell_text, check_height, duration_columns
 from finetti.files.data.options import ImportOptions
 
 _NAME = "the given values"
@@ -25,7 +25,7 @@ class Memory:
 
     def __init__(self, given: Any, beside: Mapping[str, object]) -> None:
         columns = _columns(given)
-        self._implied = {"header": "1"} | {role: role for role in beside}
+        self._implied = {"header": "0"} | {role: role for role in beside}
         if len(columns) == 1:
             self._implied["column"] = next(iter(columns))
         for name, cells in _index(given).items():
@@ -41,11 +41,11 @@ class Memory:
     def grid(self, options: ImportOptions) -> Grid:
         # A date that is counted as an event is not also the order.
         implied = {name: value for name, value in self._implied.items() if not (options.per and name == "order")}
-        return Grid(self._rows, self._height + 1, implied=implied, all_rows_count=True)
+        names, durations = list(self._columns), duration_columns(zip(*self._columns.values(), strict=True))
+        return Grid(self._rows, self._height, implied=implied, durations=durations, names=names, all_rows_count=True)
 
     def _rows(self) -> Iterator[list[str]]:
-        yield list(self._columns)
-        yield from map(list, zip(*(map(cell_text, cells) for cells in self._columns.values()), strict=True))
+        return map(list, zip(*(map(cell_text, cells) for cells in self._columns.values()), strict=True))
 
 
 def _columns(given: Any) -> dict[str, list[Any]]:

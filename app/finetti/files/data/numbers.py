@@ -14,11 +14,11 @@ from finetti.files.data.cells import (
     missing_answer,
     plain_digits,
     read_number,
-    without_currency,
+    respelled,
 )
 from finetti.files.data.ledger import skip_answer
-from finetti.files.data.options import ImportOptions, fixed_answers, tidy
-from finetti.maths.arrays import Floats
+from finetti.files.data.options import ImportOptions, OfferedReading, fixed_answers, tidy
+from finetti.maths.arrays import Flags, Floats
 from finetti.studies.data.dataset import LARGEST_VALUE
 
 _MARKS = {"point": ".", "comma": ","}
@@ -32,6 +32,9 @@ _CODE = re.compile(
     r"-[178]|-?9|-9\.9+|-?(9[89]|9{2,7}[6-9]|9{2,7}\.9*[6-9]|8{2,7}(\.8+)?|7{2,7}(\.7+)?|6{3,7})|-3276[78]|-?1e[23]\d|-?9\.9\d*e\d\d"
 )
 _MAX_CODES = 4
+_DASH = re.compile(r"^ *[-–—]( *)$", re.MULTILINE)
+# Nearly every block holds only these, and to see that is far quicker than a search.
+_PLAIN_BYTES = b"0123456789.,-+eE\n NA"
 
 
 def _stray(mark: str) -> re.Pattern[str]:
@@ -58,21 +61,28 @@ def has_decimal_commas(blocks: list[str]) -> bool:
     return any(map(_PROOFS[","].search, blocks))
 
 
-def read_numbers(cells: Cells, options: ImportOptions, *, points_doubted: bool, coded: bool) -> Floats:
-    """NaN where there is no value. With `coded`, a number that may stand for none is asked about."""
+def read_numbers(cells: Cells, options: ImportOptions, *, points_doubted: bool) -> Floats:
+    """NaN where there is no value."""
     _refuse_mixed_percentages(cells)
-    blocks = _without_one_currency(cells)
+    blocks = _amounts(cells, dash_is_zero="-" in options.listed("literal"))
     mark = _MARKS.get(options.decimal) or _decimal_mark(blocks, points_doubted)
     values = np.concatenate(
         [_read_block(cells, row, block, mark) for (row, _), block in zip(cells, blocks, strict=True)]
     )
-    missing, literal = ([read_number(cell) for cell in options.listed(name)] for name in ("missing", "literal"))
-    values[np.isin(values, [number for number in missing if number is not None])] = np.nan
-    if coded and (codes := [write_real(code) for code in _codes(values) if code not in literal]):
-        row = int((values == float(codes[0])).argmax())
+    values[np.isin(values, _listed_numbers(options, "missing"))] = np.nan
+    return values
+
+
+def ask_about_codes(cells: Cells, values: Floats, used: Flags, options: ImportOptions) -> None:
+    literal = _listed_numbers(options, "literal")
+    if codes := [write_real(code) for code in _codes(values[used]) if code not in literal]:
+        row = int(((values == float(codes[0])) & used).argmax())
         fault = "which lies far from the rest, and could be a code for no value"
         raise cells.question(row, fault, missing_answer(*codes), literal_answer(*codes))
-    return values
+
+
+def _listed_numbers(options: ImportOptions, name: str) -> list[float]:
+    return [number for number in map(read_number, options.listed(name)) if number is not None]
 
 
 def _decimal_mark(blocks: list[str], points_doubted: bool) -> str:
@@ -86,17 +96,22 @@ def _decimal_mark(blocks: list[str], points_doubted: bool) -> str:
     return "" if "," in present or (present and (points_doubted or any(map(_BARE_WHOLE.search, blocks)))) else "."
 
 
-def _without_one_currency(cells: Cells) -> list[str]:
+def _amounts(cells: Cells, *, dash_is_zero: bool) -> list[str]:
+    """The blocks, respelled. They may hold one currency. Beside it, or padded as accounts pad it, a dash may be 0."""
     blocks, first = [], ""
     for row, block in cells:
-        # Far quicker than the search, and true of nearly every block.
-        plain = not block.encode(errors="replace").translate(None, b"0123456789.,-+eE\n NA")
-        if not plain and (signs := set(CURRENCY.findall(block))):
-            first = first or min(signs, key=block.index)
-            for sign in (sign for sign in CURRENCY.finditer(block) if len(signs | {first}) > 1 and sign[0] != first):
+        plain = not block.encode(errors="replace").translate(None, _PLAIN_BYTES)
+        for sign in () if plain else CURRENCY.finditer(block):
+            if sign[0] != (first := first or sign[0]):
                 raise cells.question(row + block.count("\n", 0, sign.start()), f"but other rows are in {first}")
-            block = without_currency(block)
-        blocks.append(block)
+        unusual = not plain or "-\n" in block or "- " in block or block.endswith("-")
+        if dash_is_zero:
+            block = _DASH.sub("0", block)
+        for dash in _DASH.finditer(block) if unusual else ():
+            if first or len(dash[1]) > 1:
+                answers = OfferedReading("literal", "-", "A dash is 0"), missing_answer(dash[0].strip())
+                raise cells.question(row + block.count("\n", 0, dash.start()), "which could be 0 or no value", *answers)
+        blocks.append(respelled(block) if unusual or ("," in block and re.search(r",\d\d,", block)) else block)
     return blocks
 
 
@@ -112,7 +127,9 @@ def _refuse_mixed_percentages(cells: Cells) -> None:
 
 
 def _read_block(cells: Cells, row: int, block: str, mark: str) -> Floats:
-    texts = [text or "nan" for text in _as_python(block, mark).split("\n")]
+    lines = f"\n{_as_python(block, mark)}\n"
+    # Twice, since two empty cells in a row share a line end.
+    texts = lines.replace("\n\n", "\nnan\n").replace("\n\n", "\nnan\n")[1:-1].split("\n")
     try:
         values = np.fromiter(map(float, texts), float, len(texts))
     except ValueError:
@@ -160,7 +177,7 @@ def _float_or_nan(cell: str) -> float:
 
 def _codes(values: Floats) -> list[float]:
     """The extremes that are spelled like codes, and lie far from the rest or are the only values below 0."""
-    rest, codes = values[~np.isnan(values)], []
+    rest, codes = values, []
     for extreme in (np.min, np.max):
         for _ in range(_MAX_CODES):
             if len(rest) and _CODE.fullmatch(write_real(value := float(extreme(rest)))):

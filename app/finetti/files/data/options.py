@@ -143,7 +143,9 @@ class Ambiguity(BadInput):
 
     def __init__(self, question: str, answers: Iterable[OfferedReading], row: int = 0) -> None:
         self.question, self.answers, self.row = question, list(answers), row
-        settings = " or ".join(f"{each.option}={each.value}" for each in self.answers[:_MAX_NAMED_ANSWERS])
+        settings = " or ".join(
+            f"{option}={value}" if value else f"no {option}" for option, value, _ in self.answers[:_MAX_NAMED_ANSWERS]
+        )
         super().__init__(f"{question} Set {settings}.", self.answers[0].option)
 
     def after(self, options: ImportOptions) -> "Ambiguity":

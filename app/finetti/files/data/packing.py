@@ -64,7 +64,8 @@ def pack(dataset: Dataset) -> dict[str, object]:
     if not (origin.path or origin.text):
         return _packed[dataset]
     path = str(origin.path or "")
-    return _packed[dataset] | {"origin": {"path": path, "text": origin.text, "options": dict(origin.options)}}
+    anchors = {"anchors": [[row, *anchor] for row, anchor in origin.anchors.items()]} if origin.anchors else {}
+    return _packed[dataset] | {"origin": {"path": path, "text": origin.text, "options": dict(origin.options)} | anchors}
 
 
 def unpack(stored: object) -> Dataset:
@@ -115,7 +116,11 @@ def _origin(stored: object) -> Origin:
     if "\0" in path:
         raise _damaged("path")
     known = {name: _field(options, name, str) for name in IMPORT_OPTIONS if name in options and name != "file"}
-    return Origin(path=Path(path) if path else None, text=_field(stored, "text", str), options=known)
+    listed: list[Any] = _field(stored, "anchors", list) if isinstance(stored, dict) and "anchors" in stored else []
+    if not all(isinstance(each, list) and list(map(type, each)) == [int] * 5 for each in listed):
+        raise _damaged("anchors")
+    anchors = {row: tuple(anchor) for row, *anchor in listed}
+    return Origin(path=Path(path) if path else None, text=_field(stored, "text", str), options=known, anchors=anchors)
 
 
 def _order(stored: object, size: int) -> Order:

@@ -13,14 +13,14 @@ from finetti.files.data.cells import Cells
 from finetti.files.data.companions import broken_rules
 from finetti.files.data.dates import are_dates_in_disguise, read_dates
 from finetti.files.data.events import counted_by
-from finetti.files.data.gathering import Gathered, set_aside
+from finetti.files.data.gathering import Gathered, ask_about_short_rows, ask_about_uncalculated, set_aside
 from finetti.files.data.grid import Source, check_height
 from finetti.files.data.labels import blanks_as_failures, read_groups, read_outcomes
 from finetti.files.data.layout import Column, TableLayout, find_layout
 from finetti.files.data.ledger import NO_VALUE, Ledger
-from finetti.files.data.numbers import has_decimal_commas, read_numbers
+from finetti.files.data.numbers import ask_about_codes, has_decimal_commas, read_numbers
 from finetti.files.data.options import ROLES, Ambiguity, ImportOptions, OfferedReading, fixed_answers, tidy
-from finetti.files.data.summaries import leave_out_summaries
+from finetti.files.data.summaries import leave_out_summaries, names_a_summary
 from finetti.maths.arrays import Flags, Floats
 from finetti.studies.data.dataset import COMPANIONS, Companion, Dataset, Groups, Order
 
@@ -41,13 +41,16 @@ class Reader:
         cells = {each: Cells(each.name, checkpoint) for each in (*labels, *self._columns.values())}
         self._cells = {role: cells[each] for role, each in self._columns.items()}
         self._gathered = Gathered(layout, cells)
-        self._rows = layout.grid.rows()
+        rows, size = layout.grid.rows(), max(_BLOCK_CELLS // layout.width, 64)
+        self._blocks = (
+            layout.grid.blocks(layout.width) if layout.grid.blocks else iter(lambda: list(islice(rows, size)), [])
+        )
         # As far as the reading got, which after a question is not the end.
         self.ledger = Ledger(0, "")
 
     def scan(self) -> Iterator[float]:
         """The slow part of `read`, for a caller that shows the share of it that is done."""
-        while block := list(islice(self._rows, max(_BLOCK_CELLS // self._layout.width, 64))):
+        for block in self._blocks:
             self._gathered.take(block)
             check_height(self._source.name, self._gathered.height)
             yield min(self._gathered.height / self._layout.grid.height, 1)
@@ -75,8 +78,17 @@ class Reader:
         columns, column = self._columns, self._columns["column"]
         ledger = self.ledger = Ledger(gathered.height, options.keep)
         set_aside(gathered, ledger)
+        for each in columns.values():
+            ask_about_uncalculated(gathered, each, ledger)
         for role in columns.keys() & {"order", "group"}:
             self._fill_blanks(role)
+        if "count" in columns and names_a_summary(
+            self._cells["column"][ledger.height - int(ledger.used[::-1].argmax())]
+        ):
+            # A frequency table's Total stands among the observations, and it is the counts that show it.
+            counts = self._numbers("count")
+            self._require("count", ~np.isnan(counts))
+            leave_out_summaries(gathered, columns["count"], counts, ledger)
 
         labels = None
         if options.per:
@@ -89,7 +101,8 @@ class Reader:
                 values[blanks_as_failures(self._cells["column"], options, ledger.used)] = 0
         ledger.leave_out(np.flatnonzero(np.isnan(values)), NO_VALUE)
         if not (labels or options.per):
-            leave_out_summaries(gathered, column, values, ledger)
+            self._leave_out_summaries_and_codes(values)
+        ask_about_short_rows(gathered, self._cells["column"], ledger)
 
         beside = {role: self._numbers(role) for role in COMPANIONS if role in columns}
         dated = "order" in columns and self._is_dated()
@@ -115,6 +128,7 @@ class Reader:
             rows = rows[np.argsort(times[rows], kind="stable")]
             order = Order(columns["order"].name, times[rows], dated)
         companions: dict[str, Any] = {role: Companion(columns[role].name, each[rows]) for role, each in beside.items()}
+        timed = any(each.index in layout.grid.durations for each in columns.values())
         dataset = Dataset(
             source=tidy(f"{source.name}, sheet {options.sheet}" if len(source.sheets) > 1 else source.name),
             column=column.name,
@@ -124,10 +138,20 @@ class Reader:
             labels=labels,
             order=order,
             groups=Groups.in_use(columns["group"].name, codes[rows], names) if "group" in columns else None,
-            note=f"{ledger.note()} {layout.grid.note}".strip(),
+            note=" ".join(filter(None, [ledger.note(), "Durations are in seconds." * timed, layout.grid.note])),
             **companions,
         )
         return counted_by(options.per, dataset) if options.per else dataset
+
+    def _leave_out_summaries_and_codes(self, values: Floats) -> None:
+        """A total may look like a code, and a code may keep a total from adding up."""
+        ledger, cells = self.ledger, self._cells["column"]
+        try:
+            leave_out_summaries(self._gathered, self._columns["column"], values, ledger)
+        except Ambiguity as question:
+            ask_about_codes(cells, values, ledger.used & (np.arange(len(values)) != question.row), self._options)
+            raise
+        ask_about_codes(cells, values, ledger.used, self._options)
 
     def _chosen_columns(self) -> dict[str, Column]:
         layout, options = self._layout, self._options
@@ -167,7 +191,7 @@ class Reader:
         # Other columns never settle the decimal mark, but they can put it in doubt.
         nearby = ["\n".join(layout.cells(each)) for each in layout.columns if each.kind == "number"]
         doubted = layout.grid.separator == ";" or (layout.grid.separator != "," and has_decimal_commas(nearby))
-        return read_numbers(self._in_use(role), self._options, points_doubted=doubted, coded=role == "column")
+        return read_numbers(self._in_use(role), self._options, points_doubted=doubted)
 
     def _is_dated(self) -> bool:
         return self._columns["order"].kind in ("date", "text") or are_dates_in_disguise(self._in_use("order"))

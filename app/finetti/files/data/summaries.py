@@ -9,7 +9,7 @@ import numpy as np
 
 from finetti.core.typed_numbers import write_real
 from finetti.core.wording import quoted
-from finetti.files.data.cells import Cells, is_blank, read_number
+from finetti.files.data.cells import Cells, is_blank, is_missing, read_number
 from finetti.files.data.gathering import Gathered
 from finetti.files.data.header import Head, kind_of
 from finetti.files.data.layout import Column
@@ -17,47 +17,52 @@ from finetti.files.data.ledger import SUMMARY, Ledger, skip_or_keep
 from finetti.files.data.options import folded, tidy
 from finetti.maths.arrays import Floats, Integers
 
-# How a row's other cells compare with the rest of the table's: named as a summary, or perhaps so; a first cell, or a
-# later one, of another kind; a name among names; nothing to go by; or just like the rest.
-Label = Literal["summary", "perhaps", "odd", "unusual", "free", "none", "ordinary"]
+# How a row's other cells compare with the rest of the table's: named as a summary; a word among numbers or dates;
+# perhaps a summary's; a later cell of another kind; a name among names; nothing to go by; or just like the rest.
+Label = Literal["summary", "odd", "perhaps", "unusual", "free", "none", "ordinary"]
 
 _SUMS = ("total", "sum", "gesamt", "ergebnis", "totaal", "somme", "итого", "合计", "合計")
 _MEANS = ("mean", "average", "avg", "mittel", "durchschnitt", "moyenne", "promedio", "gemiddeld", "среднее", "平均")
 _STEMS = (*_SUMS, *_MEANS, "median")
 _ENDING = "(s|e|me|wert|summe|ergebnis)?"
 # What each statistic is called, among any other words.
-_PLAIN_NAMES = {
-    "sum": rf"(sub)?({'|'.join(_SUMS)}){_ENDING}",
-    "mean": rf"({'|'.join(_MEANS)}){_ENDING}|overall",
+_NAMES = {
+    "sum": rf"(sub)?({'|'.join(_SUMS)}){_ENDING}|^[σ∑]$",
+    "mean": rf"(geo)?({'|'.join(_MEANS)}){_ENDING}|overall|^[ø⌀]$",
     "median": "median",
-    "sd": r"st(d|andard)?\.? ?dev\w*",
-    "se": r"st(d|andard)?\.? ?err\w*",
+    "sd": r"st(d|andard)?\.? ?dev\w*|^(s\.?d|std)\.?:?$",
+    "se": r"st(d|andard)?\.? ?err\w*|^s\.?e\.?m\.?:?$",
+    "var": "variance",
+    "other": r"iqr|^%? ?(cv|rsd) ?\(?%?\)?$|skew(ness)?|kurtosis|balance|\w*saldo|solde|(brought|carried) forward",
 }
-# These may also be a person, a state or a group.
-_SHORT_NAMES = {
-    **{
-        "sum": "all|s[ou]m+a",
-        "mean": "all|m|m[eé]dia",
-        "median": "50%",
-        "sd": r"s\.?d|std",
-        "se": r"s\.?e\.?m?",
-        "var": "var(iance)?",
-    },
-    **{"count": "n|count", "range": "range", "min": "min(imum)?", "max": "max(imum)?", "quartile": "[27]5%|q[13]"},
+# Whole labels that may also be a person, a place or a group.
+_SHORT_NAMES = {"sum": "all|s[ou]m+a", "mean": "all|m|m[eé]dia", "median": "50%", "se": r"s\.?e", "var": "var"}
+_SHORT_NAMES |= {
+    "count": "n|count",
+    "range": "range",
+    "min": "min(imum)?",
+    "max": "max(imum)?",
+    "quartile": "[27]5%|q[13]",
 }
-_SUMMARY = re.compile(rf"\b({'|'.join(_PLAIN_NAMES.values())})\b")
+_SUMMARY = re.compile(rf"(?<!\w)({'|'.join(_NAMES.values())})(?!\w)")
 _PERHAPS = re.compile(rf"({'|'.join(_SHORT_NAMES.values())})\.? ?:?")
+_UNLIKE_A_NAME = re.compile(r"[ :%(]|^[A-Z]+$")
+_MARKED = {"summary", "odd", "perhaps"}
 # Ordinary values seldom equal these.
 _TELLING = {"sum", "mean", "sd", "se", "var"}
 _MAX_AT_AN_END = 12
 _MAX_CHAINED = 5000
 # A match is asked about if an ordinary value would have had less than this chance of it.
-_SUSPICIOUS = {"summary": 1, "perhaps": 0.05, "odd": 0.5, "unusual": 0.2, "free": 0.02, "none": 0.002}
+_SUSPICIOUS = dict.fromkeys(_MARKED, 0.05) | {"unusual": 0.2, "free": 0.02, "none": 0.002}
 _CERTAIN = 1e-4
 # In standard deviations.
-_FAR = 6
+_FAR = 5
 # Each further row is another try at a match.
 _TRIES = 4
+
+
+def names_a_summary(cell: str) -> bool:
+    return bool(_SUMMARY.search(folded(cell)))
 
 
 def leave_out_summaries(gathered: Gathered, column: Column, values: Floats, ledger: Ledger) -> None:
@@ -99,7 +104,7 @@ def _named_subtotals(cells: Cells, labels: Cells, values: Floats, rows: Integers
     named = np.zeros(len(values), bool)
     for first, block in labels:
         lower = block.lower()
-        if lower.islower() and any(stem in lower for stem in _STEMS):
+        if (lower != block.upper() or not block.isascii()) and any(stem in lower for stem in _STEMS):
             texts = lower.split("\n")
             hits = {text for text in set(texts) if _SUMMARY.search(text) or _PERHAPS.fullmatch(text.strip())}
             named[first : first + len(texts)] = [text in hits for text in texts]
@@ -136,45 +141,45 @@ def _chain_of_sums(values: Floats, rows: Integers) -> list[int]:
 
 
 def _at_the_end(gathered: Gathered, column: Column, values: Floats, rows: Integers, ledger: Ledger) -> None:
-    """Finds the closing rows that are best explained as statistics of all the others."""
-    known = _known_rows(gathered, rows)
-    edge: list[int] = []
+    """Closing rows are left out if label and value agree that they sum up the rest. If only one says so, ask."""
+    known, numbers = _known_rows(gathered, rows), values[rows]
     labels: list[Label] = []
-    for row in rows[:1:-1][:_MAX_AT_AN_END].tolist():
+    settled = doubtful = 0
+    edge = rows[:1:-1][:_MAX_AT_AN_END].tolist()
+    for count, row in enumerate(edge, 1):
         if row not in known or ledger.kept[row] or (label := _label(row, known, gathered, column)) == "ordinary":
             break
-        edge.append(row)
         labels.append(label)
-    numbers = values[rows]
-    best, size, settled = math.inf, 0, False
-    for count in range(1, len(edge) + 1):
-        block, held = labels[count - 1 :: -1], numbers[-count:]
-        marked = set(block) <= {"summary", "perhaps", "odd"}
-        labelled = marked or block[0] == "summary"
+        others, held, marked = numbers[:-count], numbers[-count:], set(labels) <= _MARKED
+        labelled = marked or label == "summary"
         if not labelled and (settled or len(set(held)) < count or (count > 2 and len(rows) > 100_000)):
             continue
-        statistics, chances = zip(*_matches(numbers[:-count], held, marked=labelled), strict=True)
-        chance = math.prod(chances) * _TRIES ** (count - 1)
-        named = list(map(_is_named, (known[row] for row in edge[count - 1 :: -1]), statistics))
-        # With nothing to mark them, summaries start with a sum, or with a mean under the table.
-        opens = statistics[0] & ({"sum", "mean"} if rows[0] < rows[-1] or chance < _CERTAIN else {"sum"})
-        suspicious = chance < min(best, _SUSPICIOUS[block[0]]) and all(statistics) and bool(opens)
-        outlying = abs(held[0] - numbers[:-count].mean()) > _FAR * numbers[:-count].std() and len(rows) > 4
-        if all(named) and ("summary" in block or count > 1):
-            best, size, settled = 0, count, True
-        elif suspicious or named[0] or (marked and block[0] == "odd" and (statistics[0] or outlying)):
-            best, size, settled = chance, count, marked and all(statistics) and chance < _CERTAIN
-    doubtful = max((count for count, label in enumerate(labels, 1) if label == "summary"), default=0)
-    # Further in, among other names, Total is a company.
-    if doubtful > size and not {"unusual", "free", "none"} & set(labels[size:doubtful]):
-        size, settled = doubtful, False
-    if settled:
-        ledger.leave_out(edge[:size], SUMMARY)
-    elif size:
-        row = edge[size - 1]
-        words = [cell for cell in map(tidy, known[row]) if kind_of(cell) == "text"][:1]
+        statistics, chances = zip(*_matches(others, held, marked=labelled), strict=True)
+        chance = math.prod(chances) * _TRIES ** (count - 1) if all(statistics) else 1
+        named = list(map(_is_named, (known[each] for each in edge[count - 1 :: -1]), statistics))
+        under = rows[0] < rows[-1]
+        if (marked or all(named)) and ((named[0] and (label == "summary" or sum(named) > 1)) or chance < _CERTAIN):
+            settled = count
+        elif (labelled and named[0]) or (marked and (label == "summary" or (label == "odd" and under))):
+            doubtful = count
+        elif marked and not settled:
+            # A value that is also among the rest equals their median or an extreme too easily.
+            matches = chance < _SUSPICIOUS[label] or (statistics[0] and held[0] not in others)
+            doubtful = count if matches or _is_far(held[0], others) else doubtful
+        elif not (settled or doubtful) and chance < _SUSPICIOUS[label]:
+            # With nothing to mark them, summaries start with a sum, or with a mean under the table.
+            doubtful = count * bool(statistics[0] & ({"sum", "mean"} if under or chance < _CERTAIN else {"sum"}))
+    if doubtful > settled:
+        row = edge[doubtful - 1]
+        words = sorted((cell for cell in map(tidy, known[row]) if kind_of(cell) == "text"), key=names_a_summary)[-1:]
         held_there = " beside ".join([gathered.cells[column].where(row), *map(quoted, words)])
-        raise skip_or_keep(f"{held_there}, which could be an observation or a summary.", sorted(edge[:size]))
+        raise skip_or_keep(f"{held_there}, which could be an observation or a summary.", sorted(edge[:doubtful]))
+    ledger.leave_out(edge[:settled], SUMMARY)
+
+
+def _is_far(value: float, others: Floats) -> bool:
+    """The row at the other end may be as far out, as an opening balance is, so it does not count."""
+    return len(others) > 3 and bool(abs(value - others[1:].mean()) > _FAR * others[1:].std(ddof=1))
 
 
 def _matches(others: Floats, held: Floats, *, marked: bool) -> Iterator[tuple[set[str], float]]:
@@ -202,7 +207,7 @@ def _matches(others: Floats, held: Floats, *, marked: bool) -> Iterator[tuple[se
 def _is_named(row: list[str], statistics: set[str]) -> bool:
     """Whether some cell calls the row one of these."""
     return any(
-        re.search(rf"\b({_PLAIN_NAMES.get(name, '(?!)')})\b|^({_SHORT_NAMES[name]})\.? ?:?$", folded(cell))
+        re.search(rf"\b({_NAMES.get(name, '(?!)')})(?!\w)|^({_SHORT_NAMES.get(name, '(?!)')})\.? ?:?$", folded(cell))
         for cell in row[:4]
         for name in statistics
     )
@@ -219,12 +224,18 @@ def _label(row: int, known: Head, gathered: Gathered, column: Column) -> Label:
         if other != column:
             texts = {number: tidy("".join(cells[other.index : other.index + 1])) for number, cells in known.items()}
             cell = texts.pop(row)
-            label = _compare(cell, [texts[number] for number in sorted(texts, key=lambda each: abs(each - row))])
+            nearest = sorted(texts, key=lambda each: abs(each - row))
+            numbers_the_rows = cell.isdecimal() and any(
+                texts[each] == str(int(cell[:18]) + each - row) for each in nearest[:1]
+            )
+            label = "ordinary" if numbers_the_rows else _compare(cell, [texts[number] for number in nearest])
             # Past the first column, a gap or a remark says little.
-            found.append("unusual" if found and label == "odd" else label)
+            found.append(
+                "unusual" if found and label in ("odd", "perhaps") and not _PERHAPS.fullmatch(folded(cell)) else label
+            )
     if not found or is_blank(known[row][: column.index] + known[row][column.index + 1 :]):
-        return "odd" if "odd" in found or (row - 1 in gathered.blank and len(gathered.blank) < 4) else "none"
-    ranking: tuple[Label, ...] = ("summary", "perhaps", "odd", "ordinary", "unusual", "free", "none")
+        return "perhaps" if "perhaps" in found or (row - 1 in gathered.blank and len(gathered.blank) < 4) else "none"
+    ranking: tuple[Label, ...] = ("summary", "odd", "perhaps", "ordinary", "unusual", "free", "none")
     return min(found, key=ranking.index)
 
 
@@ -234,12 +245,17 @@ def _compare(cell: str, others: list[str]) -> Label:
         return "ordinary" if kind_of(cell) in ("text", "date") else "none"
     if not others or (not cell and 4 * others.count("") > len(others)):
         return "none"
-    if _SUMMARY.search(folded(cell)) or _PERHAPS.fullmatch(folded(cell)):
-        return "summary" if _SUMMARY.search(folded(cell)) else "perhaps"
+    alike = len(others) > 4 and all(len(each) == len(cell) for each in others)
+    if names_a_summary(cell) or _PERHAPS.fullmatch(folded(cell)):
+        return "summary" if names_a_summary(cell) and not (alike and len(cell) < 4) else "perhaps"
     shapes = list(map(_shape, others))
     usual = max(set(shapes), key=shapes.count)
     if usual != _shape(cell):
-        return "odd" if shapes.count(usual) > len(shapes) / 2 and (usual or not any(others)) else "free"
+        mixed_names = {usual, _shape(cell)} == {"word", "code"} and _shape(cell) in shapes[3:]
+        if mixed_names or shapes.count(usual) <= len(shapes) / 2 or (not usual and any(others)):
+            return "free"
+        words_among_numbers = usual in ("number", "date") and _shape(cell) == "word" and not is_missing(cell)
+        return "odd" if words_among_numbers else "perhaps"
     if (number := read_number(cell)) is not None:
         numbers = [each for each in map(read_number, others) if each is not None] or [number]
         counts_on = number + 1 in numbers[:2] or number - 1 in numbers[:2]
@@ -247,10 +263,8 @@ def _compare(cell: str, others: list[str]) -> Label:
         astray = min(numbers) <= number <= max(numbers) and abs(number - np.mean(numbers)) > 0.3 * np.std(numbers)
         return "ordinary" if counts_on or astray else "none"
     if usual == "word":
-        if all(len(each) == len(cell) for each in others) and len(others) > 4:
-            return "ordinary"
-        wordier = re.search("[ :]", cell) and not any(re.search("[ :]", each) for each in others[1:])
-        return "odd" if wordier else "free"
+        unlike = _UNLIKE_A_NAME.search(cell) and not any(map(_UNLIKE_A_NAME.search, others[1:]))
+        return "ordinary" if alike else "perhaps" if unlike else "free"
     return "ordinary" if cell else "none"
 
 

@@ -5,13 +5,15 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 
 from finetti.core.errors import BadInput
 from finetti.core.wording import quoted
-from finetti.files.data.cells import is_comment, read_number
-from finetti.files.data.grid import Grid, check_height
+from finetti.files.data.aligned import cut_lines, find_cuts, unboxed
+from finetti.files.data.cells import is_comment, is_rule, read_number
+from finetti.files.data.grid import Block, EvenRows, Grid, check_height
 from finetti.files.data.options import ENCODINGS, SEPARATORS, Ambiguity, ImportOptions, OfferedReading, fixed_answers
 from finetti.files.data.separator import find_separator
 from finetti.files.data.typed_lists import typed_grid
@@ -26,8 +28,8 @@ _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 class Text:
     sheets = ()
 
-    def __init__(self, name: str, content: str | bytes) -> None:
-        self.name = name
+    def __init__(self, name: str, content: str | bytes, note: str = "") -> None:
+        self.name, self._note = name, note
         self._content = content
         self._decoded: dict[str, tuple[str, str]] = {}
         self._height = 1 + (content.count(b"\n") if isinstance(content, bytes) else content.count("\n"))
@@ -37,17 +39,22 @@ class Text:
         if options.encoding not in self._decoded:
             self._decoded = {options.encoding: self._decode(options.encoding or "cp1252")}
         text, note = self._decoded[options.encoding]
+        note = f"{note} {self._note}".strip()
         if not options.separator and (typed := typed_grid(text, wrapped=isinstance(self._content, str))):
-            return typed
-        filled = (line for line in _lines(text) if line.strip() and not is_comment(line))
+            return replace(typed, note=note)
+        filled = (line for line in _lines(text) if line.strip() and not is_comment(line) and not is_rule([line]))
         sample = "".join(islice(filled, _SAMPLE_LINES))[:_PIECE] or text[:_PIECE]
         declared = _SEPARATOR_LINE.match(text)
         separator = SEPARATORS.get(options.separator) or (declared[1] if declared else find_separator(sample))
         # Excel's line that names the separator is no row of the table.
         text = f"# sep\n{text[declared.end() :]}" if declared else text
+        if separator == " " and (cuts := find_cuts(sample)):
+            return Grid(lambda: cut_lines(_lines(text), cuts), self._height, separator, note=note)
         # R quotes its row names, and gives their column no name.
         implied = {"unnamed": "first"} if re.fullmatch(r'(?:".*\n?)+', sample) else {}
-        return Grid(partial(self._rows, text, separator, options.quotes), self._height, separator, implied, note=note)
+        rows = partial(self._rows, text, separator, options.quotes)
+        blocks = None if '"' in text or separator == " " else partial(self._blocks, text, separator)
+        return Grid(rows, self._height, separator, implied, note=note, blocks=blocks)
 
     def _decode(self, page: str) -> tuple[str, str]:
         """The text with plain line ends, and a note if it was in the code page."""
@@ -64,16 +71,24 @@ class Text:
             text = str(best)
             if not best.encoding.startswith("utf"):
                 note = f"The text is not Unicode, and is read as {ENCODINGS.get(page, 'the code page')} ({page})."
+                note += " If its letters look wrong, set encoding."
         text = text.removeprefix("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
         if len(text) > _LONGEST_LINE and "\n" not in text[:_LONGEST_LINE]:
             raise BadInput(f"{quoted(self.name)} is not a table: a line is longer than 1 MB.", "file")
-        return text, note
+        return unboxed(text), note
 
     def _rows(self, text: str, separator: str, quotes: str) -> Iterator[list[str]]:
         return chain.from_iterable(self._batches(text, separator, quotes))
 
+    def _blocks(self, text: str, separator: str, width: int) -> Iterator[Block]:
+        """For text with no quote marks."""
+        for piece in _pieces(text):
+            rows = EvenRows(piece.replace("\n", f"{separator}\n{separator}").split(separator)[:-1], width)
+            even = piece.endswith("\n") and rows.column(width) == ["\n"] * piece.count("\n")
+            yield rows if even and "\n " not in f"\n{piece}" else list(self._rows(piece, separator, ""))
+
     def _batches(self, text: str, separator: str, quotes: str) -> Iterator[list[list[str]]]:
-        lines = _with_gaps_marked(_lines(text)) if separator == " " else _lines(text)
+        lines = (line.strip() + "\n" for line in _lines(text)) if separator == " " else _lines(text)
         marks = None if quotes == "plain" else '"'
         reader = csv.reader(lines, delimiter=separator, quotechar=marks, skipinitialspace=True, strict=not quotes)
         rows = lines_read = 0
@@ -98,31 +113,15 @@ def _codec(page: str) -> str:
 
 def _lines(text: str) -> Iterator[str]:
     """In pieces, since a stream of the whole text would take four bytes a letter."""
-
-    def pieces() -> Iterator[str]:
-        start = 0
-        while start < len(text):
-            end = text.find("\n", start + _PIECE) + 1 or len(text)
-            yield text[start:end]
-            start = end
-
-    return chain.from_iterable(map(io.StringIO, pieces()))
+    return chain.from_iterable(map(io.StringIO, _pieces(text)))
 
 
-def _with_gaps_marked(lines: Iterator[str]) -> Iterator[str]:
-    """Lines cut by spaces. Where a short one lines up under a padded one, each of its gaps becomes an empty cell."""
-    full, width = "", 0
-    for line in lines:
-        words = line.split()
-        if 0 < len(words) < width and "  " in full.strip() and '"' not in line + full:
-            above = [word.span() for word in re.finditer(r"\S+", full)]
-            starts, ends = ({span[side]: index for index, span in enumerate(above)} for side in (0, 1))
-            cells = {ends.get(word.end(), starts.get(word.start(), -1)): word[0] for word in re.finditer(r"\S+", line)}
-            if len(cells) == len(words) and -1 not in cells:
-                line = " ".join(cells.get(index, '""') for index in range(width))
-        elif words and not is_comment(line) and any(map(str.isdigit, words[-1])):
-            full, width = line, len(words)
-        yield line.strip() + "\n"
+def _pieces(text: str) -> Iterator[str]:
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + _PIECE) + 1 or len(text)
+        yield text[start:end]
+        start = end
 
 
 def _ask_about_swallowed_rows(batch: list[list[str]], first_row: int, separator: str) -> None:

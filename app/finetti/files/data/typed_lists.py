@@ -39,7 +39,7 @@ def _listed_values(text: str) -> list[str]:
     rows = [_split_list(line) for line in lines]
     values = [value for row in rows for value in row]
     if len(rows) > 1:
-        widths = list(map(len, rows))
+        widths = list(map(len, rows)) if " " in text or ";" in text else [line.count(",") for line in lines]
         # A short line between two of one length is a table's row with a gap.
         is_table = len(set(widths)) == 1 or (widths[0] == widths[-1] == max(widths)) or "\t" in text
         return [] if is_table or None not in map(read_number, lines) or None in map(read_number, values) else values

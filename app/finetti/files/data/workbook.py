@@ -21,9 +21,9 @@ from python_calamine import (
 
 from finetti.core.errors import BadInput
 from finetti.core.wording import quoted
-from finetti.files.data.grid import Grid, cell_text
+from finetti.files.data.grid import Grid, cell_text, duration_columns
 from finetti.files.data.options import ImportOptions
-from finetti.files.data.workbook_survey import survey
+from finetti.files.data.workbook_survey import Unseen, survey
 
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 
@@ -35,7 +35,7 @@ class Workbook:
         with self._errors():
             if not zipped and _ENCRYPTED in content:
                 raise PasswordError
-            self._hidden = survey(name, content) if zipped else None
+            self._unseen = survey(name, content) if zipped else None
             try:
                 self._book = CalamineWorkbook.from_filelike(io.BytesIO(content))
             except CalamineError:
@@ -63,9 +63,17 @@ class Workbook:
                     merged[left] += range(top + 2, min(bottom, sheet.total_height + 1) + 2)
         except MergedCellsNotSupported:
             sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
-        note = "Any hidden rows are used, since an .xls file does not show them." if self._hidden is None else ""
-        hidden = self._hidden[self._book.sheet_names.index(name)] if self._hidden else []
-        return Grid(partial(_rows, sheet), sheet.total_height + 1, hidden=hidden, merged=merged, note=note)
+        note = "Any hidden rows are used, since an .xls file does not show them." if self._unseen is None else ""
+        unseen = self._unseen[self._book.sheet_names.index(name)] if self._unseen else Unseen()
+        return Grid(
+            partial(_rows, sheet),
+            sheet.total_height + 1,
+            hidden=unseen.hidden,
+            merged=merged,
+            uncalculated=unseen.uncalculated,
+            durations={sheet.start[1] + index for index in duration_columns(sheet.iter_rows())} if sheet.start else (),
+            note=note,
+        )
 
     @contextmanager
     def _errors(self) -> Iterator[None]:

@@ -6,6 +6,7 @@ import re
 import struct
 import zipfile
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from xml.etree import ElementTree
 
 import numpy as np
@@ -30,13 +31,25 @@ _UNNUMBERED_ROW = re.compile(rb"[<:]row(?=[\s>/])(?![^<>]*\sr\s*=)")
 _UNADDRESSED_CELL = re.compile(rb"<(?:\w+:)?c(?=[\s>/])(?![^<>]*\sr\s*=)")
 _ROW_END = re.compile(rb"</(?:\w+:)?row>")
 _HIDDEN_ROW = re.compile(rb"""row\s(?=[^<>]*\bhidden\s*=\s*["'](?:1|true))(?:[^<>]*?\s)?r\s*=\s*["'](\d{1,9})""")
+# A formula whose result is text may rightly have an empty one.
+_UNCALCULATED = re.compile(
+    rb"""<c r="([A-Z]{1,3})(\d{1,9})"(?![^<>]*t="str")[^<>]*><f\b[^<>]*(?:/>|>[^<>]*</f>)(?:<v ?/>|<v></v>)?</c>"""
+)
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 # Kinds of record in an .xlsb file.
 _ROW_RECORD, _VALUE_RECORDS, _SHEET_RECORD = 0, range(2, 12), 156
 
 
-def survey(name: str, content: bytes) -> list[list[int]]:
-    """The hidden rows of each sheet, in order. Refuses a workbook that is past the limits."""
+@dataclass
+class Unseen:
+    """What the loader does not tell of a sheet. Both are as in `Grid`."""
+
+    hidden: list[int] = field(default_factory=list)
+    uncalculated: dict[int, list[int]] = field(default_factory=dict)
+
+
+def survey(name: str, content: bytes) -> list[Unseen]:
+    """For each sheet, in order. Refuses a workbook that is past the limits."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         parts = {part.filename.replace("\\", "/").lower().lstrip("/"): part for part in archive.infolist()}
         limits = _Limits(name)
@@ -44,17 +57,17 @@ def survey(name: str, content: bytes) -> list[list[int]]:
         if "content.xml" in parts:
             if b"encryption-data" in archive.read(parts["meta-inf/manifest.xml"]):
                 raise PasswordError
-            return _survey_open_document(_blocks(archive, parts["content.xml"]), limits)
-        hidden: dict[str, list[int]] = {}
+            return list(map(Unseen, _survey_open_document(_blocks(archive, parts["content.xml"]), limits)))
+        sheets: dict[str, Unseen] = {}
         text_lengths = np.zeros(1, np.int64)
         for path, part in sorted(parts.items(), key=lambda item: not _is_shared_text(item[1])):
             if _is_shared_text(part):
                 text_lengths = _shared_text_lengths(_blocks(archive, part))
             elif path.endswith(".bin") and "worksheets/" in path:
-                hidden[path] = _survey_binary_sheet(archive.read(part), limits)
+                sheets[path] = Unseen(_survey_binary_sheet(archive.read(part), limits))
             else:
-                hidden[path] = _survey_sheet(_blocks(archive, part), text_lengths, limits)
-        return [hidden.get(path, []) for path in _sheet_paths(archive, parts)]
+                sheets[path] = _survey_sheet(_blocks(archive, part), text_lengths, limits)
+        return [sheets.get(path, Unseen()) for path in _sheet_paths(archive, parts)]
 
 
 class _Limits:
@@ -90,18 +103,20 @@ def _sheet_paths(archive: zipfile.ZipFile, parts: dict[str, zipfile.ZipInfo]) ->
     return [path.lstrip("/") if path.lstrip("/") in parts else f"{folder}{slash}{path}" for path in paths]
 
 
-def _survey_sheet(blocks: Iterator[bytes], text_lengths: Integers, limits: _Limits) -> list[int]:
-    extent, hidden = _Extent(), list[int]()
+def _survey_sheet(blocks: Iterator[bytes], text_lengths: Integers, limits: _Limits) -> Unseen:
+    extent, unseen = _Extent(), Unseen()
     repeats_long_text = text_lengths.max() > _LONG_TEXT
     for block in blocks:
         extent.take(block)
         limits.check_span(extent.cells)
         if b"hidden" in block:
-            hidden += map(int, _HIDDEN_ROW.findall(block))
+            unseen.hidden += map(int, _HIDDEN_ROW.findall(block))
+        for letters, row in _UNCALCULATED.findall(block) if b"<f" in block else ():
+            unseen.uncalculated.setdefault(_column_number(letters) - 1, []).append(int(row))
         if repeats_long_text:
             uses = np.array(_SHARED_TEXT_USE.findall(block), dtype=bytes).astype(np.int64)
             limits.spend(int(text_lengths.take(uses, mode="clip").sum()))
-    return hidden
+    return unseen
 
 
 def _survey_binary_sheet(content: bytes, limits: _Limits) -> list[int]:
@@ -172,7 +187,7 @@ def _blocks(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> Iterator[bytes]:
         while block := file.read(_BLOCK):
             if file.tell() > part.file_size:
                 raise zipfile.BadZipFile
-            cut = block.rfind(b"><") + 1 or len(block)
+            cut = block.rfind(b"><c ") + 1 or block.rfind(b"><") + 1 or len(block)
             yield rest + block[:cut]
             rest = block[cut:]
         yield rest

@@ -33,7 +33,7 @@ def import_text(parent: QWidget, chosen: Chosen) -> Chosen | None:
     """A field to type in, which holds whatever was typed or pasted before."""
     data = chosen.get(DATA.name)
     if isinstance(data, Dataset) and (text := data.origin.text or _retyped(data)):
-        return _ask(parent, Origin(text=text.rstrip("\n") + _list_end(text), options=data.origin.options), data)
+        return _ask(parent, replace(data.origin, text=text.rstrip("\n") + _list_end(text)), data)
     return _ask(parent, Origin())
 
 

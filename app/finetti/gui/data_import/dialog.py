@@ -171,24 +171,23 @@ class ImportDialog(QDialog):
         self.preview.display(ImportProgress())
 
     def _typed(self) -> None:
-        text, origin = self.editor.toPlainText(), self._origin
-        # Rows keep their numbers unless lines come or go above the end.
-        same_rows = text.startswith(origin.text.rstrip()) or text.count("\n") == origin.text.count("\n")
-        options = {name: value for name, value in origin.options.items() if same_rows or name not in _ABOUT_ROWS}
-        self._origin, self._reading = Origin(text=text, options=options if text.strip() else {}), ImportProgress()
+        text = self.editor.toPlainText()
+        self._origin, self._reading = replace(self._origin, text=text) if text.strip() else Origin(), ImportProgress()
         self._tasks.cancel()
         self._pause.start()
         self.use.setEnabled(True)
 
     def _choose(self, changes: Mapping[str, str]) -> None:
-        layout, options = self._reading.layout, dict(self._origin.options)
+        # The rows have been found in this table, and a choice such as the separator may change how they look.
+        origin = replace(self._reading.origin, anchors={}) if self._reading.origin else self._origin
+        layout, options = self._reading.layout, dict(origin.options)
         if layout and self._origin.path:
             options = {"sheet": layout.options.sheet, "column": layout.options.column} | options
         for name, value in changes.items():
             taken = [role for role in ROLES if name in ROLES and options.get(role) == value]
             stale = (*_DEPENDENTS.get(name, ()), *taken)
             options = {key: text for key, text in options.items() if key not in stale} | {name: value}
-        self._origin = replace(self._origin, options={name: text for name, text in options.items() if text})
+        self._origin = replace(origin, options={name: text for name, text in options.items() if text})
         self._start()
 
     def _choose_row(self, name: str) -> None:
@@ -210,7 +209,7 @@ class ImportDialog(QDialog):
 
     def _start(self) -> None:
         self._tasks.cancel()
-        self._reading = replace(self._reading, dataset=None, problem=None, done=0)
+        self._reading = replace(self._reading, origin=None, dataset=None, problem=None, done=0)
         if not self._origin.path and not self._origin.text.strip():
             self._accept_when_read = False
             self._show(ImportProgress())
@@ -221,6 +220,9 @@ class ImportDialog(QDialog):
 
     def _show(self, reading: ImportProgress) -> None:
         before, self._reading = self._reading, reading
+        # A row that was lost stays anchored until the user answers, since it comes back if the typing is undone.
+        if reading.origin and len(reading.origin.anchors) >= len(self._origin.anchors):
+            self._origin = reading.origin
         waiting = bool(reading.layout) and not (reading.dataset or reading.problem)
         # A table that is already on show stays until its new reading is ready, so that nothing flickers.
         if not (waiting and before.layout):

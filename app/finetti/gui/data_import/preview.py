@@ -21,6 +21,9 @@ _USES = {"column": "observations", "se": "standard error"}
 class _Rows(QAbstractTableModel):
     """The first column tells each row's fate."""
 
+    # A click on the box of the row with this number.
+    toggled = Signal(int)
+
     def __init__(self, view: QTableView) -> None:
         super().__init__(view)
         self._view = view
@@ -41,6 +44,13 @@ class _Rows(QAbstractTableModel):
 
     def columnCount(self, parent: _Index = _ROOT) -> int:
         return self._width + 1 if self.numbers else 0
+
+    def flags(self, index: _Index) -> Qt.ItemFlag:
+        return super().flags(index) | Qt.ItemFlag.ItemIsUserCheckable
+
+    def setData(self, index: _Index, value: object, role: int = _Role.EditRole) -> bool:
+        self.toggled.emit(self.numbers[index.row()])
+        return True
 
     def data(self, index: _Index, role: int = _Role.DisplayRole) -> object:
         number, place, ledger = self.numbers[index.row()], index.column() - 1, self.reading.ledger
@@ -109,7 +119,7 @@ class Preview(QTableView):
         self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
         self.verticalHeader().setHighlightSections(False)
         self.horizontalHeader().sectionClicked.connect(self._pick)
-        self.clicked.connect(lambda index: None if index.column() else self._overrule())
+        self._rows.toggled.connect(self._overrule)
 
     @property
     def row(self) -> int:
@@ -141,7 +151,7 @@ class Preview(QTableView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space and self.row:
-            self._overrule()
+            self._overrule(self.row)
         else:
             super().keyPressEvent(event)
 
@@ -150,8 +160,9 @@ class Preview(QTableView):
         super().paintEvent(event)
         self.painting.emit(False)
 
-    def _overrule(self) -> None:
-        if changes := overruled(self._rows.reading, self.row):
+    def _overrule(self, row: int) -> None:
+        self.selectRow(self._rows.numbers.index(row))
+        if changes := overruled(self._rows.reading, row):
             self.changed.emit(changes)
 
     def _pick(self, section: int) -> None:

@@ -10,6 +10,7 @@ import numpy as np
 from finetti.core.errors import BadInput
 from finetti.engine.workers import Workers
 from finetti.files.data import pack
+from finetti.files.data.anchors import anchored
 from finetti.files.data.grid import Source
 from finetti.files.data.layout import TableLayout, find_layout
 from finetti.files.data.ledger import Ledger
@@ -30,6 +31,8 @@ class ImportProgress:
     """As far as the work has got."""
 
     source: Source | None = None
+    # With the rows that its options name, numbered as they are in the source now.
+    origin: Origin | None = None
     layout: TableLayout | None = None
     # The rows to show, by their number.
     rows: Mapping[int, list[str]] = field(default_factory=dict)
@@ -45,9 +48,13 @@ def read(origin: Origin, source: Source | None, workers: Workers) -> Iterator[Im
     try:
         source = source or (open_source(origin.path) if origin.path else Text(TYPED, origin.text))
         reading = ImportProgress(source)
+        origin, lost_row = anchored(origin, source)
+        reading = ImportProgress(source, origin)
         layout = _layout(source, ImportOptions.parse(origin.options))
         first_rows = dict(enumerate(islice(layout.grid.rows(), _most_rows(layout)), 1))
-        yield (reading := ImportProgress(source, layout, first_rows))
+        yield (reading := ImportProgress(source, origin, layout, first_rows))
+        if lost_row:
+            raise lost_row
         reader = Reader(source, layout, workers.checkpoint)
         for done in reader.scan():
             workers.checkpoint()

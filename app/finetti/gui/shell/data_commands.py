@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from finetti.core.errors import BadInput
 from finetti.document.scene import Changes
-from finetti.files.data import attach
+from finetti.files.data import read_again
 from finetti.gui.controls.message_box import accepting, ask, declining
 from finetti.gui.shell.file_watch import FileWatch
 from finetti.gui.shell.open_document import OpenDocument
@@ -97,15 +97,15 @@ class DataCommands:
             self._read(data)
 
     def _read(self, data: Dataset) -> None:
-        chosen: dict[str, object] = {**data.origin.options, DATA.name: data.origin.path}
-        self.tasks.call(partial(attach, chosen), partial(self._renew, data), partial(self._fail, data))
+        read = partial(read_again, data.origin, growing=self.is_following())
+        self.tasks.call(read, partial(self._renew, data), partial(self._fail, data))
 
-    def _renew(self, data: Dataset, changes: Changes) -> None:
+    def _renew(self, data: Dataset, renewed: Dataset) -> None:
         self._has_failed = False
         if self._from_file is data:
             # All that comes in while a file is followed is one step of undo.
             gesture = self._watch if self.is_following() else None
-            self._document.edit_scene(self._document.scene.with_choices(changes), gesture)
+            self._document.edit_scene(self._document.scene.with_choices({DATA.name: renewed}), gesture)
 
     def _fail(self, data: Dataset, error: Exception) -> None:
         """The dialog shows what is wrong, or asks what must be asked. Meanwhile the old data stay."""

@@ -91,6 +91,8 @@ class Origin:
     text: str = ""
     # The import options, as the command takes them.
     options: Mapping[str, str] = field(default_factory=dict)
+    # By the number of a row that the options name, what finds that row again after the table has changed.
+    anchors: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
     # False where the path comes from a scene file. It may be a stranger's, so only the user can ask for it to be read.
     opened_here: bool = False
 
