@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from driver import words_on_screen
 from finetti.gui.plot.hover import reading
 from finetti.studies.inference.predict.settings import AHEAD
+from helpers import compute
 
 END = 10**6
 
@@ -26,6 +27,14 @@ def test_the_slider_runs_from_one_to_far_beyond_the_data(lab):
     for key, ahead in ((Qt.Key.Key_End, 100_000), (Qt.Key.Key_Home, 1)):
         QTest.keyClick(slider, key)
         assert lab.settle().settings[AHEAD] == ahead
+
+
+def test_the_window_prepares_every_step_and_python_only_the_last(lab):
+    def prepared(result):
+        return [outlook is not None for outlook in result.outlooks._known]
+
+    assert all(prepared(lab.open("predict", END, data="sleep")))
+    assert prepared(compute("predict", data="sleep")) == [False] * 10 + [True]
 
 
 def test_a_hidden_theta_is_nowhere_on_screen(lab):

@@ -33,7 +33,7 @@ class Task(Generic[T]):
         self._started = time.perf_counter()
         try:
             if not (self.cancelled or self.overtaken):
-                with Workers(self._unwanted, partial_every=_PARTIAL_EVERY_SECONDS) as workers:
+                with Workers(self._unwanted, partial_every=_PARTIAL_EVERY_SECONDS, in_window=True) as workers:
                     for latest in self._work(workers):
                         self.latest = latest
                         self._on_change()

@@ -22,8 +22,15 @@ class Workers:
     """Serves one run. Threads suffice, because NumPy's array operations release the GIL."""
 
     def __init__(
-        self, unwanted: Callable[[], bool] = lambda: False, *, partial_every: float = math.inf, cores: int | None = None
+        self,
+        unwanted: Callable[[], bool] = lambda: False,
+        *,
+        partial_every: float = math.inf,
+        cores: int | None = None,
+        in_window: bool = False,
     ) -> None:
+        # Only then is it worth preparing an animation ahead.
+        self.in_window = in_window
         self._unwanted = unwanted
         self._partial_every = partial_every
         self._last_partial = time.perf_counter()

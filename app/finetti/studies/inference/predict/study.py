@@ -117,7 +117,8 @@ def _run(settings: Settings, workers: Workers) -> Iterator[Prediction]:
     own_checks = () if sample.is_simulated else record.check(level)
     for checked in with_checks(replace(result, record=record), workers):
         yield checked if checked.checks is None else replace(checked, checks=checked.checks + own_checks)
-    outlooks.prepare_all(workers)
+    if workers.in_window:
+        outlooks.prepare_all(workers)
 
 
 def _example(data: str, ahead: int) -> dict[str, object]:
