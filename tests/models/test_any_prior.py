@@ -129,12 +129,6 @@ def test_means_that_do_not_exist_are_not_given():
     assert Learner(Prior.only(Part("lognormal", (0, 10))), Events()).mean == pytest.approx(math.exp(50))
 
 
-def test_the_grid_draws_a_spike_and_a_cut_in_full():
-    learner = Learner(Prior((0.5, 0.5), (SPIKE, Part("uniform", (0.1, 0.3)))), Trials(2, 5))
-    thetas = learner.grid(0, 1)
-    assert np.trapezoid(learner.density(thetas), thetas) == pytest.approx(1, abs=2e-3)
-
-
 @pytest.mark.parametrize("model", MODELS.values())
 def test_running_sums_are_those_of_the_rows_one_by_one(model):
     rng = np.random.default_rng(2)

@@ -5,7 +5,9 @@ import pytest
 from scipy import integrate, stats
 
 import finetti
+from finetti.files.data import attach
 from finetti.studies.inference.words import interval_text
+from helpers import compute
 
 MODELS = {"bernoulli": 0.3, "poisson": 2.5, "exponential": 0.4, "normal": -1.5}
 
@@ -53,6 +55,20 @@ def test_each_line_of_the_table_is_the_answer_from_those_rows_alone():
         seen = values[: table["observations"][line]]
         expected = stats.t(len(seen) - 1, seen.mean(), stats.sem(seen)).ppf([0.025, 0.975])
         assert [table["lower"][line], table["upper"][line]] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("data", "prior"),
+    [
+        ("2 of 5", "0.5*normal(0.7,0.00001)+0.5*uniform(0.1,0.3)"),
+        ("20000 of 60000", "beta(2,2)[0.5,1]"),
+        ("300000000 of 1000000000", "laplace(0.5,0.1)"),
+    ],
+)
+def test_the_drawn_posterior_holds_all_of_a_spike_and_a_cut(data, prior):
+    curves = compute("estimate", **attach({"data": data}), theta_prior=prior).curves
+    (posterior,) = curves.posteriors.values()
+    assert np.trapezoid(posterior[-1], curves.grid) == pytest.approx(1, abs=0.01)
 
 
 def test_a_count_column_repeats_its_row():

@@ -127,11 +127,6 @@ class Integral:
         panel = self._last_at_most(self._keys(below), levels, rows)
         return self._layout.to_u(left[panel], rows), self._layout.to_u(right[panel], rows)
 
-    def grid(self, each: int, least_share: float) -> Floats:
-        """`each` values of u across every panel that holds at least that share of its row."""
-        panels = self._panels.chosen(self._shares * self._panels.masses[:, 0] >= least_share)
-        return self._layout.to_u(np.linspace(panels.left, panels.right, each), panels.rows).ravel()
-
     def _first_panels(self, breaks: Floats) -> tuple[Integers, Floats]:
         layout, rows = self._layout, np.arange(self._count)[:, None]
         # A row that is undefined keeps one panel, and so gives NaN.

@@ -143,11 +143,6 @@ class Learner(Generic[D]):
         """The lower end, the median and the upper end of the central interval, along a new first axis."""
         return self.quantile(central_levels(level))
 
-    def grid(self, low: float, high: float, count: int = 400) -> Floats:
-        """Rising θ to draw the density at: `count` even ones, and more wherever it is sharp or cut."""
-        thetas = np.unique(np.concatenate([np.linspace(low, high, count), *(piece.grid() for piece in self._pieces)]))
-        return thetas[(thetas >= low) & (thetas <= high)]
-
     def density(self, thetas: ArrayLike) -> Floats:
         """Of the laws. Points have none: see `weights`."""
         return floats(self.part_densities(thetas).sum(axis=-1))

@@ -1,6 +1,5 @@
 """Any law after any data, by quadrature."""
 
-import math
 from collections.abc import Callable
 from functools import cached_property, lru_cache
 from typing import Generic, TypeVar
@@ -30,7 +29,6 @@ _LARGEST_LOG = 300.0
 _FAR_ON_LINE = 1e12
 # In standard deviations: marks closer than the first are worth a panel, and a jump's panel reaches the second.
 _SHARP, _BESIDE_JUMP = 2.0, 1e-9
-_GRID_POINTS, _LEAST_GRID_SHARE = 40, 1e-5
 
 
 class Piece(Generic[S]):
@@ -122,12 +120,6 @@ class Piece(Generic[S]):
         layout, cuts = self._layout(), [end for end in self.range if end not in self._coordinate.support]
         bulk = self._coordinate.to_thetas(layout.centre[:, None] + layout.sd[:, None] * MARKS).values
         return np.hstack([bulk, np.tile(cuts, (len(bulk), 2))])
-
-    def grid(self) -> Floats:
-        """θ that follow the density closely enough to draw it, with one each side of a cut."""
-        beside_cuts = np.nextafter(self.range, (-math.inf, math.inf))
-        within = self._coordinate.to_thetas(self._integral.grid(_GRID_POINTS, _LEAST_GRID_SHARE)).values
-        return np.concatenate([np.clip(within, *self.range), self.range, beside_cuts])
 
     @cached_property
     def defined(self) -> Floats:

@@ -11,7 +11,7 @@ from finetti.models.data import Sums
 from finetti.models.forecast import forecast_of
 from finetti.models.laws import range_of
 from finetti.models.learner import Learner
-from finetti.models.prior import Prior, Range
+from finetti.models.prior import WHOLE_LINE, Prior, Range
 from finetti.studies.inference.estimate.beliefs import Belief, likelihoods
 from finetti.studies.inference.sample import Sample
 from finetti.studies.inference.settings import rounded_out
@@ -19,6 +19,8 @@ from finetti.studies.inference.settings import rounded_out
 _EVEN_POINTS, _EXTRA_POINTS = 220, 60
 # A curve whose middle takes less than this share of the axis gets extra points.
 _SHARP = 0.12
+# As shares of the axis. A posterior can pile up against a cut.
+_BESIDE_A_CORNER = np.geomspace(1e-9, 5e-3, 32)
 # The axis grows by up to this many of its widths to take in a null or a prior.
 _FURTHEST = 4
 # A curve this many times as tall as the posterior is left to run off the top.
@@ -96,15 +98,16 @@ def curves_of(sample: Sample, beliefs: Mapping[str, Belief], bulks: Sequence[Ran
 
 
 def _grid(sample: Sample, beliefs: Sequence[Belief], bulks: Sequence[Range], span: Range) -> Floats:
-    """Even points, more around any sharp curve, and one either side of each corner."""
+    """Even points, and more around any sharp curve or corner."""
     (low, high), (centre, width) = span, map(float, sample.total.bell)
     middles = [*bulks, (centre - 2 * width, centre + 2 * width), *((b.lower[-1], b.upper[-1]) for b in beliefs)]
     sharp = [(start, end) for start, end in middles if 0 < end - start < _SHARP * (high - low)]
     extra = [np.linspace(2 * start - end, 2 * end - start, _EXTRA_POINTS) for start, end in sharp]
+    support = sample.total.coordinate.support
     laws = [law for each in beliefs for law in each.prior.laws]
-    corners = [end for law in laws for end in range_of(law, span) if low < end < high]
+    corners = [end for law in laws for end in range_of(law, WHOLE_LINE) if low <= end <= high and end not in support]
     corners += [law.numbers[0] for law in laws if law.kind == "laplace"]
-    either_side = np.add.outer(corners, [-1e-9 * (high - low), 1e-9 * (high - low)]).ravel()
+    either_side = np.add.outer(corners, (high - low) * np.append(-_BESIDE_A_CORNER, _BESIDE_A_CORNER)).ravel()
     thetas = np.unique(np.concatenate([np.linspace(low, high, _EVEN_POINTS), *extra, either_side]))
     return floats(thetas[(thetas >= low) & (thetas <= high)])
 
