@@ -163,7 +163,7 @@ def test_a_file_saved_again_by_a_text_editor_opens(encoding, tmp_path):
 def test_a_carried_setting_past_its_limit_is_never_used(tmp_path):
     (path := tmp_path / "talk.finetti").write_text(json.dumps(one_scene(view="urn", other_views={"paths": 10**13})))
     carried = read_lecture(path).scene.in_view("paths")
-    assert carried.settings() == Scene("paths").settings()
+    assert carried.settings() == Scene("paths", {"words": "none", "details": "on"}).settings()
 
 
 def places_in(node):

@@ -27,7 +27,7 @@ def test_clicking_a_date_reads_it_off(lab, story):
 def test_dragging_the_drift_line_sets_the_prior(lab):
     lab.open("drift")
     assert lab.drag("change", (0.5, 0), (0.3, 0)).settings[PRIOR] == 0.3
-    assert "belief in f of 0.3" in lab.sentence
+    assert "is poor from 0.3 to" in lab.sentence
 
 
 def test_dragging_the_ceiling_past_the_truth_lets_opinions_merge(lab):

@@ -46,14 +46,14 @@ def test_played_by_keys(projected):
     assert (len(result.bayes), result.truth) == (4, None)
     assert projected.press("9").game.beliefs == (0.2, 0.64, 0.64)
     assert projected.press("T").truth in ("f", "g")
-    assert projected.sentence.startswith(f"Nature picked {projected.result.truth}.")
+    assert projected.sentence.startswith(f"Nature picked “{projected.result.words.name(projected.result.truth)}”.")
 
 
 def test_played_by_mouse_and_buttons(projected):
     projected.click("draws", 5, 0.5)
     projected.drag("beliefs", (1, 0.5), (1, 0.8))
-    press_button(projected, "Next draw")
-    press_button(projected, "More likely g")
+    press_button(projected, "Next offer")
+    press_button(projected, "More likely good")
     assert projected.result.game.beliefs == pytest.approx((0.8, 0.75), abs=0.011)
     assert press_button(projected, "Show Bayes").truth is None
     assert press_button(projected, "Reveal the truth").truth in ("f", "g")

@@ -28,7 +28,7 @@ def test_in_log_odds_the_threshold_reaches_its_limits_and_no_further(lab):
 
 
 def test_hovering_a_bar_reads_the_exact_and_the_simulated_share(lab):
-    lab.open("paths", step=1, f="bernoulli(0.5)", g="bernoulli(0.25)")
+    lab.open("paths", step=1, f="bernoulli(0.5)", g="bernoulli(0.25)", details="on")
     plot = lab.plot("law")
     text, _ = reading(plot, plot.frame.point(0.1, 2 / 3))
     assert "exact: 50%" in text
@@ -45,10 +45,10 @@ def test_picked_once_paths_show_in_both_colours(lab):
 
 def test_dragging_the_blend_across_its_tipping_point_flips_the_verdict(lab):
     lab.open("wrong-model", step=400, paths=100)
-    assert "certain of f" in lab.sentence
+    assert "certain that the market is poor" in lab.sentence
     result = lab.drag("drift", (0.5, 0), (0.35, 0), (0.15, 0))
     assert result.settings[BLEND] == pytest.approx(0.15, abs=0.005)
-    assert "certain of g" in lab.sentence
+    assert "certain that the market is good" in lab.sentence
     assert result.ensemble.mean_belief[-1] < 0.01
 
 
@@ -62,7 +62,7 @@ def test_a_click_or_a_key_follows_another_path(lab):
 
 
 def test_a_frame_works_out_no_exact_law(lab, monkeypatch):
-    result = lab.open("paths", nature="once", horizon=10)
+    result = lab.open("paths", nature="once", horizon=10, details="on")
     monkeypatch.delattr(LogOddsLaw, "cdf")
     drawing = Drawing("paths", result, LIGHT, (900, 600), {})
     drawing.move_to(3)

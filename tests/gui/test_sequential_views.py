@@ -13,7 +13,7 @@ def test_dragging_sets_the_prior(lab, view, plot, height):
 def test_dragging_the_prior_past_a_cutoff_ends_the_sampling(lab):
     lab.open("stopping", step=0)
     lab.drag("value", (0.5, 12), (0.97, 12))
-    assert "Choose f at once" in lab.sentence
+    assert "Choose “poor” at once" in lab.sentence
 
 
 def test_hovering_reads_the_chance_of_stopping(lab):

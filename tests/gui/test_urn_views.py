@@ -71,7 +71,7 @@ def test_the_jar_always_holds_the_urns_balls():
 
 
 def test_clicking_a_number_of_draws_moves_the_histogram_there(lab):
-    lab.open("urn-histogram", step=0, urns=500)
+    lab.open("urn-histogram", step=0, urns=500, details="on")
     lab.click("distance", np.log(100), np.log(0.1))
     assert lab.sentence.startswith("After 100 draws")
     assert lab.plot("bars").readout(0.4, 0).count("\n") == 2

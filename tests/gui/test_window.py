@@ -30,8 +30,8 @@ def pick(drop_down, text):
 def test_it_opens_on_the_default_example_already_animating(lab):
     lab.document.load(Lecture())
     wait_until(lambda: lab.pane.clock.step >= 2)
-    assert lab.panel.examples.currentText() == "Uniform against a skewed Beta"
-    assert lab.sentence.startswith("The draw")
+    assert lab.panel.examples.currentText() == "A poor market or a good one?"
+    assert lab.sentence.startswith("An offer of")
 
 
 @pytest.mark.parametrize(
@@ -122,7 +122,7 @@ def test_the_transport_keys(lab):
         assert (clock.step, clock.playing, lab.document.scene.step) == (step, False, step)
     assert lab.pane.transport.date.text() == "t = −1"
     lab.press("]")
-    assert lab.pane.transport.speeds.currentText() == "8 draws/s"
+    assert lab.pane.transport.speeds.currentText() == "8 offers/s"
     lab.press("Space")
     wait_until(lambda: clock.step > 1)
     lab.press("Space")
@@ -227,8 +227,8 @@ def test_tab_walks_the_window_in_reading_order(lab):
     while len(names) < 60 and "Figure" not in names:
         QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
         names.append(QApplication.focusWidget().accessibleName() or QApplication.focusWidget().text())
-    wanted = ["Play or pause", "Position", "New draws", "Learning", "Example", "Family of f", "a of f", "b of f"]
-    wanted += ["Family of g", "Nature draws from", "Simulation Seed", "Views", "Figure"]
+    wanted = ["Play or pause", "Position", "New offers", "Learning", "Example", "Names", "Details", "Family of f"]
+    wanted += ["a of f", "b of f", "Family of g", "Nature draws from", "Simulation Seed", "Views", "Figure"]
     assert [name for name in dict.fromkeys(names) if name in wanted] == wanted
 
 
@@ -266,7 +266,7 @@ def test_a_long_number_is_shown_whole(lab):
 
 
 def test_a_pan_may_outlast_its_plot(lab):
-    lab.open("overview", step=3)
+    lab.open("overview", step=3, details="on")
     viewport, start = lab.pane.figure.viewport(), lab.point("law", 0.5, 0.5)
     QTest.mousePress(viewport, LEFT, pos=start)
     for offset in (20, 40):

@@ -53,20 +53,20 @@ def test_the_sample_paths_are_members_of_a_larger_ensemble():
 
 
 @pytest.mark.parametrize(
-    ("chosen", "mean", "words"),
+    ("chosen", "mean"),
     [
-        ({"horizon": 2000}, 1.61e-107, "1.6×10⁻¹⁰⁷"),
+        ({"horizon": 2000}, 1.61e-107),
         # The tail of a Normal law, summed directly.
-        ({"f": "normal(0,1)", "g": "normal(5,1)"}, 4.89e-70, "4.9×10⁻⁷⁰"),
+        ({"f": "normal(0,1)", "g": "normal(5,1)"}, 4.89e-70),
     ],
 )
-def test_a_mean_that_rare_paths_decide_is_exact_and_its_simulation_is_withheld(chosen, mean, words):
+def test_a_mean_that_rare_paths_decide_is_exact_and_its_simulation_is_withheld(chosen, mean):
     result = compute("paths", nature="g", **chosen)
     values = result.values()
     assert values["final_mean_belief"] == pytest.approx(mean, rel=2e-3, abs=0)
     assert np.isnan([values["final_standard_error"], values["final_simulated_mean_belief"]]).all()
     assert values["final_simulated_mean_belief_withheld"] == TOO_RARE
-    assert f"is {words}." in result.sentence(result.steps)
+    assert "is practically 0. Paths too rare" in result.sentence(result.steps)
     assert compute("overview", nature="g", **chosen).table()["mean_belief"][-1] == values["final_mean_belief"]
     assert (
         compute("wrong-model", mix=0, **{"horizon": 50} | chosen).table()["mean_belief"][-1]

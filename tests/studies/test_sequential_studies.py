@@ -33,7 +33,7 @@ def test_the_default_rule_and_its_saving():
 @pytest.mark.parametrize(("chosen", "loss"), [(EQUAL, 50), ({"cost": 20}, 50), ({"prior": 1e-9}, 1e-7)])
 def test_it_says_when_no_draw_is_worth_its_cost(chosen, loss):
     result = compute("stopping", **chosen)
-    assert "no draw is worth its cost" in result.sentence(0).lower()
+    assert result.words.label("no draw is worth its cost") in result.sentence(0).lower()
     values = result.values()
     assert (values["mean_draws"], values["fixed_draws"], result.steps) == (0, 0, 0)
     assert [values["sequential_loss"], values["fixed_loss"]] == pytest.approx([loss, loss])

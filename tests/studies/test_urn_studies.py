@@ -175,7 +175,7 @@ def test_a_chance_never_rises_from_a_number_to_the_same_number(black):
 
 
 def test_many_urns_of_one_likely_count_are_not_called_too_few():
-    result = compute("urn-histogram", red=1, black=10**6, add=10**6, draws=5)
+    result = compute("urn-histogram", red=1, black=10**6, add=10**6, draws=5, details="on")
     # All but 10⁻⁶ × (1 + 1/2 + … + 1/5) of the urns draw no red, which the limit gives no weight.
     assert "is 1 − 2.3×10⁻⁶" in result.sentence(result.steps)
     assert result.sentence(result.steps).endswith("one count is all but certain.")

@@ -14,7 +14,7 @@ def test_one_learner_grows_certain_of_a_falsehood_and_the_other_finds_the_blend(
     assert values["final_mean_belief"] == pytest.approx(belief, abs=1e-3)
     assert table["mean_log_odds"][-1] == pytest.approx(table["exact_mean_log_odds"][-1], rel=0.08)
     assert values["final_blend_mean"] == pytest.approx(mix, abs=0.06)
-    assert f"certain of {winner}, wrongly" in result.sentence(10)
+    assert f"certain that the market is {result.words.name(winner)}, wrongly" in result.sentence(10)
 
 
 def test_the_flat_learners_interval_covers_the_blend_nine_times_in_ten():

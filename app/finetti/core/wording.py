@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LONGEST_QUOTE = 60
+# The log odds of 9,999 to 1.
+_PRACTICALLY_CERTAIN = math.log(9999)
 
 
 def power_of_ten(exponent: int) -> str:
@@ -53,6 +55,18 @@ def belief(log_odds: float, digits: int = 2) -> str:
         return f"1 − {exponential(log_smaller, min(digits, 2))}"
     nines = math.floor(-log_smaller / math.log(10))
     return _trimmed(f"{-math.expm1(log_smaller):.{max(digits, nines + 1)}f}")
+
+
+def practically_certain(log_odds: float) -> bool:
+    """One way or the other."""
+    return abs(log_odds) > _PRACTICALLY_CERTAIN
+
+
+def rounded_belief(log_odds: float, digits: int = 2) -> str:
+    """As a person would say it in a sentence: 0.34, 0.9993, practically 1."""
+    if practically_certain(log_odds) and math.isfinite(log_odds):
+        return f"practically {int(log_odds > 0)}"
+    return belief(log_odds, digits)
 
 
 def probability(value: float, digits: int = 3) -> str:

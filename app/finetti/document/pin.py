@@ -5,6 +5,8 @@ from typing import Any
 
 from finetti.core.parameters import Choice
 from finetti.core.settings import Parameter, Settings
+from finetti.core.vocabulary import Retold
+from finetti.studies.stories import vocabulary
 from finetti.studies.study import Result, Table, Values
 
 # Between the two sentences of a pair, which are set as columns.
@@ -27,7 +29,7 @@ class PinnedPair(Result):
 
     def sentence(self, step: int) -> str:
         pinned, now = (each.sentence(min(step, each.steps)) for each in (self.pinned, self.now))
-        return f"Pinned: {pinned}{NEXT_COLUMN}Now: {now}"
+        return Retold.joined("Pinned: ", pinned, NEXT_COLUMN, "Now: ", now)
 
     @property
     def steps(self) -> int:
@@ -52,10 +54,11 @@ def named_differences(pinned: Settings, now: Settings) -> tuple[list[str], list[
 
 def _stated(parameter: Parameter[Any], settings: Settings) -> str:
     value = settings[parameter]
-    words = parameter.options[value] if isinstance(parameter, Choice) else parameter.text(value) or "none"
+    retell = vocabulary(settings).label
+    words = retell(parameter.options[value]) if isinstance(parameter, Choice) else parameter.text(value) or "none"
     if len(words) > _LONGEST_VALUE:
         words = f"{words[: _LONGEST_VALUE // 2]}…{words[-_LONGEST_VALUE // 2 :]}"
-    return f"{full_label(parameter, settings)} = {words}"
+    return f"{retell(full_label(parameter, settings))} = {words}"
 
 
 def full_label(parameter: Parameter[Any], settings: Settings) -> str:

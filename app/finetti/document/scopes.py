@@ -9,6 +9,7 @@ SHARED = "shared"
 # A name that is not listed here belongs to each view separately.
 _SHARED_NAMES = {
     *("f", "g", "prior", "nature", "mix", "paths", "horizon", "seed", "threshold", "w", "w_scale", "follow"),
+    *("words", "f_name", "g_name", "subject", "draw_name", "unit", "outcome_1", "outcome_0", "question", "details"),
     *("red", "black", "add", "urns"),
     *("data", "laws", "rounding", "false_alarms", "shuffles"),
     *("source", "first_observation", "model", "theta_prior", "level", "null"),

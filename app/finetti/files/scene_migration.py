@@ -17,10 +17,13 @@ def migrated(entry: object, version: int) -> object:
 
 
 def _from_format_1(entry: Entry) -> Entry:
-    """Its `other_views` was one flat object, and each choice applied in every view that could read it."""
+    """Its `other_views` was one flat object, and each choice applied in every view that could read it.
+
+    It spoke of f and g, and showed every check.
+    """
     flat = field(entry, "other_views", dict, {})
     filed = ({scope: {name: value}} for name, value in flat.items() for scope in _scopes(name, value) or [SHARED])
-    return entry | {"other_views": merged(*filed)}
+    return entry | {"other_views": merged(*filed, {SHARED: {"words": "none", "details": "on"}})}
 
 
 def _scopes(name: str, value: object) -> list[str]:

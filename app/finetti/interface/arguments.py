@@ -24,6 +24,9 @@ def scene_for(view: str, settings: Mapping[str, object], file: Path | None = Non
         from finetti.files.data import attach
 
         changes = attach({name: given for name, given in settings.items() if given is not None} | changes)
+    if file is None and {"f", "g"} & changes.keys() and "words" in Scene(view).settings().to_json():
+        # Laws that are asked for by name are f and g, even if they are those of the opening story.
+        changes = {"words": "none", **changes}
     scene = scene.with_choices(changes)
     CATALOGUE[view].study.settings(scene.chosen, validate=changes)
     return scene

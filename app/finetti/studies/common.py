@@ -78,16 +78,19 @@ SEED = Count(
     group="Simulation",
     help="The same seed gives the same draws.",
 )
+DETAILS = Choice(
+    "details",
+    "Details",
+    default="off",
+    options={"off": "Off", "on": "On"},
+    place="figure",
+    redraw_only=True,
+    help="Also show the checks and the rarer measures. Exported values and tables always have them.",
+)
 
-PAIR_EXAMPLES = {
-    title: {"f": f, "g": g, "prior": 0.5, "paths": 1000, "horizon": 50}
-    for title, f, g in (
-        ("Uniform against a skewed Beta", "beta(1,1)", "beta(3,1.2)"),
-        ("Uniform against a gentle hump", "beta(1,1)", "beta(2,1.6)"),
-        ("Close laws: slow to learn", "beta(2,1)", "beta(3,1.2)"),
-        ("Equal laws: nothing to learn", "beta(3,1.2)", "beta(3,1.2)"),
-    )
-}
+
+def shows_details(settings: Settings) -> bool:
+    return DETAILS in settings and settings[DETAILS] == "on"
 
 
 def check_pair(settings: Settings) -> None:

@@ -8,7 +8,9 @@ from typing import Any, Generic, TypeVar
 from numpy.typing import NDArray
 
 from finetti.core.settings import Parameter, Settings
+from finetti.core.vocabulary import Vocabulary
 from finetti.engine.workers import Workers
+from finetti.studies.stories import vocabulary
 
 R = TypeVar("R", bound="Result")
 Values = dict[str, object]
@@ -36,12 +38,21 @@ class Result(ABC):
         """Plain text that reads the picture at this step of the transport."""
 
     @property
+    def words(self) -> Vocabulary:
+        return vocabulary(self.settings)
+
+    @property
     def steps(self) -> int:
         """The transport runs from 0 to this. A still view has none."""
         return 0
 
     def step_label(self, step: int) -> str:
         return f"draw {step:,}"
+
+    @property
+    def dwell(self) -> NDArray[Any] | None:
+        """How long playing stays on each of steps 1, 2, …, as multiples of the usual time. None plays evenly."""
+        return None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QButtonGroup, QComboBox, QHBoxLayout, QLabel, QPus
 from finetti.core.parameters import Choice
 from finetti.core.settings import Settings
 from finetti.gui.controls.control import Control
+from finetti.studies.stories import vocabulary
 
 
 class DropDown(QComboBox):
@@ -51,6 +52,9 @@ class ChoiceControl(Control):
         self.edited.emit({self._parameter.name: self.options.currentData()}, None)
 
     def display(self, settings: Settings) -> None:
+        words = vocabulary(settings)
+        for index, text in enumerate(self._parameter.options.values()):
+            self.options.setItemText(index, words.label(text))
         self.options.select(settings[self._parameter])
 
 

@@ -11,6 +11,7 @@ from finetti.gui.controls.control import Control
 from finetti.gui.controls.number import NumberRow
 from finetti.studies.common import F, G
 from finetti.studies.law_parameter import FORMS, Form, LawParameter, spell
+from finetti.studies.stories import keeping_story
 
 
 class LawControl(Control):
@@ -23,7 +24,7 @@ class LawControl(Control):
         self.forms = DropDown(f"Family of {parameter.label}", {name: form.title for name, form in FORMS.items()})
         self.forms.setObjectName("quiet")
         self.forms.setToolTip("The family of laws. f and g always share one.")
-        self.forms.setFixedWidth(140)
+        self.forms.setFixedWidth(126)
         self.beside_heading = self.forms
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)
@@ -78,4 +79,5 @@ class LawControl(Control):
         except BadInput as error:
             self.refused.emit(str(error))
         else:
-            self.edited.emit({self._parameter.name: spell(form.family, form.parameters(numbers))}, drag)
+            law = spell(form.family, form.parameters(numbers))
+            self.edited.emit(keeping_story(self._settings, self._parameter, law), drag)

@@ -13,6 +13,7 @@ from finetti.core.settings import Settings
 from finetti.gui.controls.control import Control
 from finetti.gui.controls.text import Field
 from finetti.gui.plot.labels import text_width
+from finetti.studies.stories import vocabulary
 
 _NOTCHES = 1000
 _FIELD_WIDTH, _WIDEST_FIELD = 76, 132
@@ -124,6 +125,7 @@ class NumberControl(Control):
         super().__init__()
         self._parameter = parameter
         self.row = NumberRow(parameter)
+        self.row.label.setTextFormat(Qt.TextFormat.PlainText)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.row)
@@ -134,4 +136,5 @@ class NumberControl(Control):
 
     def display(self, settings: Settings) -> None:
         parameter = self._parameter
+        self.row.label.setText(vocabulary(settings).label(parameter.label))
         self.row.display(settings[parameter], parameter.span(settings), whole=parameter.whole(settings))

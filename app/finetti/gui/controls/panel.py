@@ -13,6 +13,7 @@ from finetti.core.settings import Parameter, Settings
 from finetti.gui.controls.choice import ChoiceControl, DropDown
 from finetti.gui.controls.control import Control
 from finetti.gui.controls.law import LawControl
+from finetti.gui.controls.names import NamesAndDetails
 from finetti.gui.controls.number import NumberControl, NumberRow
 from finetti.gui.controls.text import Field, TextControl
 from finetti.gui.controls.widgets import configured
@@ -20,6 +21,9 @@ from finetti.gui.plot.labels import text_width
 from finetti.gui.views.view import view_named
 from finetti.studies.catalogue import CATALOGUE
 from finetti.studies.law_parameter import LawParameter
+from finetti.studies.stories import vocabulary
+
+_HEADING_WIDTH, _HEADING_GAP, _WIDEST_LABEL = 230, 4, 120
 
 
 def _control_for(parameter: Parameter[Any]) -> Control:
@@ -40,8 +44,8 @@ class Panel(QWidget):
         super().__init__()
         self._study = CATALOGUE[view].study
         self.controls: dict[str, Control] = {}
-        self._groups: list[tuple[QWidget, list[Parameter[Any]]]] = []
-        self._editing: Control | None = None
+        self._groups: list[tuple[QWidget, QLabel, list[Parameter[Any]]]] = []
+        self._editing: QWidget | None = None
         self._settings: Settings | None = None
         self.message = configured(
             QLabel(self, wordWrap=True, textFormat=Qt.TextFormat.PlainText), objectName="alert", visible=False
@@ -55,6 +59,11 @@ class Panel(QWidget):
             self.examples.setPlaceholderText("Load an example")
             self.examples.activated.connect(self._load_example)
             self._column.addWidget(self.examples)
+        self.switches = NamesAndDetails({parameter.name for parameter in self._study.parameters})
+        self.switches.details_edited.connect(self.edited)
+        for field in self.switches.fields.values():
+            field.edited.connect(partial(self._edited, self.switches))
+        self._column.addWidget(self.switches)
         shown = [parameter for parameter in self._study.parameters if parameter.place == "panel"]
         order = list(dict.fromkeys(parameter.group for parameter in shown))
         shown.sort(key=lambda parameter: order.index(parameter.group))
@@ -66,11 +75,11 @@ class Panel(QWidget):
         heading = QWidget()
         row = QHBoxLayout(heading)
         row.setContentsMargins(0, 6, 0, 0)
-        label = configured(QLabel(title), objectName="heading")
+        label = configured(QLabel(title, textFormat=Qt.TextFormat.PlainText), objectName="heading")
         label.setProperty("law", parameters[0].name)
         row.addWidget(label, stretch=1)
         self._column.addWidget(heading)
-        self._groups.append((heading, parameters))
+        self._groups.append((heading, label, parameters))
         for parameter in parameters:
             control = self.controls[parameter.name] = view_named(view).controls.get(parameter.name, _control_for)(
                 parameter
@@ -89,7 +98,14 @@ class Panel(QWidget):
             for field in refused:
                 field.give_up_typing()
         self._settings = settings
-        for heading, parameters in self._groups:
+        self.switches.display(settings)
+        words = vocabulary(settings)
+        for heading, label, parameters in self._groups:
+            beside = self.controls[parameters[0].name].beside_heading
+            room = _HEADING_WIDTH - (beside.width() + _HEADING_GAP if beside else 0)
+            label.setText(
+                label.fontMetrics().elidedText(words.label(parameters[0].group), Qt.TextElideMode.ElideMiddle, room)
+            )
             shown = [settings.shows(parameter) for parameter in parameters]
             heading.setVisible(any(shown))
             for parameter, visible in zip(parameters, shown, strict=True):
@@ -123,7 +139,7 @@ class Panel(QWidget):
         labels = [row.label for control in shown for row in control.findChildren(NumberRow)]
         widest = max([36, *(math.ceil(text_width(label.text())) + 2 for label in labels)])
         for label in labels:
-            label.setFixedWidth(widest)
+            label.setFixedWidth(min(widest, _WIDEST_LABEL))
 
     def refuse(self, message: str) -> None:
         """Say, under the control just used, why its edit was not taken."""
@@ -135,7 +151,7 @@ class Panel(QWidget):
         self.message.setText(message)
         self.message.show()
 
-    def _edited(self, control: Control, changes: object, gesture: object) -> None:
+    def _edited(self, control: QWidget, changes: object, gesture: object) -> None:
         self._editing = control
         self.edited.emit(changes, gesture)
 

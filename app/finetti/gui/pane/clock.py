@@ -4,11 +4,13 @@ import math
 import time
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from finetti.document.scene import Scene
 from finetti.gui.plot.axis import round_step
 from finetti.gui.views.view import View, view_named
+from finetti.maths.arrays import Floats
 
 SPEEDS = (0.25, 0.5, 1, 2, 5, 10)
 _FRAME_MS = 16
@@ -31,6 +33,7 @@ class Clock(QObject):
         self.speed = SPEEDS.index(1)
         self.playing = False
         self._view: View[Any] = view_named(Scene.view)
+        self._dwell: Floats | None = None
         self._last_tick = 0.0
         self._timer = QTimer(self, interval=_FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
@@ -49,8 +52,9 @@ class Clock(QObject):
         pace, needed = self._view.pace, self.steps / self._view.longest
         return SPEEDS[speed] * (round_step(needed) if needed > pace else pace)
 
-    def fit(self, steps: int, view: View[Any]) -> None:
+    def fit(self, steps: int, view: View[Any], dwell: Floats | None = None) -> None:
         """Take on a new result. A transport resting at the end stays at the end."""
+        self._dwell = dwell
         if (steps, view) != (self.steps, self._view):
             at_end = not self.playing and self.position == self.steps > 0
             self.steps, self._view = steps, view
@@ -93,10 +97,17 @@ class Clock(QObject):
         self.changed.emit()
 
     def advance(self, seconds: float) -> None:
-        position = self.position + seconds * self.rate(self.speed)
+        position = self._played(seconds * self.rate(self.speed))
         if position >= self.steps:
             self._set_playing(False)
         self._move(position)
+
+    def _played(self, even_steps: float) -> float:
+        """The position after as long as this many steps would take at an even pace."""
+        if self._dwell is None:
+            return self.position + even_steps
+        times, steps = np.append(0, self._dwell.cumsum()), np.arange(self.steps + 1)
+        return float(np.interp(np.interp(self.position, steps, times) + even_steps, times, steps))
 
     def _tick(self) -> None:
         before, self._last_tick = self._last_tick, time.perf_counter()

@@ -201,8 +201,8 @@ class Pane(QFrame):
             self._cue = replace(self._cue, start_over=True)
         elif timed and (result is not self._said[0] or self._cue.start_over):
             with QSignalBlocker(self.clock):
-                self.clock.fit(result.steps, view)
-            self.transport.describe(result.step_label, view.unit)
+                self.clock.fit(result.steps, view, result.dwell)
+            self.transport.describe(result.step_label, view.unit, result.words)
         self.figure.display(live.view, result, scene.zoom, live.problem)
         if self.pictured.current and timed:
             cue, self._cue = self._cue, _Cue()

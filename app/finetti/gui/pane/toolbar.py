@@ -27,7 +27,8 @@ class Toolbar(QWidget):
         self._commands: list[Button] = []
         # Stands in for the hint.
         self.warning = ""
-        self._hint, self._presenting = "", False
+        self._hint, self._question, self._presenting = "", "", False
+        self.question = configured(QLabel(textFormat=Qt.TextFormat.PlainText), objectName="question", visible=False)
         self._switch_row, self._button_row = QHBoxLayout(), QHBoxLayout()
         self.remark = configured(QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText), objectName="hint")
         self.remark.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -43,6 +44,7 @@ class Toolbar(QWidget):
         self.zoomed.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         row = QHBoxLayout(self)
         row.setContentsMargins(16, 5, 16, 0)
+        row.addWidget(self.question)
         row.addWidget(self.heading, stretch=1)
         row.addLayout(self._switch_row)
         row.addLayout(self._button_row)
@@ -80,7 +82,7 @@ class Toolbar(QWidget):
 
     def offer(self, figure: Figure | None) -> None:
         self._commands = figure.buttons if figure else []
-        self._hint = figure.hint if figure else ""
+        self._hint, self._question = (figure.words.label(figure.hint), figure.question) if figure else ("", "")
         while len(self.buttons) < len(self._commands):
             button = QPushButton()
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -104,6 +106,7 @@ class Toolbar(QWidget):
         """With no arguments, back to the hint. A progress of 0 is shown as simply busy."""
         remark = remark or self.warning
         room = self.width() - 44 - self._switch_row.sizeHint().width() - self._button_row.sizeHint().width()
+        room -= self._show_question(room)
         self.remark.setText(remark or (self._hint if text_width(self._hint, 12) < 1.8 * room else ""))
         self.remark.setVisible(bool(remark) or not self._presenting)
         self.remark.setToolTip(self._hint)
@@ -112,6 +115,13 @@ class Toolbar(QWidget):
         self.progress.setValue(round(100 * (progress or 0)))
         self.stop.setVisible(bool(action))
         self.stop.setText(action)
+
+    def _show_question(self, room: int) -> int:
+        """Returns the width that it takes. A scene's title, while presenting, has its place."""
+        shown = bool(self._question) and not (self._presenting and self.heading.text())
+        self.question.setVisible(shown)
+        self.question.setText(self.question.fontMetrics().elidedText(self._question, Qt.TextElideMode.ElideRight, room))
+        return self.question.sizeHint().width() if shown else 0
 
     def _press(self, index: int) -> None:
         self.commanded.emit(self._commands[index].command())

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QToolButton, QWidget
 
+from finetti.core.vocabulary import PLAIN, Vocabulary
 from finetti.core.wording import counted
 from finetti.gui.controls.choice import DropDown
 from finetti.gui.controls.number import Slider
@@ -19,6 +20,7 @@ class TransportBar(QWidget):
     def __init__(self, clock: Clock) -> None:
         super().__init__()
         self._clock, self._theme, self._scale, self._unit = clock, LIGHT, 1.0, ""
+        self._words = PLAIN
         self._label_of: Callable[[int], str] = str
         self._moving = QWidget()
         moving = QHBoxLayout(self._moving)
@@ -69,9 +71,10 @@ class TransportBar(QWidget):
             button.setIconSize(QSize(16, 16) * scale)
         self._show_state()
 
-    def describe(self, label_of: Callable[[int], str], unit: str) -> None:
+    def describe(self, label_of: Callable[[int], str], unit: str, words: Vocabulary = PLAIN) -> None:
         self.setVisible(not self.new_draws.isHidden() or self._clock.steps > 0)
-        self._label_of, self._unit = label_of, unit
+        self._label_of, self._unit, self._words = (lambda step: words.label(label_of(step))), unit, words
+        self.new_draws.setText(words.label("New draws").replace("&", "&&"))
         self._show_state()
 
     def _show_state(self) -> None:
@@ -80,7 +83,8 @@ class TransportBar(QWidget):
         if not clock.steps:
             return
         self.buttons["play"].setIcon(icon("pause" if clock.playing else "play", self._theme.ink))
-        rates = [f"{counted(clock.rate(speed), self._unit.removesuffix('s'))}/s" for speed in range(len(SPEEDS))]
+        amounts = (counted(clock.rate(speed), self._unit.removesuffix("s")) for speed in range(len(SPEEDS)))
+        rates = [f"{self._words.label(amount)}/s" for amount in amounts]
         for speed, text in enumerate(rates):
             self.speeds.setItemText(speed, text)
         self.speeds.setCurrentIndex(clock.speed)

@@ -14,6 +14,7 @@ from finetti.core.resources import resource
 from finetti.document.scene import Lecture
 from finetti.gui.platform.application import application
 from finetti.gui.shell.error_reporter import ErrorReporter
+from finetti.gui.shell.welcome import welcome_if_new
 from finetti.gui.shell.window import Window
 
 
@@ -39,6 +40,8 @@ def run_window(scene: Path | Lecture | None) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     app.file_opened.connect(window.file_commands.open)
     window.document.load(scene if isinstance(scene, Lecture) else Lecture())
+    if scene is None:
+        welcome_if_new(window)
     window.show()
     collector = prepare_interpreter()
     if isinstance(scene, Path):

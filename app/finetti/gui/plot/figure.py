@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
+from finetti.core.vocabulary import PLAIN
 from finetti.document.scene import WHOLE, Edit, Zoom
 from finetti.gui.plot import strokes
 from finetti.gui.plot.axis import Axis
@@ -47,6 +48,10 @@ class Figure:
         self.only = ""
         # One short line on what can be dragged, clicked or pressed. The window shows it; exports do not.
         self.hint = ""
+        # What the figure answers. The window shows it above the figure.
+        self.question = ""
+        # Set before a view draws.
+        self.words = PLAIN
         self.buttons: list[Button] = []
         # By the key's name, such as "Up", "Shift+Left" or "R".
         self.keys: dict[str, Command] = {}
@@ -85,12 +90,13 @@ class Figure:
             places = [(r, c) for r, row in enumerate(grid) for c, other in enumerate(row) if other == name]
             (top, left), (bottom, right) = places[0], places[-1]
             plot = Plot(name, self._zoom.get(name, WHOLE), self.arrange, self.shared_axes)
+            plot.words = self.words
             self._cells.append(_Cell(plot, range(top, bottom + 1), range(left, right + 1)))
         return self.plots
 
     def button(self, text: str, command: Command, key: str = "", *, enabled: bool = True) -> None:
         """A button above the figure. The command returns the settings to change."""
-        self.buttons.append(Button(text, command, key, enabled))
+        self.buttons.append(Button(self.words.label(text), command, key, enabled))
         if key and enabled:
             self.keys[key] = command
 

@@ -21,7 +21,7 @@ def reading(plot: Plot, mouse: QPointF) -> tuple[str, QPointF | None]:
     frame = plot.frame
     x, y = frame.value_at(mouse)
     if plot.readout:
-        return plot.readout(x, y) or "", None
+        return plot.words.label(plot.readout(x, y) or ""), None
     if plot.x is None or plot.y is None:
         return "", None
     name, snapped, nearest = "", None, float(_SNAP)
@@ -36,7 +36,7 @@ def reading(plot: Plot, mouse: QPointF) -> tuple[str, QPointF | None]:
                 name, nearest, x, y = series.name, distances[index], float(xs[index]), float(ys[index])
                 snapped = frame.point(x, y)
     lines = [name, _value(plot.x, x, frame.x_per_pixel), _value(plot.y, y, frame.y_per_pixel)]
-    return "\n".join(filter(None, lines)), snapped
+    return "\n".join(map(plot.words.label, filter(None, lines))), snapped
 
 
 def _value(axis: Axis, value: float, per_pixel: float) -> str:

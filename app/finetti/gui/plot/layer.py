@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPen
 
+from finetti.core.vocabulary import PLAIN
 from finetti.gui.plot import strokes
 from finetti.gui.plot.frame import Frame
 from finetti.gui.plot.items import Area, Bars, Curve, Dots, Painted, Pool, Wash
@@ -32,6 +33,7 @@ class Layer:
     """NaN leaves a gap, and ±inf reaches the edge."""
 
     def __init__(self) -> None:
+        self.words = PLAIN
         self.marks: list[Mark] = []
         self.series: list[Series] = []
         self.labels: list[Callable[[Frame, LabelSpace], Label | None]] = []
@@ -40,6 +42,9 @@ class Layer:
 
     def clear(self) -> None:
         self.marks, self.series, self.labels = [], [], []
+
+    def _retold(self, lines: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+        return [(self.words.label(text), colour) for text, colour in lines]
 
     def custom(self, paint: Callable[[QPainter, Frame], None]) -> None:
         """Anything else, painted directly in pixels."""
@@ -72,7 +77,9 @@ class Layer:
                 return None
             fractions = np.linspace(0.02, 0.98, 25)
             picks = (fractions[np.argsort(abs(fractions - label_at))] * len(px)).astype(int)
-            return Label([(text, colour) for text in label.split("\n")], 13, False, px[picks], py[picks], _AROUND)
+            return Label(
+                self._retold([(text, colour) for text in label.split("\n")]), 13, False, px[picks], py[picks], _AROUND
+            )
 
         self.marks.append(mark)
         self.series.append(series)
@@ -240,7 +247,7 @@ class Layer:
         Given several points (best first) or no `side`, it takes the clearest spot. `side` is a key of `SIDES`.
         """
         xs, ys = _arrays(x, y)
-        lines = [(line, colour) for line in text.split("\n")] if isinstance(text, str) else text
+        lines = self._retold([(line, colour) for line in text.split("\n")] if isinstance(text, str) else text)
 
         def at_point(frame: Frame, _: LabelSpace) -> Label | None:
             px = np.where(np.isinf(xs), np.clip(frame.px(xs), frame.rect.left(), frame.rect.right()), frame.px(xs))
@@ -253,6 +260,7 @@ class Layer:
 
     def note(self, lines: Sequence[tuple[str, str]], corner: str = "", *, size: int = 13) -> None:
         """Lines of (text, colour) in a corner such as "top right", or else in the clearest one."""
+        lines = self._retold(lines)
 
         def in_corner(frame: Frame, _: LabelSpace) -> Label:
             label = Label(lines, size, False, np.empty(0), np.empty(0), ["below right"])

@@ -6,6 +6,7 @@ from weakref import WeakMethod
 
 from PySide6.QtCore import QPointF, QRectF
 
+from finetti.core.vocabulary import Vocabulary
 from finetti.document.scene import Edit, Zoom
 from finetti.gui.plot.axis import Axis
 from finetti.gui.plot.frame import Frame
@@ -56,6 +57,15 @@ class Plot:
         self.label_boxes: Sequence[QRectF] = ()
         # Weak, so that an old figure and its images are freed at once, not at the next collection.
         self._arrange = WeakMethod(arrange)
+
+    @property
+    def words(self) -> Vocabulary:
+        """All of the plot's text is written about f, g and draws, and shown in these words."""
+        return self.back.words
+
+    @words.setter
+    def words(self, words: Vocabulary) -> None:
+        self.back.words = self.revealed.words = self.front.words = words
 
     def axes(self, title: str, x: Axis, y: Axis, *, square: bool = False) -> None:
         self.title, self.square = title, square

@@ -111,8 +111,10 @@ class PlotItem(pg.PlotItem):  # type: ignore[misc]
             pool.setRect(plot.frame.clip)
         if plot.x and plot.y:
             across, up = margins.ticks(plot.x, plot.y)
-            self._x_axis.fill(across, plot.x.label * margins.numbers_x, theme, figure_width - self.x())
-            self._y_axis.fill(up, plot.y.label * margins.numbers_y, theme, np.inf)
+            self._x_axis.fill(
+                across, plot.words.label(plot.x.label) * margins.numbers_x, theme, figure_width - self.x()
+            )
+            self._y_axis.fill(up, plot.words.label(plot.y.label) * margins.numbers_y, theme, np.inf)
 
     def fill_still(self, density: float | None) -> None:
         plot = self.shown
@@ -120,7 +122,7 @@ class PlotItem(pg.PlotItem):  # type: ignore[misc]
         self._fill(self._back, plot.back, density)
         series, busy = plot.back.series + plot.revealed.series, plot.back.busy or plot.revealed.busy
         self._space = LabelSpace(plot.frame, series, busy=busy)
-        self._write(self._labels, self._placed(plot.back, plot.revealed), plot.title)
+        self._write(self._labels, self._placed(plot.back, plot.revealed), plot.words.label(plot.title))
         plot.label_boxes = tuple(self._space.taken)
         self._fill(self._revealed, plot.revealed, density)
 

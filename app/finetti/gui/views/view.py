@@ -84,7 +84,7 @@ class Drawing:
 
     def _draw(self, result: Result, box: QRectF, covering: Figure | None = None) -> _Part:
         figure = Figure(self._theme, box.width(), box.height(), self._zoom)
-        figure.corner, figure.only = box.topLeft(), self._only
+        figure.corner, figure.only, figure.words = box.topLeft(), self._only, result.words
         figure.shared_axes = SharedAxes(covering.axes if covering else {})
         animation = self._view.draw(figure, result)
         figure.arrange()
@@ -104,6 +104,7 @@ class Drawing:
         whole = Figure(self._theme, *layout.size, self._zoom)
         whole.scale = layout.scale
         whole.hint, whole.buttons, whole.keys = now.figure.hint, now.figure.buttons, now.figure.keys
+        whole.question, whole.words = now.figure.question, now.figure.words
         whole.include(pinned.figure)
         whole.include(now.figure)
         before, after = map("  ·  ".join, named_differences(pair.pinned.settings, pair.now.settings))

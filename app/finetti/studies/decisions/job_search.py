@@ -9,7 +9,7 @@ from scipy.special import expit, logit
 
 from finetti.core.parameters import Real
 from finetti.core.settings import Settings
-from finetti.core.wording import belief, counted, number
+from finetti.core.wording import counted, number, rounded_belief
 from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats
 from finetti.maths.decisions.job_search import SEARCH_MESHES, Search, finer_searches
@@ -17,6 +17,7 @@ from finetti.maths.pair import Pair
 from finetti.maths.walks.sample import sample_paths
 from finetti.studies.common import NATURE, PRIOR, SEED, F, G, check_pair, pair_of
 from finetti.studies.decisions.waiting import TRUTHS, StoppingTimes, side_by_side
+from finetti.studies.stories import NO_STORY, STORY_PARAMETERS, retold, told
 from finetti.studies.study import Result, Study, Table, Values
 
 DISCOUNT = Real(
@@ -49,7 +50,7 @@ TOP_WAGE = Real(
     scale="log",
     slider=(0.5, 10),
     group=DISCOUNT.group,
-    help="Each offer is this times a draw from f or g.",
+    help="The most that can be offered. Both laws are of an offer’s share of this.",
 )
 SOURCE = replace(
     NATURE,
@@ -113,6 +114,7 @@ class JobSearch(Result):
         curve: Table = {"belief": self.beliefs, "reservation_wage": wages}
         return side_by_side(curve, self.waits.columns("offers") if self.waits else {})
 
+    @retold
     def sentence(self, step: int) -> str:
         settings = self.settings
         if not self.wages.size:
@@ -134,7 +136,7 @@ class JobSearch(Result):
         digits = next((digits for digits in range(4, 6) if number(offer, digits) != number(wage, digits)), 6)
         taken = spell.accepted and seen == spell.offers.size
         return (
-            f"An offer of {number(offer, digits)} puts belief in f at {belief(spell.log_odds[seen])}, "
+            f"An offer of {number(offer, digits)} puts belief in f at {rounded_belief(spell.log_odds[seen])}, "
             f"where the reservation wage is {number(wage, digits)}, so the worker "
             + (f"accepts, after {counted(seen, 'offer')}." if taken else "turns it down.")
         )
@@ -185,16 +187,16 @@ def _spells(pair: Pair, search: Search, settings: Settings) -> tuple[Spell, ...]
 
 
 STUDY = Study(
-    parameters=(F, G, PRIOR, DISCOUNT, BENEFIT, TOP_WAGE, SOURCE, SEED),
+    parameters=(F, G, PRIOR, DISCOUNT, BENEFIT, TOP_WAGE, SOURCE, SEED, *STORY_PARAMETERS),
     run=run,
     check=check_pair,
     examples={
-        title: {"f": f, "g": g, "prior": 0.5, "discount": discount, "benefit": benefit, "top_wage": 2}
-        for title, f, g, discount, benefit in (
-            ("Uniform against a skewed Beta", "beta(1,1)", "beta(3,1.2)", 0.95, 0.6),
-            ("A poor market or a good one", "beta(2,5)", "beta(5,2)", 0.95, 0.6),
-            ("Same mean, more spread", "beta(1,1)", "beta(8,8)", 0.95, 0.6),
-            ("A very patient worker", "beta(1,1)", "beta(3,1.2)", 0.999, 0.6),
+        title: told(story, f=f, g=g, prior=0.5, discount=discount, benefit=0.6, top_wage=2)
+        for title, story, f, g, discount in (
+            ("A poor market or a good one?", "wages", "beta(1,1)", "beta(3,1.2)", 0.95),
+            ("Markets far apart", "wages", "beta(2,5)", "beta(5,2)", 0.95),
+            ("Same mean, more spread", NO_STORY, "beta(1,1)", "beta(8,8)", 0.95),
+            ("A very patient worker", "wages", "beta(1,1)", "beta(3,1.2)", 0.999),
         )
     },
 )

@@ -18,6 +18,7 @@ from finetti.maths.walks.stopped import Stops, count_stops
 from finetti.studies.common import PATHS, SEED, F, G, check_pair, pair_of
 from finetti.studies.decisions.waiting import SLOW_TO_LEARN, TRUTHS, Sampling, mean_text
 from finetti.studies.simulated import Simulated
+from finetti.studies.stories import NO_STORY, STORY_PARAMETERS, retold, story_examples, told
 from finetti.studies.study import Result, Study, Table, Values
 
 
@@ -107,6 +108,7 @@ class WaldTest(Result):
     def table(self) -> Table:
         return self.runs.waits.columns("draws") if self.runs else {}
 
+    @retold
     def sentence(self, step: int) -> str:
         if not self.stops:
             return "f and g are the same law, so the likelihood ratio stays at 1 and the test never stops."
@@ -182,11 +184,12 @@ def _simulate(
 
 
 STUDY = Study(
-    parameters=(F, G, ALPHA, BETA, TESTS, SEED),
+    parameters=(F, G, ALPHA, BETA, TESTS, SEED, *STORY_PARAMETERS),
     run=run,
     check=check,
-    examples={
-        title: {"f": f, "g": g, "alpha": alpha, "beta": beta}
+    examples=story_examples(with_prior=False, alpha=0.05, beta=0.1)
+    | {
+        title: told(NO_STORY, f=f, g=g, alpha=alpha, beta=beta)
         for title, f, g, alpha, beta in (
             ("Uniform against a skewed Beta", "beta(1,1)", "beta(3,1.2)", 0.05, 0.1),
             ("Close laws: a long test", "beta(4,5)", "beta(5,4)", 0.05, 0.1),

@@ -19,6 +19,7 @@ from finetti.maths.log_odds.operator import MESH_SIZES
 from finetti.maths.log_odds.passage import Corridor
 from finetti.studies.common import PRIOR, SEED, F, G, check_pair, pair_of
 from finetti.studies.decisions.waiting import SLOW_TO_LEARN, Sampling, side_by_side
+from finetti.studies.stories import NO_STORY, STORY_PARAMETERS, retold, story_examples, told
 from finetti.studies.study import Result, Study, Table, Values
 
 COST = Real(
@@ -126,6 +127,7 @@ class Stopping(Result):
         fixed: Table = {"fixed_size": self.fixed.sizes, "fixed_size_loss": self.fixed.losses} if self.fixed else {}
         return side_by_side(curves, fixed, self.runs.waits.columns("draws") if self.runs else {})
 
+    @retold
     def sentence(self, step: int) -> str:
         rule, prior = self.rule, self.settings[PRIOR]
         choice = "f" if logit(prior) >= rule.upper else "g"
@@ -141,8 +143,8 @@ class Stopping(Result):
         between = f"between {self.cutoff_text(rule.lower)} and {self.cutoff_text(rule.upper)}"
         if not self.draws_at_prior:
             here = f"At a belief of {probability(prior)} no draw is worth its cost"
-            return f"{here}: drawing pays only {between}. {at_once}"
-        plan = f"Keep drawing while belief in f is {between}. The expected loss is {number(self.loss_at_prior, 4)}"
+            return f"{here}: going on pays only {between}. {at_once}"
+        plan = f"Go on while belief in f is {between}. The expected loss is {number(self.loss_at_prior, 4)}"
         if self.fixed is None or math.isnan(self.saving):
             return f"{plan}."
         fixed, share = f"the best fixed sample, of {counted(self.fixed.draws, 'draw')}", self.saving / self.fixed.loss
@@ -191,11 +193,12 @@ def run(settings: Settings, workers: Workers) -> Iterator[Stopping]:
 
 
 STUDY = Study(
-    parameters=(F, G, PRIOR, COST, LOSS_F, LOSS_G, SEED),
+    parameters=(F, G, PRIOR, COST, LOSS_F, LOSS_G, SEED, *STORY_PARAMETERS),
     run=run,
     check=check_pair,
-    examples={
-        title: {"f": f, "g": "beta(3,1.2)", "prior": 0.5, "cost": cost, "loss_f": loss_f, "loss_g": loss_g}
+    examples=story_examples(cost=1.25, loss_f=100, loss_g=100)
+    | {
+        title: told(NO_STORY, f=f, g="beta(3,1.2)", prior=0.5, cost=cost, loss_f=loss_f, loss_g=loss_g)
         for title, f, cost, loss_f, loss_g in (
             ("Equal losses", "beta(1,1)", 1.25, 100, 100),
             ("Low stakes: stop early", "beta(1,1)", 1.25, 25, 25),

@@ -14,6 +14,7 @@ from finetti.maths.arrays import Floats
 from finetti.models.blends import BlendHistory, log_odds_drift, tipping_mix
 from finetti.studies.common import HORIZON, MIX, PATHS, PRIOR, SEED, F, G, check_pair
 from finetti.studies.learning.ensemble import FOLLOW, Ensemble, simulate
+from finetti.studies.stories import NO_STORY, STORY_PARAMETERS, retold, told
 from finetti.studies.study import Result, Study, Table, Values
 
 BLEND = replace(MIX, group="Nature’s blend")
@@ -89,6 +90,7 @@ class WrongModel(Result):
             "blend_q95": self.posterior.high,
         }
 
+    @retold
     def sentence(self, step: int) -> str:
         if math.isnan(self.tipping_mix):
             return "f and g are the same law, so every blend is too, and neither learner can learn anything."
@@ -124,11 +126,11 @@ def run(settings: Settings, workers: Workers) -> Iterator[WrongModel]:
 
 
 STUDY = Study(
-    parameters=(F, G, PRIOR, BLEND, PATHS, replace(HORIZON, default=400), SEED, FOLLOW),
+    parameters=(F, G, PRIOR, BLEND, PATHS, replace(HORIZON, default=400), SEED, FOLLOW, *STORY_PARAMETERS),
     run=run,
     check=check_pair,
     examples={
-        title: {"f": "beta(1,1)", "g": "beta(3,1.2)", "prior": 0.5, "mix": mix, "paths": 1000, "horizon": horizon}
+        title: told(NO_STORY, f="beta(1,1)", g="beta(3,1.2)", prior=0.5, mix=mix, paths=1000, horizon=horizon)
         for title, mix, horizon in (
             ("Half and half: sure of f", 0.5, 400),
             ("Mostly g, yet sure of f", 0.4, 500),

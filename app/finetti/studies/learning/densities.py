@@ -7,9 +7,10 @@ import numpy as np
 from finetti.core.settings import Settings
 from finetti.core.wording import probability
 from finetti.engine.workers import Workers
-from finetti.studies.common import PAIR_EXAMPLES, F, G, check_pair
+from finetti.studies.common import DETAILS, F, G, check_pair
 from finetti.studies.learning.draw_settings import W_SCALE, W
 from finetti.studies.learning.one_draw import NOTHING_TO_LEARN, TriedDraw, one_draw
+from finetti.studies.stories import PAIR_EXAMPLES, STORY_PARAMETERS, retold
 from finetti.studies.study import Study, Table, Values
 
 
@@ -33,6 +34,7 @@ class Densities(TriedDraw):
                 "g": np.exp(pair.g.log_density_at_coordinate(grid)),
             }
 
+    @retold
     def sentence(self, step: int) -> str:
         pair = self.one.pair
         if pair.equal:
@@ -51,7 +53,7 @@ def run(settings: Settings, _: Workers) -> Iterator[Densities]:
 
 
 STUDY = Study(
-    parameters=(F, G, W_SCALE, W),
+    parameters=(F, G, W_SCALE, W, *STORY_PARAMETERS, DETAILS),
     run=run,
     check=check_pair,
     examples=PAIR_EXAMPLES,

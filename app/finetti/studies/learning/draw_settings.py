@@ -8,8 +8,8 @@ from finetti.core.settings import Settings
 from finetti.core.typed_numbers import write_real
 from finetti.core.wording import number
 from finetti.maths.law import Law
-from finetti.studies.common import F, G
-from finetti.studies.learning.ruler import mass_range, too_narrow_to_see
+from finetti.studies.common import F, G, shows_details
+from finetti.studies.learning.ruler import has_spike, mass_range, too_narrow_to_see
 
 
 def _laws(settings: Settings) -> tuple[Law, Law]:
@@ -76,12 +76,19 @@ W = DrawParameter(
     redraw_only=True,
     help="The draw that the marker shows. You can also drag it in the figure.",
 )
-W_SCALE = Choice(
+
+
+def _offers_stretching(settings: Settings) -> bool:
+    wanted = has_spike(*_laws(settings)) or shows_details(settings) or settings[W_SCALE] == "mass"
+    return wanted and not settings[F].discrete
+
+
+W_SCALE: Choice = Choice(
     "w_scale",
     "Axis of w",
     default=lambda settings: "mass" if too_narrow_to_see(*_laws(settings)) else "even",
     options={"even": "Even axis", "mass": "Stretched by mass"},
     place="switch",
-    shown_when=lambda settings: not settings[F].discrete,
+    shown_when=_offers_stretching,
     help="Stretched, equal lengths of the axis hold equal shares of the draws, which opens up a narrow spike.",
 )

@@ -11,7 +11,8 @@ from finetti.core.settings import Settings
 from finetti.core.wording import belief
 from finetti.engine.workers import Workers
 from finetti.maths.one_step import Drift, drift
-from finetti.studies.common import PAIR_EXAMPLES, PRIOR, F, G, check_pair, pair_of
+from finetti.studies.common import PRIOR, F, G, check_pair, pair_of
+from finetti.studies.stories import PAIR_EXAMPLES, STORY_PARAMETERS, retold
 from finetti.studies.study import Result, Study, Table, Values
 
 # In thousandths. The table has the hundredths; the rest smooth the steep left end of the curve under f.
@@ -54,6 +55,7 @@ class DriftResult(Result):
         }
         return {name: column[_TABLED] for name, column in columns.items()}
 
+    @retold
     def sentence(self, step: int) -> str:
         if self.settings[F] == self.settings[G]:
             return "f and g are the same law, so no draw moves belief: it is expected to stay put under either."
@@ -65,8 +67,9 @@ class DriftResult(Result):
         up = log_f - math.log((1 - prior) * doubt_kept) if doubt_kept > _LEAST_KEPT else math.inf
         down = log_g - math.log1p(-math.exp(log_g))
         return (
-            f"On average, one draw takes a belief in f of {belief(start, 9)} to {_beside(up, start, 'above')} if f is "
-            f"true, and to {_beside(down, start, 'below')} if g is. The learner, who weighs the two, expects no change."
+            f"On average, one draw takes belief in f from {belief(start, 9)} to {_beside(up, start, 'above')} if f is "
+            f"true, and to {_beside(down, start, 'below')} if g is true. "
+            "The learner, who weighs the two, expects no change."
         )
 
 
@@ -85,7 +88,7 @@ def run(settings: Settings, workers: Workers) -> Iterator[DriftResult]:
 
 
 STUDY = Study(
-    parameters=(F, G, PRIOR),
+    parameters=(F, G, PRIOR, *STORY_PARAMETERS),
     run=run,
     check=check_pair,
     examples=PAIR_EXAMPLES,

@@ -7,9 +7,10 @@ from scipy.special import expit
 
 from finetti.core.settings import Settings
 from finetti.engine.workers import Workers
-from finetti.studies.common import PAIR_EXAMPLES, PRIOR, F, G, check_pair
+from finetti.studies.common import DETAILS, PRIOR, F, G, check_pair
 from finetti.studies.learning.draw_settings import W_SCALE, W
 from finetti.studies.learning.one_draw import NOTHING_TO_LEARN, TriedDraw, one_draw
+from finetti.studies.stories import PAIR_EXAMPLES, STORY_PARAMETERS, retold
 from finetti.studies.study import Study, Table, Values
 
 
@@ -24,11 +25,12 @@ class BeliefField(TriedDraw):
         draws = self.one.pair.f.to_draw(u)
         return {"w": draws.repeat(len(beliefs)), "belief": np.tile(beliefs, len(u)), "change": change.ravel()}
 
+    @retold
     def sentence(self, step: int) -> str:
         if self.one.pair.equal:
             return NOTHING_TO_LEARN
         tried = self.tried(self.settings[PRIOR])
-        return f"{tried.statement}, so belief in f {tried.movement()}."
+        return f"{tried.statement(self.words)}, so {tried.effect()}."
 
 
 def run(settings: Settings, _: Workers) -> Iterator[BeliefField]:
@@ -36,7 +38,7 @@ def run(settings: Settings, _: Workers) -> Iterator[BeliefField]:
 
 
 STUDY = Study(
-    parameters=(F, G, PRIOR, W_SCALE, W),
+    parameters=(F, G, PRIOR, W_SCALE, W, *STORY_PARAMETERS, DETAILS),
     run=run,
     check=check_pair,
     examples=PAIR_EXAMPLES,

@@ -7,7 +7,8 @@ import numpy as np
 from scipy.special import expit, logit
 
 from finetti.core.settings import Settings
-from finetti.core.wording import belief, exponential, percent
+from finetti.core.vocabulary import Vocabulary
+from finetti.core.wording import belief, exponential, percent, practically_certain, rounded_belief
 from finetti.engine.cache import cached
 from finetti.maths.arrays import Floats
 from finetti.maths.pair import Pair
@@ -58,9 +59,8 @@ class Update:
         """Log odds, like `before`."""
         return self.before + self.log_ratio
 
-    @property
-    def statement(self) -> str:
-        subject = f"In the limit at {self.text}, a draw" if self.limit else f"The draw {self.text}"
+    def statement(self, words: Vocabulary) -> str:
+        subject = f"In the limit at {words.reading(self.text)}, a draw" if self.limit else words.the_draw(self.text)
         return f"{subject} is {self._comparison}"
 
     @property
@@ -75,14 +75,19 @@ class Update:
             return f"{percent(math.expm1(size))} more likely under {more} than under {less}"
         return f"{exponential(size, 2 if size > 0.5 else 3)} times as likely under {more} as under {less}"
 
-    def movement(self, mood: str = "") -> str:
-        """ "rises from 0.34 to 0.64", or with the mood "would", "would rise from 0.34 to 0.64"."""
-        digits = next((n for n in range(2, 7) if belief(self.before, n) != belief(self.after, n)), 0)
+    def effect(self, believer: str = "", mood: str = "") -> str:
+        """ "belief in f rises from 0.34 to 0.64", or with a believer and a mood, "Bayes’s belief in f would rise…"."""
+        before, after = self.before, self.after
+        if practically_certain(before) and practically_certain(after) and before * after > 0:
+            certain = f"practically certain of {'f' if after > 0 else 'g'}"
+            return f"{believer or 'the learner'} {_inflected('stay', mood)} {certain}"
+        subject = f"{believer}’s belief in f" if believer else "belief in f"
+        digits = next((n for n in range(2, 7) if belief(before, n) != belief(after, n)), 0)
         if not digits:
             verb = "stay" if self.log_ratio == 0 else "stay almost"
-            return f"{_inflected(verb, mood)} at {belief(self.before, 3)}"
+            return f"{subject} {_inflected(verb, mood)} at {belief(before, 3)}"
         verb = _inflected("rise" if self.log_ratio > 0 else "fall", mood)
-        return f"{verb} from {belief(self.before, digits)} to {belief(self.after, digits)}"
+        return f"{subject} {verb} from {rounded_belief(before, digits)} to {rounded_belief(after, digits)}"
 
 
 def _inflected(verb: str, mood: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.special import expit, logit
@@ -11,10 +12,12 @@ from finetti.core.settings import Settings
 from finetti.core.wording import belief, date_label
 from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats
-from finetti.studies.common import PAIR_EXAMPLES, PRIOR, check_pair
+from finetti.studies.common import DETAILS, PRIOR, check_pair
 from finetti.studies.learning.draw_settings import W_SCALE, W
+from finetti.studies.learning.dwell import dwell_on_movement
 from finetti.studies.learning.ensemble import ENSEMBLE_PARAMETERS, FOLLOW, Ensemble, simulate
 from finetti.studies.learning.one_draw import NOTHING_TO_LEARN, OneDraw, Update, one_draw
+from finetti.studies.stories import PAIR_EXAMPLES, STORY_PARAMETERS, retold
 from finetti.studies.study import Result, Study, Table, Values
 
 WHAT_IF_W = Unset(
@@ -58,6 +61,10 @@ class Overview(Result):
     def draws(self) -> Floats:
         return np.asarray(self.ensemble.sample.draws[self.settings[FOLLOW] - 1])
 
+    @cached_property
+    def dwell(self) -> Floats:
+        return dwell_on_movement(abs(np.diff(expit(self.log_odds))))
+
     @property
     def supposing(self) -> bool:
         return self.settings[WHAT_IF_W] is not None or self.settings[WHAT_IF_BELIEF] is not None
@@ -87,15 +94,16 @@ class Overview(Result):
             "log_odds": self.log_odds,
         } | {name: column for name, column in self.ensemble.table().items() if name != "t"}
 
+    @retold
     def sentence(self, step: int) -> str:
         if self.one.pair.equal:
             return NOTHING_TO_LEARN
         update = self.update(step)
         if self.supposing:
-            return f"What if? {update.statement}, so belief in f {update.movement('would')}."
+            return f"What if? {update.statement(self.words)}, so {update.effect(mood='would')}."
         if step == 0:
             return f"Before any draw, the learner gives f the probability {belief(update.before, 3)}."
-        return f"{update.statement}, so belief in f {update.movement()}."
+        return f"{update.statement(self.words)}, so {update.effect()}."
 
 
 def run(settings: Settings, workers: Workers) -> Iterator[Overview]:
@@ -105,7 +113,7 @@ def run(settings: Settings, workers: Workers) -> Iterator[Overview]:
 
 
 STUDY = Study(
-    parameters=(*ENSEMBLE_PARAMETERS, W_SCALE, FOLLOW, WHAT_IF_W, WHAT_IF_BELIEF),
+    parameters=(*ENSEMBLE_PARAMETERS, W_SCALE, FOLLOW, WHAT_IF_W, WHAT_IF_BELIEF, *STORY_PARAMETERS, DETAILS),
     run=run,
     check=check_pair,
     examples=PAIR_EXAMPLES,

@@ -3,19 +3,23 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
-from scipy.special import logit
+from scipy.special import expit, logit
 
 from finetti.core.parameters import Choice, Real
 from finetti.core.settings import Settings
-from finetti.core.wording import belief, counted, date_label, number, percent
+from finetti.core.wording import belief, counted, date_label, number, percent, rounded_belief
 from finetti.engine.workers import Workers
+from finetti.maths.arrays import Floats
 from finetti.maths.log_odds.law import ACCURACY
 from finetti.maths.log_odds.passage import first_passages
-from finetti.studies.common import PAIR_EXAMPLES, check_pair
+from finetti.studies.common import DETAILS, check_pair
+from finetti.studies.learning.dwell import dwell_on_movement
 from finetti.studies.learning.ensemble import ENSEMBLE_PARAMETERS, Ensemble, simulate
 from finetti.studies.simulated import Simulated
+from finetti.studies.stories import PAIR_EXAMPLES, STORY_PARAMETERS, retold
 from finetti.studies.study import Result, Study, Table, Values
 
 SCALE = Choice(
@@ -77,6 +81,12 @@ class Paths(Result):
     def step_label(self, step: int) -> str:
         return date_label(step)
 
+    @cached_property
+    def dwell(self) -> Floats | None:
+        """In log odds, belief never stops moving."""
+        beliefs = expit(self.ensemble.sample.log_odds)
+        return None if self.as_log_odds else dwell_on_movement(abs(np.diff(beliefs)).mean(axis=0))
+
     def values(self) -> Values:
         ensemble, certainty = self.ensemble, self.certainty or Certainty()
         values: Values = {
@@ -94,6 +104,7 @@ class Paths(Result):
     def table(self) -> Table:
         return self.ensemble.table()
 
+    @retold
     def sentence(self, step: int) -> str:
         ensemble = self.ensemble
         prior = belief(ensemble.start, 3)
@@ -107,7 +118,7 @@ class Paths(Result):
             log_odds = ensemble.sample.log_odds[0, step]
             if self.as_log_odds or abs(log_odds) > _PAST_READING:
                 return f"{after} the learner’s log odds of f are {number(log_odds)}."
-            return f"{after} the learner’s belief in f is {belief(log_odds, 3)}."
+            return f"{after} the learner’s belief in f is {rounded_belief(log_odds, 3)}."
         return f"{after} {self._in_log_odds(step) if self.as_log_odds else self._in_beliefs(step)}"
 
     def _in_log_odds(self, step: int) -> str:
@@ -132,7 +143,7 @@ class Paths(Result):
         median = self._median(step)
         if ensemble.exact_mean is None or math.isnan(mean := ensemble.exact_mean.logit[step]):
             return f"the simulated mean belief in f is {simulated.text()}. {median}"
-        return f"the mean belief in f is {belief(mean, _digits_beside(simulated))}. {check} {median}"
+        return f"the mean belief in f is {rounded_belief(mean, _digits_beside(simulated))}. {check} {median}"
 
     def _median(self, step: int) -> str:
         """The exact one, or else that of the paths."""
@@ -146,7 +157,7 @@ class Paths(Result):
                 median = 0.0
         if self.as_log_odds or abs(median) > _PAST_READING:
             return f"The {which} median log odds are {number(median)}."
-        return f"The {which} median is {belief(median, 3 if abs(median) < _FAR_FROM_EVEN else 2)}."
+        return f"The {which} median is {rounded_belief(median, 3 if abs(median) < _FAR_FROM_EVEN else 2)}."
 
     def certainty_figures(self) -> list[tuple[str, str]]:
         """The threshold's figures, each with its caption, or else the one reason that there are none."""
@@ -214,7 +225,7 @@ def run(settings: Settings, workers: Workers) -> Iterator[Paths]:
 
 
 STUDY = Study(
-    parameters=(*ENSEMBLE_PARAMETERS, THRESHOLD, SCALE),
+    parameters=(*ENSEMBLE_PARAMETERS, THRESHOLD, SCALE, *STORY_PARAMETERS, DETAILS),
     run=run,
     check=check_pair,
     examples=PAIR_EXAMPLES,

@@ -7,9 +7,10 @@ import numpy as np
 from finetti.core.settings import Settings
 from finetti.core.wording import either
 from finetti.engine.workers import Workers
-from finetti.studies.common import PAIR_EXAMPLES, F, G, check_pair
+from finetti.studies.common import DETAILS, F, G, check_pair
 from finetti.studies.learning.draw_settings import W_SCALE, W
 from finetti.studies.learning.one_draw import NOTHING_TO_LEARN, TriedDraw, one_draw
+from finetti.studies.stories import PAIR_EXAMPLES, STORY_PARAMETERS, retold
 from finetti.studies.study import Study, Table, Values
 
 
@@ -26,14 +27,15 @@ class Ratio(TriedDraw):
         with np.errstate(over="ignore"):
             return {"w": self.draws, "ratio": np.exp(self.one.log_ratio), "log_ratio": self.one.log_ratio}
 
+    @retold
     def sentence(self, step: int) -> str:
         if self.one.pair.equal:
             return NOTHING_TO_LEARN
         tried = self.tried()
-        said = f"{tried.statement}."
+        said = f"{tried.statement(self.words)}."
         if not self.one.crossings:
             return said
-        where = either([crossing.text for crossing in self.one.crossings], "and")
+        where = either([self.words.reading(crossing.text) for crossing in self.one.crossings], "and")
         return f"{said} The ratio crosses 1 at {where}, where a draw is no evidence either way."
 
 
@@ -42,7 +44,7 @@ def run(settings: Settings, _: Workers) -> Iterator[Ratio]:
 
 
 STUDY = Study(
-    parameters=(F, G, W_SCALE, W),
+    parameters=(F, G, W_SCALE, W, *STORY_PARAMETERS, DETAILS),
     run=run,
     check=check_pair,
     examples=PAIR_EXAMPLES,

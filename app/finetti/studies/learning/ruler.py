@@ -16,6 +16,7 @@ from finetti.maths.law import Law
 _TAIL = 5e-4
 # A law is too narrow to see when this much of it falls in one such part of an even axis.
 _SPIKE_MASS, _SPIKE_PARTS = 0.75, 150
+_SQUEEZED_MASS = 0.15
 _MAX_VALUES = 3000
 
 
@@ -47,14 +48,23 @@ def mass_range(f: Law, g: Law) -> tuple[float, float]:
 
 
 @cached(8)
-def too_narrow_to_see(f: Law, g: Law) -> bool:
+def _fullest_parts(f: Law, g: Law) -> tuple[float, float]:
+    """The most of either law that falls in one part of an even axis, and in two neighbouring parts."""
     if f.discrete:
-        return False
+        return 0, 0
     edges = f.to_coordinate(np.linspace(*mass_range(f, g), _SPIKE_PARTS + 1))
-    return any(
-        np.diff(cdf := law.coordinate_cdf(edges)).max() > _SPIKE_MASS or (cdf[2:] - cdf[:-2]).max() > 0.99
-        for law in (f, g)
-    )
+    cdfs = np.array([law.coordinate_cdf(edges) for law in (f, g)])
+    return float(np.diff(cdfs).max()), float((cdfs[:, 2:] - cdfs[:, :-2]).max())
+
+
+def too_narrow_to_see(f: Law, g: Law) -> bool:
+    one, two = _fullest_parts(f, g)
+    return one > _SPIKE_MASS or two > 0.99
+
+
+def has_spike(f: Law, g: Law) -> bool:
+    """Whether an even axis squeezes a good part of either law into a few pixels."""
+    return _fullest_parts(f, g)[1] > _SQUEEZED_MASS
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from finetti.maths.spread import CentralMoments
 from finetti.maths.urns.fit import ChiSquare, CountBins, bar_count, bulk, chi_square
 from finetti.maths.urns.limit import beta_profile, ks_distance, ks_error, limit_cdf
 from finetti.maths.urns.urn import Urn
-from finetti.studies.common import SEED
+from finetti.studies.common import DETAILS, SEED, shows_details
 from finetti.studies.law_parameter import spell
 from finetti.studies.simulated import Simulated
 from finetti.studies.study import Result, Study, Table, Values
@@ -186,7 +186,13 @@ class UrnHistogram(Result):
             return f"This is the exact law after {counted(now.draws, 'draw')}. The first urns are on their way."
         after = f"After {counted(now.draws, 'draw')}"
         start, sd = probability(urn.red / urn.balls), number(now.exact.sd, 2)
-        if urn.add > 0:
+        detailed = shows_details(self.settings)
+        if urn.add > 0 and not detailed:
+            story = (
+                f"the urns’ fractions of red are spread about {start}, with a standard deviation of {sd}. "
+                f"They never close in on one value: their law tends to {limit_name(urn)}"
+            )
+        elif urn.add > 0:
             distance = f"{probability(now.exact.ks_distance, 2)} (simulated: {now.ks_distance.text()})"
             story = f"the KS distance from the fraction of red to its limit, {limit_name(urn)}, is {distance}"
         elif urn.add == 0:
@@ -195,7 +201,7 @@ class UrnHistogram(Result):
             story = f"the fraction of red has a standard deviation of {sd}, and must end at {start} as the urns empty"
         else:
             return f"{after} every urn is empty, and has given exactly {counted(urn.red, 'red')}."
-        return f"{after}, {story}. {_verdict(now)}"
+        return f"{after}, {story}. {_verdict(now)}" if detailed else f"{after}, {story}."
 
 
 def _verdict(now: Snapshot) -> str:
@@ -234,7 +240,7 @@ def run(settings: Settings, workers: Workers) -> Iterator[UrnHistogram]:
 
 
 STUDY = Study(
-    parameters=(*URN_PARAMETERS, DRAWS, URNS, SEED),
+    parameters=(*URN_PARAMETERS, DRAWS, URNS, SEED, DETAILS),
     run=run,
     examples=URN_EXAMPLES,
 )

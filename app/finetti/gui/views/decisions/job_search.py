@@ -19,45 +19,36 @@ _SPELLS = "The length of a spell, exactly"
 def draw(figure: Figure, result: JobSearch) -> Animation | None:
     theme, settings = figure.theme, result.settings
     if not result.wages.size:
-        words = "An offer is the top wage times a draw between 0 and 1,\nso this view needs f and g to be Beta laws."
+        words = "An offer is a share of the top wage, between 0 and 1,\nso this view needs two Beta laws."
         say(figure.layout("offers")[0], theme, "Job search", words)
         figure.button("Use the default Beta pair", lambda: {"f": None, "g": None}, "B")
         return None
-    offers, close_up, spells = figure.layout("offers wage", "offers spells", widths=(1.25, 1))
+    offers, history, spells = figure.layout("offers history", "offers spells", widths=(1.25, 1))
     figure.hint = "Drag the prior along the reservation wage."
     _draw_regions(offers, theme, result)
-    _draw_close_up(close_up, theme, result)
-    for plot in (offers, close_up):
-        let_user_drag_prior(plot, settings)
+    let_user_drag_prior(offers, settings)
+    _draw_history_axes(history, theme, result)
     if result.waits is None:
         say(spells, theme, _SPELLS, why_missing(result))
     elif settings[BENEFIT] >= settings[TOP_WAGE]:
         say(spells, theme, _SPELLS, "The worker never accepts.")
     else:
         draw_waits(spells, theme, _SPELLS, result.waits, wait_axis("offers until one is accepted", result.waits))
-    return (lambda position: _draw_worker(offers, close_up, theme, result, position)) if result.spells else None
+    return (lambda position: _draw_worker(offers, history, theme, result, position)) if result.spells else None
 
 
 def _draw_regions(plot: Plot, theme: Theme, result: JobSearch) -> None:
     beliefs, wages, top = result.beliefs, result.wages, max(result.settings[TOP_WAGE], 1.05 * result.wages.max())
     title = "Which offers to accept" + ("" if result.accurate else ": a sketch")
-    plot.axes(title, Axis("belief in f, π", 0, 1), Axis("offer", 0, top))
+    # Far below the reservation wage there is nothing to see.
+    floor = max(0, wages.min() - max(0.4 * (top - wages.min()), 0.02 * top))
+    plot.axes(title, Axis("belief in f, π", 0, 1), Axis("offer", floor, top))
     plot.back.band(beliefs, wages, top, theme.green, alpha=0.16)
     plot.back.band(beliefs, 0, wages, theme.muted, alpha=0.07)
     dash: Dash = "solid" if result.accurate else "dashed"
-    plot.back.line(beliefs, wages, theme.ink, width=2.5, dash=dash, label="reservation wage", label_at=0.85)
-    plot.back.hline(result.settings[BENEFIT], theme.muted, label="benefit")
+    plot.back.line(beliefs, wages, theme.ink, width=2.5, dash=dash, label="reservation wage", label_at=0.7)
     plot.back.label(0, top, "accept", theme.green, side="below right", size=15, bold=True)
-    plot.back.label(0, 0, "reject", theme.muted, side="above right", size=15, bold=True)
-    plot.back.dots(result.settings[PRIOR], result.wage_at_prior, theme.paper, outline=theme.ink, name="at the prior")
-
-
-def _draw_close_up(plot: Plot, theme: Theme, result: JobSearch) -> None:
-    wages = result.wages
-    margin = max(0.25 * np.ptp(wages), 2e-3 * wages.max())
-    heights = Axis("wage", max(0, wages.min() - margin), wages.max() + margin)
-    plot.axes("The reservation wage, close up", Axis("belief in f, π", 0, 1), heights)
-    plot.back.line(result.beliefs, wages, theme.ink, dash="solid" if result.accurate else "dashed")
+    plot.back.label(0, floor, "reject", theme.muted, side="above right", size=15, bold=True)
     if not result.accurate:
         return
     for x, wage, words, colour in (
@@ -69,7 +60,13 @@ def _draw_close_up(plot: Plot, theme: Theme, result: JobSearch) -> None:
         plot.back.label(x, wage, f"{words}: {number(wage, 4)}", colour)
 
 
-def _draw_worker(plot: Plot, close_up: Plot, theme: Theme, result: JobSearch, position: float) -> None:
+def _draw_history_axes(plot: Plot, theme: Theme, result: JobSearch) -> None:
+    longest, top = max([4, *(spell.offers.size for spell in result.spells)]), result.settings[TOP_WAGE]
+    plot.axes("This worker’s offers", Axis.whole("offers seen", 0.5, longest + 0.5), Axis("offer", 0, top))
+    plot.back.hline(result.settings[BENEFIT], theme.muted, label="benefit")
+
+
+def _draw_worker(plot: Plot, history: Plot, theme: Theme, result: JobSearch, position: float) -> None:
     step = math.ceil(position)
     worker, seen = result.moment(step)
     hired = [spell for spell in result.spells[:worker] if spell.accepted]
@@ -80,7 +77,8 @@ def _draw_worker(plot: Plot, close_up: Plot, theme: Theme, result: JobSearch, po
     if not seen:
         return
     spell, share = result.spells[worker], min(1, 2 * (position - step + 1))
-    beliefs, offers = expit(spell.log_odds[: seen + 1]), spell.offers[:seen]
+    assert plot.y
+    beliefs, offers = expit(spell.log_odds[: seen + 1]), np.maximum(spell.offers[:seen], plot.y.low)
     # Each offer arrives at the old belief, and carries it sideways to the new one.
     beliefs[-1] = now = beliefs[-2] + share * (beliefs[-1] - beliefs[-2])
     plot.front.segments(beliefs[1:-1], offers[:-1], beliefs[1:-1], offers[1:], theme.muted, width=1, alpha=0.4)
@@ -92,9 +90,15 @@ def _draw_worker(plot: Plot, close_up: Plot, theme: Theme, result: JobSearch, po
     plot.front.dots(now, offers[-1], colour, size=13, outline=theme.paper, name="this offer")
     # On the side that the offer is heading to, unless the plot ends there.
     rightward = now < 0.15 or (beliefs[-2] <= now < 0.85)
+    below = f": {number(spell.offers[seen - 1])} ↓" if spell.offers[seen - 1] < plot.y.low else ""
     beside = now + (6 if rightward else -6) * plot.frame.x_per_pixel
-    plot.front.label(beside, offers[-1], f"offer {seen}", colour, side="right" if rightward else "left", bold=True)
-    close_up.front.dots(now, np.interp(now, result.beliefs, result.wages), colour, size=10, outline=theme.paper)
+    plot.front.label(
+        beside, offers[-1], f"offer {seen}{below}", colour, side="right" if rightward else "left", bold=True
+    )
+    counts = np.arange(1, seen + 1)
+    history.front.segments(counts - 0.45, spell.wages[counts], counts + 0.45, spell.wages[counts], theme.ink, width=2)
+    history.front.dots(counts[:-1], spell.offers[: seen - 1], theme.muted, size=7, name="turned down")
+    history.front.dots(seen, spell.offers[seen - 1], colour, size=11, outline=theme.paper, name="this offer")
 
 
 VIEW = View(STUDY, draw, glides=True, pace=1.5, unit="offers")

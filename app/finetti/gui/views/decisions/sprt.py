@@ -8,6 +8,7 @@ from finetti.gui.plot import Axis, Figure, Plot
 from finetti.gui.theme import Theme
 from finetti.gui.views.data.series import wrapped
 from finetti.gui.views.decisions.waiting import draw_runs, say, wait_axis, why_missing
+from finetti.gui.views.fitted_text import write_within
 from finetti.gui.views.view import Animation, View
 from finetti.maths.arrays import Floats, floats
 from finetti.studies.decisions.sprt import ALPHA, BETA, STUDY, TESTS, WaldTest, rate_text
@@ -43,7 +44,7 @@ def draw(figure: Figure, result: WaldTest) -> Animation | None:
     theme, runs, corridor = figure.theme, result.runs, result.corridor
     thresholds = f"choose g below {exponential(corridor.lower)}", f"choose f above {exponential(corridor.upper)}"
     if runs is None or not result.steps:
-        why = why_missing(result) if result.stops else "With f equal to g, no test ever stops."
+        why = why_missing(result) if result.stops else "With equal laws, no test ever stops."
         say(figure.layout("paths")[0], theme, _TESTS, f"{why}\n\nLikelihood ratio: {thresholds[0]}, {thresholds[1]}.")
         return None
     paths, errors, law, draws = figure.layout("paths errors", "law draws", widths=(1.45, 1), heights=(1.15, 1))
@@ -112,8 +113,8 @@ def _draw_rows(plot: Plot, theme: Theme, rows: list[_Bar], footnote: str = "") -
     for index, row in enumerate(rows):
         top = index * pitch
         bar = top + 40
-        layer.label(left - 6, top + 8, row.heading, row.colour, side="right", fixed=True)
-        layer.label(left - 6, top + 24, row.remark, theme.muted, side="right", size=12, fixed=True)
+        write_within(layer, left - 6, top + 8, row.heading, row.colour, right - left, side="right")
+        write_within(layer, left - 6, top + 24, row.remark, theme.muted, right - left, side="right", size=12)
         layer.boxes(left, bar - 5, right, bar + 5, theme.muted, alpha=0.1)
         layer.boxes(left, bar - 5, left + scale * row.exact, bar + 5, row.colour, alpha=0.75)
         if row.intended_text:

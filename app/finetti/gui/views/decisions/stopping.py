@@ -68,7 +68,7 @@ def _draw_value(plot: Plot, theme: Theme, result: Stopping) -> None:
     plot.back.line(result.beliefs, result.losses, theme.ink, width=2.5, dash="solid" if rule.accurate else "dashed")
     if rule.accurate and result.ever_draws:
         if high - low > 0.2:
-            plot.back.label((low + high) / 2, 0, "draw again", theme.muted, side="above")
+            plot.back.label((low + high) / 2, 0, "take another draw", theme.muted, side="above")
         for (cutoff, x, y), colour in zip(result.cutoffs, (theme.g, theme.f), strict=True):
             plot.back.dots(x, y, theme.paper, outline=colour, name="cutoff")
             plot.back.label(x, y, result.cutoff_text(cutoff), colour, bold=True)

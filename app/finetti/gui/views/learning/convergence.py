@@ -10,10 +10,11 @@ from finetti.gui.plot import Axis, Figure, Plot
 from finetti.gui.plot.labels import text_width
 from finetti.gui.plot.strokes import Dash
 from finetti.gui.theme import Theme
+from finetti.gui.views.fitted_text import write_within
 from finetti.gui.views.learning.ensemble import date_axis
 from finetti.gui.views.view import Animation, View
 from finetti.maths.arrays import Floats
-from finetti.studies.common import PATHS
+from finetti.studies.common import PATHS, shows_details
 from finetti.studies.learning.convergence import STUDY
 from finetti.studies.learning.convergence.errors import MeanError, MeanErrors
 from finetti.studies.learning.convergence.rare import RarePaths
@@ -28,11 +29,15 @@ _Marks = Callable[[int], None]
 
 
 def draw(figure: Figure, result: Convergence) -> Animation:
-    main, side, apart = figure.layout(
-        "main side", "main apart", widths=(2, 1), heights=(max(figure.height - 300, 280), 140)
-    )
-    marks = _draw_story(result, figure.theme, main, side)
-    _draw_divergences(apart, figure.theme, result)
+    if shows_details(result.settings):
+        heights = max(figure.height - 300, 280), 140
+        plots = figure.layout("main side", "main apart", widths=(2, 1), heights=heights)
+    else:
+        plots = figure.layout("main") if isinstance(result, RarePaths) else figure.layout("main side", widths=(1.7, 1))
+    main = plots[0]
+    marks = _draw_story(result, figure.theme, *plots[:2])
+    for apart in plots[2:]:
+        _draw_divergences(apart, figure.theme, result)
     main.click = lambda x, _: Seek(min(max(round(x) + 1, 0), result.steps))
     # The date marker passes behind the readings.
     main.back.busy = True
@@ -56,7 +61,7 @@ def _draw_story(result: Convergence, theme: Theme, main: Plot, side: Plot) -> _M
 def _draw_errors(result: MeanErrors, theme: Theme, main: Plot, side: Plot) -> _Marks:
     dates, errors, colours = result.dates, result.errors, (theme.f, theme.g)
     weights = [error.weight for error in errors]
-    main.axes("Belief left on the wrong law", date_axis(result.steps), Axis("mean error", 0, 1.05 * max(weights)))
+    main.axes("Belief left on the wrong answer", date_axis(result.steps), Axis("mean error", 0, 1.05 * max(weights)))
     side.axes("Weighted by the prior", date_axis(result.steps), Axis("", 0, 1.05 * math.prod(weights)))
     names = "under f: mean of 1 − πₜ", "under g: mean of πₜ"
     factors = "π₋₁", "(1 − π₋₁)"
@@ -93,7 +98,7 @@ def _draw_typical(result: TypicalPath, theme: Theme, main: Plot, side: Plot) -> 
         main.back.line(dates, median.exact, colour, label=label, label_at=0.6)
         _draw_dots(main, colour, theme, dates, median)
         side.back.line(dates, median.beliefs, colour, label=f"under {median.truth}")
-    remark = "Dashed: the means, of slopes KL(f,g) and −KL(g,f)" + f"\n{_TOO_EARLY}" * result.too_early
+    remark = "Dashed: the means, whose slopes are the KL divergences" + f"\n{_TOO_EARLY}" * result.too_early
 
     def marks(step: int) -> None:
         if result.waiting:
@@ -107,7 +112,7 @@ def _draw_typical(result: TypicalPath, theme: Theme, main: Plot, side: Plot) -> 
 
 
 @_draw_story.register
-def _draw_rare(result: RarePaths, theme: Theme, main: Plot, side: Plot) -> _Marks:
+def _draw_rare(result: RarePaths, theme: Theme, main: Plot, side: Plot | None = None) -> _Marks:
     dates, exact, pair = result.dates, result.exact_errors.log_f, result.pair
     # The axis depends on the exact curve alone, so that it keeps still as paths come in.
     fall = max(exact[0] - np.nanmin(exact), 0.01)
@@ -124,10 +129,16 @@ def _draw_rare(result: RarePaths, theme: Theme, main: Plot, side: Plot) -> _Mark
             ("Slope of the log error", theme.muted),
             (f"fitted: {_slope_text(result.slope)}", theme.ink),
             (f"fitted, allowing for 1/√t: {_slope_text(result.corrected_slope)}", theme.ink),
-            (f"−C = {number(-pair.chernoff, 4)}", theme.violet),
+            (f"the Chernoff rate, −C = {number(-pair.chernoff, 4)}", theme.violet),
         ]
         main.back.note(slopes + [(_TOO_EARLY, theme.muted)] * result.too_early)
+    if side:
+        _draw_affinity(side, theme, result)
+    return lambda step: main.front.dots(step - 1, exact[step], theme.ink, size=7)
 
+
+def _draw_affinity(side: Plot, theme: Theme, result: RarePaths) -> None:
+    pair = result.pair
     depth = pair.chernoff or 1.0
     side.axes("The affinity, least at s*", Axis("s", 0, 1), Axis("log A(s)", -1.2 * depth, 0.05 * depth))
     side.back.line(result.tilts, result.log_affinities, theme.violet)
@@ -140,7 +151,6 @@ def _draw_rare(result: RarePaths, theme: Theme, main: Plot, side: Plot) -> _Mark
             theme.violet,
             side="below",
         )
-    return lambda step: main.front.dots(step - 1, exact[step], theme.ink, size=7)
 
 
 def _draw_divergences(plot: Plot, theme: Theme, result: Convergence) -> None:
@@ -157,7 +167,8 @@ def _draw_divergences(plot: Plot, theme: Theme, result: Convergence) -> None:
     size, digits = (13, 4) if fits else (11, 3)
     for index, (name, value, colour) in enumerate(rows):
         y = pitch * (index + 0.4)
-        plot.back.label(0, y, name, colour, side="right", size=size, fixed=True)
+        room = width - text_width(number(value, digits), size, bold=True) - 16
+        write_within(plot.back, 0, y, name, colour, room, side="right", size=size)
         plot.back.label(width, y, number(value, digits), theme.ink, side="left", size=size, fixed=True, bold=True)
         plot.back.boxes(6, y + 10, width - 6, y + 13, theme.border, alpha=0.5)
         plot.back.boxes(6, y + 10, 6 + (width - 12) * value / longest, y + 13, colour)

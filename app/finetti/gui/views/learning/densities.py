@@ -8,7 +8,7 @@ from finetti.studies.learning.draw_settings import W
 def draw(figure: Figure, result: Densities) -> None:
     theme, one, tried = figure.theme, result.one, result.tried()
     (plot,) = figure.layout("densities")
-    draw_densities(plot, theme, one, draw_axis(one.ruler), "How often a draw points each way")
+    draw_densities(plot, theme, one, draw_axis(one.ruler, figure.words), "How often a draw points each way")
     mark_draw(plot, theme, tried.place)
     # With only two values, each region's label already reads its bars.
     mark_densities(plot, theme, tried, labelled=not one.ruler.by_mass and len(one.ruler.places) > 2)

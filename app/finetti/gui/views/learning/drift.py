@@ -37,7 +37,12 @@ def _draw_ratios(plot: Plot, theme: Theme, result: DriftResult, beliefs: Axis) -
     ratios = Axis.log("mean of π′/π", low - margin, high + margin / 3)
     plot.axes("Expected ratio of new belief to old", beliefs, replace(ratios, ticks=_ratio_ticks))
     plot.back.line(curves.beliefs, up, theme.f, label="under f: a submartingale", label_at=0.4)
-    plot.back.line(curves.beliefs, down, theme.g, label="under g: a supermartingale", label_at=0.25)
+    plot.back.line(curves.beliefs, down, theme.g)
+    # Under its curve, which leaves too little room between itself and 1.
+    spots = np.searchsorted(curves.beliefs, [0.6, 0.55, 0.65, 0.7])
+    plot.back.label(
+        curves.beliefs[spots], down[spots] - margin / 12, "under g: a supermartingale", theme.g, side="below right"
+    )
     mean = np.log(curves.weighted_mean)
     plot.back.line(curves.beliefs, mean, theme.ink, label="weighted by belief:\na martingale", label_at=0.1)
     if high:
@@ -50,7 +55,9 @@ def _draw_ratios(plot: Plot, theme: Theme, result: DriftResult, beliefs: Axis) -
                 continue
             x, digits = curves.beliefs[index], _digits(logs[index])
             plot.back.dots(x, logs[index], theme.paper, outline=colour, size=7)
-            plot.back.label(x, logs[index], words.format(number(values[index], digits), number(x)), colour)
+            side, gap = ("below", margin / 12) if colour == theme.g else ("", 0)
+            text = words.format(number(values[index], digits), number(x))
+            plot.back.label(x, logs[index] - gap, text, colour, side=side)
     plot.back.dots(here.beliefs, here.log_under_f, theme.f, outline=theme.paper, size=10, name="under f")
     plot.back.dots(here.beliefs, here.log_under_g, theme.g, outline=theme.paper, size=10, name="under g")
     if down.max() < low - margin:

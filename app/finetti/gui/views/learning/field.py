@@ -19,7 +19,7 @@ def draw(figure: Figure, result: BeliefField) -> None:
     tried = result.tried(prior)
     (plot,) = figure.layout("field")
     grid = max(6, round(figure.width / 58)), max(6, round(figure.height / 30))
-    draw_field(plot, theme, one, draw_axis(one.ruler), "How far belief moves", grid)
+    draw_field(plot, theme, one, draw_axis(one.ruler, figure.words), "How far belief moves", grid)
     # The reading lies over the arrows.
     plot.back.busy = True
     mark_draw(plot, theme, tried.place)

@@ -8,6 +8,7 @@ from finetti.core.wording import belief, number, probability
 from finetti.document.scene import Edit, Seek
 from finetti.gui.plot import Axis, Figure, Plot
 from finetti.gui.theme import Theme
+from finetti.gui.views.fitted_text import write_within
 from finetti.gui.views.learning.one_draw import draw_axis, draw_densities, mark_draw
 from finetti.gui.views.view import Animation, View
 from finetti.studies.learning.guess import STUDY
@@ -22,7 +23,7 @@ _NUDGES = {"Up": 0.05, "Down": -0.05, "Shift+Up": 0.01, "Shift+Down": -0.01}
 def draw(figure: Figure, result: Guess) -> Animation:
     theme, one = figure.theme, result.one
     laws, draws, board, beliefs = figure.layout("laws draws", "board beliefs", widths=(1, 2.5))
-    w_axis = draw_axis(one.ruler)
+    w_axis = draw_axis(one.ruler, figure.words)
     # The axis grows by fives, so that the points seldom shift.
     last = max(_DRAWS_AT_FIRST, 5 * (result.steps // 5 + 1))
     counts = Axis.whole("draws seen", -0.01 * last, 1.09 * last)
@@ -45,7 +46,7 @@ def draw(figure: Figure, result: Guess) -> Animation:
             for plot in (laws, draws):
                 mark_draw(plot, theme, places[step - 1], moving=True)
             draws.front.dots(step, places[step - 1], colour, size=14, outline=theme.paper, name="draw")
-            text = one.ruler.text(result.draws[step - 1])
+            text = figure.words.reading(one.ruler.text(result.draws[step - 1]))
             side = "above right" if places[step - 1] < w_axis.between(0.85, 1)[0] else "below right"
             draws.front.label(_beside(draws, step), places[step - 1], text, theme.ink, side=side, size=17, bold=True)
         elif not result.steps:
@@ -94,10 +95,9 @@ def _draw_board(plot: Plot, theme: Theme, result: Guess, step: int, size: tuple[
     large = round(min(0.42 * pitch, 32))
     for index, (name, text, colour) in enumerate(rows):
         top = (height - 3 * pitch) / 2 + index * pitch
-        plot.front.label(0, top, name, theme.muted, side="below right", fixed=True)
-        fitting = min(large, max(11, int(0.9 * width / len(text))))
+        write_within(plot.front, 0, top, name, theme.muted, width, side="below right")
         colour = theme.muted if text == "?" else colour
-        plot.front.label(0, top + 16, text, colour, side="below right", size=fitting, bold=True, fixed=True)
+        write_within(plot.front, 0, top + 16, text, colour, width, side="below right", size=large, bold=True)
 
 
 def _offer_moves(figure: Figure, draws: Plot, beliefs: Plot, result: Guess, shown: Callable[[], int]) -> None:
@@ -126,8 +126,10 @@ def _offer_moves(figure: Figure, draws: Plot, beliefs: Plot, result: Guess, show
     else:
         figure.button("Play again", lambda: Seek(0, {GAME.name: None}), "P")
     guessing = game.open and game.draws > 0
-    figure.button("More likely f", partial(nudge, _NUDGES["Up"]), "Up", enabled=guessing)
-    figure.button("More likely g", partial(nudge, _NUDGES["Down"]), "Down", enabled=guessing)
+    figure.button(f"More likely {figure.words.short_name('f')}", partial(nudge, _NUDGES["Up"]), "Up", enabled=guessing)
+    figure.button(
+        f"More likely {figure.words.short_name('g')}", partial(nudge, _NUDGES["Down"]), "Down", enabled=guessing
+    )
     # Not B, which a clicker sends to blank the screen.
     figure.button("Show Bayes", show_bayes, "S", enabled=game.draws > 0 and not game.shows_bayes)
     figure.button("Reveal the truth", show_truth, "T", enabled=game.draws > 0 and not game.shows_truth)

@@ -6,9 +6,10 @@ from collections.abc import Callable
 import numpy as np
 from scipy.special import expit
 
+from finetti.core.vocabulary import Vocabulary
 from finetti.core.wording import belief, exponential, number
 from finetti.document.scene import Edit
-from finetti.gui.plot import Axis, Figure, Plot
+from finetti.gui.plot import Axis, Figure, Plot, fixed_ticks
 from finetti.gui.plot.axis import Ticks
 from finetti.gui.plot.strokes import Dash
 from finetti.gui.theme import Theme
@@ -23,11 +24,16 @@ _NUDGES_ALONG_THE_AXIS = 50
 _BAR_GAP, _BAR_MIDDLE = 0.02, 0.19
 
 
-def draw_axis(ruler: Ruler) -> Axis:
-    if ruler.f.discrete:
-        return Axis.whole("draw w", *ruler.ends)
+def value_axis(label: str, span: tuple[float, float], words: Vocabulary, *, whole: bool) -> Axis:
+    """With the unit, or the names of the two outcomes."""
+    if words.outcome_1 or words.outcome_0:
+        return Axis(label, *span, fixed_ticks({float(value): words.tick(value) for value in "01"}))
+    return (Axis.whole if whole else Axis)(words.axis(label), *span)
+
+
+def draw_axis(ruler: Ruler, words: Vocabulary) -> Axis:
     if not ruler.by_mass:
-        return Axis("draw w", *ruler.ends)
+        return value_axis("draw w", ruler.ends, words, whole=ruler.f.discrete)
 
     def read(place: float) -> str:
         return ruler.text(float(ruler.coordinate(place)))
@@ -37,7 +43,7 @@ def draw_axis(ruler: Ruler) -> Axis:
         places = _middles(low, high, most - most % 2)
         return [(place, read(place)) for place in places]
 
-    return Axis("draw w, stretched by mass", *ruler.ends, ticks, read)
+    return Axis(f"{words.axis('draw w')}, stretched by mass", *ruler.ends, ticks, read)
 
 
 def draw_at(ruler: Ruler, place: float) -> float:
@@ -96,7 +102,8 @@ def _draw_zones(plot: Plot, theme: Theme, one: OneDraw, *, tinted: bool) -> None
 
 
 def draw_ratio(plot: Plot, theme: Theme, one: OneDraw, w_axis: Axis, title: str) -> None:
-    axis = Axis.log("ℓ(w) = f(w) / g(w)", *one.log_ratio_range)
+    named = plot.words.f_name or plot.words.g_name
+    axis = Axis.log("likelihood ratio ℓ(w)" if named else "ℓ(w) = f(w) / g(w)", *one.log_ratio_range)
     plot.axes(title, axis, w_axis)
     places = one.ruler.places
     _draw_zones(plot, theme, one, tinted=True)
@@ -167,7 +174,7 @@ def draw_densities(
         plot.back.label(
             np.inf,
             place,
-            f"{' and '.join(laws)} → ∞",
+            f"{laws[0] if len(laws) == 1 else 'both'} → ∞",
             colour,
             side="above left" if place == w_axis.low else "below left",
         )
@@ -237,7 +244,11 @@ def mark_ratio(plot: Plot, theme: Theme, update: Update, *, with_ratio: bool = F
     x, y = _on_axis(plot, update.log_ratio, update.place)
     plot.front.dots(x, y, theme.ink, size=10, outline=theme.paper)
     ratio = f",  ℓ = {exponential(update.log_ratio, ratio_digits(update.log_ratio))}" if with_ratio else ""
-    plot.front.label(x, y, f"w = {update.text}{ratio}", theme.ink)
+    plot.front.label(x, y, draw_label(plot.words, update.text) + ratio, theme.ink)
+
+
+def draw_label(words: Vocabulary, value: str) -> str:
+    return words.reading(value) if words.outcome(value) else f"w = {words.reading(value)}"
 
 
 def ratio_digits(log_ratio: float) -> int:
@@ -250,7 +261,8 @@ def mark_densities(plot: Plot, theme: Theme, update: Update, *, labelled: bool =
         (x, y), colour = _on_axis(plot, density, update.place), _colour(theme, name)
         plot.front.dots(x, y, colour, size=10, outline=theme.paper)
         if labelled:
-            plot.front.label(np.inf, y, f"{name}({update.text}) = {number(density)}", colour, side=side)
+            text = f"under {name}: " if plot.words.name(name) else f"{name}({update.text}) = "
+            plot.front.label(np.inf, y, text + number(density), colour, side=side)
 
 
 def mark_field(plot: Plot, theme: Theme, update: Update, grown: float = 1, *, labelled: bool = False) -> None:

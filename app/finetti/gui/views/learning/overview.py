@@ -10,6 +10,7 @@ from finetti.gui.plot import Figure, Plot
 from finetti.gui.views.learning import one_draw
 from finetti.gui.views.learning.ensemble import belief_axis, date_axis, draw_ensemble, draw_law_at_date, sample_path_at
 from finetti.gui.views.view import Animation, View
+from finetti.studies.common import shows_details
 from finetti.studies.learning.ensemble import FOLLOW
 from finetti.studies.learning.overview import STUDY, WHAT_IF_BELIEF, WHAT_IF_W, Overview
 
@@ -20,10 +21,13 @@ _NO_WHAT_IF = dict.fromkeys((WHAT_IF_W.name, WHAT_IF_BELIEF.name))
 
 def draw(figure: Figure, result: Overview) -> Animation:
     theme, one, ensemble = figure.theme, result.one, result.ensemble
-    ratio, densities, field, paths, law = figure.layout(
-        "ratio densities field field", "paths paths paths law", widths=(1, 1, 0.42, 0.5)
-    )
-    w_axis, height = one_draw.draw_axis(one.ruler), belief_axis(ensemble)
+    if shows_details(result.settings):
+        rows, widths = ("ratio densities field field", "paths paths paths law"), [1, 1, 0.42, 0.5]
+    else:
+        rows, widths = ("ratio densities field", "paths paths paths"), [1, 1, 1]
+    ratio, densities, field, paths, *details = figure.layout(*rows, widths=widths)
+    figure.question = figure.words.question or figure.words.sentence("Which is true, f or g?")
+    w_axis, height = one_draw.draw_axis(one.ruler, figure.words), belief_axis(ensemble)
     one_draw.draw_ratio(ratio, theme, one, w_axis, "Which way a draw points")
     one_draw.draw_densities(
         densities, theme, one, w_axis, "How often that happens", brief=True, cramped=figure.width < 900
@@ -33,7 +37,7 @@ def draw(figure: Figure, result: Overview) -> Animation:
     title = f"{counted(ensemble.paths, 'learner')}, and the one followed above" if ensemble.paths > 1 else "Its path"
     paths.axes(title, date_axis(ensemble.horizon), height)
     grow = draw_ensemble(paths, theme, ensemble)
-    show_law = draw_law_at_date(law, theme, ensemble, height)
+    show_laws = [draw_law_at_date(law, theme, ensemble, height) for law in details]
     beliefs = expit(result.log_odds)
     paths.revealed.line(ensemble.dates, beliefs, theme.ink, width=2.4 if result.steps <= 300 else 1.5)
     update_at = lru_cache(maxsize=2)(result.update)
@@ -46,7 +50,8 @@ def draw(figure: Figure, result: Overview) -> Animation:
         grown = max(phase - _TRAVEL, 0) / (1 - _TRAVEL)
         reached = step - 1 + grown
         grow(reached)
-        show_law(step)
+        for show_law in show_laws:
+            show_law(step)
         paths.front.dots(
             reached - 1, np.interp(reached - 1, ensemble.dates, beliefs), theme.ink, size=10, outline=theme.paper
         )

@@ -7,8 +7,10 @@ from finetti.core.wording import counted
 from finetti.document.scene import Changes
 from finetti.gui.plot import Figure, Plot
 from finetti.gui.theme import Theme
+from finetti.gui.views.fitted_text import write_within
 from finetti.gui.views.learning.ensemble import belief_axis, date_axis, draw_ensemble, draw_law_at_date, heights
 from finetti.gui.views.view import Animation, View
+from finetti.studies.common import shows_details
 from finetti.studies.learning.paths import STUDY, THRESHOLD, Paths
 
 _FIGURES_HEIGHT, _AROUND_THE_FIGURES = 46, 154
@@ -17,12 +19,12 @@ _FIGURES_HEIGHT, _AROUND_THE_FIGURES = 46, 154
 def draw(figure: Figure, result: Paths) -> Animation:
     theme, ensemble = figure.theme, result.ensemble
     rest = max(figure.height - _AROUND_THE_FIGURES, _FIGURES_HEIGHT)
-    paths, law, figures = figure.layout(
-        "paths law", "figures figures", widths=(4.2, 1), heights=(rest, _FIGURES_HEIGHT)
-    )
+    detailed = shows_details(result.settings)
+    rows, widths = (("paths law", "figures figures"), [4.2, 1]) if detailed else (("paths", "figures"), [1])
+    paths, *details, figures = figure.layout(*rows, widths=widths, heights=(rest, _FIGURES_HEIGHT))
     height = belief_axis(ensemble, as_log_odds=result.as_log_odds)
     paths.axes(counted(ensemble.paths, "learner"), date_axis(ensemble.horizon), height)
-    show = draw_law_at_date(law, theme, ensemble, height, as_log_odds=result.as_log_odds)
+    show_laws = [draw_law_at_date(law, theme, ensemble, height, as_log_odds=result.as_log_odds) for law in details]
     _draw_threshold(paths, theme, result)
     grow = draw_ensemble(paths, theme, ensemble, as_log_odds=result.as_log_odds, averages=True)
     _draw_figures(figures, theme, result.certainty_figures())
@@ -30,7 +32,8 @@ def draw(figure: Figure, result: Paths) -> Animation:
 
     def animate(position: float) -> None:
         grow(position)
-        show(math.ceil(position))
+        for show_law in show_laws:
+            show_law(math.ceil(position))
 
     return animate
 
@@ -54,7 +57,7 @@ def _draw_figures(plot: Plot, theme: Theme, figures: list[tuple[str, str]]) -> N
     for index, (figure, caption) in enumerate(figures):
         middle = width * (index + 0.5) / len(figures)
         plot.back.label(middle, 10, figure, theme.ink, size=20, bold=True, fixed=True)
-        plot.back.label(middle, 34, caption, theme.muted, fixed=True)
+        write_within(plot.back, middle, 34, caption, theme.muted, width / len(figures) - 8)
 
 
 VIEW = View(STUDY, draw, glides=True)

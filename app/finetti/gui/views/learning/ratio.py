@@ -8,7 +8,7 @@ from finetti.studies.learning.ratio import STUDY, Ratio
 def draw(figure: Figure, result: Ratio) -> None:
     theme, one, tried = figure.theme, result.one, result.tried()
     (plot,) = figure.layout("ratio")
-    draw_ratio(plot, theme, one, draw_axis(one.ruler), "Which way a draw points")
+    draw_ratio(plot, theme, one, draw_axis(one.ruler, figure.words), "Which way a draw points")
     mark_draw(plot, theme, tried.place)
     mark_ratio(plot, theme, tried, with_ratio=True)
     let_user_move_draw(figure, [plot], one.ruler, lambda: tried.place, lambda w: {W.name: w})

@@ -8,17 +8,30 @@ from finetti.gui.plot import Axis, Figure, Plot, fixed_ticks
 from finetti.gui.theme import Theme
 from finetti.gui.views.urns.bars import draw_bars, outline
 from finetti.gui.views.view import Animation, View
+from finetti.studies.common import shows_details
 from finetti.studies.urns.bars import bin_reading
 from finetti.studies.urns.common import limit_name
 from finetti.studies.urns.histogram import STUDY, Snapshot, UrnHistogram
 
 _MAX_NAMED_BARS = 12
+_FRACTION = "fraction of an urn’s draws that were red"
 
 
 def draw(figure: Figure, result: UrnHistogram) -> Animation:
+    return (_draw_with_checks if shows_details(result.settings) else _draw_alone)(figure, result)
+
+
+def _draw_alone(figure: Figure, result: UrnHistogram) -> Animation:
+    (bars,) = figure.layout("bars")
+    top = _draw_bar_axes(bars, figure.theme, result, Axis(_FRACTION, *result.window))
+    figure.hint = "Hover over a bar for its exact chance."
+    return lambda position: _draw_bars(bars, figure.theme, result.snapshots[math.ceil(position)], top)
+
+
+def _draw_with_checks(figure: Figure, result: UrnHistogram) -> Animation:
     theme = figure.theme
     bars, distance, residuals = figure.layout("bars distance", "residuals distance", widths=(2, 1), heights=(2.7, 1))
-    fractions = Axis("fraction of an urn’s draws that were red", *result.window)
+    fractions = Axis(_FRACTION, *result.window)
     top = _draw_bar_axes(bars, theme, result, fractions)
     _draw_residual_axes(residuals, theme, fractions)
     _draw_distances(distance, theme, result)

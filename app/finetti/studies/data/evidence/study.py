@@ -30,6 +30,7 @@ from finetti.studies.data.evidence.weighing import weigh
 from finetti.studies.data.new_data import LAWS, awaits_laws
 from finetti.studies.data.order_check import CHECK_PARAMETERS, SHUFFLES, check_order, order_is_checked, order_obstacle
 from finetti.studies.learning.paths import THRESHOLD
+from finetti.studies.stories import NAMES, UNNAMED
 from finetti.studies.study import Study
 
 _INFLUENTIAL = 5
@@ -132,9 +133,10 @@ _ONCE_CONFIRMED = tuple(
     replace(each, shown_when=lambda settings: not awaits_laws(settings))
     for each in (THRESHOLD, *CHECK_PARAMETERS, SCALE)
 )
+# The built-in stories are about simulated draws, so real data take only the names that the user gives.
 STUDY = Study(
-    parameters=(F, G, DATA, LAWS, ROUNDING, PRIOR, *_ONCE_CONFIRMED),
+    parameters=(F, G, DATA, LAWS, ROUNDING, PRIOR, *_ONCE_CONFIRMED, *NAMES),
     run=run,
     check=check,
-    examples={title: {**preset, ROUNDING.name: None} for title, preset in PRESETS.items()},
+    examples={title: {**preset, ROUNDING.name: None, **UNNAMED} for title, preset in PRESETS.items()},
 )

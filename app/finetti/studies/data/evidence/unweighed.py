@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from finetti.studies.common import F, G
 from finetti.studies.data.column import ColumnResult
+from finetti.studies.stories import retold
 from finetti.studies.study import Table, Values
 
 
@@ -16,6 +17,7 @@ class Unweighed(ColumnResult):
     def laws(self) -> dict[str, str]:
         return {law.name: law.text(self.settings[law]).replace(",", ", ").capitalize() for law in (F, G)}
 
+    @retold
     def sentence(self, step: int) -> str:
         return f"No verdict yet on {self.dataset.tally}: state the two laws to compare, f and g, and confirm them."
 

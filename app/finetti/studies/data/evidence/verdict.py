@@ -6,7 +6,7 @@ from typing import Literal
 
 from scipy.special import expit, logit
 
-from finetti.core.wording import belief, counted, either, exponential, number
+from finetti.core.wording import belief, counted, either, exponential, number, rounded_belief
 from finetti.maths.arrays import Floats, Integers
 from finetti.maths.data.belief_path import Crossings
 from finetti.maths.data.goodness_of_fit import SIMULATIONS
@@ -18,6 +18,7 @@ from finetti.studies.data.evidence.settings import ROUNDING
 from finetti.studies.data.findings import Finding, order_doubts, order_finding
 from finetti.studies.data.order_check import FALSE_ALARMS, OrderCheck, order_values, p_text
 from finetti.studies.learning.paths import THRESHOLD
+from finetti.studies.stories import retold
 from finetti.studies.study import Table, Values
 
 # A log Bayes factor this small is rounding in a sum that is really 0.
@@ -84,6 +85,7 @@ class Evidence(ColumnResult):
             doubts.append(f"the data do not fit {self.misfits[0]}")
         return doubts + order_doubts(self.order, level)
 
+    @retold
     def sentence(self, step: int) -> str:
         """The verdict on the whole column, whatever the step."""
         dataset, end = self.dataset, float(self.log_odds[-1])
@@ -100,12 +102,12 @@ class Evidence(ColumnResult):
             if (end > 0) == (self.favoured == "f") or abs(end) < _EVEN:
                 settles = f"settles it for {self.settled_for}, if one of the two is true"
                 settles = settles if self.settled_for else "does not settle it"
-                verdict += f": belief in f is {belief(end)}" + f", which {settles}" * (not self.doubts)
+                verdict += f": belief in f is {rounded_belief(end)}" + f", which {settles}" * (not self.doubts)
             else:
-                verdict += f", too little to overturn the prior: belief in f is {belief(end)}"
+                verdict += f", too little to overturn the prior: belief in f is {rounded_belief(end)}"
         else:
             reason = ", which are one law" if self.settings[F] == self.settings[G] else ""
-            verdict = f"{subject} {favour} neither f nor g{reason}: belief in f stays at {belief(end)}"
+            verdict = f"{subject} {favour} neither f nor g{reason}: belief in f stays at {rounded_belief(end)}"
         if doubts := self.doubts:
             return f"{verdict}. Do not trust that: {either(doubts, 'and')}."
         if self.progress < 1:

@@ -21,6 +21,7 @@ from finetti.maths.seeds import generator
 from finetti.studies.exchangeability.common import worth_showing
 from finetti.studies.exchangeability.pairs.joint import Pairs
 from finetti.studies.simulated import Simulated
+from finetti.studies.stories import retold
 from finetti.studies.study import Table, Values
 
 _STREAM = 1
@@ -86,6 +87,7 @@ class SimulatedPairs(Pairs):
         plain, indicator = (self.simulated.estimates[row, counts] for row in (0, 1))
         return plain.exported("simulated_covariance") | indicator.exported("simulated_indicator_covariance")
 
+    @retold
     def sentence(self, step: int) -> str:
         plain, indicator = (self.simulated.estimates[row, -1].text() for row in (0, 1))
         if not self.nature.dependence:

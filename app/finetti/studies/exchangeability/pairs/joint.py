@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from finetti.core.wording import belief, number, probability
+from finetti.core.wording import number, probability, rounded_belief
 from finetti.maths.arrays import Floats
 from finetti.maths.exchangeability.pairs import JointGrid, Nature, typical
 from finetti.studies.exchangeability.pairs.settings import FIRST
 from finetti.studies.learning.ruler import Ruler, draw_text
+from finetti.studies.stories import retold
 from finetti.studies.study import Result, Table, Values
 
 # The darkest shade goes to at most this many times a typical density, so that a pole does not wash out the rest.
@@ -74,6 +75,11 @@ class Pairs(Result):
         pair = self.nature.pair
         return draw_text((pair.f, pair.g), float(pair.f.to_coordinate(w)))
 
+    @property
+    def first_text(self) -> str:
+        first = self.draw_text(self.settings[FIRST])
+        return self.words.value(first) if self.words.outcome(first) else f"w₀ = {self.words.reading(first)}"
+
     def _mean_text(self, mean: float) -> str:
         law = self.nature.pair.f
         if not law.discrete:
@@ -93,18 +99,19 @@ class Pairs(Result):
         f, g = self.densities
         return {"w": self.cells.centres, "f": f, "g": g, "marginal": self.marginal, "forecast": self.forecast}
 
+    @retold
     def sentence(self, step: int) -> str:
-        first, mean = self.draw_text(self.settings[FIRST]), self._mean_text(self.mean)
+        first, mean = self.first_text, self._mean_text(self.mean)
         if not self.nature.dependence:
-            unmoved = f"seeing w₀ = {first} leaves the forecast of W₁ where it was, with mean {mean}"
+            unmoved = f"seeing {first} leaves the forecast of W₁ where it was, with mean {mean}"
             return f"{self._why_independent}, so the draws are independent: {unmoved}."
-        prior, posterior = probability(self.nature.chance_of_f), belief(self.log_odds, 3)
+        prior, posterior = probability(self.nature.chance_of_f), rounded_belief(self.log_odds, 3)
         given = "The draws are IID only conditional on nature’s pick."
         if prior == posterior:
-            return f"Seeing w₀ = {first} says next to nothing of the pick: belief in f stays near {prior}. {given}"
+            return f"Seeing {first} says next to nothing of the pick: belief in f stays near {prior}. {given}"
         after = self._mean_text(self.mean_after)
         effect = f"and the mean of W₁ from {mean} to {after}" if after != mean else f"while W₁’s mean stays at {mean}"
-        return f"Seeing w₀ = {first} moves belief in f from {prior} to {posterior}, {effect}. {given}"
+        return f"Seeing {first} moves belief in f from {prior} to {posterior}, {effect}. {given}"
 
     @property
     def _why_independent(self) -> str:

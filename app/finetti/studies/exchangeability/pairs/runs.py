@@ -10,6 +10,7 @@ from finetti.maths.exchangeability.pairs import JointGrid, Nature
 from finetti.maths.walks.sample import sample_paths
 from finetti.studies.exchangeability.common import round_lengths
 from finetti.studies.exchangeability.pairs.joint import Pairs
+from finetti.studies.stories import retold
 from finetti.studies.study import Table, Values
 
 RUN_LENGTHS = round_lengths(2000)
@@ -71,6 +72,7 @@ class LongRuns(Pairs):
         runs = {f"run_{index + 1}": cdf for index, cdf in enumerate(self.runs.cdfs[-1])}
         return {"w": self.cells.edges, "cdf_f": self.cdfs[0], "cdf_g": self.cdfs[1], **runs}
 
+    @retold
     def sentence(self, step: int) -> str:
         distance = number(self.distance(step), 2)
         gap = f"After {self.step_label(step)}, their widest gaps from the limit, as drawn, average {distance}."

@@ -1,17 +1,19 @@
 """The settings of the Pairs view."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from finetti.core.parameters import Choice, Count
-from finetti.core.settings import Settings
+from finetti.core.settings import Parameter, Settings
 from finetti.maths.exchangeability.pairs import JointGrid, Nature
 from finetti.maths.law import Law
 from finetti.studies import common
 from finetti.studies.common import MIX, PRIOR, SEED, F, G, chance_of_f, pair_of
 from finetti.studies.learning.draw_settings import DrawParameter, W
 from finetti.studies.learning.ruler import mass_range
+from finetti.studies.stories import STORY_PARAMETERS
 
 
 def cells_for(f: Law, g: Law) -> JointGrid:
@@ -78,7 +80,7 @@ PAIRS = Count(
     shown_when=lambda settings: settings[STORY] == "covariance",
     help="How many pairs of draws are simulated.",
 )
-PARAMETERS = (
+PARAMETERS: tuple[Parameter[Any], ...] = (
     STORY,
     F,
     G,
@@ -89,4 +91,5 @@ PARAMETERS = (
     CUT,
     PAIRS,
     replace(SEED, shown_when=CUT.shown_when),
+    *STORY_PARAMETERS,
 )

@@ -8,11 +8,12 @@ import numpy as np
 from finetti.core.settings import Settings
 from finetti.engine.workers import Workers
 from finetti.maths.exchangeability.pairs import chance_above, gap_above
-from finetti.studies.common import PAIR_EXAMPLES, SEED, check_pair
+from finetti.studies.common import SEED, check_pair
 from finetti.studies.exchangeability.pairs.covariance import SimulatedPairs, covariances
 from finetti.studies.exchangeability.pairs.joint import Pairs, joint_pairs
 from finetti.studies.exchangeability.pairs.runs import LongRuns, long_runs
 from finetti.studies.exchangeability.pairs.settings import CUT, PAIRS, PARAMETERS, STORY, cells_for, nature_of
+from finetti.studies.stories import NO_STORY, PAIR_EXAMPLES, told
 from finetti.studies.study import Study
 
 
@@ -43,9 +44,12 @@ STUDY = Study(
     parameters=PARAMETERS,
     run=run,
     check=check_pair,
-    examples={title: {name: chosen[name] for name in ("f", "g", "prior")} for title, chosen in PAIR_EXAMPLES.items()}
+    examples={
+        title: {name: value for name, value in chosen.items() if name not in ("paths", "horizon")}
+        for title, chosen in PAIR_EXAMPLES.items()
+    }
     | {
-        title: {"f": f, "g": g, "prior": 0.5}
+        title: told(NO_STORY, f=f, g=g, prior=0.5)
         for title, f, g in (
             ("Two humps, well apart", "beta(3,7)", "beta(7,3)"),
             ("Uncorrelated, yet dependent", "normal(0,1)", "normal(0,2)"),

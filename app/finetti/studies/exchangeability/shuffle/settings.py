@@ -8,6 +8,7 @@ from finetti.core.parameters import Choice, Count, Real
 from finetti.core.settings import Parameter, Settings
 from finetti.core.typed_numbers import read_count
 from finetti.studies.common import PRIOR, SEED, F, G
+from finetti.studies.stories import STORY_PARAMETERS
 from finetti.studies.urns.common import URN_PARAMETERS, until_empty
 
 # The date at which each tile was drawn, from left to right.
@@ -107,4 +108,5 @@ PARAMETERS = (
     replace(SEED, group=TILES.group),
     ORDER,
     PICKED,
+    *STORY_PARAMETERS,
 )

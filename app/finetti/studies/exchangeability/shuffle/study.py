@@ -8,13 +8,14 @@ import numpy as np
 from scipy.special import expit
 
 from finetti.core.settings import Settings
-from finetti.core.wording import belief, counted, date_label, exponential, number, probability
+from finetti.core.wording import belief, counted, date_label, exponential, number, probability, rounded_belief
 from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats, Integers
 from finetti.maths.seeds import generator
 from finetti.models.processes import Coin, FromUrn, PickedOnce, Process, Reading, StickyChain, Trend
 from finetti.studies.common import PRIOR, SEED, check_pair, pair_of
 from finetti.studies.exchangeability.shuffle.settings import CHANCE, ORDER, PARAMETERS, PROCESS, STAY, TILES, Order
+from finetti.studies.stories import retold
 from finetti.studies.study import Result, Study, Table, Values
 from finetti.studies.urns.common import urn_of
 
@@ -130,6 +131,10 @@ class Shuffle(Result):
             return belief(value, 3)
         return probability(value) if self.coloured else number(value)
 
+    def ending(self, reading: Reading) -> str:
+        picked = isinstance(self.process, PickedOnce)
+        return rounded_belief(float(reading.beliefs[-1]), 3) if picked else self.belief_text(reading)
+
     def about_tile(self, order: Order, place: int) -> str:
         reading, date = self.reading(order), order[place]
         return (
@@ -170,10 +175,11 @@ class Shuffle(Result):
             "belief": self.beliefs(reading)[1:],
         }
 
+    @retold
     def sentence(self, step: int) -> str:
         order = self.order_at(step)
         reading = self.reading(order)
-        joint, end = f"joint {self.measure} {exponential(float(reading.log_joint))}", self.belief_text(reading)
+        joint, end = f"joint {self.measure} {exponential(float(reading.log_joint))}", self.ending(reading)
         if not np.ptp(self.draws):
             return f"Every tile is alike, so there is only one order, with {joint}. Try new draws."
         if not np.ptp(reading.beliefs) and self.exchangeable:

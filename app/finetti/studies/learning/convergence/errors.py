@@ -24,6 +24,7 @@ from finetti.studies.learning.convergence.shared import (
     start_of,
 )
 from finetti.studies.simulated import TOO_RARE, Simulated
+from finetti.studies.stories import retold
 from finetti.studies.study import Table
 
 
@@ -78,6 +79,7 @@ class MeanErrors(Convergence):
             table |= error.simulated.exported(f"simulated_error_{error.truth}", f"standard_error_{error.truth}")
         return table | {"weighted_error": self.settings[PRIOR] * np.exp(self.exact_errors.log_f)}
 
+    @retold
     def sentence(self, step: int) -> str:
         if self.pair.equal:
             return NOTHING_TO_LEARN

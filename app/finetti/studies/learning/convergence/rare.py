@@ -24,6 +24,7 @@ from finetti.studies.learning.convergence.shared import (
     simulate,
     start_of,
 )
+from finetti.studies.stories import retold
 from finetti.studies.study import Table, Values
 
 # A log error that moves by less than this has no slope that its accuracy can vouch for.
@@ -73,6 +74,7 @@ class RarePaths(Convergence):
             table |= {f"{name}_log_error_f": log, f"{name}_relative_error": relative}
         return table
 
+    @retold
     def sentence(self, step: int) -> str:
         if self.pair.equal:
             return NOTHING_TO_LEARN

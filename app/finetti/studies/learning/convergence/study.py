@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from finetti.core.settings import Settings
 from finetti.engine.workers import Workers
-from finetti.studies.common import PAIR_EXAMPLES, PATHS, PRIOR, SEED, F, G, check_pair
+from finetti.studies.common import DETAILS, PATHS, PRIOR, SEED, F, G, check_pair
 from finetti.studies.learning.convergence import errors as convergence_errors
 from finetti.studies.learning.convergence import rare as convergence_rare
 from finetti.studies.learning.convergence import typical as convergence_typical
 from finetti.studies.learning.convergence.shared import DRAWS, STORY, Convergence
+from finetti.studies.stories import NO_STORY, PAIR_EXAMPLES, STORY_PARAMETERS, told
 from finetti.studies.study import Study
 
 _STORIES = {"errors": convergence_errors.run, "typical": convergence_typical.run, "rare": convergence_rare.run}
@@ -19,18 +20,12 @@ def run(settings: Settings, workers: Workers) -> Iterator[Convergence]:
 
 
 STUDY = Study(
-    parameters=(STORY, F, G, PRIOR, PATHS, DRAWS, SEED),
+    parameters=(STORY, F, G, PRIOR, PATHS, DRAWS, SEED, *STORY_PARAMETERS, DETAILS),
     run=run,
     check=check_pair,
     examples={
         **PAIR_EXAMPLES,
-        "A prior that leans to g": {
-            "story": "errors",
-            "f": "beta(1,1)",
-            "g": "beta(3,1.2)",
-            "prior": 0.3,
-            "horizon": 30,
-        },
-        "Far beyond plain simulation": {"story": "rare", "f": "beta(1,1)", "g": "beta(3,1.2)", "horizon": 10_000},
+        "An uneven prior": told(NO_STORY, story="errors", f="beta(1,1)", g="beta(3,1.2)", prior=0.3, horizon=30),
+        "Far beyond plain simulation": told(NO_STORY, story="rare", f="beta(1,1)", g="beta(3,1.2)", horizon=10_000),
     },
 )

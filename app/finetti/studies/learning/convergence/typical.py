@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import expit
 
 from finetti.core.settings import Settings
-from finetti.core.wording import belief, date_label, number
+from finetti.core.wording import date_label, number, rounded_belief
 from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats
 from finetti.maths.log_odds.law import LogOddsLaw
@@ -30,6 +30,7 @@ from finetti.studies.learning.convergence.shared import (
     start_of,
 )
 from finetti.studies.simulated import TOO_FEW, Simulated
+from finetti.studies.stories import retold
 from finetti.studies.study import Table, Values
 
 # A median that moves by less than this has no slope that its accuracy can vouch for.
@@ -91,6 +92,7 @@ class TypicalPath(Convergence):
             table |= median.simulated.exported(f"simulated_median_{median.truth}", f"standard_error_{median.truth}")
         return table
 
+    @retold
     def sentence(self, step: int) -> str:
         if self.pair.equal:
             return NOTHING_TO_LEARN
@@ -101,7 +103,7 @@ class TypicalPath(Convergence):
         under_f, under_g = (median.exact[step] for median in self.medians)
         if math.isnan(under_f + under_g):
             return speeds
-        beliefs = f"{belief(under_f)} under f and {belief(under_g)} under g"
+        beliefs = f"{rounded_belief(under_f)} under f and {rounded_belief(under_g)} under g"
         return f"{speeds} At {date_label(step)} the median belief in f is {beliefs}."
 
 

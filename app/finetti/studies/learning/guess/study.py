@@ -7,14 +7,15 @@ import numpy as np
 from scipy.special import expit
 
 from finetti.core.settings import Settings
-from finetti.core.wording import belief, counted, number, probability
+from finetti.core.wording import counted, number, probability, rounded_belief
 from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats
 from finetti.maths.walks.sample import sample_paths
-from finetti.studies.common import PAIR_EXAMPLES, PRIOR, SEED, F, G, check_pair
+from finetti.studies.common import DETAILS, PRIOR, SEED, F, G, check_pair
 from finetti.studies.learning.draw_settings import W_SCALE
 from finetti.studies.learning.guess.game import GAME, Game
 from finetti.studies.learning.one_draw import OneDraw, one_draw
+from finetti.studies.stories import PAIR_EXAMPLES, STORY_PARAMETERS, retold
 from finetti.studies.study import Result, Study, Table, Values
 
 
@@ -76,6 +77,7 @@ class Guess(Result):
             "bayes_belief": np.full(self.steps + 1, np.nan) if self.bayes is None else self.bayes,
         }
 
+    @retold
     def sentence(self, step: int) -> str:
         if step == 0:
             return (
@@ -86,16 +88,16 @@ class Guess(Result):
         if self.truth and step == self.steps:
             return self._verdict(yours)
         if self.log_odds is None:
-            drawn = f"Draw {step} is {self.one.ruler.text(self.draws[step - 1])}."
+            drawn = f"Draw {step} is {self.words.value(self.one.ruler.text(self.draws[step - 1]))}."
             return f"{drawn} {'How sure are you now? ' * self.game.open}Your belief in f is {yours}."
         update = self.one.update(self.draws[step - 1], self.log_odds[step - 1])
-        return f"{update.statement}, so Bayes’s belief in f {update.movement()}. You said {yours}."
+        return f"{update.statement(self.words)}, so {update.effect('Bayes')}. You said {yours}."
 
     def _verdict(self, yours: str) -> str:
         told = f"Nature picked {self.truth}. After {counted(self.steps, 'draw')} your belief in f was {yours}"
         if self.log_odds is None or self.gap is None:
             return f"{told}."
-        told += f", and Bayes’s was {belief(self.log_odds[-1])}. "
+        told += f", and Bayes’s was {rounded_belief(self.log_odds[-1])}. "
         evidence = self.log_odds[-1] - self.log_odds[0]
         if evidence and (evidence > 0) != (self.truth == "f"):
             return told + "These draws happened to mislead: the best reasoning can be unlucky."
@@ -126,6 +128,8 @@ STUDY = Study(
         replace(W_SCALE, place="panel", label="", group=W_SCALE.label),
         replace(SEED, place="figure"),
         GAME,
+        *STORY_PARAMETERS,
+        DETAILS,
     ),
     run=run,
     check=check_pair,

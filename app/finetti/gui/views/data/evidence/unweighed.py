@@ -12,7 +12,7 @@ from finetti.gui.views.data.series import draw_column, wrapped
 from finetti.studies.data.evidence.unweighed import Unweighed
 from finetti.studies.data.new_data import LAWS
 
-_CONFIRM = "Confirm f and g"
+_CONFIRM = "Confirm the two laws"
 _CONFIRMED = {LAWS.name: "confirmed"}
 _TEXT_HEIGHT = 190
 _MAX_LINES = 3
@@ -56,7 +56,7 @@ class ConfirmControl(Control):
     def __init__(self, parameter: Parameter[Any]) -> None:
         super().__init__()
         self.button = QPushButton(_CONFIRM)
-        self.button.setAccessibleName("Confirm f and g as the laws for these data")
+        self.button.setAccessibleName("Confirm the two laws for these data")
         self.button.setToolTip(parameter.help)
         self.button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.button.setDefault(True)

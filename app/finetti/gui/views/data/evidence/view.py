@@ -13,6 +13,7 @@ from finetti.gui.views.data.evidence.unweighed import ConfirmControl, draw_unwei
 from finetti.gui.views.data.findings import draw_findings
 from finetti.gui.views.data.series import MAX_MARKS, STRETCHES, nearest_index, padded, visible
 from finetti.gui.views.learning.ensemble import heights
+from finetti.gui.views.learning.one_draw import value_axis
 from finetti.gui.views.view import Animation, View
 from finetti.maths.arrays import Floats
 from finetti.studies.common import F
@@ -51,9 +52,9 @@ def _draw_evidence(figure: Figure, result: Evidence) -> Animation:
     titles = (f"Belief from {each}" for each in (dataset.title, quoted(dataset.column)))
     title = next((each for each in titles if text_width(each, 14, True) <= widths[0]), "Belief in f")
     path.axes(title, seen, height)
-    pushes.axes(f"Each {unit}’s push", seen, Axis("log f/g", *padded(*result.push_range, 0.25)))
+    pushes.axes(f"Each {unit}’s push", seen, Axis("log likelihood ratio", *padded(*result.push_range, 0.25)))
     curves = result.cumulative
-    values = (Axis.whole if result.settings[F].discrete else Axis)("value", *curves.span)
+    values = value_axis("value", curves.span, figure.words, whole=result.settings[F].discrete)
     rounded = curves.stairs and not result.settings[F].discrete
     fit.axes("The data against each law" + ", rounded" * rounded, values, Axis("share at or below", 0, 1))
 

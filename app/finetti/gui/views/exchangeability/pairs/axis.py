@@ -3,13 +3,13 @@
 from finetti.core.parameters import Real
 from finetti.document.scene import Changes
 from finetti.gui.plot import Axis
-from finetti.studies.exchangeability.pairs import JointGrid
+from finetti.gui.views.learning.one_draw import value_axis
 from finetti.studies.exchangeability.pairs.joint import Pairs
 from finetti.studies.exchangeability.pairs.settings import CUT, nearest_draw
 
 
-def draw_axis(label: str, cells: JointGrid) -> Axis:
-    return (Axis.whole if cells.discrete else Axis)(label, *cells.span)
+def draw_axis(label: str, result: Pairs) -> Axis:
+    return value_axis(label, result.cells.span, result.words, whole=result.cells.discrete)
 
 
 def cut_line(result: Pairs) -> float:

@@ -25,7 +25,7 @@ def _draw_scatter(plot: Plot, theme: Theme, result: SimulatedPairs) -> None:
     cells, (by_first, by_second) = result.cells, result.simulated.from_f
     draws = result.simulated.scatter
     title = f"The first {draws.shape[1]:,} pairs" + (", spread out to be seen" if cells.discrete else "")
-    plot.axes(title, draw_axis("first draw w₀", cells), draw_axis("second draw w₁", cells))
+    plot.axes(title, draw_axis("first draw w₀", result), draw_axis("second draw w₁", result))
     kinds = (
         ("both from f", theme.f, by_first & by_second),
         ("both from g", theme.g, ~by_first & ~by_second),

@@ -23,7 +23,7 @@ _ROOMY = 0.15
 def draw_joint(figure: Figure, result: JointPairs) -> None:
     theme, cells = figure.theme, result.cells
     *maps, mean, forecast = figure.layout("joint product difference", "mean forecast forecast", heights=(1.35, 1))
-    across, up = draw_axis("first draw w₀", cells), draw_axis("second draw w₁", cells)
+    across, up = draw_axis("first draw w₀", result), draw_axis("second draw w₁", result)
     joint, product, difference = result.joint, result.product, result.difference
     titles = "Their joint law", "minus marginal × marginal", "leaves the dependence"
     for plot, title, values in zip(maps, titles, (joint, product, difference), strict=True):
@@ -104,7 +104,7 @@ def _draw_mean(plot: Plot, theme: Theme, result: JointPairs) -> None:
     least, most = pair.f.support
     ticks = ticks_within(linear_ticks, most) if least == 0 else linear_ticks
     heights = Axis("mean of W₁", low - margin, high + margin, ticks)
-    plot.axes("The forecast’s mean", draw_axis("first draw w₀", cells), heights)
+    plot.axes("The forecast’s mean", draw_axis("first draw w₀", result), heights)
     for name, law, colour in (("f", pair.f, theme.f), ("g", pair.g, theme.g)):
         plot.back.hline(law.mean, colour, label=f"under {name}")
     firsts, means = result.mean_curve
@@ -117,12 +117,12 @@ def _draw_mean(plot: Plot, theme: Theme, result: JointPairs) -> None:
 
 def _draw_forecast(plot: Plot, theme: Theme, result: JointPairs) -> None:
     cells = result.cells
-    given = f"given w₀ = {result.draw_text(result.settings[FIRST])}"
+    given = f"given {result.first_text}"
     title = "The forecast of W₁ " + ("moves with w₀" if result.nature.dependence else "stays put")
     barred = cells.discrete and len(cells.centres) <= _MAX_DOTTED
     top = (1.5 if barred else 1.25) * min(result.densities.max(), result.ceiling)
     heights = Axis("probability", 0, top, ticks_within(linear_ticks, 1)) if cells.discrete else Axis("density", 0, top)
-    plot.axes(title, draw_axis("second draw w₁", cells), heights)
+    plot.axes(title, draw_axis("second draw w₁", result), heights)
     if barred:
         _draw_bars(plot.back, theme, result, given)
     else:

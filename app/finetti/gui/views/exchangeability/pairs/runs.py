@@ -19,18 +19,18 @@ _LABEL_GAPS = np.array([0.04, 0.09, 0.14])
 
 
 def draw_runs(figure: Figure, result: LongRuns) -> Animation:
-    theme, cells, nature, runs = figure.theme, result.cells, result.nature, result.runs
+    theme, nature, runs = figure.theme, result.nature, result.runs
     cdfs, shares = figure.layout("cdfs shares", widths=(1.15, 1))
     cut, line = result.draw_text(result.settings[CUT]), cut_line(result)
-    cdfs.axes("Each run’s empirical distribution", draw_axis("w", cells), Axis("share of draws up to w", 0, 1))
+    cdfs.axes("Each run’s empirical distribution", draw_axis("w", result), Axis("share of draws up to w", 0, 1))
     shares.axes(f"Its share of draws above c = {cut}", Axis.log("draws", 0, _LOG_LENGTHS[-1]), Axis("share", 0, 1))
     groups = [(theme.f, runs.from_f), (theme.g, ~runs.from_f)] if nature.once else [(theme.muted, runs.from_f | True)]
     dates = np.unique(np.geomspace(1, RUN_LENGTHS[-1], 150).round().astype(int))
     for colour, own in groups:
         shares.revealed.hairlines(np.log(dates), runs.above[own][:, dates - 1], colour, alpha=0.5)
     limits = [
-        ("F", "under f", theme.f, result.cdfs[0], result.above[0]),
-        ("G", "under g", theme.g, result.cdfs[1], result.above[1]),
+        ("f" if figure.words.f_name else "F", "under f", theme.f, result.cdfs[0], result.above[0]),
+        ("g" if figure.words.g_name else "G", "under g", theme.g, result.cdfs[1], result.above[1]),
     ]
     if not nature.once and 0 < nature.chance_of_f < 1:
         limits.append(("their blend", "the blend", theme.ink, result.blend_cdf, result.blend_above))

@@ -104,16 +104,16 @@ class DrawAnimation:
         homes, above = np.array(self._homes(step, packing)), complex(self.jar.middle, self.jar.top - 22)
         held = min(len(homes), 1 + _MAX_COMPANIONS)
         spread = (np.arange(len(homes)) % held - (held - 1) / 2) * (_HELD_SIZE + 2)
-        caption = f"draw {step:,} is {COLOUR_NAMES[colour]}"
+        returned = part == 1 and add >= 0
         if part >= OUT:
-            fate = "stays out" if add < 0 else f"goes back with {add:,} more" if add else "goes back alone"
+            back = "went back" if returned else "goes back"
+            fate = "stays out" if add < 0 else f"{back} with {add:,} more" if add else f"{back} alone"
+            caption = f"draw {step:,} {'was' if returned else 'is'} {COLOUR_NAMES[colour]}"
             layer.label(above.real, above.imag - 35, [(caption, theme.ink), (f"and {fate}", theme.muted)], fixed=True)
-        if part == 1:
-            draw_balls(layer, theme, above.real + spread[:held], above.imag, colour * held, _HELD_SIZE)
-            if add >= 0 and self._mixed(step):
-                # A white ring picks out the same balls in the jar.
-                for places, size in ((above + spread[:held], _HELD_SIZE), (homes, packing.size)):
-                    layer.dots(places.real, places.imag, theme.paper, size=0.68 * size, alpha=0, outline="#FFFFFF")
+        if returned:
+            if self._mixed(step):
+                # A white ring picks them out in the jar.
+                layer.dots(homes.real, homes.imag, theme.paper, size=0.68 * packing.size, alpha=0, outline="#FFFFFF")
         elif part < OUT:
             self._fly(layer, colour, np.array([above]), homes[:1], 1 - part / OUT, packing)
         elif part < BACK or add < 0:
