@@ -26,7 +26,7 @@ from finetti.studies.inference.settings import LEVEL
 from finetti.studies.inference.words import theta_name
 
 # The pixels above the curves that words need, and roughly those that axes and titles take from a figure.
-_WORDS, _MARGINS = 72, 130
+_WORDS, _MARGINS = 80, 130
 _LEAST_DRAWN_CHANCE, _LEAST_LABELLED_CHANCE = 0.002, 0.05
 _BIG_TYPE = 24
 _SPARE = 0.18
