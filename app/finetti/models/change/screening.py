@@ -1,0 +1,134 @@
+"""Outliers and overdispersion pass for changes. Both show among neighbours, which a real change leaves alike."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from scipy.special import ndtri, pdtrc, stdtrit
+
+from finetti.maths.arrays import Floats, Integers, floats
+from finetti.models.data import Measurements, Sums, Trials, Waits
+from finetti.models.thetas import Thetas
+
+# A run of up to this many rows that leaves the level is taken for outliers. A longer one can be a stretch.
+LONGEST_OUTLIER = 2
+_FALSE_OUTLIER = 0.01
+# Tails are heavy if too many rows lie past the first of these standard deviations. All past the second then go.
+_TAIL, _HEAVY_REACH = 3.0, 2.5
+# Of normal rows, at most about this share seem to lie that far out.
+_TAIL_SHARE = 0.007
+# The noise is judged from this quantile of neighbours' differences, in blocks of so many.
+_NOISE_QUANTILE, _NOISE_BLOCK = 0.6, 25
+# A block has a noise of its own only if that is so many times the whole series'.
+_NOISIER = 1.7
+# Dispersion is allowed for once it is this large, and so many standard errors above 1.
+_LEAST_DISPERSION, _DISPERSION_ERRORS = 1.15, 2.5
+
+
+@dataclass(frozen=True, eq=False)
+class Screening:
+    # With outliers emptied, and counts divided by their dispersion.
+    rows: Sums
+    outliers: Integers
+    has_heavy_tails: bool
+    # How many times the model's variance the rows have. 1 unless it is clearly more.
+    dispersion: float
+
+    @property
+    def is_clean(self) -> bool:
+        return self.dispersion == 1 and not len(self.outliers)
+
+
+def screen(rows: Sums) -> Screening:
+    used = np.flatnonzero(rows.is_informative if not isinstance(rows, Measurements) else rows.count > 0)
+    far, heavy = _outlying(rows[used])
+    outliers = used[far]
+    weights = np.ones(rows.shape)
+    weights[outliers] = 0
+    if isinstance(rows, Measurements):
+        return Screening(Measurements(rows.count * weights, rows.mean), outliers, heavy, 1.0)
+    dispersion = _dispersion(rows[used[weights[used] > 0]])
+    return Screening(type(rows)(*(each * weights / dispersion for each in rows.sums)), outliers, heavy, dispersion)
+
+
+def _outlying(rows: Sums) -> tuple[Integers, bool]:
+    """The rows to set aside, and whether they are so many as to be heavy tails."""
+    size = rows.shape[0]
+    if size <= 2 * LONGEST_OUTLIER + 1:
+        return np.arange(0), False
+    if isinstance(rows, Measurements):
+        distances = np.abs(rows.mean - _running_median(rows.mean))
+        noise = _local_noise(np.abs(np.diff(rows.mean)) / np.sqrt(2))
+    else:
+        distances = _deviance_distances(rows)
+        misses, variances = _neighbours(rows)
+        noise = np.maximum(_local_noise(np.sqrt(misses / np.where(variances, variances, 1))), 1)
+    # The noise is itself estimated, about as well as by half the rows.
+    reach = -stdtrit(size / 2, _FALSE_OUTLIER / (2 * size))
+    in_tails = np.count_nonzero(distances > _TAIL * noise)
+    heavy = in_tails > 2 and pdtrc(in_tails - 1, _TAIL_SHARE * size) < _FALSE_OUTLIER
+    return np.flatnonzero(distances > (_HEAVY_REACH if heavy else reach) * noise), bool(heavy)
+
+
+def _running_median(values: Floats) -> Floats:
+    """It follows a step, and ignores outliers."""
+    windows = sliding_window_view(values, 2 * LONGEST_OUTLIER + 1)
+    return np.pad(np.sort(windows)[:, LONGEST_OUTLIER], LONGEST_OUTLIER, mode="edge")
+
+
+def _deviance_distances(rows: Sums) -> Floats:
+    """From the rate around each row, in the model's standard deviations."""
+    events, sizes = rows.sums
+    whole = (events.sum() + 0.5) / (sizes.sum() + isinstance(rows, Trials))
+    # One more event, at the whole series' rate, keeps a run of zeros from making any event an outlier.
+    extra = 1 / (min(whole, 1 - whole) if isinstance(rows, Trials) else whole)
+    around = _running_median((events + extra * whole / 2) / (sizes + extra / 2))
+    distances = np.sqrt(np.maximum(-2 * rows.log_fit(Thetas(around)), 0))
+    # A short wait cannot make a stretch look different.
+    return floats(np.where(events > around * sizes, 0, distances) if isinstance(rows, Waits) else distances)
+
+
+def _local_noise(differences: Floats) -> Floats:
+    """For each row: the whole series' noise, unless its block or one beside it is much noisier."""
+    size = len(differences)
+    width = min(_NOISE_BLOCK, size)
+    blocks = np.pad(differences, (0, -(size + 1) % width + 1), mode="reflect").reshape(-1, width)
+    local = np.sort(blocks)[:, int(_NOISE_QUANTILE * width)]
+    nearby = sliding_window_view(np.pad(local, 1, mode="edge"), 3).max(axis=1)
+    # Values that are mostly equal show their noise only where they differ.
+    overall = np.median(local) or (np.median(differences[differences > 0]) if differences.any() else 1)
+    by_block = np.where(nearby > _NOISIER * overall, nearby, overall)
+    return floats(by_block.repeat(width)[: size + 1] / ndtri((1 + _NOISE_QUANTILE) / 2))
+
+
+def _neighbours(rows: Sums) -> tuple[Floats, Floats]:
+    """How each pair of rows shares out its total: the squared miss, and its mean if they have one θ."""
+    events, sizes = rows.sums
+    if isinstance(rows, Waits):
+        share, pair = events[:-1] / (events[:-1] + events[1:]), events[:-1] + events[1:]
+        return (sizes[:-1] / (sizes[:-1] + sizes[1:]) - share) ** 2, share * (1 - share) / (pair + 1)
+    total, pair = events[:-1] + events[1:], sizes[:-1] + sizes[1:]
+    share = sizes[:-1] / pair
+    variances = total * share * (1 - share)
+    if isinstance(rows, Trials):
+        variances *= (pair - total) / (pair - 1)
+    return (events[:-1] - total * share) ** 2, variances
+
+
+def _dispersion(rows: Sums) -> float:
+    misses, variances = _neighbours(rows)
+    misses, variances = misses[variances > 0], variances[variances > 0]
+    if len(misses) < 4:
+        return 1.0
+    # The pair that lies across a change would count as dispersion, so no pair counts for more than three deviations.
+    ratios = misses / variances
+    ceiling = 9 * max(1.0, float(np.median(ratios)) / ndtri(0.75) ** 2)
+    weights = np.where(np.arange(len(ratios)) == ratios.argmax(), 0, variances)
+    ratio = float(np.average(np.minimum(ratios, ceiling), weights=weights))
+    pairs = weights.sum() ** 2 / (weights**2).sum()
+    # Neighbouring pairs share a row, and the shares of two waits are bounded.
+    error = np.sqrt((1 if isinstance(rows, Waits) else 3) / pairs)
+    if ratio < max(_LEAST_DISPERSION, 1 + _DISPERSION_ERRORS * error):
+        return 1.0
+    # Gamma waits of shape 1/φ give the ratio 3φ/(2 + φ).
+    return 2 * ratio / max(3 - ratio, 0.1) if isinstance(rows, Waits) else ratio

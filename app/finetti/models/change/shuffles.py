@@ -1,0 +1,99 @@
+"""Whether order matters at all. The series is set against its own shuffles, so IID data of any law pass alike."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import ndtri
+
+from finetti.maths.arrays import Floats, Integers, floats
+from finetti.maths.seeds import generator
+from finetti.models.data import Measurements, Sums, Trials, Waits
+
+_BLOCKS = 256
+# With the series itself, these make 2,000 and 400.
+_MOST_SHUFFLES, _FEWEST_SHUFFLES = 1999, 399
+_SHUFFLED_ROWS = 60_000
+# A longer series is shuffled a few times only, and its shuffles' blocks are then drawn in any order.
+_SHUFFLED_WHOLE = 600
+_POOL_ROWS, _FEWEST_POOLED = 100_000, 4
+_TIE = 1e-9
+
+
+class ShuffleTest(NamedTuple):
+    """The share of shuffles that look at least as much like stretches with different levels, and different spreads."""
+
+    level: float
+    spread: float
+
+
+def shuffle_test(rows: Sums) -> ShuffleTest:
+    scores = _scores(rows)
+    series = [scores, np.abs(scores)] if isinstance(rows, Measurements) else [scores]
+    shares = [_share_as_uneven(each) for each in series]
+    return ShuffleTest(shares[0], shares[1] if len(shares) > 1 else 1.0)
+
+
+def _scores(rows: Sums) -> Floats:
+    if isinstance(rows, Measurements):
+        return _normal_scores(rows.mean[rows.count > 0])
+    events, sizes = rows[rows.sums[0] > 0 if isinstance(rows, Waits) else rows.is_informative].sums
+    if isinstance(rows, Waits):
+        return _normal_scores(sizes / events)
+    if sizes.min() == sizes.max():
+        return _normal_scores(events)
+    # Ranks would follow the rows' sizes. Residuals have the mean 0 at any size, and are brought to one variance.
+    rate = events.sum() / sizes.sum()
+    misses = events - rate * sizes
+    variances = sizes * rate * (1 - rate if isinstance(rows, Trials) else 1)
+    between = max(float(((misses**2 - variances) / sizes).sum() / sizes.sum()), 0)
+    return floats(misses / np.sqrt(variances + between * sizes**2)) if variances.any() else misses
+
+
+def _normal_scores(values: Floats) -> Floats:
+    _, which, ties = np.unique(values, return_inverse=True, return_counts=True)
+    return floats(ndtri((np.cumsum(ties) - ties / 2) / len(values))[which])
+
+
+def _share_as_uneven(scores: Floats) -> float:
+    size = len(scores)
+    if np.ptp(scores) <= _TIE:
+        return 1.0
+    scores = (scores - scores.mean()) / scores.std(ddof=1)
+    firsts = np.linspace(0, size, min(size, _BLOCKS) + 1).round().astype(np.int64)[:-1]
+    random = generator(0)
+
+    def shuffled_blocks(count: int) -> Floats:
+        orders = np.tile(scores, (count, 1))
+        return floats(np.add.reduceat(random.permuted(orders, axis=1, out=orders), firsts, axis=1))
+
+    shuffles = min(max(_SHUFFLED_ROWS // size, _FEWEST_SHUFFLES), _MOST_SHUFFLES)
+    if size <= _SHUFFLED_WHOLE:
+        drawn = shuffled_blocks(shuffles)
+    else:
+        pool = [shuffled_blocks(1) for _ in range(max(_POOL_ROWS // size, _FEWEST_POOLED))]
+        drawn = random.choice(np.ravel(pool), (shuffles, len(firsts)))
+    blocks = np.vstack([np.add.reduceat(scores, firsts), drawn])
+    unevenness = _unevenness(blocks, np.append(firsts, size))
+    return float(np.mean(unevenness >= unevenness[0] * (1 - _TIE)))
+
+
+def _unevenness(blocks: Floats, edges: Integers) -> Floats:
+    """For each line of block sums, the weighted mean of e^(z²/2), where z sets a stretch against the rest."""
+    count, shares = blocks.shape[1], edges / edges[-1]
+    running = np.pad(blocks.cumsum(axis=1), [(0, 0), (1, 0)])
+    running -= running[:, -1:] * shares
+
+    def likelihood_ratios(starts: slice, ends: slice) -> tuple[Floats, Floats]:
+        share = shares[ends] - shares[starts]
+        variances = edges[-1] * share * (1 - share)
+        return np.exp(np.minimum((running[:, ends] - running[:, starts]) ** 2 / (2 * variances), 600)), variances
+
+    # One change has most of the weight, and more of it near the ends, where ranks say least.
+    ratios, variances = likelihood_ratios(slice(0, 1), slice(1, -1))
+    total = 2 * np.average(ratios, axis=1, weights=variances**-0.5)
+    lengths = np.unique(np.geomspace(1, max(count // 2, 1), 10).round().astype(int))
+    for length in lengths:
+        stride = max(length // 4, 1)
+        ratios, _ = likelihood_ratios(slice(0, count + 1 - length, stride), slice(length, count + 1, stride))
+        total += ratios.mean(axis=1) / len(lengths)
+    return floats(total)

@@ -1,0 +1,158 @@
+"""What one stretch says, under each model's conjugate prior. The prior takes its units from the whole series."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import betaincinv, gammaincinv, gammaln, stdtrit
+
+from finetti.maths.arrays import Floats, Integers, floats
+from finetti.models.data import Events, Measurements, Sums, Trials
+
+_HALF_LOG_TWO_PI = math.log(2 * math.pi) / 2
+# From here on, three terms of Stirling's series are good to 2e-12.
+_STIRLING_FROM = 16
+
+
+class StretchPrior(ABC):
+    """`sums` has a stretch's two or three sums along its first axis, and any number of stretches along the rest."""
+
+    @abstractmethod
+    def terms(self, rows: Sums) -> list[Floats]:
+        """What each row adds to each sum."""
+
+    @abstractmethod
+    def log_marginal(self, sums: Floats) -> Floats:
+        """Less terms that add up alike however the series is cut. Those are the large ones, so the digits are kept."""
+
+    @abstractmethod
+    def mean(self, sums: Floats) -> Floats:
+        """Of θ, after the stretch's data."""
+
+    @abstractmethod
+    def quantile(self, sums: Floats, levels: ArrayLike) -> Floats: ...
+
+    @abstractmethod
+    def draw(self, sums: Floats, random: np.random.Generator) -> Floats: ...
+
+    def running(self, rows: Sums, edges: Integers) -> Floats:
+        """The sums of the rows before each edge."""
+        blocks = [np.add.reduceat(term, edges[:-1]) for term in self.terms(rows)]
+        return np.pad(np.cumsum(blocks, axis=1), [(0, 0), (1, 0)])
+
+
+@dataclass(frozen=True)
+class FlatChance(StretchPrior):
+    # The whole series' share of successes, which the marginal likelihoods are measured against.
+    share: float
+
+    def terms(self, rows: Sums) -> list[Floats]:
+        successes, trials = rows.sums
+        return [successes, trials - successes]
+
+    def log_marginal(self, sums: Floats) -> Floats:
+        a, b = sums + 1
+        both = a + b
+        by_kind = _log_gamma_over(a, both * self.share) + _log_gamma_over(b, both * (1 - self.share))
+        return floats(by_kind - _log_gamma_over(both, both) + math.log(self.share * (1 - self.share)))
+
+    def mean(self, sums: Floats) -> Floats:
+        return floats((sums[0] + 1) / (sums[0] + sums[1] + 2))
+
+    def quantile(self, sums: Floats, levels: ArrayLike) -> Floats:
+        return floats(betaincinv(sums[0] + 1, sums[1] + 1, floats(levels)))
+
+    def draw(self, sums: Floats, random: np.random.Generator) -> Floats:
+        return random.beta(sums[0] + 1, sums[1] + 1)
+
+
+@dataclass(frozen=True)
+class ExponentialRate(StretchPrior):
+    """Exposure is counted in the events that it would give at the whole series' rate."""
+
+    rate: float
+
+    def terms(self, rows: Sums) -> list[Floats]:
+        events, exposure = rows.sums
+        return [events, exposure * self.rate]
+
+    def log_marginal(self, sums: Floats) -> Floats:
+        shape, expected = sums + 1
+        return floats(_log_gamma_over(shape, expected) + (expected - shape - 1))
+
+    def mean(self, sums: Floats) -> Floats:
+        return floats(self.rate * (sums[0] + 1) / (sums[1] + 1))
+
+    def quantile(self, sums: Floats, levels: ArrayLike) -> Floats:
+        return floats(self.rate * gammaincinv(sums[0] + 1, floats(levels)) / (sums[1] + 1))
+
+    def draw(self, sums: Floats, random: np.random.Generator) -> Floats:
+        return floats(self.rate * random.standard_gamma(sums[0] + 1) / (sums[1] + 1))
+
+
+@dataclass(frozen=True)
+class NormalInverseGamma(StretchPrior):
+    """Measurements are counted in the whole series' standard deviations from its mean."""
+
+    centre: float
+    unit: float
+    # Half the mean squared difference of neighbours, in those units: σ²'s scale, and the prior's worth in rows.
+    noise: float
+
+    def terms(self, rows: Sums) -> list[Floats]:
+        counts, values, _ = rows.sums
+        standard = (values - self.centre) / self.unit
+        return [counts, counts * standard, counts * standard**2]
+
+    def _posterior(self, sums: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+        """θ's centre and its worth in rows, and σ²'s shape and scale."""
+        count, total, squares = sums
+        worth = count + self.noise
+        centre = total / worth
+        return centre, worth, 1 + count / 2, self.noise + np.maximum(squares - total * centre, 0) / 2
+
+    def log_marginal(self, sums: Floats) -> Floats:
+        _, worth, shape, scale = self._posterior(sums)
+        return floats(_log_gamma_over(shape, scale) - np.log(worth) / 2 + (1.5 * math.log(self.noise) - 1))
+
+    def mean(self, sums: Floats) -> Floats:
+        return floats(self.centre + self.unit * sums[1] / (sums[0] + self.noise))
+
+    def _at(self, sums: Floats, scores: Floats) -> Floats:
+        centre, worth, shape, scale = self._posterior(sums)
+        return floats(self.centre + self.unit * (centre + scores * np.sqrt(scale / (shape * worth))))
+
+    def quantile(self, sums: Floats, levels: ArrayLike) -> Floats:
+        return self._at(sums, stdtrit(2 + sums[0], floats(levels)))
+
+    def draw(self, sums: Floats, random: np.random.Generator) -> Floats:
+        return self._at(sums, random.standard_t(2 + sums[0]))
+
+
+def stretch_prior(rows: Sums) -> StretchPrior | None:
+    """None where the series gives the prior no units: it has no events, or no two measurements that differ."""
+    if isinstance(rows, Measurements):
+        values = rows.mean[rows.count > 0]
+        if len(values) < 2 or values.min() == values.max():
+            return None
+        centre, reach = float(values.mean()), float(np.ptp(values))
+        unit = reach * float(((values - centre) / reach).std(ddof=1))
+        return NormalInverseGamma(centre, unit, float(np.mean((np.diff(values) / unit) ** 2)) / 2)
+    events, size = (float(each.sum()) for each in rows.sums)
+    if isinstance(rows, Trials):
+        return FlatChance((events + 1) / (size + 2)) if size else None
+    assert isinstance(rows, Events)
+    return ExponentialRate(events / size) if events and size else None
+
+
+def _log_gamma_over(shape: Floats, scale: Floats) -> Floats:
+    """log(Γ(shape) / scale^shape) + shape, with no large terms that cancel."""
+    inverse = 1 / shape
+    squared = inverse * inverse
+    rest = np.asarray(inverse * (1 / 12 - squared * (1 / 360 - squared / 1260)) + _HALF_LOG_TWO_PI - np.log(shape) / 2)
+    few = shape < _STIRLING_FROM
+    small = np.asarray(shape)[few]
+    rest[few] = gammaln(small) - small * np.log(small) + small
+    return floats(rest + shape * np.log(shape / scale))

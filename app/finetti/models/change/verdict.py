@@ -1,0 +1,55 @@
+"""What a series shows: changes, a trend, a wander, or nothing that shuffling would not give."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from finetti.models.change.likely import Change, likely_changes
+from finetti.models.change.posterior import Cuts, find_cuts
+from finetti.models.change.screening import Screening, screen
+from finetti.models.change.shapes import Shapes, compare_shapes
+from finetti.models.change.shuffles import ShuffleTest, shuffle_test
+from finetti.models.change.stretches import StretchPrior, stretch_prior
+from finetti.models.data import Sums
+
+# IID data of any law pass one of the shuffle tests with a chance of at most the sum of these.
+_LEVEL_P, _SPREAD_P = 0.025, 0.005
+# A change is asserted only where the model, too, leaves at most this chance of none.
+_DOUBT = 0.25
+# Another shape must beat steps by so much to be named in their place, and come within so much to be mentioned.
+_BETTER, _NEARLY = 2.0, 2.0
+Verdict = Literal["change", "trend", "wander", "unsure", "steady"]
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    screening: Screening
+    # Of the screened rows.
+    cuts: Cuts
+    shuffles: ShuffleTest
+    verdict: Verdict
+    # Empty unless the verdict is "change".
+    changes: list[Change]
+    # None unless order matters.
+    shapes: Shapes | None
+
+    @property
+    def may_be_trend(self) -> bool:
+        return self.shapes is not None and self.shapes.trend < self.shapes.steps + _NEARLY
+
+
+def read_series(rows: Sums, prior: StretchPrior) -> Reading:
+    """`prior` is the whole series' own."""
+    screening = screen(rows)
+    cuts = find_cuts(stretch_prior(screening.rows) or prior, screening.rows)
+    # Shuffles are fair only to rows that were not picked by their neighbours, so the outliers stay in.
+    shuffles = shuffle_test(rows)
+    undecided: Verdict = "steady" if cuts.p_no_change >= 0.5 else "unsure"
+    if shuffles.level > _LEVEL_P and shuffles.spread > _SPREAD_P:
+        return Reading(screening, cuts, shuffles, undecided, [], None)
+    changes = likely_changes(cuts, screening.rows) if cuts.p_no_change <= _DOUBT else []
+    steps = [change.edge for change in changes if change.aspect == "level"]
+    shapes = compare_shapes(screening.rows, cuts.edges[steps])
+    rival = min(shapes.trend, shapes.wander)
+    if cuts.p_no_change <= _DOUBT and shuffles.level <= _LEVEL_P and rival < min(shapes.steps, 0) - _BETTER:
+        return Reading(screening, cuts, shuffles, "trend" if rival == shapes.trend else "wander", [], shapes)
+    return Reading(screening, cuts, shuffles, "change" if changes else undecided, changes, shapes)
