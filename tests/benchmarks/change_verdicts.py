@@ -4,8 +4,9 @@ from collections import Counter
 
 import numpy as np
 
+from finetti.models.change.screening import screen
 from finetti.models.change.stretches import stretch_prior
-from finetti.models.change.verdict import read_series
+from finetti.models.change.verdict import read_series, screened_cuts
 from finetti.models.data import Events, Measurements, Trials, Waits
 
 ASSERTING = ("change", "trend", "wander")
@@ -78,12 +79,14 @@ CHANGING = {
 }
 
 
+def verdict_of(rows):
+    prior, screening = stretch_prior(rows), screen(rows)
+    return read_series(rows, screening, screened_cuts(screening, prior)).verdict if prior else "steady"
+
+
 def verdict_shares(draw, size, trials, seed):
-    random, verdicts = np.random.default_rng([seed, size]), Counter()
-    for _ in range(trials):
-        rows = draw(random, size)
-        prior = stretch_prior(rows)
-        verdicts[read_series(rows, prior).verdict if prior else "steady"] += 1
+    random = np.random.default_rng([seed, size])
+    verdicts = Counter(verdict_of(draw(random, size)) for _ in range(trials))
     return Counter({verdict: count / trials for verdict, count in verdicts.items()})
 
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 from finetti.models.change.likely import Change, likely_changes
 from finetti.models.change.posterior import Cuts, find_cuts
-from finetti.models.change.screening import Screening, screen
+from finetti.models.change.screening import Screening
 from finetti.models.change.shapes import Shapes, compare_shapes
 from finetti.models.change.shuffles import ShuffleTest, shuffle_test
 from finetti.models.change.stretches import StretchPrior, stretch_prior
@@ -22,9 +22,6 @@ Verdict = Literal["change", "trend", "wander", "unsure", "steady"]
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    screening: Screening
-    # Of the screened rows.
-    cuts: Cuts
     shuffles: ShuffleTest
     verdict: Verdict
     # Empty unless the verdict is "change".
@@ -37,19 +34,21 @@ class Reading:
         return self.shapes is not None and self.shapes.trend < self.shapes.steps + _NEARLY
 
 
-def read_series(rows: Sums, prior: StretchPrior) -> Reading:
-    """`prior` is the whole series' own."""
-    screening = screen(rows)
-    cuts = find_cuts(stretch_prior(screening.rows) or prior, screening.rows)
+def screened_cuts(screening: Screening, prior: StretchPrior) -> Cuts:
+    """`prior` is that of all the rows. It serves where nothing varies but the outliers."""
+    return find_cuts(stretch_prior(screening.rows) or prior, screening.rows)
+
+
+def read_series(rows: Sums, screening: Screening, cuts: Cuts) -> Reading:
     # Shuffles are fair only to rows that were not picked by their neighbours, so the outliers stay in.
     shuffles = shuffle_test(rows)
     undecided: Verdict = "steady" if cuts.p_no_change >= 0.5 else "unsure"
     if shuffles.level > _LEVEL_P and shuffles.spread > _SPREAD_P:
-        return Reading(screening, cuts, shuffles, undecided, [], None)
+        return Reading(shuffles, undecided, [], None)
     changes = likely_changes(cuts, screening.rows) if cuts.p_no_change <= _DOUBT else []
     steps = [change.edge for change in changes if change.aspect == "level"]
     shapes = compare_shapes(screening.rows, cuts.edges[steps])
     rival = min(shapes.trend, shapes.wander)
     if cuts.p_no_change <= _DOUBT and shuffles.level <= _LEVEL_P and rival < min(shapes.steps, 0) - _BETTER:
-        return Reading(screening, cuts, shuffles, "trend" if rival == shapes.trend else "wander", [], shapes)
-    return Reading(screening, cuts, shuffles, "change" if changes else undecided, changes, shapes)
+        return Reading(shuffles, "trend" if rival == shapes.trend else "wander", [], shapes)
+    return Reading(shuffles, "change" if changes else undecided, changes, shapes)

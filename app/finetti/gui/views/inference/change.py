@@ -1,0 +1,236 @@
+import math
+from functools import partial
+
+import numpy as np
+
+from finetti.core.wording import number, percent
+from finetti.document.scene import OpenView, Seek
+from finetti.gui.plot import Axis, Figure, Layer, Plot, fixed_ticks
+from finetti.gui.plot.axis import ticks_within, whole_ticks
+from finetti.gui.theme import Theme
+from finetti.gui.views.data.series import elided, nearest_index, padded, place_axis, visible
+from finetti.gui.views.inference.controls import CONTROLS
+from finetti.gui.views.view import Animation, View
+from finetti.maths.arrays import Floats, Integers
+from finetti.studies.inference.change import STUDY
+from finetti.studies.inference.change.result import Changes, Dots
+from finetti.studies.inference.change.sentences import chance_text, level_name, stretch_level
+from finetti.studies.inference.change.settings import CHANGE_AT, has_true_step
+from finetti.studies.inference.change.summary import Band
+from finetti.studies.inference.words import interval_text
+
+_MOST_DOTS, _MOST_BARS = 500, 150
+# More changes, alarms or outliers than this are marked, but not labelled.
+_MOST_LABELS = 4
+_COUNTS_SHOWN = (5, 12)
+_CHANCES = Axis("", 0, 1.08, fixed_ticks({0: "0", 0.5: "0.5", 1: "1"}))
+
+
+def draw(figure: Figure, result: Changes) -> Animation:
+    series, count, gaps = figure.layout("series count", "gaps count", widths=(5, 1), heights=(2.3, 1))
+    theme, places = figure.theme, place_axis(result.dataset)
+    moving = [
+        _draw_series(series, theme, result, places, figure.width),
+        _draw_gaps(gaps, theme, result, places),
+        _draw_count(count, theme, result),
+    ]
+    _offer_gestures(figure, result, series, gaps)
+
+    def animate(position: float) -> None:
+        for each in moving:
+            each(position)
+
+    return animate
+
+
+def _offer_gestures(figure: Figure, result: Changes, series: Plot, gaps: Plot) -> None:
+    analysis, size = result.analysis, result.sample.size
+    series.click = gaps.click = lambda x, _: Seek(_step_at(result, x))
+    figure.hint = "Click a date to see what was known then."
+    if has_true_step(result.settings):
+        place = round(result.settings[CHANGE_AT] * size) + 0.5
+        series.draggable(lambda x, _: {CHANGE_AT.name: round((x - 0.5) / size, 3)}, x=place)
+        figure.hint = "Drag nature’s change, or click a date."
+    rows = f"from {result.summary.when(analysis.bounds[-2])} on" if result.summary.changes else "from all rows"
+    settled = analysis.reading.verdict not in ("trend", "wander")
+    for view in ("estimate", "predict"):
+        carry = partial(lambda view: OpenView(view, result.latest_stretch()), view)
+        figure.button(f"{view.title()} {elided(rows, 170)}", carry, view[0].upper(), enabled=settled)
+
+
+def _step_at(result: Changes, x: float) -> int:
+    """The first step by which the observation nearest to x has been seen."""
+    return int(np.searchsorted(result.analysis.edges, nearest_index(x, result.sample.size) + 1))
+
+
+def _draw_series(plot: Plot, theme: Theme, result: Changes, places: Axis, width: float) -> Animation:
+    summary, edges = result.summary, result.analysis.edges
+    hindsight, as_known = (summary.band_as_seen(band) for band in (summary.hindsight, summary.as_known))
+    plot.x = places
+    first, last = visible(plot, result.sample.size, first=1)
+    dots = result.dots(first, last + 1, _MOST_DOTS)
+    truth = summary.as_seen(result.truth) if result.shows_truth and result.truth is not None else None
+    heights = _height_axis(result, dots, hindsight, truth)
+    dots = dots._replace(heights=np.clip(dots.heights, *padded(heights.low, heights.high, -0.015)))
+    subject = elided(result.subject, 0.55 * width, 14, bold=True)
+    averaged = f": each dot pools {dots.rows_each:,} rows" * (dots.rows_each > 1)
+    plot.axes(subject[0].upper() + subject[1:] + averaged, places, heights)
+    size = 9 if len(dots.places) <= 30 else 6 if len(dots.places) <= 200 else 4.5
+    plot.back.dots(dots.places, dots.heights, theme.muted, size=size, alpha=0.16)
+    if truth is not None:
+        turns = np.flatnonzero(np.diff(truth)) if has_true_step(result.settings) else np.arange(0)
+        rows = np.union1d(np.linspace(0, len(truth) - 1, 100).astype(int), [*turns, *(turns + 1)]).astype(int)
+        x = rows + 1 + 0.5 * np.isin(rows, turns) - 0.5 * np.isin(rows, turns + 1)
+        plot.back.line(x, truth[rows], theme.green, dash="dashed", width=1.8, label="truth", label_at=0.03)
+    _draw_level(plot.revealed, theme, edges[1:], as_known)
+    _draw_dots(plot.revealed, theme, dots, size)
+
+    def readout(x: float, _: float) -> str:
+        block, known = _step_at(result, x) - 1, plot.reveal_to > 0
+        band = as_known if known else hindsight
+        level = f"{'as known then' if known else level_name(summary)}: "
+        level += interval_text(band.lower[block], band.upper[block])
+        return f"{result.observation(nearest_index(x, result.sample.size))}\n{level}"
+
+    def animate(position: float) -> None:
+        step = int(position)
+        if step == result.steps:
+            plot.reveal_to = -math.inf
+            # The level is flat within a block.
+            ends = np.column_stack([edges[:-1] + 0.6, edges[1:] + 0.4]).ravel()
+            _draw_level(plot.front, theme, ends, Band(*(each.repeat(2) for each in hindsight)))
+            _draw_dots(plot.front, theme, dots, size)
+            _label_findings(plot.front, theme, result, dots)
+            return
+        plot.reveal_to = edges[step] + 0.5
+        if step:
+            plot.front.dots(edges[step], as_known.mean[step - 1], theme.f, size=11, outline=theme.paper)
+        plot.front.note([(f"level as known at each date, and its {percent(summary.level, 4)} band", theme.f)], "top right")
+
+    plot.readout = readout
+    return animate
+
+
+def _height_axis(result: Changes, dots: Dots, level: Band, truth: Floats | None) -> Axis:
+    """Far outliers are drawn at its edge."""
+    labels = result.dataset.labels
+    if labels and dots.rows_each == 1:
+        return Axis("", -0.1, 1.2, fixed_ticks({0: elided(labels[0], 70), 0.5: "0.5", 1: elided(labels[1], 70)}))
+    usual = np.concatenate([dots.heights[~dots.outlying], level.mean, [] if truth is None else truth[:: 1 + len(truth) // 500]])
+    low, high = float(np.nanmin(usual)), float(np.nanmax(usual))
+    shown = np.concatenate([usual, np.clip([*dots.heights, *level.lower, *level.upper], *padded(low, high, 0.4))])
+    low, high = padded(float(np.nanmin(shown)), float(np.nanmax(shown)), 0.05)
+    axis = Axis("", low, high + 0.08 * (high - low))
+    highest = {"normal": None, "bernoulli": 1}.get(result.sample.model, math.inf)
+    return axis if highest is None else Axis("", axis.low, axis.high, ticks_within(axis.ticks, highest))
+
+
+def _draw_level(layer: Layer, theme: Theme, places: Floats | Integers, band: Band) -> None:
+    layer.band(places, band.lower, band.upper, theme.f, alpha=0.3 if theme.dark else 0.18)
+    layer.line(places, band.mean, theme.for_text(theme.f), width=2.5)
+
+
+def _draw_dots(layer: Layer, theme: Theme, dots: Dots, size: float) -> None:
+    usual = ~dots.outlying
+    layer.dots(dots.places[usual], dots.heights[usual], theme.ink, size=size, alpha=0.65)
+    layer.dots(dots.places[~usual], dots.heights[~usual], theme.paper, size=size + 2, outline=theme.alert)
+
+
+def _label_findings(layer: Layer, theme: Theme, result: Changes, dots: Dots) -> None:
+    summary, analysis = result.summary, result.analysis
+    changes, shapes = summary.changes, analysis.reading.shapes
+    _shade_changes(layer, theme, result)
+    for change in changes:
+        label = f"after {summary.when(change.after - 1)}" * (len(changes) <= _MOST_LABELS)
+        layer.vline(change.after + 0.5, theme.g, width=1.5, dash="solid")
+        layer.label(change.after + 0.5, math.inf, label, theme.g, side="below right", bold=True)
+    if shapes and analysis.reading.verdict == "trend":
+        layer.line(shapes.places + 0.5, summary.as_seen(shapes.curve), theme.g, width=2.5, label="trend")
+    elif analysis.reading.verdict in ("change", "steady") and len(changes) <= _MOST_LABELS:
+        for index, level in enumerate(summary.as_seen(summary.stretches.mean)):
+            spots = np.interp([0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8], (0, 1), analysis.bounds[index : index + 2] + 0.5)
+            layer.label(spots, level, stretch_level(summary, index), theme.f, size=15, bold=True)
+    outliers = np.flatnonzero(dots.outlying)
+    if len(outliers):
+        furthest = outliers[np.abs(dots.heights[outliers] - np.nanmedian(dots.heights)).argmax()]
+        text = "outlier" if len(outliers) == 1 else "outliers, set aside"
+        layer.label(dots.places[furthest], dots.heights[furthest], text, theme.alert)
+
+
+def _shade_changes(layer: Layer, theme: Theme, result: Changes) -> None:
+    ends = np.array([(change.earliest, change.latest + 1) for change in result.summary.changes]).reshape(-1, 2)
+    layer.boxes(ends[:, 0], -math.inf, ends[:, 1], math.inf, theme.g, alpha=0.18 if theme.dark else 0.1)
+
+
+def _draw_gaps(plot: Plot, theme: Theme, result: Changes, places: Axis) -> Animation:
+    analysis, edges = result.analysis, result.analysis.edges
+    plot.x = places
+    first, last = visible(plot, result.sample.size, first=1)
+    width = math.ceil(max(last - first, 1) / _MOST_BARS)
+    # Each bar holds the gaps from one of these up to the next. The gap after observation i stands at i + ½.
+    gaps = np.append(np.arange(first + 1, last + 1, width), last + 1)
+    where = "at each gap" if width == 1 else f"in each {width:,} gaps"
+    plot.axes(f"Chance of a change {where}", places, _CHANCES)
+    plot.revealed.line(edges[1:], result.chance_so_far[1:], theme.violet, width=1.5)
+    heights = np.zeros(len(gaps) - 1)
+
+    def readout(x: float, _: float) -> str | None:
+        bar = int(np.searchsorted(gaps, x)) - 1
+        if not 0 <= bar < len(heights):
+            return None
+        start, end = result.summary.when(gaps[bar] - 1), result.summary.when(gaps[bar + 1] - 1, bare=True)
+        return f"a change between {start} and {end}: {number(heights[bar], 2)}"
+
+    def animate(position: float) -> None:
+        step, front = int(position), plot.front
+        done = step == result.steps
+        plot.reveal_to = edges[step] + 0.5
+        heights[:] = result.chances_within(gaps, step)
+        if done and analysis.plain is not analysis.screened:
+            plain = result.chances_within(gaps, None)
+            front.boxes(gaps[:-1], 0, gaps[1:], plain, theme.muted, alpha=0.25, gap=1)
+            if (plain - heights).max() > 0.15:
+                bar = (plain - heights).argmax()
+                front.label(gaps[bar] + width / 2, min(plain[bar], 0.7), "at face value", theme.muted, size=12)
+        colour = theme.g if not done or analysis.reading.verdict == "change" else theme.muted
+        front.boxes(gaps[:-1], 0, gaps[1:], heights, colour, gap=1)
+        rung = [alarm for alarm in analysis.alarms if alarm <= step]
+        front.dots(edges[rung], result.chance_so_far[rung], theme.alert, size=10, outline=theme.paper)
+        for alarm in rung[-_MOST_LABELS:] if len(analysis.alarms) <= _MOST_LABELS or not done else []:
+            text = f"alarm: {result.step_label(alarm)}"
+            front.label(edges[alarm], result.chance_so_far[alarm], text, theme.alert, side="below right")
+        if step:
+            text = "any change so far, as known then" if done else "any change so far"
+            front.label(edges[step], result.chance_so_far[step], text, theme.violet, size=12)
+
+    plot.readout = readout
+    return animate
+
+
+def _draw_count(plot: Plot, theme: Theme, result: Changes) -> Animation:
+    laws = result.analysis.count_laws
+    fewest, most = _COUNTS_SHOWN
+    top = max(int(np.flatnonzero(laws[-1] > laws[-1].max() / 100)[-1]), fewest - 1)
+    named = top <= most
+    ticks = fixed_ticks({count: str(count or "none") for count in range(top + 1)}) if named else ticks_within(whole_ticks, top)
+    chances = Axis("chance", 0, 1, fixed_ticks({0: "0", 0.5: "0.5", 1: "1"}))
+    plot.axes("How many?", chances, Axis("", -0.6, top + 0.6, ticks))
+    counts, law = np.arange(top + 1), np.zeros(top + 1)
+    plot.readout = lambda _, y: f"{round(y)} in all: chance {chance_text(law[round(y)])}" if 0 <= round(y) <= top else None
+
+    def animate(position: float) -> None:
+        shown = laws[int(position), : top + 1]
+        law[: len(shown)] = shown
+        doubted = position == result.steps and result.analysis.reading.verdict != "change"
+        half = 0.3 if named else 0.5
+        plot.front.boxes(0, counts[1:] - half, law[1:], counts[1:] + half, theme.muted if doubted else theme.g)
+        plot.front.boxes(0, -half, law[0], half, theme.f)
+        for count in np.flatnonzero(law >= 0.01) if named else []:
+            inside = law[count] > 0.5
+            text, colour = chance_text(law[count]), "#FFFFFF" if inside else theme.ink
+            plot.front.label(law[count], count, text, colour, side="left" if inside else "right", fixed=True)
+
+    return animate
+
+
+VIEW = View(STUDY, draw, pace=12, longest=9, unit="rows", controls=CONTROLS)

@@ -1,0 +1,104 @@
+"""All that is kept of a series' posterior. It serves any level of interval, and holds no table of stretches."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from finetti.core.errors import BadInput
+from finetti.engine.cache import cached
+from finetti.maths.arrays import Floats, Integers
+from finetti.models.change.bands import LevelDraws
+from finetti.models.change.likely import alarms
+from finetti.models.change.posterior import Cuts
+from finetti.models.change.screening import screen
+from finetti.models.change.stretches import StretchPrior, stretch_prior
+from finetti.models.change.verdict import Reading, read_series, screened_cuts
+from finetti.studies.data.dataset import DATA
+from finetti.studies.inference.change.settings import FEWEST_ROWS
+from finetti.studies.inference.sample import Sample
+
+# Playing redraws the chances and the band at this many dates.
+_DATES = 150
+_NO_UNITS = {
+    "bernoulli": "There are no trials",
+    "poisson": "There are no events",
+    "exponential": "Every wait is 0",
+    "normal": "Every measurement is the same",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Posterior:
+    p_no_change: float
+    mean_changes: float
+    # By block: the chance of a change after it, and the mean of θ in it.
+    chances: Floats
+    level: Floats
+
+    @classmethod
+    def of(cls, cuts: Cuts) -> "Posterior":
+        return cls(cuts.p_no_change, cuts.mean_changes, np.append(cuts.chances[1:-1], 0), cuts.level)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Analysis:
+    """All but `plain` is of the screened rows."""
+
+    # The rows before each place where a change may fall. In all but a long series, that is every gap.
+    edges: Integers
+    plain: Posterior
+    screened: Posterior
+    reading: Reading
+    outliers: Integers
+    has_heavy_tails: bool
+    dispersion: float
+    # The stretches between the likely changes: the rows before each and after the last, and their sums.
+    bounds: Integers
+    sums: Floats
+    prior: StretchPrior
+    draws: LevelDraws
+    # By edge, given only the rows before it: the latest θ's mean, and the law of the number of changes.
+    running_level: Floats
+    count_laws: Floats
+    # Indices of edges, each with the chance of a change at every edge, given only the rows before it.
+    dates: Integers
+    chances_by_date: Floats
+    # Indices of edges.
+    alarms: list[int]
+
+    @property
+    def resolution(self) -> int:
+        """The most rows between two places where a change may fall."""
+        return int(np.diff(self.edges).max())
+
+
+@cached(2)
+def analyse(sample: Sample) -> Analysis:
+    if np.count_nonzero(sample.sizes) < FEWEST_ROWS:
+        raise BadInput(f"Change needs at least {FEWEST_ROWS} observations in order.", DATA.name)
+    prior = stretch_prior(sample.rows)
+    if prior is None:
+        raise BadInput(f"{_NO_UNITS[sample.model]}, so there is no change to find.", DATA.name)
+    screening = screen(sample.rows)
+    cuts = screened_cuts(screening, prior)
+    reading, screened = read_series(sample.rows, screening, cuts), Posterior.of(cuts)
+    bounds = np.array([0, *(change.edge for change in reading.changes), cuts.last])
+    dates = np.unique(np.linspace(1, cuts.last, _DATES).round().astype(np.int64))
+    return Analysis(
+        edges=cuts.edges,
+        plain=screened if screening.is_clean else Posterior.of(Cuts(prior, sample.rows, cuts.edges)),
+        screened=screened,
+        reading=reading,
+        outliers=screening.outliers,
+        has_heavy_tails=screening.has_heavy_tails,
+        dispersion=screening.dispersion,
+        bounds=cuts.edges[bounds],
+        sums=cuts.sums(bounds[:-1], bounds[1:]),
+        prior=cuts.prior,
+        draws=LevelDraws(cuts, dates),
+        running_level=cuts.running_level,
+        count_laws=cuts.count_laws(),
+        dates=dates,
+        chances_by_date=cuts.chances_by(dates),
+        alarms=alarms(cuts, screening.rows),
+    )

@@ -1,0 +1,135 @@
+"""Change's result. The transport stops at each edge, and its last step is the view with hindsight."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from finetti.maths.arrays import Flags, Floats, Integers
+from finetti.studies.data.dataset import DATA
+from finetti.studies.inference.change import sentences
+from finetti.studies.inference.change.analysis import Analysis
+from finetti.studies.inference.change.summary import Summary
+from finetti.studies.inference.result import InferenceResult
+from finetti.studies.inference.settings import FIRST, MODEL, SOURCE
+from finetti.studies.study import Table, Values
+
+
+class Dots(NamedTuple):
+    """Observation i stands at i, counted from 1."""
+
+    places: Floats
+    heights: Floats
+    outlying: Flags
+    rows_each: int
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Changes(InferenceResult):
+    summary: Summary
+    # Nature's θ for each draw.
+    truth: Floats | None
+
+    @property
+    def analysis(self) -> Analysis:
+        return self.summary.analysis
+
+    @property
+    def steps(self) -> int:
+        return len(self.analysis.edges) - 1
+
+    def step_label(self, step: int) -> str:
+        return self.summary.when(self.analysis.edges[min(step, self.steps)] - 1) if step else "prior"
+
+    def sentence(self, step: int) -> str:
+        return sentences.as_it_stood(self.summary, step) if step < self.steps else self._answer
+
+    @cached_property
+    def _answer(self) -> str:
+        return sentences.with_hindsight(self.summary)
+
+    def report_sections(self) -> dict[str, str]:
+        own = {"Findings": sentences.findings(self.summary), "Checks": sentences.checks(self.summary)}
+        return super().report_sections() | own
+
+    def values(self) -> Values:
+        analysis, changes, stretches = self.analysis, self.summary.changes, self.summary.stretches
+        return self.counts() | {
+            "p_no_change": analysis.plain.p_no_change,
+            "mean_changes": analysis.plain.mean_changes,
+            "verdict": analysis.reading.verdict,
+            "change_after": [change.after for change in changes],
+            "change_after_lower": [change.earliest for change in changes],
+            "change_after_upper": [change.latest for change in changes],
+            "change_chance": [change.chance for change in changes],
+            "stretch_level": stretches.mean.tolist(),
+            "stretch_lower": stretches.lower.tolist(),
+            "stretch_upper": stretches.upper.tolist(),
+            "alarm_at": analysis.edges[analysis.alarms].tolist(),
+            "outliers": len(analysis.outliers),
+            "dispersion": analysis.dispersion,
+            "screened_p_no_change": analysis.screened.p_no_change,
+            "screened_mean_changes": analysis.screened.mean_changes,
+            "changes_law": analysis.count_laws[-1].tolist(),
+            "shuffle_p": analysis.reading.shuffles.level,
+            "resolution": analysis.resolution,
+        }
+
+    def table(self) -> Table:
+        analysis, summary = self.analysis, self.summary
+        lasts = analysis.edges[1:] - 1
+        kept = np.zeros(self.sample.size, dtype=bool)
+        kept[lasts] = True
+        table = replace(self, sample=self.sample.part(kept)).observations() | {"observation": lasts + 1}
+        return table | {
+            "p_change_after": analysis.plain.chances,
+            "level": analysis.plain.level,
+            "set_aside": np.diff(np.searchsorted(analysis.outliers, analysis.edges)),
+            "screened_p_change_after": analysis.screened.chances,
+            "screened_level": analysis.screened.level,
+            "lower": summary.hindsight.lower,
+            "upper": summary.hindsight.upper,
+            "level_so_far": summary.as_known.mean,
+            "p_change_so_far": self.chance_so_far[1:],
+        }
+
+    @property
+    def chance_so_far(self) -> Floats:
+        """Of any change, at each edge, given only the rows before it."""
+        return 1 - self.analysis.count_laws[:, 0]
+
+    def dots(self, first: int, stop: int, most: int) -> Dots:
+        """Each row's value, share or rate; or if there are too many, those of even blocks, without the outliers."""
+        sample, outliers = self.sample, self.analysis.outliers
+        values, sizes = sample.dataset.values[first:stop], sample.sizes[first:stop]
+        outlying = np.zeros(stop - first, dtype=bool)
+        outlying[outliers[(outliers >= first) & (outliers < stop)] - first] = True
+        width = 1 if stop - first <= most else math.ceil(2 * (stop - first) / most)
+        firsts = np.linspace(0, stop - first, (stop - first) // width, endpoint=False).astype(np.int64)
+        weights = sample.repeats[first:stop] * (~outlying | (width == 1))
+        with np.errstate(invalid="ignore"):
+            heights = np.add.reduceat(values * weights, firsts) / np.add.reduceat(sizes * weights, firsts)
+        middles = first + (firsts + 1 + np.append(firsts[1:], stop - first)) / 2
+        return Dots(middles, heights, outlying[firsts] & (width == 1), width)
+
+    def chances_within(self, gaps: Integers, step: int | None) -> Floats:
+        """The changes expected from each of `gaps` up to the next, as of a step. None takes all rows at face value."""
+        analysis = self.analysis
+        edges, chances = analysis.edges, analysis.plain.chances[:-1]
+        if step is not None:
+            latest = max(np.searchsorted(analysis.dates, step, side="right") - 1, 0)
+            before = np.arange(1, self.steps) < analysis.dates[latest]
+            chances = analysis.chances_by_date[latest, 1:-1] * before
+        # An edge stands for the gaps that are nearest to it.
+        so_far = np.interp(gaps - 0.5, (edges[:-1] + edges[1:]) / 2, np.append(0, np.cumsum(chances)))
+        return np.minimum(np.diff(so_far), 1)
+
+    def latest_stretch(self) -> dict[str, object]:
+        """The settings that show it in another view. Nature's draws go as data, since nature there keeps one θ."""
+        first = int(self.analysis.bounds[-2])
+        if not self.sample.is_simulated:
+            return {FIRST.name: first + 1}
+        draws = replace(self.dataset, source="the series that nature drew")
+        return {SOURCE.name: "data", DATA.name: draws, MODEL.name: self.sample.model, FIRST.name: first + 1}

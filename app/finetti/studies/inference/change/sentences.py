@@ -1,0 +1,207 @@
+"""What Change says: at each date as the rows arrive, with hindsight, and in the report."""
+
+import numpy as np
+
+from finetti.core.wording import counted, either, number, percent, probability, quoted
+from finetti.studies.inference.change.summary import Summary
+from finetti.studies.inference.words import interval_text, theta_name, to_width
+
+# The sentence names this many changes, the latest ones. The report names more.
+_NAMED, _REPORTED = 3, 30
+_SURE = 0.95
+_WORTH_SAYING = 0.3
+
+
+def level_name(summary: Summary) -> str:
+    return "the usual wait" if summary.sample.model == "exponential" else theta_name(summary.sample)
+
+
+def chance_text(chance: float) -> str:
+    return "over 0.99" if chance > 0.99 else "under 0.01" if chance < 0.01 else probability(chance, 2)
+
+
+def stretch_level(summary: Summary, stretch: int) -> str:
+    lower, mean, upper = (float(each[stretch]) for each in summary.band_as_seen(summary.stretches))
+    return to_width(mean, upper - lower)
+
+
+def stretch_spread(summary: Summary, stretch: int) -> str:
+    first, stop = summary.analysis.bounds[stretch : stretch + 2]
+    kept = np.setdiff1d(np.arange(first, stop), summary.analysis.outliers, assume_unique=True)
+    return number(float(summary.sample.dataset.values[kept].std(ddof=1)), 2)
+
+
+def as_it_stood(summary: Summary, step: int) -> str:
+    analysis = summary.analysis
+    if not step:
+        return "Before any data, the odds are even that the series changes somewhere."
+    lower, mean, upper = (float(each[step - 1]) for each in summary.band_as_seen(summary.as_known))
+    rung = [alarm for alarm in analysis.alarms if alarm <= step]
+    alarm = "No alarm yet."
+    if rung:
+        alarm = "The alarm sounds now." if rung[-1] == step else f"The alarm sounded {_at(summary, rung[-1])}."
+    return (
+        f"Knowing only the data up to {summary.when(analysis.edges[step] - 1)}, the chance of a change so far is "
+        f"{chance_text(1 - analysis.count_laws[step, 0])}, and {level_name(summary)} is about "
+        f"{to_width(mean, upper - lower)}. {alarm}"
+    )
+
+
+def with_hindsight(summary: Summary) -> str:
+    verdict = summary.analysis.reading.verdict
+    answer = {"change": _changes, "trend": _trend, "wander": _wander, "unsure": _unsure, "steady": _steady}[verdict]
+    parts = [_groups(summary), _screening(summary), answer(summary), _alarms(summary), resolution(summary)]
+    return " ".join(filter(None, parts))
+
+
+def _capital(text: str) -> str:
+    return text[0].upper() + text[1:]
+
+
+def _at(summary: Summary, edge: int) -> str:
+    when = summary.when(summary.analysis.edges[edge] - 1)
+    return f"in {when}" if when.isdigit() else f"at {when}" if " " in when else f"by {when}"
+
+
+def _groups(summary: Summary) -> str:
+    groups = summary.sample.dataset.groups
+    return f"The groups in {quoted(groups.column)} are taken as one series." if groups else ""
+
+
+def _screening(summary: Summary) -> str:
+    analysis, parts = summary.analysis, []
+    if analysis.dispersion > 1:
+        rows = "waits" if summary.sample.model == "exponential" else "counts"
+        times = number(analysis.dispersion, 2)
+        parts.append(f"the {rows} are overdispersed ({times} times the variance), which is allowed for")
+    outliers = analysis.outliers.tolist()
+    if analysis.has_heavy_tails or len(outliers) > 2:
+        parts.append(f"the tails are heavy, so {counted(len(outliers), 'outlier')} are set aside")
+    elif outliers:
+        verb = "is an outlier, not a change, and is" if len(outliers) == 1 else "are outliers, not changes, and are"
+        parts.append(f"{either([summary.when(index) for index in outliers], 'and')} {verb} set aside")
+    return _capital("; ".join(parts)) + "." if parts else ""
+
+
+def _move(summary: Summary, index: int, *, first: bool) -> str:
+    """Such as: fell from 1,100 to 850 after 1898 (95% interval 1896 to 1899)."""
+    change = summary.changes[index]
+    if change.of_spread:
+        what = f"kept its level while the sd went from {stretch_spread(summary, index)} to "
+        what += stretch_spread(summary, index + 1)
+    else:
+        before, after = summary.as_seen(summary.stretches.mean[index : index + 2])
+        start = f" from {stretch_level(summary, index)}" * first
+        what = f"{'rose' if after > before else 'fell'}{start} to {stretch_level(summary, index + 1)}"
+    doubt = f"; chance {chance_text(change.chance)}" * (change.chance < _SURE)
+    place = f"{percent(summary.level, 4)} interval " * first + summary.between(change)
+    if change.earliest == change.latest:
+        place = f"{percent(summary.level, 4)} sure of the place"
+    return f"{'probably ' * bool(doubt)}{what} after {summary.when(change.after - 1)} ({place}{doubt})"
+
+
+def _moves(summary: Summary, most: int) -> str:
+    count = len(summary.changes)
+    named = range(max(count - most, 0), count)
+    moves = either([_move(summary, index, first=index == named[0]) for index in named], "and")
+    lead = f"changed {count:,} times. Most recently it " * (count > most)
+    return f"{_capital(level_name(summary))} {lead}{moves}."
+
+
+def _changes(summary: Summary) -> str:
+    analysis, count = summary.analysis, len(summary.changes)
+    more = float(analysis.count_laws[-1, count + 1 :].sum())
+    if analysis.reading.may_be_trend:
+        return f"{_moves(summary, _NAMED)} A gradual trend fits about as well."
+    # Heavy tails would inflate that chance.
+    unnamed = more >= _WORTH_SAYING and count < _NAMED and not analysis.has_heavy_tails
+    return _moves(summary, _NAMED) + f" There may be another change, with no clear date (chance {chance_text(more)})." * unnamed
+
+
+def _trend(summary: Summary) -> str:
+    shapes = summary.analysis.reading.shapes
+    assert shapes
+    curve = summary.as_seen(shapes.curve[np.isfinite(shapes.curve)])
+    reach = float(np.ptp(curve))
+    first, last = (to_width(float(each), reach) for each in curve[[0, -1]])
+    if abs(curve[-1] - curve[0]) < reach / 2:
+        course = f"moves gradually, between about {interval_text(float(curve.min()), float(curve.max()))}"
+        course = course.replace(" to ", " and ")
+    else:
+        course = f"{'rises' if curve[-1] > curve[0] else 'falls'} gradually, from about {first} to {last}"
+    return f"This is a trend, not a step: {level_name(summary)} {course}. Any steps drawn only follow that curve."
+
+
+def _wander(summary: Summary) -> str:
+    shapes = summary.analysis.reading.shapes
+    assert shapes
+    return (
+        f"The series wanders, with no clear step: each value leans toward the one before it (correlation "
+        f"{number(shapes.correlation, 2)}). Any steps drawn only follow that."
+    )
+
+
+def _unsure(summary: Summary) -> str:
+    reading, chance = summary.analysis.reading, chance_text(1 - summary.analysis.screened.p_no_change)
+    if reading.shapes:
+        return f"Order seems to matter, but no change can be dated. The chance of one is {chance}."
+    return (
+        f"No change stands out. The model puts the chance of one at {chance}, but the same values, shuffled, "
+        f"look as uneven {percent(reading.shuffles.level)} of the time."
+    )
+
+
+def _steady(summary: Summary) -> str:
+    lower, _, upper = (float(each[0]) for each in summary.band_as_seen(summary.stretches))
+    return (
+        f"No change stands out: the chance of none is {chance_text(summary.analysis.screened.p_no_change)}. "
+        f"If there is none, {level_name(summary)} is {stretch_level(summary, 0)} "
+        f"({percent(summary.level, 4)} interval {interval_text(lower, upper)})."
+    )
+
+
+def _alarms(summary: Summary) -> str:
+    alarms, changes = summary.analysis.alarms, summary.changes
+    if summary.analysis.reading.verdict in ("steady", "unsure"):
+        return f"An alarm {_at(summary, alarms[0])} was not borne out." if alarms else ""
+    if len(changes) != 1:
+        return ""
+    later = [alarm for alarm in alarms if summary.analysis.edges[alarm] > changes[0].earliest]
+    return f"The alarm would have come {_at(summary, later[0])}." if later else ""
+
+
+def resolution(summary: Summary) -> str:
+    rows = summary.analysis.resolution
+    return f"Changes were sought every {rows:,} rows, and more finely near likely ones." * (rows > 1)
+
+
+def findings(summary: Summary) -> str:
+    analysis, level = summary.analysis, percent(summary.level, 4)
+    lower, _, upper = summary.band_as_seen(summary.stretches)
+    stretches = [
+        f"{summary.when(first)} to {summary.when(stop - 1, bare=True)}: {stretch_level(summary, index)} "
+        f"({interval_text(lower[index], upper[index])})"
+        for index, (first, stop) in enumerate(zip(analysis.bounds, analysis.bounds[1:], strict=False))
+    ]
+    law = analysis.count_laws[-1]
+    counts = [f"{count or 'none'}, {chance_text(law[count])}" for count in np.sort(np.argsort(-law)[:4])]
+    alarms = [_at(summary, alarm) for alarm in analysis.alarms[-_REPORTED:]]
+    lines = [
+        _moves(summary, _REPORTED) if len(summary.changes) > _NAMED else "",
+        f"Levels, with {level} intervals, given those changes: {'; '.join(stretches[-_REPORTED:])}." * bool(summary.changes),
+        f"The chance of each number of changes: {'; '.join(counts)}.",
+        f"An alarm would have come {either(alarms, 'and')}." if alarms else "No alarm would have come.",
+    ]
+    return "\n".join(filter(None, lines))
+
+
+def checks(summary: Summary) -> str:
+    analysis = summary.analysis
+    reading, plain = analysis.reading, analysis.plain
+    screening = _screening(summary) or "No outliers" + " and no overdispersion" * (summary.sample.model != "normal") + "."
+    if plain is not analysis.screened:
+        screening += f" Taken at face value, the rows give no change the chance {probability(plain.p_no_change, 2)}."
+    shuffles = f"Shuffled, the values look as uneven in level {percent(reading.shuffles.level)} of the time"
+    shuffles += f", and in spread {percent(reading.shuffles.spread)}" * (summary.sample.model == "normal")
+    steps = reading.verdict == "change" and not reading.may_be_trend
+    return " ".join([screening, f"{shuffles}.", "Steps fit better than a trend or a wander." * steps]).strip()

@@ -1,0 +1,57 @@
+from collections.abc import Iterator
+
+from finetti.core.settings import Settings
+from finetti.engine.workers import Workers
+from finetti.studies.inference.change.analysis import analyse
+from finetti.studies.inference.change.result import Changes
+from finetti.studies.inference.change.settings import (
+    CHANGE_AT,
+    OBSERVATIONS,
+    PATTERN,
+    SOURCE,
+    TRUTH_AFTER,
+    series_of,
+    true_thetas,
+)
+from finetti.studies.inference.change.summary import summarise
+from finetti.studies.inference.settings import (
+    LEVEL,
+    MODEL,
+    SEED,
+    SIGMA,
+    TRUTH,
+    TRUTH_SHOWN,
+    data_parameter,
+    preset,
+    refuse_standard_errors,
+)
+from finetti.studies.study import Study
+
+
+def run(settings: Settings, workers: Workers) -> Iterator[Changes]:
+    sample = series_of(settings)
+    summary = summarise(sample, analyse(sample), settings[LEVEL])
+    truth = true_thetas(settings) if sample.is_simulated else None
+    yield Changes(settings=settings, sample=sample, summary=summary, truth=truth)
+
+
+def _natures(model: str, pattern: str, **others: object) -> dict[str, object]:
+    afresh = dict.fromkeys(each.name for each in (TRUTH, TRUTH_AFTER, CHANGE_AT, SIGMA, OBSERVATIONS))
+    return afresh | {SOURCE.name: "nature", MODEL.name: model, PATTERN.name: pattern, **others}
+
+
+_SERIES = data_parameter("nile", suits=lambda data: data.order is not None and not data.groups)
+_NATURE = (TRUTH_SHOWN, TRUTH, PATTERN, TRUTH_AFTER, CHANGE_AT, SIGMA, OBSERVATIONS, SEED)
+STUDY = Study(
+    parameters=(SOURCE, _SERIES, MODEL, *_NATURE, LEVEL),
+    run=run,
+    check=refuse_standard_errors,
+    examples={
+        "The Nile, 1871–1970": preset("nile"),
+        "Coal-mine explosions, 1851–1962": preset("coal"),
+        "A coin is swapped": _natures("bernoulli", "step"),
+        "A trend, not a step": _natures("normal", "trend", truth_after=5),
+        "Heavy tails, and no change": _natures("normal", "wild"),
+        "Overdispersed counts, and no change": _natures("poisson", "wild"),
+    },
+)

@@ -1,0 +1,80 @@
+"""A series' changes and stretches at one level of interval, in the terms that the user sees."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from finetti.core.wording import quoted
+from finetti.maths.arrays import Floats
+from finetti.models.learner import central_levels
+from finetti.studies.inference.change.analysis import Analysis
+from finetti.studies.inference.sample import Sample
+
+
+class Band(NamedTuple):
+    lower: Floats
+    mean: Floats
+    upper: Floats
+
+
+class DatedChange(NamedTuple):
+    """Places count the observations before the change."""
+
+    after: int
+    earliest: int
+    latest: int
+    chance: float
+    # Whether only the spread differs, and not the level.
+    of_spread: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    sample: Sample
+    analysis: Analysis
+    level: float
+    changes: list[DatedChange]
+    # Of θ: in each stretch between the changes; in each block, with hindsight; and after each block, with none.
+    stretches: Band
+    hindsight: Band
+    as_known: Band
+
+    def as_seen(self, thetas: Floats) -> Floats:
+        """On the data's own scale, where a rate of waits ending is the wait that it makes usual."""
+        return 1 / thetas if self.sample.model == "exponential" else thetas
+
+    def band_as_seen(self, band: Band) -> Band:
+        first, mean, second = map(self.as_seen, band)
+        return Band(np.minimum(first, second), mean, np.maximum(first, second))
+
+    def when(self, index: int, *, bare: bool = False) -> str:
+        """An observation's date, or else its number. A `bare` one leaves out the word for what is numbered."""
+        dataset = self.sample.dataset
+        if dataset.per:
+            return dataset.place(index)
+        if order := dataset.order:
+            is_date = order.dates or order.column.lower() == "year"
+            return order.text(index) if bare or is_date else f"{quoted(order.column)} {order.text(index)}"
+        number = f"{dataset.rows[index]:,}"
+        return number if bare else f"{'draw' if self.sample.is_simulated else 'row'} {number}"
+
+    def between(self, change: DatedChange) -> str:
+        first, last = (self.when(place - 1, bare=True) for place in (change.earliest, change.latest))
+        return first if first == last else f"{first} to {last}"
+
+
+def summarise(sample: Sample, analysis: Analysis, level: float) -> Summary:
+    edges, draws, prior = analysis.edges, analysis.draws, analysis.prior
+    low, _, high = central_levels(level)
+    changes = [
+        DatedChange(int(edges[each.edge]), *each.between(edges, level), each.chance, each.aspect == "spread")
+        for each in analysis.reading.changes
+    ]
+    sums = analysis.sums
+    stretches = Band(prior.quantile(sums, low), prior.mean(sums), prior.quantile(sums, high))
+    hindsight = Band(draws.quantile(low), analysis.screened.level, draws.quantile(high))
+    lower, upper = (np.interp(edges[1:], edges[analysis.dates], draws.latest_quantile(each)) for each in (low, high))
+    means = analysis.running_level[1:]
+    as_known = Band(np.minimum(lower, means), means, np.maximum(upper, means))
+    return Summary(sample, analysis, level, changes, stretches, hindsight, as_known)
