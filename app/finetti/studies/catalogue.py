@@ -69,6 +69,7 @@ CATALOGUE = {
         Entry("predict", "Your data", "Predict", "inference.predict"),
         Entry("compare", "Your data", "Compare", "inference.compare"),
         Entry("groups", "Your data", "Groups", "inference.groups"),
+        Entry("change", "Your data", "Change", "inference.change"),
         Entry("data", "Your data", "Evidence", "data.evidence"),
         Entry("data-order", "Your data", "Order", "data.order"),
     )

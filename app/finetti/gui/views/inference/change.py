@@ -105,7 +105,9 @@ def _draw_series(plot: Plot, theme: Theme, result: Changes, places: Axis, width:
         plot.reveal_to = edges[step] + 0.5
         if step:
             plot.front.dots(edges[step], as_known.mean[step - 1], theme.f, size=11, outline=theme.paper)
-        plot.front.note([(f"level as known at each date, and its {percent(summary.level, 4)} band", theme.f)], "top right")
+        plot.front.note(
+            [(f"level as known at each date, and its {percent(summary.level, 4)} band", theme.f)], "top right"
+        )
 
     plot.readout = readout
     return animate
@@ -116,7 +118,9 @@ def _height_axis(result: Changes, dots: Dots, level: Band, truth: Floats | None)
     labels = result.dataset.labels
     if labels and dots.rows_each == 1:
         return Axis("", -0.1, 1.2, fixed_ticks({0: elided(labels[0], 70), 0.5: "0.5", 1: elided(labels[1], 70)}))
-    usual = np.concatenate([dots.heights[~dots.outlying], level.mean, [] if truth is None else truth[:: 1 + len(truth) // 500]])
+    usual = np.concatenate(
+        [dots.heights[~dots.outlying], level.mean, [] if truth is None else truth[:: 1 + len(truth) // 500]]
+    )
     low, high = float(np.nanmin(usual)), float(np.nanmax(usual))
     shown = np.concatenate([usual, np.clip([*dots.heights, *level.lower, *level.upper], *padded(low, high, 0.4))])
     low, high = padded(float(np.nanmin(shown)), float(np.nanmax(shown)), 0.05)
@@ -212,11 +216,17 @@ def _draw_count(plot: Plot, theme: Theme, result: Changes) -> Animation:
     fewest, most = _COUNTS_SHOWN
     top = max(int(np.flatnonzero(laws[-1] > laws[-1].max() / 100)[-1]), fewest - 1)
     named = top <= most
-    ticks = fixed_ticks({count: str(count or "none") for count in range(top + 1)}) if named else ticks_within(whole_ticks, top)
+    ticks = (
+        fixed_ticks({count: str(count or "none") for count in range(top + 1)})
+        if named
+        else ticks_within(whole_ticks, top)
+    )
     chances = Axis("chance", 0, 1, fixed_ticks({0: "0", 0.5: "0.5", 1: "1"}))
     plot.axes("How many?", chances, Axis("", -0.6, top + 0.6, ticks))
     counts, law = np.arange(top + 1), np.zeros(top + 1)
-    plot.readout = lambda _, y: f"{round(y)} in all: chance {chance_text(law[round(y)])}" if 0 <= round(y) <= top else None
+    plot.readout = lambda _, y: (
+        f"{round(y)} in all: chance {chance_text(law[round(y)])}" if 0 <= round(y) <= top else None
+    )
 
     def animate(position: float) -> None:
         shown = laws[int(position), : top + 1]

@@ -115,7 +115,10 @@ def _changes(summary: Summary) -> str:
         return f"{_moves(summary, _NAMED)} A gradual trend fits about as well."
     # Heavy tails would inflate that chance.
     unnamed = more >= _WORTH_SAYING and count < _NAMED and not analysis.has_heavy_tails
-    return _moves(summary, _NAMED) + f" There may be another change, with no clear date (chance {chance_text(more)})." * unnamed
+    return (
+        _moves(summary, _NAMED)
+        + f" There may be another change, with no clear date (chance {chance_text(more)})." * unnamed
+    )
 
 
 def _trend(summary: Summary) -> str:
@@ -188,7 +191,8 @@ def findings(summary: Summary) -> str:
     alarms = [_at(summary, alarm) for alarm in analysis.alarms[-_REPORTED:]]
     lines = [
         _moves(summary, _REPORTED) if len(summary.changes) > _NAMED else "",
-        f"Levels, with {level} intervals, given those changes: {'; '.join(stretches[-_REPORTED:])}." * bool(summary.changes),
+        f"Levels, with {level} intervals, given those changes: {'; '.join(stretches[-_REPORTED:])}."
+        * bool(summary.changes),
         f"The chance of each number of changes: {'; '.join(counts)}.",
         f"An alarm would have come {either(alarms, 'and')}." if alarms else "No alarm would have come.",
     ]
@@ -198,7 +202,9 @@ def findings(summary: Summary) -> str:
 def checks(summary: Summary) -> str:
     analysis = summary.analysis
     reading, plain = analysis.reading, analysis.plain
-    screening = _screening(summary) or "No outliers" + " and no overdispersion" * (summary.sample.model != "normal") + "."
+    screening = (
+        _screening(summary) or "No outliers" + " and no overdispersion" * (summary.sample.model != "normal") + "."
+    )
     if plain is not analysis.screened:
         screening += f" Taken at face value, the rows give no change the chance {probability(plain.p_no_change, 2)}."
     shuffles = f"Shuffled, the values look as uneven in level {percent(reading.shuffles.level)} of the time"
