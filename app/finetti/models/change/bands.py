@@ -6,7 +6,7 @@ from finetti.maths.arrays import Floats, Integers, floats
 from finetti.maths.seeds import generator
 from finetti.models.change.posterior import Cuts
 
-_DRAWS_A_STRETCH, _MOST_DRAWS = 20_000, 100_000
+_DRAWS_A_STRETCH, _MOST_DRAWS = 15_000, 75_000
 _DRAWS_A_DATE = 600
 _BINS = 250
 
@@ -16,29 +16,31 @@ class LevelDraws:
 
     def __init__(self, cuts: Cuts, dates: Integers) -> None:
         random = generator(0)
-        # With hindsight: the law of θ in each block, as its distribution function at `thetas`.
-        count = min(int(_DRAWS_A_STRETCH * (1 + cuts.mean_changes)), _MOST_DRAWS)
-        starts, ends = _evenly_drawn(cuts, np.arange(1, cuts.last + 1), cuts.chances[1:], count)
+        # With hindsight. Draws are sorted into bins of one size, and each counts in the blocks of its own stretch.
+        per_bin = min(int(_DRAWS_A_STRETCH * (1 + cuts.mean_changes)), _MOST_DRAWS) // _BINS
+        starts, ends = _evenly_drawn(cuts, np.arange(1, cuts.last + 1), cuts.chances[1:], per_bin * _BINS)
         draws = cuts.prior.draw(cuts.sums(starts, ends), random)
-        rising = np.argsort(draws)
-        # Bins are finer in the tails, where a short stretch spreads its few draws widely.
-        bounds = (np.sin(np.linspace(0, np.pi / 2, _BINS + 1)) ** 2 * (count - 1)).round().astype(np.int64)
-        self._thetas = draws[rising[bounds]]
-        bins = np.maximum(np.searchsorted(bounds, np.arange(count)), 1)
-        cells = (cuts.last + 1) * (_BINS + 1)
-        entering, leaving = (np.bincount(each[rising] * (_BINS + 1) + bins, minlength=cells) for each in (starts, ends))
-        self._below = (entering - leaving).reshape(-1, _BINS + 1).cumsum(axis=0)[:-1].cumsum(axis=1)
+        binned = np.argsort(draws).reshape(_BINS, per_bin)
+        self._draws, self._starts, self._ends = draws[binned], starts[binned], ends[binned]
+        entering, leaving = (
+            np.bincount((each * _BINS + np.arange(_BINS)[:, None]).ravel(), minlength=(cuts.last + 1) * _BINS)
+            for each in (self._starts, self._ends)
+        )
+        # By block and bin: the draws in the bins before it.
+        self._below = np.pad(
+            (entering - leaving).reshape(-1, _BINS).cumsum(axis=0)[:-1].cumsum(axis=1), [(0, 0), (1, 0)]
+        )
         # With none: the latest θ, at each of `dates`.
         starts, ends = _evenly_drawn(cuts, dates, np.ones(len(dates)), _DRAWS_A_DATE * len(dates))
         self._latest = np.sort(cuts.prior.draw(cuts.sums(starts, ends), random).reshape(len(dates), -1))
 
     def quantile(self, level: float) -> Floats:
         """In each block, given the whole series."""
-        wanted = level * self._below[:, -1]
-        bins = np.clip((self._below < wanted[:, None]).sum(axis=1), 1, _BINS)
-        before, after = (self._below[np.arange(len(bins)), each] for each in (bins - 1, bins))
-        share = (wanted - before) / np.maximum(after - before, 1)
-        return floats(self._thetas[bins - 1] + share * np.diff(self._thetas)[bins - 1])
+        wanted, blocks = np.ceil(level * self._below[:, -1]), np.arange(len(self._below))
+        bins = (self._below[:, 1:] < wanted[:, None]).sum(axis=1)
+        counts = (self._starts[bins] <= blocks[:, None]) & (blocks[:, None] < self._ends[bins])
+        reached = counts.cumsum(axis=1, dtype=np.int16) >= (wanted - self._below[blocks, bins])[:, None]
+        return floats(self._draws[bins, reached.argmax(axis=1)])
 
     def latest_quantile(self, level: float) -> Floats:
         """At each date, given the rows up to it."""

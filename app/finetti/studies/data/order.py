@@ -31,6 +31,7 @@ from finetti.studies.data.order_check import (
 from finetti.studies.study import Study, Table, Values
 
 _BARS = 36
+_ADVICE = {"change": "Change shows where and how", "groups": "Groups estimates each group"}
 
 
 @dataclass(frozen=True)
@@ -118,17 +119,17 @@ class Ordering(ColumnResult):
         differ = check.groups_p_adjusted <= level
         if check.floor > level:
             rare = f"no order{within} is rare enough to raise an alarm at {percent(level, 3)}"
-            also = f" The groups seem to differ {overall}." * differ
+            also = f" The groups seem to differ {overall}. {self._advice}" * differ
             return f"With {dataset.tally}, {rare}: the values are too few, or too alike, to test.{also}"
         if check.order_p <= level:
             also = ", and the groups to differ" * differ
-            return f"Order seems to matter{within}{also} {overall}: {self._what_shows()}"
+            return f"Order seems to matter{within}{also} {overall}: {self._what_shows()} {self._advice}"
         of_spread = ["a shift in spread", "clusters of spread"] * (check.spread_index is not None)
         checked = either(["runs", "serial correlation", "trend", "a shift in level", *of_spread], "and")
         if differ:
             return (
                 f"The groups seem to differ {overall}, as they would in a mixture of IID. "
-                f"Within them, the tests for {checked} raise no alarm."
+                f"Within them, the tests for {checked} raise no alarm. {self._advice}"
             )
         if self.grouped:
             return (
@@ -139,6 +140,19 @@ class Ordering(ColumnResult):
             f"No alarm {overall}. Checked: {checked}. "
             "Other patterns could remain, and one sequence cannot tell IID from a mixture of IID."
         )
+
+    @property
+    def next_views(self) -> list[str]:
+        """The views that go on from each alarm."""
+        if not (check := self.check):
+            return []
+        level = self.settings[FALSE_ALARMS]
+        alarms = {"change": check.order_p <= level, "groups": check.groups_p_adjusted <= level}
+        return [view for view, alarm in alarms.items() if alarm]
+
+    @property
+    def _advice(self) -> str:
+        return either([_ADVICE[view] for view in self.next_views], "and") + "."
 
     def _what_shows(self) -> str:
         signs = self.signs

@@ -1,9 +1,11 @@
 import math
 import re
+from functools import partial
 
 import numpy as np
 
 from finetti.core.wording import number, percent, quoted
+from finetti.document.scene import OpenView
 from finetti.gui.plot import Axis, Figure, Plot, fixed_ticks
 from finetti.gui.theme import Theme
 from finetti.gui.views.data.control import DataControl
@@ -36,6 +38,9 @@ def draw(figure: Figure, result: Ordering) -> None:
     heights = (1.7, 1, 1) if len(names) > _COLUMNS else (1.7, 1.2, 0.25)
     series, *tests, caption = figure.layout("series " * _COLUMNS, *rows, heights=heights)
     _draw_series(series, theme, result, figure.width)
+    for view in result.next_views:
+        same_data = {"source": "data", DATA.name: result.dataset}
+        figure.button(f"Open in {view.title()}", partial(OpenView, view, same_data), view[0].upper())
     # Each histogram's tallest bar is 1.
     shares = Axis("", 0, 1.5, fixed_ticks({}))
     for plot, histogram in zip(tests, result.histograms, strict=False):

@@ -31,7 +31,7 @@ def draw_column(plot: Plot, theme: Theme, result: ColumnResult, width: float) ->
         ticks = fixed_ticks({float(code): elided(label, 80) for code, label in enumerate(dataset.labels)})
         height = Axis("", -0.25, 1.25, ticks)
     name = elided(dataset.title, width - 100 - text_width(dataset.tally, 14, True), 14, bold=True)
-    plot.axes(f"{name}: {dataset.tally}", _place_axis(dataset), height)
+    plot.axes(f"{name}: {dataset.tally}", place_axis(dataset), height)
     plot.readout = lambda x, _: result.observation(nearest_index(x, dataset.size))
     start, end = visible(plot, dataset.size, first=1)
     if end - start <= MAX_MARKS:
@@ -47,7 +47,7 @@ def draw_column(plot: Plot, theme: Theme, result: ColumnResult, width: float) ->
     return np.arange(0)
 
 
-def _place_axis(dataset: Dataset) -> Axis:
+def place_axis(dataset: Dataset) -> Axis:
     """Observations are evenly spaced, and an order column names their places."""
     order = dataset.order
     if order is None:

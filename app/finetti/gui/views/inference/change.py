@@ -3,7 +3,7 @@ from functools import partial
 
 import numpy as np
 
-from finetti.core.wording import number, percent
+from finetti.core.wording import counted, number, percent
 from finetti.document.scene import OpenView, Seek
 from finetti.gui.plot import Axis, Figure, Layer, Plot, fixed_ticks
 from finetti.gui.plot.axis import ticks_within, whole_ticks
@@ -22,8 +22,9 @@ from finetti.studies.inference.words import interval_text
 _MOST_DOTS, _MOST_BARS = 500, 150
 # More changes, alarms or outliers than this are marked, but not labelled.
 _MOST_LABELS = 4
-_COUNTS_SHOWN = (5, 12)
-_CHANCES = Axis("", 0, 1.08, fixed_ticks({0: "0", 0.5: "0.5", 1: "1"}))
+_COUNTS_NAMED = (5, 12)
+_LEAST_DRAWN = 0.004
+_HALVES = fixed_ticks({0: "0", 0.5: "0.5", 1: "1"})
 
 
 def draw(figure: Figure, result: Changes) -> Animation:
@@ -51,7 +52,7 @@ def _offer_gestures(figure: Figure, result: Changes, series: Plot, gaps: Plot) -
         place = round(result.settings[CHANGE_AT] * size) + 0.5
         series.draggable(lambda x, _: {CHANGE_AT.name: round((x - 0.5) / size, 3)}, x=place)
         figure.hint = "Drag nature’s change, or click a date."
-    rows = f"from {result.summary.when(analysis.bounds[-2])} on" if result.summary.changes else "from all rows"
+    rows = f"from {result.summary.briefly(analysis.bounds[-2])} on" if result.summary.changes else "from all rows"
     settled = analysis.reading.verdict not in ("trend", "wander")
     for view in ("estimate", "predict"):
         carry = partial(lambda view: OpenView(view, result.latest_stretch()), view)
@@ -84,6 +85,7 @@ def _draw_series(plot: Plot, theme: Theme, result: Changes, places: Axis, width:
         plot.back.line(x, truth[rows], theme.green, dash="dashed", width=1.8, label="truth", label_at=0.03)
     _draw_level(plot.revealed, theme, edges[1:], as_known)
     _draw_dots(plot.revealed, theme, dots, size)
+    banded = f"with its {percent(summary.level, 4)} band"
 
     def readout(x: float, _: float) -> str:
         block, known = _step_at(result, x) - 1, plot.reveal_to > 0
@@ -101,13 +103,12 @@ def _draw_series(plot: Plot, theme: Theme, result: Changes, places: Axis, width:
             _draw_level(plot.front, theme, ends, Band(*(each.repeat(2) for each in hindsight)))
             _draw_dots(plot.front, theme, dots, size)
             _label_findings(plot.front, theme, result, dots)
+            plot.front.note([(f"level, {banded}", theme.f)], size=12)
             return
         plot.reveal_to = edges[step] + 0.5
         if step:
             plot.front.dots(edges[step], as_known.mean[step - 1], theme.f, size=11, outline=theme.paper)
-        plot.front.note(
-            [(f"level as known at each date, and its {percent(summary.level, 4)} band", theme.f)], "top right"
-        )
+        plot.front.note([(f"level as known at each date, {banded}", theme.f)], "top right", size=12)
 
     plot.readout = readout
     return animate
@@ -118,9 +119,8 @@ def _height_axis(result: Changes, dots: Dots, level: Band, truth: Floats | None)
     labels = result.dataset.labels
     if labels and dots.rows_each == 1:
         return Axis("", -0.1, 1.2, fixed_ticks({0: elided(labels[0], 70), 0.5: "0.5", 1: elided(labels[1], 70)}))
-    usual = np.concatenate(
-        [dots.heights[~dots.outlying], level.mean, [] if truth is None else truth[:: 1 + len(truth) // 500]]
-    )
+    true_range = [] if truth is None else [truth.min(), truth.max()]
+    usual = np.concatenate([dots.heights[~dots.outlying], level.mean, true_range])
     low, high = float(np.nanmin(usual)), float(np.nanmax(usual))
     shown = np.concatenate([usual, np.clip([*dots.heights, *level.lower, *level.upper], *padded(low, high, 0.4))])
     low, high = padded(float(np.nanmin(shown)), float(np.nanmax(shown)), 0.05)
@@ -145,7 +145,7 @@ def _label_findings(layer: Layer, theme: Theme, result: Changes, dots: Dots) -> 
     changes, shapes = summary.changes, analysis.reading.shapes
     _shade_changes(layer, theme, result)
     for change in changes:
-        label = f"after {summary.when(change.after - 1)}" * (len(changes) <= _MOST_LABELS)
+        label = f"after {summary.briefly(change.after - 1)}" * (len(changes) <= _MOST_LABELS)
         layer.vline(change.after + 0.5, theme.g, width=1.5, dash="solid")
         layer.label(change.after + 0.5, math.inf, label, theme.g, side="below right", bold=True)
     if shapes and analysis.reading.verdict == "trend":
@@ -174,8 +174,15 @@ def _draw_gaps(plot: Plot, theme: Theme, result: Changes, places: Axis) -> Anima
     # Each bar holds the gaps from one of these up to the next. The gap after observation i stands at i + ½.
     gaps = np.append(np.arange(first + 1, last + 1, width), last + 1)
     where = "at each gap" if width == 1 else f"in each {width:,} gaps"
-    plot.axes(f"Chance of a change {where}", places, _CHANCES)
+    plot.axes(f"Chance of a change {where}", places, Axis("", 0, 1.28, _HALVES))
     plot.revealed.line(edges[1:], result.chance_so_far[1:], theme.violet, width=1.5)
+    plot.back.note([("line: any change so far, as known then", theme.violet)], "top left", size=12)
+    inset = 0.35 if len(gaps) <= 15 else 0.2 if len(gaps) <= 40 else 0
+
+    def draw_bars(chances: Floats, colour: str, alpha: float = 1) -> None:
+        seen = chances > _LEAST_DRAWN
+        plot.front.boxes(gaps[:-1][seen] + inset, 0, gaps[1:][seen] - inset, chances[seen], colour, alpha=alpha, gap=1)
+
     heights = np.zeros(len(gaps) - 1)
 
     def readout(x: float, _: float) -> str | None:
@@ -192,20 +199,17 @@ def _draw_gaps(plot: Plot, theme: Theme, result: Changes, places: Axis) -> Anima
         heights[:] = result.chances_within(gaps, step)
         if done and analysis.plain is not analysis.screened:
             plain = result.chances_within(gaps, None)
-            front.boxes(gaps[:-1], 0, gaps[1:], plain, theme.muted, alpha=0.25, gap=1)
+            draw_bars(plain, theme.muted, alpha=0.25)
             if (plain - heights).max() > 0.15:
                 bar = (plain - heights).argmax()
                 front.label(gaps[bar] + width / 2, min(plain[bar], 0.7), "at face value", theme.muted, size=12)
         colour = theme.g if not done or analysis.reading.verdict == "change" else theme.muted
-        front.boxes(gaps[:-1], 0, gaps[1:], heights, colour, gap=1)
+        draw_bars(heights, colour)
         rung = [alarm for alarm in analysis.alarms if alarm <= step]
         front.dots(edges[rung], result.chance_so_far[rung], theme.alert, size=10, outline=theme.paper)
         for alarm in rung[-_MOST_LABELS:] if len(analysis.alarms) <= _MOST_LABELS or not done else []:
-            text = f"alarm: {result.step_label(alarm)}"
+            text = f"alarm: {result.summary.briefly(edges[alarm] - 1)}"
             front.label(edges[alarm], result.chance_so_far[alarm], text, theme.alert, side="below right")
-        if step:
-            text = "any change so far, as known then" if done else "any change so far"
-            front.label(edges[step], result.chance_so_far[step], text, theme.violet, size=12)
 
     plot.readout = readout
     return animate
@@ -213,34 +217,31 @@ def _draw_gaps(plot: Plot, theme: Theme, result: Changes, places: Axis) -> Anima
 
 def _draw_count(plot: Plot, theme: Theme, result: Changes) -> Animation:
     laws = result.analysis.count_laws
-    fewest, most = _COUNTS_SHOWN
+    fewest, most = _COUNTS_NAMED
     top = max(int(np.flatnonzero(laws[-1] > laws[-1].max() / 100)[-1]), fewest - 1)
     named = top <= most
-    ticks = (
-        fixed_ticks({count: str(count or "none") for count in range(top + 1)})
-        if named
-        else ticks_within(whole_ticks, top)
-    )
-    chances = Axis("chance", 0, 1, fixed_ticks({0: "0", 0.5: "0.5", 1: "1"}))
-    plot.axes("How many?", chances, Axis("", -0.6, top + 0.6, ticks))
-    counts, law = np.arange(top + 1), np.zeros(top + 1)
-    plot.readout = lambda _, y: (
-        f"{round(y)} in all: chance {chance_text(law[round(y)])}" if 0 <= round(y) <= top else None
-    )
+    names = fixed_ticks({count: str(count or "none") for count in range(top + 1)})
+    counts = Axis("", -0.6, top + 0.6, names if named else ticks_within(whole_ticks, top))
+    plot.axes("How many?", Axis("chance", 0, 1, _HALVES), counts)
+    law, half = np.zeros(top + 1), 0.3 if named else 0.5
+
+    def readout(_: float, y: float) -> str:
+        count = min(max(round(y), 0), top)
+        return f"{counted(count, 'change')}: chance {chance_text(law[count])}"
 
     def animate(position: float) -> None:
         shown = laws[int(position), : top + 1]
         law[: len(shown)] = shown
         doubted = position == result.steps and result.analysis.reading.verdict != "change"
-        half = 0.3 if named else 0.5
-        plot.front.boxes(0, counts[1:] - half, law[1:], counts[1:] + half, theme.muted if doubted else theme.g)
-        plot.front.boxes(0, -half, law[0], half, theme.f)
+        drawn = np.flatnonzero(law > _LEAST_DRAWN)
+        for bars, colour in ((drawn[drawn == 0], theme.f), (drawn[drawn > 0], theme.muted if doubted else theme.g)):
+            plot.front.boxes(0, bars - half, law[bars], bars + half, colour, alpha=0.5)
         for count in np.flatnonzero(law >= 0.01) if named else []:
-            inside = law[count] > 0.5
-            text, colour = chance_text(law[count]), "#FFFFFF" if inside else theme.ink
-            plot.front.label(law[count], count, text, colour, side="left" if inside else "right", fixed=True)
+            side = "left" if law[count] > 0.5 else "right"
+            plot.front.label(law[count], count, chance_text(law[count]), theme.ink, side=side, fixed=True)
 
+    plot.readout = readout
     return animate
 
 
-VIEW = View(STUDY, draw, pace=12, longest=9, unit="rows", controls=CONTROLS)
+VIEW = View(STUDY, draw, pace=12, longest=9, unit="steps", controls=CONTROLS)

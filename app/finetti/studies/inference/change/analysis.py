@@ -1,11 +1,13 @@
 """All that is kept of a series' posterior. It serves any level of interval, and holds no table of stretches."""
 
+from collections.abc import Generator
 from dataclasses import dataclass
+from typing import Never
 
 import numpy as np
 
 from finetti.core.errors import BadInput
-from finetti.engine.cache import cached
+from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats, Integers
 from finetti.models.change.bands import LevelDraws
 from finetti.models.change.likely import alarms
@@ -72,16 +74,20 @@ class Analysis:
         return int(np.diff(self.edges).max())
 
 
-@cached(2)
-def analyse(sample: Sample) -> Analysis:
+def analysing(sample: Sample, workers: Workers) -> Generator[Never, None, Analysis]:
+    """A run for `cached_run`, with no partial results."""
+    yield from ()
     if np.count_nonzero(sample.sizes) < FEWEST_ROWS:
         raise BadInput(f"Change needs at least {FEWEST_ROWS} observations in order.", DATA.name)
     prior = stretch_prior(sample.rows)
     if prior is None:
         raise BadInput(f"{_NO_UNITS[sample.model]}, so there is no change to find.", DATA.name)
     screening = screen(sample.rows)
+    workers.checkpoint()
     cuts = screened_cuts(screening, prior)
+    workers.checkpoint()
     reading, screened = read_series(sample.rows, screening, cuts), Posterior.of(cuts)
+    workers.checkpoint()
     bounds = np.array([0, *(change.edge for change in reading.changes), cuts.last])
     dates = np.unique(np.linspace(1, cuts.last, _DATES).round().astype(np.int64))
     return Analysis(

@@ -9,7 +9,7 @@ from finetti.studies.inference.words import interval_text, theta_name, to_width
 # The sentence names this many changes, the latest ones. The report names more.
 _NAMED, _REPORTED = 3, 30
 _SURE = 0.95
-_WORTH_SAYING = 0.3
+_WORTH_SAYING = 0.4
 
 
 def level_name(summary: Summary) -> str:
@@ -60,7 +60,9 @@ def _capital(text: str) -> str:
 
 def _at(summary: Summary, edge: int) -> str:
     when = summary.when(summary.analysis.edges[edge] - 1)
-    return f"in {when}" if when.isdigit() else f"at {when}" if " " in when else f"by {when}"
+    if summary.sample.dataset.per in ("month", "year") or when.isdigit():
+        return f"in {when}"
+    return f"at {when}" if " " in when else f"on {when}"
 
 
 def _groups(summary: Summary) -> str:
@@ -94,10 +96,16 @@ def _move(summary: Summary, index: int, *, first: bool) -> str:
         start = f" from {stretch_level(summary, index)}" * first
         what = f"{'rose' if after > before else 'fell'}{start} to {stretch_level(summary, index + 1)}"
     doubt = f"; chance {chance_text(change.chance)}" * (change.chance < _SURE)
-    place = f"{percent(summary.level, 4)} interval " * first + summary.between(change)
+    level, (likeliest, between) = percent(summary.level, 4), summary.dates_of(change)
     if change.earliest == change.latest:
-        place = f"{percent(summary.level, 4)} sure of the place"
-    return f"{'probably ' * bool(doubt)}{what} after {summary.when(change.after - 1)} ({place}{doubt})"
+        date = (
+            f"just after {likeliest} (at least {level} sure of the date{doubt})"
+            if first or doubt
+            else f"just after {likeliest}"
+        )
+    else:
+        date = f"after {likeliest} ({f'{level} interval ' * first}{between}{doubt})"
+    return f"{'probably ' * bool(doubt)}{what} {date}"
 
 
 def _moves(summary: Summary, most: int) -> str:
@@ -109,16 +117,18 @@ def _moves(summary: Summary, most: int) -> str:
 
 
 def _changes(summary: Summary) -> str:
-    analysis, count = summary.analysis, len(summary.changes)
-    more = float(analysis.count_laws[-1, count + 1 :].sum())
+    analysis, moves = summary.analysis, _moves(summary, _NAMED)
     if analysis.reading.may_be_trend:
-        return f"{_moves(summary, _NAMED)} A gradual trend fits about as well."
+        return f"{moves} A gradual trend fits about as well."
+    more = float(analysis.count_laws[-1, len(summary.changes) + 1 :].sum())
     # Heavy tails would inflate that chance.
-    unnamed = more >= _WORTH_SAYING and count < _NAMED and not analysis.has_heavy_tails
-    return (
-        _moves(summary, _NAMED)
-        + f" There may be another change, with no clear date (chance {chance_text(more)})." * unnamed
-    )
+    if more < _WORTH_SAYING or len(summary.changes) >= _NAMED or analysis.has_heavy_tails:
+        return moves
+    places, elsewhere = analysis.edges[1:], analysis.screened.chances.copy()
+    for change in summary.changes:
+        elsewhere[(places >= change.earliest) & (places <= change.latest)] = 0
+    likeliest = summary.briefly(places[elsewhere.argmax()] - 1)
+    return f"{moves} There may be another change (chance {chance_text(more)}), perhaps after {likeliest}."
 
 
 def _trend(summary: Summary) -> str:
@@ -126,10 +136,9 @@ def _trend(summary: Summary) -> str:
     assert shapes
     curve = summary.as_seen(shapes.curve[np.isfinite(shapes.curve)])
     reach = float(np.ptp(curve))
-    first, last = (to_width(float(each), reach) for each in curve[[0, -1]])
+    first, last, least, most = (to_width(float(each), reach) for each in (*curve[[0, -1]], curve.min(), curve.max()))
     if abs(curve[-1] - curve[0]) < reach / 2:
-        course = f"moves gradually, between about {interval_text(float(curve.min()), float(curve.max()))}"
-        course = course.replace(" to ", " and ")
+        course = f"moves gradually between about {least} and {most}"
     else:
         course = f"{'rises' if curve[-1] > curve[0] else 'falls'} gradually, from about {first} to {last}"
     return f"This is a trend, not a step: {level_name(summary)} {course}. Any steps drawn only follow that curve."
@@ -175,7 +184,7 @@ def _alarms(summary: Summary) -> str:
 
 def resolution(summary: Summary) -> str:
     rows = summary.analysis.resolution
-    return f"Changes were sought every {rows:,} rows, and more finely near likely ones." * (rows > 1)
+    return f"Resolution: {rows:,} rows, and finer near changes." * (rows > 1)
 
 
 def findings(summary: Summary) -> str:
@@ -189,25 +198,24 @@ def findings(summary: Summary) -> str:
     law = analysis.count_laws[-1]
     counts = [f"{count or 'none'}, {chance_text(law[count])}" for count in np.sort(np.argsort(-law)[:4])]
     alarms = [_at(summary, alarm) for alarm in analysis.alarms[-_REPORTED:]]
-    lines = [
-        _moves(summary, _REPORTED) if len(summary.changes) > _NAMED else "",
-        f"Levels, with {level} intervals, given those changes: {'; '.join(stretches[-_REPORTED:])}."
-        * bool(summary.changes),
-        f"The chance of each number of changes: {'; '.join(counts)}.",
-        f"An alarm would have come {either(alarms, 'and')}." if alarms else "No alarm would have come.",
-    ]
-    return "\n".join(filter(None, lines))
+    lines = [_moves(summary, _REPORTED)] if len(summary.changes) > _NAMED else []
+    if summary.changes:
+        lines.append(f"Levels, with {level} intervals, given those changes: {'; '.join(stretches[-_REPORTED:])}.")
+    lines.append(f"The chance of each number of changes: {'; '.join(counts)}.")
+    lines.append(f"An alarm would have come {either(alarms, 'and')}." if alarms else "No alarm would have come.")
+    return "\n".join(lines)
 
 
 def checks(summary: Summary) -> str:
-    analysis = summary.analysis
+    analysis, is_measured = summary.analysis, summary.sample.model == "normal"
     reading, plain = analysis.reading, analysis.plain
-    screening = (
-        _screening(summary) or "No outliers" + " and no overdispersion" * (summary.sample.model != "normal") + "."
-    )
+    parts = [_screening(summary) or ("No outliers." if is_measured else "No outliers, and no overdispersion.")]
     if plain is not analysis.screened:
-        screening += f" Taken at face value, the rows give no change the chance {probability(plain.p_no_change, 2)}."
-    shuffles = f"Shuffled, the values look as uneven in level {percent(reading.shuffles.level)} of the time"
-    shuffles += f", and in spread {percent(reading.shuffles.spread)}" * (summary.sample.model == "normal")
-    steps = reading.verdict == "change" and not reading.may_be_trend
-    return " ".join([screening, f"{shuffles}.", "Steps fit better than a trend or a wander." * steps]).strip()
+        parts.append(f"With the rows taken at face value, the chance of no change is {chance_text(plain.p_no_change)}.")
+    in_spread = f", and in spread {percent(reading.shuffles.spread)}" * is_measured
+    parts.append(
+        f"Shuffled, the values look as uneven in level {percent(reading.shuffles.level)} of the time{in_spread}."
+    )
+    if reading.verdict == "change" and not reading.may_be_trend:
+        parts.append("Steps fit better than a trend.")
+    return " ".join(parts)

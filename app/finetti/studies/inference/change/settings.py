@@ -14,7 +14,7 @@ from finetti.studies.inference.settings import MODEL, SEED, SIGMA, TRUTH, Truth,
 
 FEWEST_ROWS = 3
 _USUAL_TRUTHS_AFTER = {"bernoulli": 0.2, "poisson": 6.0, "exponential": 1.5, "normal": 3.0}
-_WILD_DEGREES = 2
+_WILD_DEGREES = 1.5
 
 
 def _is_shown(settings: Settings) -> bool:

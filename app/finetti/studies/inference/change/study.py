@@ -1,8 +1,10 @@
 from collections.abc import Iterator
 
 from finetti.core.settings import Settings
+from finetti.engine.cache import cached_run
 from finetti.engine.workers import Workers
-from finetti.studies.inference.change.analysis import analyse
+from finetti.studies.data.dataset import Dataset
+from finetti.studies.inference.change.analysis import analysing
 from finetti.studies.inference.change.result import Changes
 from finetti.studies.inference.change.settings import (
     CHANGE_AT,
@@ -30,7 +32,8 @@ from finetti.studies.study import Study
 
 def run(settings: Settings, workers: Workers) -> Iterator[Changes]:
     sample = series_of(settings)
-    summary = summarise(sample, analyse(sample), settings[LEVEL])
+    analysis = yield from cached_run("change", sample, analysing(sample, workers))
+    summary = summarise(sample, analysis, settings[LEVEL])
     truth = true_thetas(settings) if sample.is_simulated else None
     yield Changes(settings=settings, sample=sample, summary=summary, truth=truth)
 
@@ -40,7 +43,11 @@ def _natures(model: str, pattern: str, **others: object) -> dict[str, object]:
     return afresh | {SOURCE.name: "nature", MODEL.name: model, PATTERN.name: pattern, **others}
 
 
-_SERIES = data_parameter("nile", suits=lambda data: data.order is not None and not data.groups)
+def _is_series(data: Dataset) -> bool:
+    return not (data.groups and len(data.groups.names) == data.size)
+
+
+_SERIES = data_parameter("nile", suits=_is_series)
 _NATURE = (TRUTH_SHOWN, TRUTH, PATTERN, TRUTH_AFTER, CHANGE_AT, SIGMA, OBSERVATIONS, SEED)
 STUDY = Study(
     parameters=(SOURCE, _SERIES, MODEL, *_NATURE, LEVEL),
@@ -51,7 +58,7 @@ STUDY = Study(
         "Coal-mine explosions, 1851–1962": preset("coal"),
         "A coin is swapped": _natures("bernoulli", "step"),
         "A trend, not a step": _natures("normal", "trend", truth_after=5),
-        "Heavy tails, and no change": _natures("normal", "wild"),
-        "Overdispersed counts, and no change": _natures("poisson", "wild"),
+        "Heavy tails, no change": _natures("normal", "wild"),
+        "Overdispersed, no change": _natures("poisson", "wild"),
     },
 )

@@ -1,5 +1,6 @@
 """A series' changes and stretches at one level of interval, in the terms that the user sees."""
 
+import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -48,20 +49,34 @@ class Summary:
         first, mean, second = map(self.as_seen, band)
         return Band(np.minimum(first, second), mean, np.maximum(first, second))
 
-    def when(self, index: int, *, bare: bool = False) -> str:
-        """An observation's date, or else its number. A `bare` one leaves out the word for what is numbered."""
+    def when(self, index: int, *, bare: bool = False, among: slice | None = None) -> str:
+        """An observation's date, or else its number. A `bare` one leaves out the word for what is numbered.
+
+        The time of day goes if the observations that it is `among` span many days.
+        """
         dataset = self.sample.dataset
         if dataset.per:
             return dataset.place(index)
-        if order := dataset.order:
-            is_date = order.dates or order.column.lower() == "year"
-            return order.text(index) if bare or is_date else f"{quoted(order.column)} {order.text(index)}"
-        number = f"{dataset.rows[index]:,}"
-        return number if bare else f"{'draw' if self.sample.is_simulated else 'row'} {number}"
+        if not (order := dataset.order):
+            number = f"{dataset.rows[index]:,}"
+            return number if bare else f"{'draw' if self.sample.is_simulated else 'row'} {number}"
+        text = order.tick(index, among) if among else order.text(index)
+        if order.dates:
+            return re.sub(r"( \d\d:\d\d):00$", r"\1", text)
+        return text if bare or order.column.lower() == "year" else f"{quoted(order.column)} {text}"
 
-    def between(self, change: DatedChange) -> str:
-        first, last = (self.when(place - 1, bare=True) for place in (change.earliest, change.latest))
-        return first if first == last else f"{first} to {last}"
+    def briefly(self, index: int) -> str:
+        """For a label in the picture."""
+        return self.when(index, among=slice(None))
+
+    def dates_of(self, change: DatedChange) -> tuple[str, str]:
+        """The likeliest date, and the interval, which names a day only once."""
+        among = slice(change.earliest - 1, change.latest)
+        first, last = (self.when(place - 1, bare=True, among=among) for place in (change.earliest, change.latest))
+        likeliest = self.when(change.after - 1, among=among)
+        if " " in first and first.split()[0] == last.split()[0] and " " in last:
+            first, last = first.split()[1], last.split()[1]
+        return likeliest, f"{first} to {last}"
 
 
 def summarise(sample: Sample, analysis: Analysis, level: float) -> Summary:
