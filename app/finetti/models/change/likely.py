@@ -66,16 +66,15 @@ def _best_change(cuts: Cuts, rows: Sums, start: int, end: int, *, confirm: bool)
 
 
 def _what_differs(before: Sums, after: Sums) -> Aspect | None:
-    if min(np.count_nonzero(side.sums[0] + side.sums[1]) for side in (before, after)) <= LONGEST_OUTLIER:
-        return None
     if not isinstance(before, Measurements):
-        return "level"
-    sides = [side.sums[1][side.sums[0] > 0] for side in (before, after)]
-    if min(map(len, sides)) <= LONGEST_OUTLIER:
+        used = (np.count_nonzero(side.sums[0] + side.sums[1]) for side in (before, after))
+        return "level" if min(used) > LONGEST_OUTLIER else None
+    first, second = (side.sums[1][side.sums[0] > 0] for side in (before, after))
+    if min(len(first), len(second)) <= LONGEST_OUTLIER:
         return None
-    if _differ(*sides, _LEVEL_ERRORS):
+    if _differ(first, second, _LEVEL_ERRORS):
         return "level"
-    first, second = (np.abs(side - side.mean()) for side in sides)
+    first, second = np.abs(first - first.mean()), np.abs(second - second.mean())
     return "spread" if _differ(first, second, _SPREAD_ERRORS) else None
 
 

@@ -14,13 +14,13 @@ from finetti.models.thetas import Thetas
 LONGEST_OUTLIER = 2
 _FALSE_OUTLIER = 0.01
 # Tails are heavy if too many rows lie past the first of these standard deviations. All past the second then go.
-_TAIL, _HEAVY_REACH = 3.0, 2.5
+_TAIL, _HEAVY_REACH = 3.0, 2.25
 # Of normal rows, at most about this share seem to lie that far out.
 _TAIL_SHARE = 0.007
 # The noise is judged from this quantile of neighbours' differences, in blocks of so many.
 _NOISE_QUANTILE, _NOISE_BLOCK = 0.6, 25
-# A block has a noise of its own only if that is so many times the whole series'.
-_NOISIER = 1.7
+# A block has a noise of its own only if that is so many times the whole series'. Heavy tails ask for more.
+_NOISIER, _NOISIER_IF_HEAVY = 1.7, 3.5
 # Dispersion is allowed for once it is this large, and so many standard errors above 1.
 _LEAST_DISPERSION, _DISPERSION_ERRORS = 1.15, 2.5
 
@@ -57,17 +57,22 @@ def _outlying(rows: Sums) -> tuple[Integers, bool]:
     if size <= 2 * LONGEST_OUTLIER + 1:
         return np.arange(0), False
     if isinstance(rows, Measurements):
-        distances = np.abs(rows.mean - _running_median(rows.mean))
-        noise = _local_noise(np.abs(np.diff(rows.mean)) / np.sqrt(2))
+        distances, least = np.abs(rows.mean - _running_median(rows.mean)), 0
+        local, overall = _noise(np.abs(np.diff(rows.mean)) / np.sqrt(2))
     else:
-        distances = _deviance_distances(rows)
+        distances, least = _deviance_distances(rows), 1
         misses, variances = _neighbours(rows)
-        noise = np.maximum(_local_noise(np.sqrt(misses / np.where(variances, variances, 1))), 1)
+        local, overall = _noise(np.sqrt(misses / np.where(variances, variances, 1)))
+
+    def beyond(reach: float, noisier: float) -> Integers:
+        noise = np.maximum(np.where(local > noisier * overall, local, overall), least)
+        return np.flatnonzero(distances > reach * noise)
+
+    in_tails = len(beyond(_TAIL, _NOISIER))
+    if in_tails > 2 and pdtrc(in_tails - 1, _TAIL_SHARE * size) < _FALSE_OUTLIER:
+        return beyond(_HEAVY_REACH, _NOISIER_IF_HEAVY), True
     # The noise is itself estimated, about as well as by half the rows.
-    reach = -stdtrit(size / 2, _FALSE_OUTLIER / (2 * size))
-    in_tails = np.count_nonzero(distances > _TAIL * noise)
-    heavy = in_tails > 2 and pdtrc(in_tails - 1, _TAIL_SHARE * size) < _FALSE_OUTLIER
-    return np.flatnonzero(distances > (_HEAVY_REACH if heavy else reach) * noise), bool(heavy)
+    return beyond(-stdtrit(size / 2, _FALSE_OUTLIER / (2 * size)), _NOISIER), False
 
 
 def _running_median(values: Floats) -> Floats:
@@ -88,8 +93,8 @@ def _deviance_distances(rows: Sums) -> Floats:
     return floats(np.where(events > around * sizes, 0, distances) if isinstance(rows, Waits) else distances)
 
 
-def _local_noise(differences: Floats) -> Floats:
-    """For each row: the whole series' noise, unless its block or one beside it is much noisier."""
+def _noise(differences: Floats) -> tuple[Floats, float]:
+    """The standard deviation in the noisiest block at or beside each row, and in a middling block."""
     size = len(differences)
     width = min(_NOISE_BLOCK, size)
     blocks = np.pad(differences, (0, -(size + 1) % width + 1), mode="reflect").reshape(-1, width)
@@ -97,8 +102,8 @@ def _local_noise(differences: Floats) -> Floats:
     nearby = sliding_window_view(np.pad(local, 1, mode="edge"), 3).max(axis=1)
     # Values that are mostly equal show their noise only where they differ.
     overall = np.median(local) or (np.median(differences[differences > 0]) if differences.any() else 1)
-    by_block = np.where(nearby > _NOISIER * overall, nearby, overall)
-    return floats(by_block.repeat(width)[: size + 1] / ndtri((1 + _NOISE_QUANTILE) / 2))
+    deviations = ndtri((1 + _NOISE_QUANTILE) / 2)
+    return floats(nearby.repeat(width)[: size + 1] / deviations), float(overall / deviations)
 
 
 def _neighbours(rows: Sums) -> tuple[Floats, Floats]:

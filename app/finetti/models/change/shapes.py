@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.polynomial.legendre import legvander
 
-from finetti.maths.arrays import Floats, Integers
+from finetti.maths.arrays import Floats, Integers, floats
 from finetti.models.data import Measurements, Sums, Waits
 
 _HIGHEST_DEGREE = 3
@@ -40,8 +40,8 @@ def compare_shapes(rows: Sums, cuts: Integers) -> Shapes:
     values = (values - centre) / unit
     total = float(weights @ values**2)
 
-    def score(explained: float, parameters: int) -> float:
-        return size * math.log(max(1 - explained / (total or 1), _PERFECT_FIT)) + parameters * math.log(size)
+    def score(explained: float | Floats, parameters: int) -> float:
+        return size * math.log(max(1 - float(explained) / (total or 1), _PERFECT_FIT)) + parameters * math.log(size)
 
     def means_from(firsts: Integers, of: Floats) -> tuple[Floats, Floats]:
         sizes = np.add.reduceat(weights, firsts)
@@ -52,7 +52,7 @@ def compare_shapes(rows: Sums, cuts: Integers) -> Shapes:
     steps = score(sizes @ means**2, len(cuts)) + 2 * math.log(math.log(max(size, 3))) * len(cuts)
 
     firsts = np.linspace(0, size, min(size, _BLOCKS), endpoint=False).astype(np.int64)
-    (means, sizes), (middles, _) = means_from(firsts, values), means_from(firsts, places + 0.5)
+    (means, sizes), (middles, _) = means_from(firsts, values), means_from(firsts, floats(places + 0.5))
     curves = []
     for degree in range(1, min(1 + size // _ROWS_A_DEGREE, _HIGHEST_DEGREE) + 1):
         powers = legvander(2 * middles / rows.shape[0] - 1, degree)

@@ -65,7 +65,7 @@ class FlatChance(StretchPrior):
         return floats(betaincinv(sums[0] + 1, sums[1] + 1, floats(levels)))
 
     def draw(self, sums: Floats, random: np.random.Generator) -> Floats:
-        return random.beta(sums[0] + 1, sums[1] + 1)
+        return floats(random.beta(sums[0] + 1, sums[1] + 1))
 
 
 @dataclass(frozen=True)

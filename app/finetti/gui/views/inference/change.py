@@ -72,7 +72,7 @@ def _draw_series(plot: Plot, theme: Theme, result: Changes, places: Axis, width:
     dots = result.dots(first, last + 1, _MOST_DOTS)
     truth = summary.as_seen(result.truth) if result.shows_truth and result.truth is not None else None
     heights = _height_axis(result, dots, hindsight, truth)
-    dots = dots._replace(heights=np.clip(dots.heights, *padded(heights.low, heights.high, -0.015)))
+    dots = dots._replace(heights=np.clip(dots.heights, *padded(heights.low, heights.high, -0.02)))
     subject = elided(result.subject, 0.55 * width, 14, bold=True)
     averaged = f": each dot pools {dots.rows_each:,} rows" * (dots.rows_each > 1)
     plot.axes(subject[0].upper() + subject[1:] + averaged, places, heights)
@@ -103,12 +103,12 @@ def _draw_series(plot: Plot, theme: Theme, result: Changes, places: Axis, width:
             _draw_level(plot.front, theme, ends, Band(*(each.repeat(2) for each in hindsight)))
             _draw_dots(plot.front, theme, dots, size)
             _label_findings(plot.front, theme, result, dots)
-            plot.front.note([(f"level, {banded}", theme.f)], size=12)
+            plot.front.note([(f"level, {banded}", theme.f)], "bottom left", size=12)
             return
         plot.reveal_to = edges[step] + 0.5
         if step:
             plot.front.dots(edges[step], as_known.mean[step - 1], theme.f, size=11, outline=theme.paper)
-        plot.front.note([(f"level as known at each date, {banded}", theme.f)], "top right", size=12)
+        plot.front.note([(f"level as known at each date, {banded}", theme.f)], "bottom left", size=12)
 
     plot.readout = readout
     return animate
@@ -118,13 +118,12 @@ def _height_axis(result: Changes, dots: Dots, level: Band, truth: Floats | None)
     """Far outliers are drawn at its edge."""
     labels = result.dataset.labels
     if labels and dots.rows_each == 1:
-        return Axis("", -0.1, 1.2, fixed_ticks({0: elided(labels[0], 70), 0.5: "0.5", 1: elided(labels[1], 70)}))
+        return Axis("", -0.17, 1.17, fixed_ticks({0: elided(labels[0], 70), 0.5: "0.5", 1: elided(labels[1], 70)}))
     true_range = [] if truth is None else [truth.min(), truth.max()]
     usual = np.concatenate([dots.heights[~dots.outlying], level.mean, true_range])
     low, high = float(np.nanmin(usual)), float(np.nanmax(usual))
     shown = np.concatenate([usual, np.clip([*dots.heights, *level.lower, *level.upper], *padded(low, high, 0.4))])
-    low, high = padded(float(np.nanmin(shown)), float(np.nanmax(shown)), 0.05)
-    axis = Axis("", low, high + 0.08 * (high - low))
+    axis = Axis("", *padded(float(np.nanmin(shown)), float(np.nanmax(shown)), 0.13))
     highest = {"normal": None, "bernoulli": 1}.get(result.sample.model, math.inf)
     return axis if highest is None else Axis("", axis.low, axis.high, ticks_within(axis.ticks, highest))
 

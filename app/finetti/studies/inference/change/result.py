@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from finetti.maths.arrays import Flags, Floats, Integers
+from finetti.maths.arrays import Flags, Floats, Integers, floats
 from finetti.studies.data.dataset import DATA
 from finetti.studies.inference.change import sentences
 from finetti.studies.inference.change.analysis import Analysis
@@ -119,17 +119,17 @@ class Changes(InferenceResult):
         analysis = self.analysis
         edges, chances = analysis.edges, analysis.plain.chances[:-1]
         if step is not None:
-            latest = max(np.searchsorted(analysis.dates, step, side="right") - 1, 0)
+            latest = max(int(np.searchsorted(analysis.dates, step, side="right")) - 1, 0)
             before = np.arange(1, self.steps) < analysis.dates[latest]
             chances = analysis.chances_by_date[latest, 1:-1] * before
         # An edge stands for the gaps that are nearest to it.
         so_far = np.interp(gaps - 0.5, (edges[:-1] + edges[1:]) / 2, np.append(0, np.cumsum(chances)))
-        return np.minimum(np.diff(so_far), 1)
+        return floats(np.minimum(np.diff(so_far), 1))
 
     def latest_stretch(self) -> dict[str, object]:
         """The settings that show it in another view. Nature's draws go as data, since nature there keeps one θ."""
         first = int(self.analysis.bounds[-2])
         if not self.sample.is_simulated:
-            return {FIRST.name: first + 1}
+            return {DATA.name: self.dataset, FIRST.name: first + 1}
         draws = replace(self.dataset, source="the series that nature drew")
         return {SOURCE.name: "data", DATA.name: draws, MODEL.name: self.sample.model, FIRST.name: first + 1}

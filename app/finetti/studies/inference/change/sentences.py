@@ -97,14 +97,10 @@ def _move(summary: Summary, index: int, *, first: bool) -> str:
         what = f"{'rose' if after > before else 'fell'}{start} to {stretch_level(summary, index + 1)}"
     doubt = f"; chance {chance_text(change.chance)}" * (change.chance < _SURE)
     level, (likeliest, between) = percent(summary.level, 4), summary.dates_of(change)
-    if change.earliest == change.latest:
-        date = (
-            f"just after {likeliest} (at least {level} sure of the date{doubt})"
-            if first or doubt
-            else f"just after {likeliest}"
-        )
-    else:
+    if change.earliest < change.latest:
         date = f"after {likeliest} ({f'{level} interval ' * first}{between}{doubt})"
+    else:
+        date = f"just after {likeliest}" + f" (at least {level} sure of the date{doubt})" * (first or bool(doubt))
     return f"{'probably ' * bool(doubt)}{what} {date}"
 
 
@@ -158,7 +154,7 @@ def _unsure(summary: Summary) -> str:
     if reading.shapes:
         return f"Order seems to matter, but no change can be dated. The chance of one is {chance}."
     return (
-        f"No change stands out. The model puts the chance of one at {chance}, but the same values, shuffled, "
+        f"No change stands out. The model gives one the chance {chance}, but shuffles of the same values "
         f"look as uneven {percent(reading.shuffles.level)} of the time."
     )
 

@@ -1,0 +1,82 @@
+import numpy as np
+import pytest
+
+import finetti
+from driver import words_on_screen
+from finetti.studies.data.dataset import DATA, Dataset, Groups
+from finetti.studies.inference.change.settings import CHANGE_AT
+
+END = 10**6
+
+
+def buttons(lab):
+    return {button.text(): button for button in lab.pane.toolbar.buttons if button.isVisible()}
+
+
+def test_a_click_on_a_date_shows_what_was_known_then(lab):
+    lab.open("change", step=END)
+    lab.click("series", 30, 900)
+    assert lab.sentence.startswith("Knowing only the data up to 1900")
+    assert "after 1898" not in words_on_screen(lab)
+
+
+def test_hovering_reads_a_gap_in_the_users_dates(lab):
+    lab.open("change", step=END)
+    assert lab.plot("gaps").readout(28.5, 0.3) == "a change between 1898 and 1899: 0.75"
+
+
+def test_natures_change_can_be_dragged_unless_it_is_hidden(lab):
+    lab.open("change", step=END, source="nature", model="normal", truth_after=5)
+    lab.drag("series", (40.5, 3), (70.5, 3))
+    assert lab.result.settings[CHANGE_AT] == pytest.approx(0.7, abs=0.005)
+    assert lab.result.values()["change_after"] == [70]
+    assert "truth" in words_on_screen(lab)
+    lab.document.choose({"truth_shown": "no"})
+    lab.settle()
+    assert "truth" not in words_on_screen(lab)
+    assert not lab.plot("series").handles
+
+
+@pytest.mark.parametrize("view", ["estimate", "predict"])
+def test_one_click_carries_the_latest_stretch_and_keeps_the_series(lab, view):
+    lab.open("change", step=END)
+    buttons(lab)[f"{view.title()} from 1899 on"].click()
+    dataset = lab.settle().dataset
+    assert (lab.document.scene.view, dataset.size, dataset.order.text(0)) == (view, 72, "1899")
+    lab.document.open_view("change")
+    assert lab.settle().dataset.size == 100
+
+
+def test_a_key_carries_natures_own_draws(lab):
+    drawn = lab.open("change", step=END, source="nature", model="poisson", truth_after=30).dataset.values
+    carried = lab.press("E").sample
+    assert (carried.model, carried.dataset.values.tolist()) == ("poisson", drawn[40:].tolist())
+
+
+def test_a_trend_has_no_latest_stretch(lab):
+    lab.open("change", step=END, source="nature", model="normal", pattern="trend", truth_after=5)
+    assert [button.isEnabled() for button in buttons(lab).values()] == [False, False]
+
+
+def test_orders_alarm_leads_to_change(lab):
+    lab.open("data-order", data="nile", source="nature")
+    assert "Change" in lab.sentence
+    buttons(lab)["Open in Change"].click()
+    assert lab.settle().values()["change_after"] == [28]
+
+
+def test_orders_alarm_about_groups_leads_to_groups(lab):
+    codes = np.arange(40) % 4
+    values, groups = np.random.default_rng(0).normal(3.0 * codes), Groups("batch", codes, tuple("abcd"))
+    data = Dataset(source="plant.csv", column="x", values=values, rows=np.arange(40) + 2, groups=groups)
+    lab.open("data-order", data=data)
+    assert list(buttons(lab)) == ["Open in Groups"]
+    assert "Groups" in lab.sentence
+    assert lab.press("G").settings[DATA] == data
+    assert lab.document.scene.view == "groups"
+
+
+def test_the_report_is_one_page(qapp, tmp_path):
+    finetti.run("change", data="coal").save(tmp_path / "coal.pdf", report=True)
+    written = (tmp_path / "coal.pdf").read_bytes()
+    assert written.count(b"/Type /Page") - written.count(b"/Type /Pages") == 1

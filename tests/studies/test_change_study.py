@@ -1,0 +1,122 @@
+import numpy as np
+import pytest
+
+import finetti
+from finetti.studies.data.dataset import Companion, Dataset, Order
+from helpers import compute
+
+
+def series(values, **more):
+    values = np.asarray(values, dtype=float)
+    return Dataset(source="plant.csv", column="reading", values=values, rows=np.arange(len(values)) + 2, **more)
+
+
+def daily(values):
+    days = np.datetime64("2024-03-01") + np.arange(len(values))
+    return series(values, order=Order("date", days.astype("datetime64[s]").astype(float), dates=True))
+
+
+def said(**chosen):
+    result = compute("change", **chosen)
+    return result.sentence(result.steps)
+
+
+def noise(size, seed=0):
+    return np.random.default_rng(seed).normal(size=size)
+
+
+def test_the_nile_fell_after_1898():
+    result = compute("change")
+    assert said().startswith("The mean yearly flow fell from 1,095 to 850 after 1898 (95% interval 1896 to 1899).")
+    assert result.sentence(29).endswith("No alarm yet.")
+    (alarm,) = result.values()["alarm_at"]
+    assert result.sentence(alarm).endswith("The alarm sounds now.")
+    assert f"would have come in {1870 + alarm}." in said()
+
+
+def test_a_lower_level_narrows_the_dates_and_the_band():
+    wide, narrow = (compute("change", data="coal", level=level) for level in (0.99, 0.6))
+    assert wide.values()["change_after_lower"] < narrow.values()["change_after_lower"] <= [41]
+    assert (wide.table()["lower"] < narrow.table()["lower"]).all()
+    assert "perhaps after 1947" in wide.sentence(wide.steps)
+
+
+def test_ten_rows_get_their_change_in_their_own_dates():
+    sentence = said(data=daily([5.1, 4.8, 5.3, 5, 4.9, 7.2, 6.8, 7.1, 7.4, 6.9]))
+    assert "rose from 5.08 to 7.02 just after 2024-03-05" in sentence
+
+
+def test_an_outlier_is_named_first_and_the_plain_model_keeps_its_values():
+    result = compute("change", data=daily(noise(60) + 12 * (np.arange(60) == 20)))
+    values = result.values()
+    assert result.sentence(60).startswith("2024-03-21 is an outlier, not a change")
+    assert values["p_no_change"] < 0.05 < 0.5 < values["screened_p_no_change"]
+    assert np.flatnonzero(result.table()["set_aside"]).tolist() == [20]
+
+
+@pytest.mark.parametrize(
+    ("chosen", "words"),
+    [
+        ({"model": "normal", "pattern": "trend", "truth_after": 5}, "a trend, not a step: the mean rises"),
+        ({"model": "normal", "pattern": "wild"}, "The tails are heavy"),
+        ({"model": "poisson", "pattern": "wild"}, "The counts are overdispersed"),
+        ({"model": "exponential", "pattern": "spell", "observations": 300}, "The usual wait fell"),
+        ({"model": "bernoulli", "pattern": "steady"}, "No change stands out"),
+    ],
+)
+def test_it_says_which_it_sees(chosen, words):
+    assert words in said(source="nature", **chosen)
+
+
+def test_a_change_of_spread_is_not_called_one_of_level():
+    assert "kept its level while the sd went from" in said(data=series(noise(200) * np.repeat([1, 4], 100)))
+
+
+def test_units_do_not_matter():
+    values = noise(50) + 2 * (np.arange(50) > 20)
+    plain, scaled = (compute("change", data=series(each)).values() for each in (values, 1e90 - 3e88 * values))
+    assert scaled["p_no_change"] == pytest.approx(plain["p_no_change"], rel=1e-6)
+    assert scaled["change_after"] == plain["change_after"] != []
+
+
+def test_counts_that_grow_with_their_exposure_have_not_changed():
+    exposure = np.repeat([2.0, 0.0, 40.0], [30, 5, 30])
+    counts = series(np.random.default_rng(0).poisson(exposure), exposure=Companion("hours", exposure))
+    assert compute("change", data=counts).values()["verdict"] == "steady"
+
+
+def test_a_long_series_states_its_resolution():
+    result = compute("change", data=series(noise(20_000) + 8 * (np.arange(20_000) >= 7777)))
+    table = result.table()
+    assert "Resolution: 20 rows" in result.sentence(result.steps)
+    assert table["observation"][table["p_change_after"].argmax()] == 7777
+    assert {len(column) for column in table.values()} == {result.steps}
+
+
+@pytest.mark.parametrize(
+    ("chosen", "message"),
+    [
+        ({"data": [1.5, 2.5]}, "at least 3 observations"),
+        ({"data": [2.5] * 9}, "Every measurement is the same"),
+        ({"data": [0] * 9, "model": "poisson"}, "no events"),
+        ({"data": [0] * 9, "model": "exponential"}, "Every wait is 0"),
+        ({"data": "eight-schools"}, "Groups"),
+    ],
+)
+def test_it_says_what_is_missing(chosen, message):
+    with pytest.raises(ValueError, match=message):
+        finetti.run("change", **chosen)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("model", ["bernoulli", "poisson", "exponential", "normal"])
+def test_awkward_series_get_finite_answers(model):
+    random = np.random.default_rng(0)
+    for size in (3, 4, 6, 7, 26, 51):
+        spike, step = np.arange(size) == size // 2, np.arange(size) >= size // 2
+        height = 1 if model == "bernoulli" else 1000
+        for values in (height * spike, height * step, ~spike, np.arange(size) % 2, step | (random.random(size) < 0.2)):
+            result = compute("change", data=series(values), model=model)
+            words = " ".join([*map(result.sentence, (0, 1, size)), *result.report_sections().values()])
+            assert "undefined" not in words
+            assert all(np.isfinite(column).all() for column in result.table().values())
