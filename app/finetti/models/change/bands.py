@@ -7,7 +7,7 @@ from finetti.maths.seeds import generator
 from finetti.models.change.posterior import Cuts
 
 _DRAWS_A_STRETCH, _MOST_DRAWS = 15_000, 75_000
-_DRAWS_A_DATE = 600
+_DRAWS_A_DATE = 400
 _BINS = 250
 
 

@@ -66,10 +66,9 @@ class Cuts:
         # A cut is the start of the stretch that ends at the next cut.
         for stop in range(self.last + 1, 0, -_EDGES_AT_ONCE):
             batch = slice(max(stop - _EDGES_AT_ONCE, 0), stop)
-            chances[batch] += self.starts[stop:, batch].T @ chances[stop:]
-            for edge in reversed(range(batch.start, stop)):
-                chances[edge] += self.starts[edge:stop, edge] @ chances[edge:stop]
-        return np.minimum(chances.T, 1)
+            later = chances[batch] + self.starts[stop:, batch].T @ chances[stop:]
+            chances[batch] = np.linalg.inv(np.eye(len(later)) - self.starts[batch, batch].T) @ later
+        return np.clip(chances.T, 0, 1)
 
     @property
     def p_no_change(self) -> float:
@@ -85,8 +84,10 @@ class Cuts:
         base = self.running_level[-1]
         steps = -self.chances * np.nan_to_num(self.running_level - base)
         for first, stop in self._batches():
-            means = self.prior.mean(self._batch_sums(first, stop)) - base
-            steps[:stop] += self.chances[first:stop] @ (self.starts[first:stop, :stop] * means)
+            weighted = self.prior.mean(self._batch_sums(first, stop))
+            weighted -= base
+            weighted *= self.starts[first:stop, :stop]
+            steps[:stop] += self.chances[first:stop] @ weighted
         return floats(base + np.cumsum(steps)[:-1])
 
     def count_laws(self) -> Floats:
@@ -115,15 +116,17 @@ class Cuts:
 
     def _sum_forward(self) -> None:
         # The log weight of all ways to cut the rows before an edge, and then to cut there.
-        arriving = np.zeros(self.last + 1)
+        arriving, ones = np.zeros(self.last + 1), np.ones(self.last + 1)
         for first, stop in self._batches():
             sums = self._batch_sums(first, stop)
             for end, marginals in enumerate(self.prior.log_marginal(sums), first):
-                logs = arriving[:end] + marginals[:end]
-                top = logs.max()
-                weights = np.exp(np.maximum(logs - top, _LEAST_LOG))
-                total = weights.sum()
-                np.divide(weights, total, out=self.starts[end, :end])
+                logs = marginals[:end]
+                logs += arriving[:end]
+                top = logs[logs.argmax()]
+                logs -= top
+                weights = np.exp(np.maximum(logs, _LEAST_LOG, out=logs), out=logs)
+                total = weights @ ones[:end]
+                np.multiply(weights, 1 / total, out=self.starts[end, :end])
                 arriving[end] = top + math.log(total) + self._log_odds[end]
             self.running_level[first:stop] = np.vecdot(self.starts[first:stop, :stop], self.prior.mean(sums))
 

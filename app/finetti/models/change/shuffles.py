@@ -3,20 +3,22 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import ndtri
 
+from finetti.engine.cache import cached
 from finetti.maths.arrays import Floats, Integers, floats
 from finetti.maths.seeds import generator
 from finetti.models.data import Measurements, Sums, Trials, Waits
 
-_BLOCKS = 256
-# With the series itself, these make 2,000 and 400.
+_BLOCKS = 200
 _MOST_SHUFFLES, _FEWEST_SHUFFLES = 1999, 399
-_SHUFFLED_ROWS = 60_000
+_SHUFFLED_ROWS = 40_000
 # A longer series is shuffled a few times only, and its shuffles' blocks are then drawn in any order.
 _SHUFFLED_WHOLE = 600
 _POOL_ROWS, _FEWEST_POOLED = 100_000, 4
-_TIE = 1e-9
+# Single precision is three times as fast. Figures that differ by less than this share may be equal, and count as so.
+_TIE, _GREATEST_LOG = 1e-4, 80
 
 
 class ShuffleTest(NamedTuple):
@@ -56,10 +58,10 @@ def _normal_scores(values: Floats) -> Floats:
 
 def _share_as_uneven(scores: Floats) -> float:
     size = len(scores)
-    if np.ptp(scores) <= _TIE:
+    if np.ptp(scores) < 1e-9:
         return 1.0
     scores = (scores - scores.mean()) / scores.std(ddof=1)
-    firsts = np.linspace(0, size, min(size, _BLOCKS) + 1).round().astype(np.int64)[:-1]
+    firsts = _edges(size)[:-1]
     random = generator(0)
 
     def shuffled_blocks(count: int) -> Floats:
@@ -73,27 +75,33 @@ def _share_as_uneven(scores: Floats) -> float:
         pool = [shuffled_blocks(1) for _ in range(max(_POOL_ROWS // size, _FEWEST_POOLED))]
         drawn = random.choice(np.ravel(pool), (shuffles, len(firsts)))
     blocks = np.vstack([np.add.reduceat(scores, firsts), drawn])
-    unevenness = _unevenness(blocks, np.append(firsts, size))
+    unevenness = _unevenness(blocks, size)
     return float(np.mean(unevenness >= unevenness[0] * (1 - _TIE)))
 
 
-def _unevenness(blocks: Floats, edges: Integers) -> Floats:
+def _unevenness(blocks: Floats, size: int) -> Floats:
     """For each line of block sums, the weighted mean of e^(z²/2), where z sets a stretch against the rest."""
-    count, shares = blocks.shape[1], edges / edges[-1]
-    running = np.pad(blocks.cumsum(axis=1), [(0, 0), (1, 0)])
-    running -= running[:, -1:] * shares
+    contrasts, weights = _contrasts(size)
+    halves = np.square(blocks.astype(np.float32) @ contrasts)
+    return floats(np.exp(np.minimum(halves, _GREATEST_LOG, out=halves), out=halves) @ weights)
 
-    def likelihood_ratios(starts: slice, ends: slice) -> tuple[Floats, Floats]:
-        share = shares[ends] - shares[starts]
-        variances = edges[-1] * share * (1 - share)
-        return np.exp(np.minimum((running[:, ends] - running[:, starts]) ** 2 / (2 * variances), 600)), variances
 
+@cached(2)
+def _contrasts(size: int) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    """By block and stretch, what takes block sums to z/√2; and each stretch's weight."""
+    shares, count = _edges(size) / size, min(size, _BLOCKS)
     # One change has most of the weight, and more of it near the ends, where ranks say least.
-    ratios, variances = likelihood_ratios(slice(0, 1), slice(1, -1))
-    total = 2 * np.average(ratios, axis=1, weights=variances**-0.5)
+    nearness = (shares[1:-1] * (1 - shares[1:-1])) ** -0.5
+    kinds = [(np.zeros(count - 1, dtype=int), np.arange(1, count), 2 * nearness / nearness.sum())]
     lengths = np.unique(np.geomspace(1, max(count // 2, 1), 10).round().astype(int))
     for length in lengths:
-        stride = max(length // 4, 1)
-        ratios, _ = likelihood_ratios(slice(0, count + 1 - length, stride), slice(length, count + 1, stride))
-        total += ratios.mean(axis=1) / len(lengths)
-    return floats(total)
+        firsts = np.arange(0, count + 1 - length, max(length // 4, 1))
+        kinds.append((firsts, firsts + length, np.full(len(firsts), 1 / (len(firsts) * len(lengths)))))
+    starts, ends, weights = map(np.concatenate, zip(*kinds, strict=True))
+    blocks, share = np.arange(count)[:, None], shares[ends] - shares[starts]
+    contrasts = (((starts <= blocks) & (blocks < ends)) - share) / np.sqrt(2 * size * share * (1 - share))
+    return contrasts.astype(np.float32), weights.astype(np.float32)
+
+
+def _edges(size: int) -> Integers:
+    return np.linspace(0, size, min(size, _BLOCKS) + 1).round().astype(np.int64)

@@ -12,8 +12,8 @@ from finetti.maths.arrays import Floats, Integers, floats
 from finetti.models.data import Events, Measurements, Sums, Trials
 
 _HALF_LOG_TWO_PI = math.log(2 * math.pi) / 2
-# From here on, three terms of Stirling's series are good to 2e-12.
-_STIRLING_FROM = 16
+# From here on, two terms of Stirling's series are good to 1e-10.
+_STIRLING_FROM = 24
 
 
 class StretchPrior(ABC):
@@ -149,10 +149,18 @@ def stretch_prior(rows: Sums) -> StretchPrior | None:
 
 def _log_gamma_over(shape: Floats, scale: Floats) -> Floats:
     """log(Γ(shape) / scale^shape) + shape, with no large terms that cancel."""
+    shape = np.atleast_1d(shape)
     inverse = 1 / shape
-    squared = inverse * inverse
-    rest = np.asarray(inverse * (1 / 12 - squared * (1 / 360 - squared / 1260)) + _HALF_LOG_TWO_PI - np.log(shape) / 2)
-    few = shape < _STIRLING_FROM
-    small = np.asarray(shape)[few]
-    rest[few] = gammaln(small) - small * np.log(small) + small
-    return floats(rest + shape * np.log(shape / scale))
+    # In place, since this runs over millions of stretches.
+    logs = np.log(shape / scale)
+    logs *= shape
+    logs += np.log(2 * math.pi * inverse) / 2
+    rest = inverse * inverse
+    rest *= -1 / 360
+    rest += 1 / 12
+    rest *= inverse
+    few = np.flatnonzero(shape < _STIRLING_FROM)
+    small = shape.take(few)
+    rest.put(few, gammaln(small) - (small - 0.5) * np.log(small) + small - _HALF_LOG_TWO_PI)
+    logs += rest
+    return floats(logs)

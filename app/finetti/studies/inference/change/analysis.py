@@ -20,7 +20,7 @@ from finetti.studies.inference.change.settings import FEWEST_ROWS
 from finetti.studies.inference.sample import Sample
 
 # Playing redraws the chances and the band at this many dates.
-_DATES = 150
+_DATES = 120
 _NO_UNITS = {
     "bernoulli": "There are no trials",
     "poisson": "There are no events",
