@@ -100,7 +100,7 @@ def test_a_long_series_states_its_resolution():
         ({"data": [2.5] * 9}, "Every measurement is the same"),
         ({"data": [0] * 9, "model": "poisson"}, "no events"),
         ({"data": [0] * 9, "model": "exponential"}, "Every wait is 0"),
-        ({"data": "eight-schools"}, "Groups"),
+        ({"data": series([1, 2, 4], se=Companion("se", np.ones(3)))}, "Groups"),
     ],
 )
 def test_it_says_what_is_missing(chosen, message):

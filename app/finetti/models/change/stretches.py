@@ -8,10 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import betaincinv, gammaincinv, gammaln, stdtrit
 
+from finetti.engine.cache import cached
 from finetti.maths.arrays import Floats, Integers, floats
+from finetti.maths.remainders import stirling_rest
 from finetti.models.data import Events, Measurements, Sums, Trials
 
-_HALF_LOG_TWO_PI = math.log(2 * math.pi) / 2
+_TABULATED = 3000
 # From here on, two terms of Stirling's series are good to 1e-10.
 _STIRLING_FROM = 24
 
@@ -56,7 +58,7 @@ class FlatChance(StretchPrior):
         a, b = sums + 1
         both = a + b
         by_kind = _log_gamma_over(a, both * self.share) + _log_gamma_over(b, both * (1 - self.share))
-        return floats(by_kind - _log_gamma_over(both, both) + math.log(self.share * (1 - self.share)))
+        return floats(by_kind - _stirling_rest(both) + math.log(self.share * (1 - self.share)))
 
     def mean(self, sums: Floats) -> Floats:
         return floats((sums[0] + 1) / (sums[0] + sums[1] + 2))
@@ -111,11 +113,11 @@ class NormalInverseGamma(StretchPrior):
         count, total, squares = sums
         worth = count + self.noise
         centre = total / worth
-        return centre, worth, 1 + count / 2, self.noise + np.maximum(squares - total * centre, 0) / 2
+        return centre, worth, 1 + 0.5 * count, self.noise + 0.5 * np.abs(squares - total * centre)
 
     def log_marginal(self, sums: Floats) -> Floats:
         _, worth, shape, scale = self._posterior(sums)
-        return floats(_log_gamma_over(shape, scale) - np.log(worth) / 2 + (1.5 * math.log(self.noise) - 1))
+        return floats(_log_gamma_over(shape, scale) - 0.5 * np.log(worth) + (1.5 * math.log(self.noise) - 1))
 
     def mean(self, sums: Floats) -> Floats:
         return floats(self.centre + self.unit * sums[1] / (sums[0] + self.noise))
@@ -149,18 +151,27 @@ def stretch_prior(rows: Sums) -> StretchPrior | None:
 
 def _log_gamma_over(shape: Floats, scale: Floats) -> Floats:
     """log(Γ(shape) / scale^shape) + shape, with no large terms that cancel."""
-    shape = np.atleast_1d(shape)
-    inverse = 1 / shape
-    # In place, since this runs over millions of stretches.
     logs = np.log(shape / scale)
     logs *= shape
-    logs += np.log(2 * math.pi * inverse) / 2
-    rest = inverse * inverse
-    rest *= -1 / 360
-    rest += 1 / 12
-    rest *= inverse
+    logs += _stirling_rest(shape)
+    return floats(logs)
+
+
+def _stirling_rest(shape: Floats) -> Floats:
+    """log Γ(x) − x log x + x, as `remainders.stirling_rest` gives it, but fast enough for millions of stretches."""
+    if shape.max() < _TABULATED:
+        doubled = 2 * shape
+        halves = doubled.astype(np.intp)
+        if (halves == doubled).all():
+            return _rests_of_halves().take(halves)
+    inverse = 1 / shape
+    rest = np.log(2 * math.pi * inverse) / 2 + inverse * (1 / 12 - inverse * inverse / 360)
     few = np.flatnonzero(shape < _STIRLING_FROM)
     small = shape.take(few)
-    rest.put(few, gammaln(small) - (small - 0.5) * np.log(small) + small - _HALF_LOG_TWO_PI)
-    logs += rest
-    return floats(logs)
+    rest.put(few, gammaln(small) - small * np.log(small) + small)
+    return floats(rest)
+
+
+@cached(1)
+def _rests_of_halves() -> Floats:
+    return floats(np.append(np.nan, stirling_rest(np.arange(1, 2 * _TABULATED) / 2)))
