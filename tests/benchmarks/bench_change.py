@@ -8,13 +8,14 @@ from benchmarks.change_verdicts import CHANGING, IID, false_alarm_rate, verdict_
 from benchmarks.measure import Row, duration
 from benchmarks.window import peak_megabytes
 from finetti.engine.cache import clear_cache
-from finetti.studies.data.dataset import Dataset
+from finetti.studies.data.dataset import Companion, Dataset
 from helpers import compute
 
 # No threshold was chosen with this seed.
 SEED = 2027
 # By the length of the series.
 TRIALS = {10: 500, 60: 500, 300: 300, 1000: 100}
+_BATCH = 100
 SERIES = {
     "bernoulli": ("bernoulli", lambda random, late: random.random(len(late)) < 0.2 + 0.2 * late),
     "poisson": ("poisson", lambda random, late: random.poisson(3 + late)),
@@ -22,6 +23,7 @@ SERIES = {
     "normal": ("normal", lambda random, late: random.normal(late)),
     "heavy tails": ("normal", lambda random, late: random.standard_t(3, len(late)) + late),
     "overdispersed": ("poisson", lambda random, late: random.negative_binomial(2, 0.2 - 0.1 * late)),
+    "overdispersed shares": ("bernoulli", lambda random, late: random.binomial(_BATCH, random.beta(3 + late, 9))),
     "a steep trend": ("normal", lambda random, late: random.normal(np.linspace(0, 100, len(late)))),
 }
 
@@ -29,7 +31,8 @@ SERIES = {
 def _whole_study(model, draw, size):
     """The least processor time of three runs."""
     values = draw(np.random.default_rng(SEED), np.arange(size) > 0.41 * size).astype(float)
-    data, times = Dataset(source="simulated", column="x", values=values, rows=np.arange(size) + 1), []
+    trials = Companion("trials", np.full(size, float(_BATCH))) if model == "bernoulli" and values.max() > 1 else None
+    data, times = Dataset(source="simulated", column="x", values=values, rows=np.arange(size) + 1, trials=trials), []
     for _ in range(3):
         clear_cache()
         start = time.process_time()

@@ -52,7 +52,9 @@ class Cuts:
         """For each edge inside a stretch, the log odds of one cut there against none."""
         inner = np.arange(start + 1, end)
         before, after = self.prior.log_marginal(np.stack([self.sums(start, inner), self.sums(inner, end)], axis=1))
-        return floats(self._log_odds[inner] + before + after - self.prior.log_marginal(self.sums(start, np.array([end]))))
+        return floats(
+            self._log_odds[inner] + before + after - self.prior.log_marginal(self.sums(start, np.array([end])))
+        )
 
     @cached_property
     def chances(self) -> Floats:

@@ -72,7 +72,7 @@ def _outlying(rows: Sums) -> tuple[Integers, bool]:
     if in_tails > 2 and pdtrc(in_tails - 1, _TAIL_SHARE * size) < _FALSE_OUTLIER:
         return beyond(_HEAVY_REACH, _NOISIER_IF_HEAVY), True
     # The noise is itself estimated, about as well as by half the rows.
-    return beyond(-stdtrit(size / 2, _FALSE_OUTLIER / (2 * size)), _NOISIER), False
+    return beyond(-float(stdtrit(size / 2, _FALSE_OUTLIER / (2 * size))), _NOISIER), False
 
 
 def _running_median(values: Floats) -> Floats:

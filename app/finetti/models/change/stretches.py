@@ -10,9 +10,9 @@ from scipy.special import betaincinv, gammaincinv, gammaln, stdtrit
 
 from finetti.engine.cache import cached
 from finetti.maths.arrays import Floats, Integers, floats
-from finetti.maths.remainders import stirling_rest
 from finetti.models.data import Events, Measurements, Sums, Trials
 
+_LOG_TWO_PI = math.log(2 * math.pi)
 _TABULATED = 3000
 # From here on, two terms of Stirling's series are good to 1e-10.
 _STIRLING_FROM = 24
@@ -58,7 +58,8 @@ class FlatChance(StretchPrior):
         a, b = sums + 1
         both = a + b
         by_kind = _log_gamma_over(a, both * self.share) + _log_gamma_over(b, both * (1 - self.share))
-        return floats(by_kind - _stirling_rest(both) + math.log(self.share * (1 - self.share)))
+        constant = (_LOG_TWO_PI + math.log(self.share * (1 - self.share))) / 2
+        return floats(by_kind - _stirling_error(both) - 0.5 * np.log(both) + constant)
 
     def mean(self, sums: Floats) -> Floats:
         return floats((sums[0] + 1) / (sums[0] + sums[1] + 2))
@@ -82,7 +83,9 @@ class ExponentialRate(StretchPrior):
 
     def log_marginal(self, sums: Floats) -> Floats:
         shape, expected = sums + 1
-        return floats(_log_gamma_over(shape, expected) + (expected - shape - 1))
+        return floats(
+            _log_gamma_over(shape, expected) - 0.5 * np.log(expected) + (expected - shape) + (_LOG_TWO_PI / 2 - 1)
+        )
 
     def mean(self, sums: Floats) -> Floats:
         return floats(self.rate * (sums[0] + 1) / (sums[1] + 1))
@@ -117,7 +120,8 @@ class NormalInverseGamma(StretchPrior):
 
     def log_marginal(self, sums: Floats) -> Floats:
         _, worth, shape, scale = self._posterior(sums)
-        return floats(_log_gamma_over(shape, scale) - 0.5 * np.log(worth) + (1.5 * math.log(self.noise) - 1))
+        constant = _LOG_TWO_PI / 2 + 1.5 * math.log(self.noise) - 1
+        return floats(_log_gamma_over(shape, scale) - 0.5 * np.log(worth * scale) + constant)
 
     def mean(self, sums: Floats) -> Floats:
         return floats(self.centre + self.unit * sums[1] / (sums[0] + self.noise))
@@ -150,28 +154,34 @@ def stretch_prior(rows: Sums) -> StretchPrior | None:
 
 
 def _log_gamma_over(shape: Floats, scale: Floats) -> Floats:
-    """log(Γ(shape) / scale^shape) + shape, with no large terms that cancel."""
+    """log(Γ(shape) e^shape / scale^(shape − ½) / √(2π)), with no large terms that cancel."""
     logs = np.log(shape / scale)
-    logs *= shape
-    logs += _stirling_rest(shape)
+    logs *= shape - 0.5
+    logs += _stirling_error(shape)
     return floats(logs)
 
 
-def _stirling_rest(shape: Floats) -> Floats:
-    """log Γ(x) − x log x + x, as `remainders.stirling_rest` gives it, but fast enough for millions of stretches."""
+def _stirling_error(shape: Floats) -> Floats:
+    """What Stirling's formula leaves of log Γ. This runs over millions of stretches, so it works in place."""
     if shape.max() < _TABULATED:
         doubled = 2 * shape
         halves = doubled.astype(np.intp)
         if (halves == doubled).all():
-            return _rests_of_halves().take(halves)
+            return _errors_of_halves().take(halves)
     inverse = 1 / shape
-    rest = np.log(2 * math.pi * inverse) / 2 + inverse * (1 / 12 - inverse * inverse / 360)
+    errors = inverse * inverse
+    errors *= -1 / 360
+    errors += 1 / 12
+    errors *= inverse
     few = np.flatnonzero(shape < _STIRLING_FROM)
-    small = shape.take(few)
-    rest.put(few, gammaln(small) - small * np.log(small) + small)
-    return floats(rest)
+    errors.put(few, _error_by_gamma(shape.take(few)))
+    return floats(errors)
+
+
+def _error_by_gamma(shape: Floats) -> Floats:
+    return floats(gammaln(shape) - (shape - 0.5) * np.log(shape) + shape - _LOG_TWO_PI / 2)
 
 
 @cached(1)
-def _rests_of_halves() -> Floats:
-    return floats(np.append(np.nan, stirling_rest(np.arange(1, 2 * _TABULATED) / 2)))
+def _errors_of_halves() -> Floats:
+    return np.append(np.nan, _error_by_gamma(np.arange(1, 2 * _TABULATED) / 2))

@@ -16,13 +16,12 @@ from finetti.models.change.screening import screen
 from finetti.models.change.stretches import StretchPrior, stretch_prior
 from finetti.models.change.verdict import Reading, read_series, screened_cuts
 from finetti.studies.data.dataset import DATA
-from finetti.studies.inference.change.settings import FEWEST_ROWS
 from finetti.studies.inference.sample import Sample
 
 # Playing redraws the chances and the band at this many dates.
 _DATES = 120
+_FEWEST_ROWS = 3
 _NO_UNITS = {
-    "bernoulli": "There are no trials",
     "poisson": "There are no events",
     "exponential": "Every wait is 0",
     "normal": "Every measurement is the same",
@@ -77,8 +76,10 @@ class Analysis:
 def analysing(sample: Sample, workers: Workers) -> Generator[Never, None, Analysis]:
     """A run for `cached_run`, with no partial results."""
     yield from ()
-    if np.count_nonzero(sample.sizes) < FEWEST_ROWS:
-        raise BadInput(f"Change needs at least {FEWEST_ROWS} observations in order.", DATA.name)
+    if np.count_nonzero(sample.sizes) < _FEWEST_ROWS:
+        raise BadInput(
+            f"Change needs at least {_FEWEST_ROWS} observations: open some data, or let nature draw them.", DATA.name
+        )
     prior = stretch_prior(sample.rows)
     if prior is None:
         raise BadInput(f"{_NO_UNITS[sample.model]}, so there is no change to find.", DATA.name)

@@ -12,7 +12,6 @@ from finetti.studies.inference import settings as shared
 from finetti.studies.inference.sample import Sample, natures_draws
 from finetti.studies.inference.settings import MODEL, SEED, SIGMA, TRUTH, Truth, is_simulated, sample_of
 
-FEWEST_ROWS = 3
 _USUAL_TRUTHS_AFTER = {"bernoulli": 0.2, "poisson": 6.0, "exponential": 1.5, "normal": 3.0}
 _WILD_DEGREES = 1.5
 
@@ -29,8 +28,7 @@ def has_true_step(settings: Settings) -> bool:
     return _is_shown(settings) and settings[PATTERN] in ("step", "spell")
 
 
-SOURCE = replace(shared.SOURCE, options={name: shared.SOURCE.options[name] for name in ("data", "nature")})
-OBSERVATIONS = replace(shared.OBSERVATIONS, low=FEWEST_ROWS, slider=(10, 2000))
+OBSERVATIONS = replace(shared.OBSERVATIONS, slider=(10, 2000))
 PATTERN = Choice(
     "pattern",
     "",
