@@ -137,6 +137,13 @@ def test_a_long_series_is_cut_at_the_very_row():
     assert [change.between(cuts.edges, 0.95) for change in likely_changes(cuts, rows)] == [(41_377, 41_377)]
 
 
+@pytest.mark.parametrize("first", [30_000, 49_988])
+def test_a_short_spell_in_a_long_series_is_a_change(first):
+    values = np.random.default_rng(3).normal(size=50_000)
+    values[first : first + 12] += 10
+    assert verdict_of(Measurements.of_rows(values)) == "change"
+
+
 def test_a_date_interval_covers_the_true_date():
     random, covered = np.random.default_rng(4), []
     for place in random.integers(20, 60, 200):

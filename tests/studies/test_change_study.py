@@ -3,6 +3,7 @@ import pytest
 
 import finetti
 from finetti.studies.data.dataset import Companion, Dataset, Order
+from finetti.studies.data.order_check import TITLES
 from helpers import compute
 
 
@@ -120,3 +121,10 @@ def test_awkward_series_get_finite_answers(model):
             words = " ".join([*map(result.sentence, (0, 1, size)), *result.report_sections().values()])
             assert "undefined" not in words
             assert all(np.isfinite(column).all() for column in result.table().values())
+
+
+def test_order_names_only_the_alarms_that_it_raised():
+    result = compute("data-order", data=series(noise(300) + 6 * (np.arange(300) > 40)))
+    _, explained = result.sentence(0).split("may explain")
+    unnamed = [test for test in result.check.order_tests if not any(test is sign for sign in result.signs)]
+    assert [TITLES[test.name].lower() in explained for test in unnamed] == [result.alarms(test) for test in unnamed]

@@ -1,5 +1,6 @@
 """Whether order matters at all. The series is set against its own shuffles, so IID data of any law pass alike."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,8 @@ _SHUFFLED_ROWS = 40_000
 # A longer series is shuffled a few times only, and its shuffles' blocks are then drawn in any order.
 _SHUFFLED_WHOLE = 600
 _POOL_ROWS, _FEWEST_POOLED = 100_000, 4
+_FALSE_SPELL = 0.001
+_TILTS = np.array([0.2, 0.6, 2, 6])
 # Single precision is three times as fast. Figures that differ by less than this share may be equal, and count as so.
 _TIE, _GREATEST_LOG = 1e-4, 80
 
@@ -76,7 +79,24 @@ def _share_as_uneven(scores: Floats) -> float:
         drawn = random.choice(np.ravel(pool), (shuffles, len(firsts)))
     blocks = np.vstack([np.add.reduceat(scores, firsts), drawn])
     unevenness = _unevenness(blocks, size)
+    if size > _SHUFFLED_WHOLE and _has_short_spell(scores):
+        return 1 / len(blocks)
     return float(np.mean(unevenness >= unevenness[0] * (1 - _TIE)))
+
+
+def _has_short_spell(scores: Floats) -> bool:
+    """One that blocks would dilute. Chernoff's bound holds for shuffles too (Hoeffding, 1963)."""
+    size, running = len(scores), np.append(0, np.cumsum(scores))
+    lengths = np.unique(np.geomspace(3, 2 * size / _BLOCKS, 8).astype(int))
+    sums = (running[length:] - running[:-length] for length in lengths)
+    extremes = np.array([(each.min(), each.max()) for each in sums])
+    least, most = scores.min(), scores.max()
+    log_bound = 0.0
+    for tilt in (*_TILTS, *-_TILTS):
+        top = tilt * (most if tilt > 0 else least)
+        log_mean = top + np.log(np.exp(tilt * scores - top).mean())
+        log_bound = min(log_bound, float((lengths[:, None] * log_mean - tilt * extremes).min()))
+    return log_bound + math.log(2 * size * len(lengths)) < math.log(_FALSE_SPELL)
 
 
 def _unevenness(blocks: Floats, size: int) -> Floats:

@@ -11,7 +11,7 @@ from finetti.models.change.shuffles import ShuffleTest, shuffle_test
 from finetti.models.change.stretches import StretchPrior, stretch_prior
 from finetti.models.data import Sums
 
-# IID data of any law pass one of the shuffle tests with a chance of at most the sum of these.
+# IID data of any law pass one of the shuffle tests with a chance of at most about the sum of these.
 _LEVEL_P, _SPREAD_P = 0.025, 0.005
 # A change is asserted only where the model, too, leaves at most this chance of none.
 _DOUBT = 0.25

@@ -157,9 +157,11 @@ class Ordering(ColumnResult):
     def _what_shows(self) -> str:
         signs = self.signs
         shown = f"the data show {either([self._sign(test) for test in signs], 'and')}."
-        if len(signs) == len(self._alarming):
+        named = {test.name for test in signs}
+        others = [TITLES[test.name].lower() for test in self._alarming if test.name not in named]
+        if not others:
             return shown
-        return f"{shown} That alone may explain the alarm in {'level' if signs[0].name in SPREAD_TESTS else 'spread'}."
+        return f"{shown} That alone may explain the alarm{'s' * (len(others) > 1)} for {either(others, 'and')}."
 
     def _sign(self, test: Test) -> str:
         assert self.check

@@ -234,7 +234,7 @@ def _draw_count(plot: Plot, theme: Theme, result: Changes) -> Animation:
         doubted = position == result.steps and result.analysis.reading.verdict != "change"
         drawn = np.flatnonzero(law > _LEAST_DRAWN)
         for bars, colour in ((drawn[drawn == 0], theme.f), (drawn[drawn > 0], theme.muted if doubted else theme.g)):
-            plot.front.boxes(0, bars - half, law[bars], bars + half, colour, alpha=0.5)
+            plot.front.boxes(0, bars - half, law[bars], bars + half, colour, alpha=0.8 if theme.dark else 0.5)
         for count in np.flatnonzero(law >= 0.01) if named else []:
             side = "left" if law[count] > 0.5 else "right"
             plot.front.label(law[count], count, chance_text(law[count]), theme.ink, side=side, fixed=True)

@@ -10,6 +10,7 @@ from finetti.studies.inference.words import interval_text, theta_name, to_width
 _NAMED, _REPORTED = 3, 30
 _SURE = 0.95
 _WORTH_SAYING = 0.4
+_NEARLY_UNEVEN = 0.1
 
 
 def level_name(summary: Summary) -> str:
@@ -153,8 +154,9 @@ def _unsure(summary: Summary) -> str:
     reading, chance = summary.analysis.reading, chance_text(1 - summary.analysis.screened.p_no_change)
     if reading.shapes:
         return f"Order seems to matter, but no change can be dated. The chance of one is {chance}."
+    lead = "It is too soon to say" if reading.shuffles.level < _NEARLY_UNEVEN else "No change stands out"
     return (
-        f"No change stands out. The model gives one the chance {chance}, but shuffles of the same values "
+        f"{lead}. The model gives a change the chance {chance}, but shuffles of the same values "
         f"look as uneven {percent(reading.shuffles.level)} of the time."
     )
 
