@@ -69,6 +69,21 @@ def test_it_says_which_it_sees(chosen, words):
     assert words in said(source="nature", **chosen)
 
 
+@pytest.mark.parametrize(
+    ("values", "start"),
+    [
+        (noise(500).cumsum(), "The series wanders"),
+        (3 * np.sin(np.arange(200) / 5) + noise(200), "The series wanders"),
+        (np.arange(50), "This is a trend, not a step: the mean of “reading” rises gradually, from about 0 to 49."),
+        (np.exp(np.arange(80) / 20) + noise(80), "This is a trend"),
+        (np.arange(200) / 30 + noise(200) + 5 * (np.arange(200) > 120), "A trend, with one step after row 122"),
+        (noise(8) + 10 * (np.arange(8) > 3), "It is too soon to say"),
+    ],
+)
+def test_other_shapes_are_not_called_plain_steps(values, start):
+    assert said(data=series(values)).startswith(start)
+
+
 def test_a_change_of_spread_is_not_called_one_of_level():
     assert "kept its level while the sd went from" in said(data=series(noise(200) * np.repeat([1, 4], 100)))
 

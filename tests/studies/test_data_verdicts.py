@@ -43,8 +43,9 @@ def test_a_tenfold_jump_in_spread_is_hardly_ever_missed():
 def test_a_shift_in_level_is_not_called_a_shift_in_spread():
     result = compute("data-order", data=column(RNG(0).normal(size=200) + 4 * (np.arange(200) >= 160)), shuffles=2000)
     assert result.values()["spread_p"] < 0.005
-    assert "shift in spread" not in result.sentence(0)
-    assert "may explain the alarm in spread" in result.sentence(0)
+    shown, explained = result.sentence(0).split("That alone may explain")
+    assert "shift in spread" not in shown
+    assert "shift in spread" in explained
 
 
 @pytest.mark.parametrize("groups", [1, 3])

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from scipy.special import ndtri, pdtrc, stdtrit
+from scipy.special import ndtri, pdtrc, stdtr, stdtrit
 
 from finetti.maths.arrays import Floats, Integers, floats
 from finetti.models.data import Measurements, Sums, Trials, Waits
@@ -15,7 +15,7 @@ LONGEST_OUTLIER = 2
 _FALSE_OUTLIER = 0.01
 # Tails are heavy if too many rows lie past the first of these standard deviations. All past the second then go.
 _TAIL, _HEAVY_REACH = 3.0, 2.25
-# Of normal rows, at most about this share seem to lie that far out.
+# Of normal rows, about this share seem to lie that far out, and more in a short series, whose noise is less sure.
 _TAIL_SHARE = 0.007
 # The noise is judged from this quantile of neighbours' differences, in blocks of so many.
 _NOISE_QUANTILE, _NOISE_BLOCK = 0.6, 25
@@ -69,7 +69,8 @@ def _outlying(rows: Sums) -> tuple[Integers, bool]:
         return np.flatnonzero(distances > reach * noise)
 
     in_tails = len(beyond(_TAIL, _NOISIER))
-    if in_tails > 2 and pdtrc(in_tails - 1, _TAIL_SHARE * size) < _FALSE_OUTLIER:
+    expected = size * max(_TAIL_SHARE, 2 * float(stdtr(size / 4, -_TAIL)))
+    if in_tails > 2 and pdtrc(in_tails - 1, expected) < _FALSE_OUTLIER:
         return beyond(_HEAVY_REACH, _NOISIER_IF_HEAVY), True
     # The noise is itself estimated, about as well as by half the rows.
     return beyond(-float(stdtrit(size / 2, _FALSE_OUTLIER / (2 * size))), _NOISIER), False
@@ -78,7 +79,15 @@ def _outlying(rows: Sums) -> tuple[Integers, bool]:
 def _running_median(values: Floats) -> Floats:
     """It follows a step, and ignores outliers."""
     windows = sliding_window_view(values, 2 * LONGEST_OUTLIER + 1)
-    return np.pad(np.sort(windows)[:, LONGEST_OUTLIER], LONGEST_OUTLIER, mode="edge")
+    medians = np.pad(np.sort(windows)[:, LONGEST_OUTLIER], LONGEST_OUTLIER, mode="edge")
+    # At each end it may also carry on its slope, after Tukey's end-point rule.
+    for ends, inner in (
+        (slice(LONGEST_OUTLIER), LONGEST_OUTLIER + 1),
+        (slice(-LONGEST_OUTLIER, None), -LONGEST_OUTLIER - 2),
+    ):
+        onward = medians[ends] + (LONGEST_OUTLIER + 1) * (medians[ends] - medians[inner])
+        medians[ends] = np.median([values[ends], medians[ends], onward], axis=0)
+    return medians
 
 
 def _deviance_distances(rows: Sums) -> Floats:

@@ -4,12 +4,13 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.polynomial.legendre import legvander
 
 from finetti.maths.arrays import Floats, Integers, floats
 from finetti.models.data import Measurements, Sums, Waits
 
-_HIGHEST_DEGREE = 3
+_HIGHEST_DEGREE, _LONGEST_LAG = 3, 4
 _ROWS_A_DEGREE = 15
 # Curves are fitted to at most so many blocks' means.
 _BLOCKS = 2000
@@ -22,8 +23,11 @@ class Shapes:
 
     steps: float
     trend: float
-    # Each row leans toward the one before it.
+    # Each row leans toward those before it.
     wander: float
+    # The largest step alone, on a straight line; and the rows before that step.
+    step_on_trend: float
+    main_step: int
     correlation: float
     # The best smooth curve: θ, at places counted in rows.
     places: Floats
@@ -47,26 +51,47 @@ def compare_shapes(rows: Sums, cuts: Integers) -> Shapes:
         sizes = np.add.reduceat(weights, firsts)
         return np.add.reduceat(weights * of, firsts) / sizes, sizes
 
-    means, sizes = means_from(np.unique(np.searchsorted(places, np.append(0, cuts)).clip(max=size - 1)), values)
-    # Choosing each step's place gains about 2 log log n by chance alone.
-    steps = score(sizes @ means**2, len(cuts)) + 2 * math.log(math.log(max(size, 3))) * len(cuts)
+    step_firsts = np.unique(np.searchsorted(places, np.append(0, cuts)).clip(max=size - 1))
+    step_means, step_sizes = means_from(step_firsts, values)
+    # Choosing a step's place gains about this much by chance alone.
+    place_cost = 2 * math.log(math.log(max(size, 3)))
+    steps = score(step_sizes @ step_means**2, len(cuts)) + place_cost * len(cuts)
 
     firsts = np.linspace(0, size, min(size, _BLOCKS), endpoint=False).astype(np.int64)
     (means, sizes), (middles, _) = means_from(firsts, values), means_from(firsts, floats(places + 0.5))
-    curves = []
-    for degree in range(1, min(1 + size // _ROWS_A_DEGREE, _HIGHEST_DEGREE) + 1):
-        powers = legvander(2 * middles / rows.shape[0] - 1, degree)
-        fitted = powers @ np.linalg.lstsq(powers * np.sqrt(sizes)[:, None], means * np.sqrt(sizes))[0]
-        curves.append((score(sizes @ fitted**2, degree), fitted))
+    across = 2 * middles / rows.shape[0] - 1
+
+    def fit(columns: Floats) -> Floats:
+        return floats(columns @ np.linalg.lstsq(columns * np.sqrt(sizes)[:, None], means * np.sqrt(sizes))[0])
+
+    fits = [fit(legvander(across, degree)) for degree in range(1, min(1 + size // _ROWS_A_DEGREE, _HIGHEST_DEGREE) + 1)]
+    curves = [(score(sizes @ fitted**2, degree), fitted) for degree, fitted in enumerate(fits, 1)]
     trend, fitted = min(curves, key=lambda curve: curve[0])
-    curve = centre + unit * fitted
+    curve = np.clip(centre + unit * fitted, *rows.coordinate.support)
     if isinstance(rows, Waits):
         curve = 1 / np.where(curve > 0, curve, np.nan)
 
+    main_step, step_on_trend = 0, math.inf
+    if len(step_means) > 1:
+        main_step = int(places[step_firsts[1 + np.abs(np.diff(step_means)).argmax()]])
+        columns = np.column_stack([legvander(across, 1), middles > main_step])
+        step_on_trend = score(sizes @ fit(columns) ** 2, 2) + place_cost
+
     scaled = values * np.sqrt(weights)
     correlation = float(scaled[:-1] @ scaled[1:]) / (total or 1)
-    wander = score(max(correlation, 0) ** 2 * total, 1)
-    return Shapes(steps, trend, wander, correlation, middles, curve)
+    lags = [1, _LONGEST_LAG] if size >= _LONGEST_LAG * _ROWS_A_DEGREE else [1]
+    wander = (
+        min(score(total - size * _forecast_error(scaled, each), each) for each in lags) if correlation > 0 else math.inf
+    )
+    return Shapes(steps, trend, wander, step_on_trend, main_step, correlation, middles, curve)
+
+
+def _forecast_error(values: Floats, lags: int) -> float:
+    """The mean squared error of the best linear forecast of each value from the few before it."""
+    windows = sliding_window_view(values, lags + 1)
+    products = windows.T @ windows
+    slopes = np.linalg.lstsq(products[:-1, :-1], products[:-1, -1])[0]
+    return float(products[-1, -1] - slopes @ products[:-1, -1]) / len(windows)
 
 
 def _readings(rows: Sums) -> tuple[Floats, Floats]:

@@ -31,7 +31,13 @@ class Reading:
 
     @property
     def may_be_trend(self) -> bool:
-        return self.shapes is not None and self.shapes.trend < self.shapes.steps + _NEARLY
+        return (
+            self.shapes is not None and self.shapes.trend < min(self.shapes.steps, self.shapes.step_on_trend) + _NEARLY
+        )
+
+    @property
+    def is_step_on_trend(self) -> bool:
+        return self.shapes is not None and self.shapes.step_on_trend < self.shapes.steps - _BETTER
 
 
 def screened_cuts(screening: Screening, prior: StretchPrior) -> Cuts:
@@ -48,7 +54,7 @@ def read_series(rows: Sums, screening: Screening, cuts: Cuts) -> Reading:
     changes = likely_changes(cuts, screening.rows) if cuts.p_no_change <= _DOUBT else []
     steps = [change.edge for change in changes if change.aspect == "level"]
     shapes = compare_shapes(screening.rows, cuts.edges[steps])
-    rival = min(shapes.trend, shapes.wander)
-    if cuts.p_no_change <= _DOUBT and shuffles.level <= _LEVEL_P and rival < min(shapes.steps, 0) - _BETTER:
+    rival, with_steps = min(shapes.trend, shapes.wander), min(shapes.steps, shapes.step_on_trend, 0)
+    if cuts.p_no_change <= _DOUBT and shuffles.level <= _LEVEL_P and rival < with_steps - _BETTER:
         return Reading(shuffles, "trend" if rival == shapes.trend else "wander", [], shapes)
     return Reading(shuffles, "change" if changes else undecided, changes, shapes)

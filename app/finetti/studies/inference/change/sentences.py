@@ -1,5 +1,7 @@
 """What Change says: at each date as the rows arrive, with hindsight, and in the report."""
 
+import math
+
 import numpy as np
 
 from finetti.core.wording import counted, either, number, percent, probability, quoted
@@ -10,7 +12,7 @@ from finetti.studies.inference.words import interval_text, theta_name, to_width
 _NAMED, _REPORTED = 3, 30
 _SURE = 0.95
 _WORTH_SAYING = 0.4
-_NEARLY_UNEVEN = 0.1
+_NEARLY_UNEVEN, _ENOUGH_TO_SHUFFLE = 0.1, 12
 
 
 def level_name(summary: Summary) -> str:
@@ -117,6 +119,8 @@ def _changes(summary: Summary) -> str:
     analysis, moves = summary.analysis, _moves(summary, _NAMED)
     if analysis.reading.may_be_trend:
         return f"{moves} A gradual trend fits about as well."
+    if analysis.reading.is_step_on_trend and (shapes := analysis.reading.shapes):
+        return f"A trend, with one step after {summary.briefly(shapes.main_step - 1)}, fits better than steps. {moves}"
     more = float(analysis.count_laws[-1, len(summary.changes) + 1 :].sum())
     # Heavy tails would inflate that chance.
     if more < _WORTH_SAYING or len(summary.changes) >= _NAMED or analysis.has_heavy_tails:
@@ -133,7 +137,10 @@ def _trend(summary: Summary) -> str:
     assert shapes
     curve = summary.as_seen(shapes.curve[np.isfinite(shapes.curve)])
     reach = float(np.ptp(curve))
-    first, last, least, most = (to_width(float(each), reach) for each in (*curve[[0, -1]], curve.min(), curve.max()))
+    decimals = 1 - math.floor(math.log10(reach or 1))
+    first, last, least, most = (
+        to_width(round(float(each), decimals), reach) for each in (*curve[[0, -1]], curve.min(), curve.max())
+    )
     if abs(curve[-1] - curve[0]) < reach / 2:
         course = f"moves gradually between about {least} and {most}"
     else:
@@ -154,7 +161,8 @@ def _unsure(summary: Summary) -> str:
     reading, chance = summary.analysis.reading, chance_text(1 - summary.analysis.screened.p_no_change)
     if reading.shapes:
         return f"Order seems to matter, but no change can be dated. The chance of one is {chance}."
-    lead = "It is too soon to say" if reading.shuffles.level < _NEARLY_UNEVEN else "No change stands out"
+    too_soon = reading.shuffles.level < _NEARLY_UNEVEN or summary.sample.size < _ENOUGH_TO_SHUFFLE
+    lead = "It is too soon to say" if too_soon else "No change stands out"
     return (
         f"{lead}. The model gives a change the chance {chance}, but shuffles of the same values "
         f"look as uneven {percent(reading.shuffles.level)} of the time."
@@ -214,6 +222,6 @@ def checks(summary: Summary) -> str:
     parts.append(
         f"Shuffled, the values look as uneven in level {percent(reading.shuffles.level)} of the time{in_spread}."
     )
-    if reading.verdict == "change" and not reading.may_be_trend:
+    if reading.verdict == "change" and not (reading.may_be_trend or reading.is_step_on_trend):
         parts.append("Steps fit better than a trend.")
     return " ".join(parts)
