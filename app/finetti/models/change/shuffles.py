@@ -10,8 +10,10 @@ from scipy.special import ndtri
 from finetti.engine.cache import cached
 from finetti.maths.arrays import Floats, Integers, floats
 from finetti.maths.seeds import generator
+from finetti.models.change.screening import LONGEST_OUTLIER
 from finetti.models.data import Measurements, Sums, Trials, Waits
 
+_FEW = 40
 _BLOCKS = 200
 _MOST_SHUFFLES, _FEWEST_SHUFFLES = 1999, 399
 _SHUFFLED_ROWS = 40_000
@@ -40,12 +42,12 @@ def shuffle_test(rows: Sums) -> ShuffleTest:
 
 def _scores(rows: Sums) -> Floats:
     if isinstance(rows, Measurements):
-        return _normal_scores(rows.mean[rows.count > 0])
+        return _tamed(rows.mean[rows.count > 0])
     events, sizes = rows[rows.sums[0] > 0 if isinstance(rows, Waits) else rows.is_informative].sums
     if isinstance(rows, Waits):
-        return _normal_scores(sizes / events)
+        return _tamed(sizes / events)
     if sizes.min() == sizes.max():
-        return _normal_scores(events)
+        return _tamed(events)
     # Ranks would follow the rows' sizes. Residuals have the mean 0 at any size, and are brought to one variance.
     rate = events.sum() / sizes.sum()
     misses = events - rate * sizes
@@ -54,7 +56,12 @@ def _scores(rows: Sums) -> Floats:
     return floats(misses / np.sqrt(variances + between * sizes**2)) if variances.any() else misses
 
 
-def _normal_scores(values: Floats) -> Floats:
+def _tamed(values: Floats) -> Floats:
+    """Normal scores of the ranks. A few ranks say too little, so few values only have their extremes pulled in."""
+    if len(values) <= _FEW:
+        rising, pulled = np.sort(values), min(LONGEST_OUTLIER, (len(values) - 1) // 4)
+        kept = np.clip(values, rising[pulled], rising[-1 - pulled])
+        return floats((kept - np.median(kept)) / (np.ptp(kept) or 1))
     _, which, ties = np.unique(values, return_inverse=True, return_counts=True)
     return floats(ndtri((np.cumsum(ties) - ties / 2) / len(values))[which])
 

@@ -54,7 +54,7 @@ def read_series(rows: Sums, screening: Screening, cuts: Cuts) -> Reading:
     changes = likely_changes(cuts, screening.rows) if cuts.p_no_change <= _DOUBT else []
     steps = [change.edge for change in changes if change.aspect == "level"]
     shapes = compare_shapes(screening.rows, cuts.edges[steps])
-    rival, with_steps = min(shapes.trend, shapes.wander), min(shapes.steps, shapes.step_on_trend, 0)
+    rival, with_steps = min(shapes.trend, shapes.wander), min(shapes.steps, shapes.step_on_trend + 2 * _BETTER, 0)
     if cuts.p_no_change <= _DOUBT and shuffles.level <= _LEVEL_P and rival < with_steps - _BETTER:
         return Reading(shuffles, "trend" if rival == shapes.trend else "wander", [], shapes)
     return Reading(shuffles, "change" if changes else undecided, changes, shapes)

@@ -152,7 +152,7 @@ def _wander(summary: Summary) -> str:
     shapes = summary.analysis.reading.shapes
     assert shapes
     return (
-        f"The series wanders, with no clear step: each value leans toward the one before it (correlation "
+        f"The series wanders, with no clear step: each value leans toward those before it (correlation "
         f"{number(shapes.correlation, 2)}). Any steps drawn only follow that."
     )
 
