@@ -28,7 +28,7 @@ def noise(size, seed=0):
 
 def test_the_nile_fell_after_1898():
     result = compute("change")
-    assert said().startswith("The mean yearly flow fell from 1,095 to 850 after 1898 (95% interval 1896 to 1899).")
+    assert said().startswith("The mean yearly flow fell from 1,090 to 850 after 1898 (95% interval 1896 to 1899).")
     assert result.sentence(29).endswith("No alarm yet.")
     (alarm,) = result.values()["alarm_at"]
     assert result.sentence(alarm).endswith("The alarm sounds now.")
@@ -77,7 +77,7 @@ def test_it_says_which_it_sees(chosen, words):
         (np.arange(50), "This is a trend, not a step: the mean of “reading” rises gradually, from about 0 to 49."),
         (np.exp(np.arange(80) / 20) + noise(80), "This is a trend"),
         (np.arange(200) / 30 + noise(200) + 5 * (np.arange(200) > 120), "A trend, with one step after row 122"),
-        (noise(8) + 10 * (np.arange(8) > 3), "It is too soon to say"),
+        (noise(6) + 10 * (np.arange(6) > 2), "It is too soon to say"),
     ],
 )
 def test_other_shapes_are_not_called_plain_steps(values, start):

@@ -64,7 +64,10 @@ def compare_shapes(rows: Sums, cuts: Integers) -> Shapes:
     def fit(columns: Floats) -> Floats:
         return floats(columns @ np.linalg.lstsq(columns * np.sqrt(sizes)[:, None], means * np.sqrt(sizes))[0])
 
-    fits = [fit(legvander(across, degree)) for degree in range(1, min(1 + size // _ROWS_A_DEGREE, _HIGHEST_DEGREE) + 1)]
+    fits = [
+        fit(floats(legvander(across, degree)))
+        for degree in range(1, min(1 + size // _ROWS_A_DEGREE, _HIGHEST_DEGREE) + 1)
+    ]
     curves = [(score(sizes @ fitted**2, degree), fitted) for degree, fitted in enumerate(fits, 1)]
     trend, fitted = min(curves, key=lambda curve: curve[0])
     curve = np.clip(centre + unit * fitted, *rows.coordinate.support)
@@ -72,9 +75,9 @@ def compare_shapes(rows: Sums, cuts: Integers) -> Shapes:
         curve = 1 / np.where(curve > 0, curve, np.nan)
 
     main_step, step_on_trend = 0, math.inf
-    if len(step_means) > 1:
+    if len(step_means) > 1 and size >= 2 * _ROWS_A_DEGREE:
         main_step = int(places[step_firsts[1 + np.abs(np.diff(step_means)).argmax()]])
-        columns = np.column_stack([legvander(across, 1), middles > main_step])
+        columns = floats(np.column_stack([legvander(across, 1), middles > main_step]))
         step_on_trend = score(sizes @ fit(columns) ** 2, 2) + place_cost
 
     scaled = values * np.sqrt(weights)

@@ -37,7 +37,7 @@ class Reading:
 
     @property
     def is_step_on_trend(self) -> bool:
-        return self.shapes is not None and self.shapes.step_on_trend < self.shapes.steps - _BETTER
+        return self.shapes is not None and self.shapes.step_on_trend < self.shapes.steps - 3 * _BETTER
 
 
 def screened_cuts(screening: Screening, prior: StretchPrior) -> Cuts:
