@@ -144,6 +144,13 @@ def test_a_short_spell_in_a_long_series_is_a_change(first):
     assert verdict_of(Measurements.of_rows(values)) == "change"
 
 
+@pytest.mark.parametrize(("shape", "verdict"), [(np.sign, "change"), (np.positive, "trend")])
+def test_slight_memory_does_not_hide_the_shape_of_a_long_series(shape, verdict):
+    noise = np.random.default_rng(3).standard_t(4, 100_001)
+    values = noise[1:] + 0.1 * noise[:-1] + 0.1 * shape(np.linspace(-1, 1.5, 100_000))
+    assert verdict_of(Measurements.of_rows(values)) == verdict
+
+
 def test_a_date_interval_covers_the_true_date():
     random, covered = np.random.default_rng(4), []
     for place in random.integers(20, 60, 200):

@@ -83,9 +83,23 @@ def compare_shapes(rows: Sums, cuts: Integers) -> Shapes:
     scaled = values * np.sqrt(weights)
     correlation = float(scaled[:-1] @ scaled[1:]) / (total or 1)
     lags = [1, _LONGEST_LAG] if size >= _LONGEST_LAG * _ROWS_A_DEGREE else [1]
-    wander = (
-        min(score(total - size * _forecast_error(scaled, each), each) for each in lags) if correlation > 0 else math.inf
-    )
+
+    def with_memory(level: Floats) -> float:
+        """The score of a level, where what it leaves over is forecast from the rows before."""
+        left = (values - level) * np.sqrt(weights)
+        return min(score(total - size * _forecast_error(left, each), each) for each in lags)
+
+    wander = with_memory(np.zeros(size)) if correlation > 0 else math.inf
+    # A long series shows the slightest memory. That makes no wander if the better shape still earns its price.
+    if steps < trend:
+        level, price = (
+            step_means.repeat(np.diff(step_firsts, append=size)),
+            steps - score(step_sizes @ step_means**2, 0),
+        )
+    else:
+        level, price = np.interp(places + 0.5, middles, fitted), trend - score(sizes @ fitted**2, 0)
+    if wander < min(steps, trend) and with_memory(floats(level)) + price < wander:
+        wander = math.inf
     return Shapes(steps, trend, wander, step_on_trend, main_step, correlation, middles, curve)
 
 

@@ -230,7 +230,8 @@ def _draw_count(plot: Plot, theme: Theme, result: Changes) -> Animation:
 
     def animate(position: float) -> None:
         shown = laws[int(position), : top + 1]
-        law[: len(shown)] = shown
+        law[: len(shown)] = shown * (position > 0)
+        plot.front.note([("so far", theme.muted)] * (position < result.steps), "top right", size=12)
         doubted = position == result.steps and result.analysis.reading.verdict != "change"
         drawn = np.flatnonzero(law > _LEAST_DRAWN)
         for bars, colour in ((drawn[drawn == 0], theme.f), (drawn[drawn > 0], theme.muted if doubted else theme.g)):

@@ -202,12 +202,12 @@ def findings(summary: Summary) -> str:
         for index, (first, stop) in enumerate(zip(analysis.bounds, analysis.bounds[1:], strict=False))
     ]
     law = analysis.count_laws[-1]
-    counts = [f"{count or 'none'}, {chance_text(law[count])}" for count in np.sort(np.argsort(-law)[:4])]
+    counts = [f"{chance_text(law[count])} for {count or 'none'}" for count in np.sort(np.argsort(-law)[:4])]
     alarms = [_at(summary, alarm) for alarm in analysis.alarms[-_REPORTED:]]
     lines = [_moves(summary, _REPORTED)] if len(summary.changes) > _NAMED else []
     if summary.changes:
         lines.append(f"Levels, with {level} intervals, given those changes: {'; '.join(stretches[-_REPORTED:])}.")
-    lines.append(f"The chance of each number of changes: {'; '.join(counts)}.")
+    lines.append(f"The chance of each number of changes is {either(counts, 'and')}.")
     lines.append(f"An alarm would have come {either(alarms, 'and')}." if alarms else "No alarm would have come.")
     return "\n".join(lines)
 
