@@ -2,6 +2,8 @@
 
 import math
 from dataclasses import dataclass
+from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -34,73 +36,82 @@ class Shapes:
     curve: Floats
 
 
+class _Fit(NamedTuple):
+    score: float
+    # The part of the score that pays for parameters.
+    price: float
+    # At each row in use.
+    level: Floats
+
+
+class _Series:
+    """The rows that are in use, centred and brought to one scale."""
+
+    def __init__(self, rows: Sums) -> None:
+        values, weights = _readings(rows)
+        self.places = np.flatnonzero(weights)
+        values, self.weights = values[self.places], weights[self.places] / weights[self.places].mean()
+        self.size, self.centre = len(values), np.average(values, weights=self.weights)
+        self.unit = np.abs(values - self.centre).max() or 1.0
+        self.values = (values - self.centre) / self.unit
+        self.total = float(self.weights @ self.values**2) or 1.0
+        self._block_firsts = np.linspace(0, self.size, min(self.size, _BLOCKS), endpoint=False).astype(np.int64)
+        self.middles = self.means(floats(self.places + 0.5), self._block_firsts)
+
+    def means(self, values: Floats, firsts: Integers) -> Floats:
+        return floats(np.add.reduceat(self.weights * values, firsts) / np.add.reduceat(self.weights, firsts))
+
+    def _score(self, squares: float, price: float) -> float:
+        return self.size * math.log(max(squares / self.total, _PERFECT_FIT)) + price
+
+    def _fit(self, level: Floats, parameters: int, steps: int) -> _Fit:
+        # Choosing a step's place gains about 2 log log n by chance alone.
+        price = parameters * math.log(self.size) + steps * 2 * math.log(math.log(max(self.size, 3)))
+        return _Fit(self._score(float(self.weights @ (self.values - level) ** 2), price), price, level)
+
+    def steps(self, cuts: Integers) -> _Fit:
+        firsts = np.unique(np.searchsorted(self.places, np.append(0, cuts)).clip(max=self.size - 1))
+        level = self.means(self.values, firsts).repeat(np.diff(firsts, append=self.size))
+        return self._fit(level, len(cuts), len(cuts))
+
+    def curve(self, degree: int, *steps: int) -> _Fit:
+        across = np.interp(self.middles, self.middles[[0, -1]], (-1, 1))
+        columns = np.column_stack([legvander(across, degree), *(self.middles > step for step in steps)])
+        roots = np.sqrt(np.add.reduceat(self.weights, self._block_firsts))
+        slopes = np.linalg.lstsq(columns * roots[:, None], self.means(self.values, self._block_firsts) * roots)[0]
+        return self._fit(np.interp(self.places + 0.5, self.middles, columns @ slopes), degree + len(steps), len(steps))
+
+    def score_with_memory(self, level: Floats | float, price: float) -> float:
+        """Where what the level leaves over is forecast from the rows before."""
+        left = (self.values - level) * np.sqrt(self.weights)
+        orders = [1, _LONGEST_LAG] if self.size >= _LONGEST_LAG * _ROWS_A_DEGREE else [1]
+        return min(
+            self._score(self.size * _forecast_error(left, lags), price + lags * math.log(self.size)) for lags in orders
+        )
+
+
 def compare_shapes(rows: Sums, cuts: Integers) -> Shapes:
     """`cuts` count the rows before each step."""
-    values, weights = _readings(rows)
-    places = np.flatnonzero(weights)
-    values, weights = values[places], weights[places] / weights[places].mean()
-    size, centre = len(values), np.average(values, weights=weights)
-    unit = np.abs(values - centre).max() or 1.0
-    values = (values - centre) / unit
-    total = float(weights @ values**2)
-
-    def score(explained: float | Floats, parameters: int) -> float:
-        return size * math.log(max(1 - float(explained) / (total or 1), _PERFECT_FIT)) + parameters * math.log(size)
-
-    def means_from(firsts: Integers, of: Floats) -> tuple[Floats, Floats]:
-        sizes = np.add.reduceat(weights, firsts)
-        return np.add.reduceat(weights * of, firsts) / sizes, sizes
-
-    step_firsts = np.unique(np.searchsorted(places, np.append(0, cuts)).clip(max=size - 1))
-    step_means, step_sizes = means_from(step_firsts, values)
-    # Choosing a step's place gains about this much by chance alone.
-    place_cost = 2 * math.log(math.log(max(size, 3)))
-    steps = score(step_sizes @ step_means**2, len(cuts)) + place_cost * len(cuts)
-
-    firsts = np.linspace(0, size, min(size, _BLOCKS), endpoint=False).astype(np.int64)
-    (means, sizes), (middles, _) = means_from(firsts, values), means_from(firsts, floats(places + 0.5))
-    across = 2 * middles / rows.shape[0] - 1
-
-    def fit(columns: Floats) -> Floats:
-        return floats(columns @ np.linalg.lstsq(columns * np.sqrt(sizes)[:, None], means * np.sqrt(sizes))[0])
-
-    fits = [
-        fit(floats(legvander(across, degree)))
-        for degree in range(1, min(1 + size // _ROWS_A_DEGREE, _HIGHEST_DEGREE) + 1)
-    ]
-    curves = [(score(sizes @ fitted**2, degree), fitted) for degree, fitted in enumerate(fits, 1)]
-    trend, fitted = min(curves, key=lambda curve: curve[0])
-    curve = np.clip(centre + unit * fitted, *rows.coordinate.support)
-    if isinstance(rows, Waits):
-        curve = 1 / np.where(curve > 0, curve, np.nan)
-
+    series = _Series(rows)
+    steps, degrees = series.steps(cuts), range(1, min(1 + series.size // _ROWS_A_DEGREE, _HIGHEST_DEGREE) + 1)
+    trend = min(map(series.curve, degrees), key=attrgetter("score"))
     main_step, step_on_trend = 0, math.inf
-    if len(step_means) > 1 and size >= 2 * _ROWS_A_DEGREE:
-        main_step = int(places[step_firsts[1 + np.abs(np.diff(step_means)).argmax()]])
-        columns = floats(np.column_stack([legvander(across, 1), middles > main_step]))
-        step_on_trend = score(sizes @ fit(columns) ** 2, 2) + place_cost
+    if len(cuts) and series.size >= 2 * _ROWS_A_DEGREE:
+        main_step = int(series.places[1 + np.abs(np.diff(steps.level)).argmax()])
+        step_on_trend = series.curve(1, main_step).score
 
-    scaled = values * np.sqrt(weights)
-    correlation = float(scaled[:-1] @ scaled[1:]) / (total or 1)
-    lags = [1, _LONGEST_LAG] if size >= _LONGEST_LAG * _ROWS_A_DEGREE else [1]
-
-    def with_memory(level: Floats) -> float:
-        """The score of a level, where what it leaves over is forecast from the rows before."""
-        left = (values - level) * np.sqrt(weights)
-        return min(score(total - size * _forecast_error(left, each), each) for each in lags)
-
-    wander = with_memory(np.zeros(size)) if correlation > 0 else math.inf
+    scaled = series.values * np.sqrt(series.weights)
+    correlation = float(scaled[:-1] @ scaled[1:]) / series.total
+    wander, best = series.score_with_memory(0, 0), min(steps, trend, key=attrgetter("score"))
     # A long series shows the slightest memory. That makes no wander if the better shape still earns its price.
-    if steps < trend:
-        level, price = (
-            step_means.repeat(np.diff(step_firsts, append=size)),
-            steps - score(step_sizes @ step_means**2, 0),
-        )
-    else:
-        level, price = np.interp(places + 0.5, middles, fitted), trend - score(sizes @ fitted**2, 0)
-    if wander < min(steps, trend) and with_memory(floats(level)) + price < wander:
+    if correlation <= 0 or (wander < best.score and series.score_with_memory(best.level, best.price) < wander):
         wander = math.inf
-    return Shapes(steps, trend, wander, step_on_trend, main_step, correlation, middles, curve)
+
+    curve = series.centre + series.unit * np.interp(series.middles, series.places + 0.5, trend.level)
+    curve = (
+        1 / np.where(curve > 0, curve, np.nan) if isinstance(rows, Waits) else np.clip(curve, *rows.coordinate.support)
+    )
+    return Shapes(steps.score, trend.score, wander, step_on_trend, main_step, correlation, series.middles, curve)
 
 
 def _forecast_error(values: Floats, lags: int) -> float:
