@@ -83,6 +83,7 @@ class Lab:
         wait_until(
             lambda: not (self.pane.pictured.running or self.window.file_tasks.busy or clock.moving > clock.playing)
         )
+        wait_until(lambda: not self.window.projector.text.busy)
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         self.window.repaint()

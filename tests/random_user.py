@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QLineEdit,
     QMessageBox,
+    QPlainTextEdit,
     QSlider,
 )
 
@@ -42,14 +43,16 @@ from work_record import GIVING_UP, WorkRecord, numbers_in
 TYPED = ["0", "1", "2", "-1", "3", "7", "0.5", "0,3", "0.01", "0.999", "1e-9", "1e-3", "60", "1,000", "99999", "1e7"]
 TYPED += ["1e13", "nan", "", "abc", "<b>", "1/3", "0.2,0.6,0.2", "-5e8"]
 KEYS = ["Space", "Left", "Right", "Home", "End", "N", "]", "[", "+", "-", "0", "Esc", "PgUp", "PgDown", "F5", "F1"]
-KEYS += [f"Ctrl+{key}" for key in (*"ZZZZYYMLRSCNO/.12345", "Tab", "Tab", "Shift+Up", "Shift+Down")]
+CLICKER = ["PgDown", "PgDown", "Right", "Right", "Right", "PgUp", "Left", "B", ".", "L", "I", "X", "Ctrl+Shift+P"]
+KEYS += [f"Ctrl+{key}" for key in (*"ZZZZYYMLRSCNOPP/.12345", "Tab", "Tab", "Shift+Up", "Shift+Down")]
 FILE_NAMES = ["talk", "talk", "talk.finetti", "Lecture 3.1"]
 # Commands that rightly change which view a scene shows, or what was chosen in it.
-REWRITING = ("&Undo", "&Redo", "Use this picture")
+REWRITING = ("&Undo", "&Redo", "Use this picture", "Keep what was changed")
 NOT_A_NUMBER = re.compile(r"\b(nan|inf|None)\b")
 VIEWS_WITH_A_STORY = [
     view for view, entry in CATALOGUE.items() if any(each.name == "story" for each in entry.study.parameters)
 ]
+PRIVATE = "For my eyes only"
 LEFT = Qt.MouseButton.LeftButton
 
 
@@ -69,6 +72,7 @@ class RandomUser:
             self.open_lesson: 0.3, self.change_theme: 0.2, self.reopen_window: 0.3,
             self.type_then_move_on: 4, self.write_words: 3, self.answer_question: 3, self.save: 2, self.tour: 2,
             self.open_saved: 0.5, self.edit_from_outside: 1, self.edit_in_second_window: 0.2, self.quit: 0.3,
+            self.set_up_projector: 3, self.give_a_talk: 1,
         }  # fmt: skip
 
     def run(self, actions):
@@ -198,6 +202,49 @@ class RandomUser:
                 self.record.expect("answer on show", question.field.text() == answered[question.name], question.name)
         if questions:
             self.type_in(self.rng.choice(questions).field, f"0.{self.done.total()}", enter=self.rng.random() < 0.5)
+
+    def set_up_projector(self):
+        panel = self.show_scenes()
+        panel.set_up.setChecked(True)
+        setup, words = panel.setup, self.record.words[self.lab.document.lecture.scene.identity]
+        for box in (setup.one_at_a_time, setup.stepping, *[setup.text_only] * (self.rng.random() < 0.3)):
+            if box.isVisible() and self.rng.random() < 0.5:
+                box.click()
+        if setup.stops.isVisible():
+            self.type_in(setup.stops, self.rng.choice(["1-3, end", "2 9", "0", "5-1", *TYPED]), enter=False)
+        if setup.sliders.isVisible() and setup.sliders.count():
+            setup.sliders.item(self.rng.randrange(setup.sliders.count())).setCheckState(Qt.CheckState.Checked)
+        setup.private_notes.selectAll()
+        words["private_notes"] = f"{PRIVATE} {self.done.total()}"
+        setup.private_notes.insertPlainText(words["private_notes"])
+        panel.set_up.setChecked(self.rng.random() < 0.3)
+
+    def give_a_talk(self):
+        """Whatever is done in it, the scenes stay as they were, and the audience reads nothing private."""
+        lab, window = self.lab, self.lab.window
+        self.show_scenes()
+        lab.panel.give_up_typing()
+        prepared = lab.document.lecture.scenes
+        self.press_key("F5")
+        for _ in range(self.rng.randint(3, 14)):
+            if not lab.pane.presenting:
+                break
+            click = self.rng.random() < 0.6
+            self.press_key(self.rng.choice(CLICKER if click else ["+", "N", "Ctrl+P", "Ctrl+M", "Ctrl+Z", "Ctrl+Tab"]))
+            self.rng.choice([self.slide, self.drag, self.scribble, self.look])()
+            public = [each for each in window.centralWidget().findChildren(QPlainTextEdit) if each.isVisible()]
+            said = window.projector.text.accessibleDescription()
+            self.record.expect("privacy", not public and PRIVATE not in said, said)
+        if lab.pane.presenting:
+            window.toggle_projector()
+        self.record.expect("prepared lecture", lab.document.lecture.scenes == prepared, "changed by a talk")
+
+    def scribble(self):
+        if (sheet := self.lab.window.projector.ink).tool:
+            QTest.mousePress(sheet, LEFT, pos=self.somewhere_in(sheet))
+            sheet.repaint()
+            QTest.mouseMove(sheet, end := self.somewhere_in(sheet))
+            QTest.mouseRelease(sheet, LEFT, pos=end)
 
     def show_scenes(self):
         window = self.lab.window
@@ -348,6 +395,9 @@ class RandomUser:
             return
         if (live.view, live.result.settings) != (lab.document.scene.view, lab.document.scene.settings()):
             self.note("a stale picture")
+        pin, pinned = lab.document.scene.pin, lab.pane.pictured.pinned
+        if pinned.current and pinned.result and (pin is None or pinned.result.settings != pin.settings()):
+            self.note("a stale pinned picture")
         if lab.pane.figure.drawing and NOT_A_NUMBER.search(re.sub("“.*?”", "", words := words_on_screen(lab))):
             self.note(f"NaN on screen: {words}")
         if live.complete and self.rng.random() < 0.2:

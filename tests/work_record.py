@@ -82,7 +82,11 @@ class WorkRecord:
         typed = [text for record in (self.words, self.answers) for each in record.values() for text in each.values()]
         if typed := [text for text in typed if text]:
             scenes = [scene for path in paths for scene in read_lecture(path).scenes]
-            saved = {text for scene in scenes for text in (scene.title, scene.notes, *scene.answers.values())}
+            saved = {
+                text
+                for scene in scenes
+                for text in (scene.title, scene.notes, scene.private_notes, *scene.answers.values())
+            }
             self.expect("saved work", saved >= set(typed), set(typed) - saved)
 
     def note_own_choices(self, document):

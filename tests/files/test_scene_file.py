@@ -79,7 +79,7 @@ def test_format_2_opens_whole(tmp_path):
     assert runs.zoom == {"runs": (0.25, 0.5, 0.0, 1.0)}
     assert runs.settings().agree_with({"story": "long-runs", "nature": "mix", "prior": 0.3})
     assert (runs.in_view("mixing").chosen["story"], runs.in_view("paths").chosen["nature"]) == ("posterior", "g")
-    assert (runs.pin.chosen["prior"], runs.text_only, runs.one_at_a_time) == (0.8, True, True)
+    assert (runs.pin.chosen["prior"], runs.text_only, runs.one_at_a_time, runs.only_plot) == (0.8, True, True, "cdfs")
     assert (runs.sliders, runs.stops, runs.private_notes) == (("prior", "f"), (5, 2**31 - 1), "Ask first.")
     looking = lecture.at_scratch().on_show
     assert (looking.view, looking.chosen["red"], looking.chosen.get("prior")) == ("urn", 7, None)

@@ -171,7 +171,8 @@ def test_presenting_with_a_clicker_leaves_the_lecture_as_saved(lab, talk):
     lab.press("+")
     assert lab.document.scene.zoom
     lab.press("PgDown")
-    lab.press("PgUp")
+    for _ in range(3):
+        lab.press("PgUp")
     assert lab.pane.toolbar.heading.text() == "One"
     lab.press("Esc")
     assert window.sidebar.isVisible()

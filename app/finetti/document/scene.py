@@ -77,6 +77,8 @@ class Scene:
     text_only: bool = False
     # In projector mode: whether each click brings up one more plot, or one more paragraph of a text-only scene;
     one_at_a_time: bool = False
+    # the name of a plot that is shown alone;
+    only_plot: str = ""
     # the settings that have a slider there;
     sliders: tuple[str, ...] = ()
     # the steps of the transport at which clicks stop, where None leaves them to `stops_of`;
@@ -142,7 +144,7 @@ class Scene:
     @property
     def keeps_its_view(self) -> bool:
         """Whether going to another view looks around, and leaves this scene as it is."""
-        return bool(self.title or self.notes or self.private_notes or self.answers or self.scratch)
+        return bool(self.title or self.notes or self.private_notes or self.text_only or self.answers or self.scratch)
 
     @property
     def uses_data(self) -> bool:

@@ -246,6 +246,7 @@ _KEYS = {
     "pin": _Key(_write_pin, _read_pin),
     "text_only": _flag("text_only"),
     "one_at_a_time": _flag("one_at_a_time"),
+    "only_plot": _Key(lambda scene, _: scene.only_plot, lambda entry, _: field(entry, "only_plot", str)),
     "sliders": _Key(_write_sliders, _read_sliders),
     "stops": _Key(_write_stops, _read_stops),
     "private_notes": _Key(lambda scene, _: scene.private_notes, _read_private_notes),

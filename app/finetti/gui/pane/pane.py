@@ -5,7 +5,8 @@ import time
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QGridLayout, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
 
 from finetti.core.errors import BadInput
 from finetti.core.parameters import Number
@@ -28,6 +29,8 @@ from finetti.studies.study import Result
 
 # Turns of the wheel closer together than this are one step of undo.
 _ZOOM_PAUSE_SECONDS = 0.7
+_PIN_ROOM = 110
+_TABS, _TOOLBAR, _BODY, _SLIDERS, _FOOT = range(5)
 
 
 @dataclass(frozen=True)
@@ -36,8 +39,21 @@ class _Cue:
 
     # Play from the start, or rest where the scene was left.
     start_over: bool = False
+    # Where to rest in place of that.
+    start: int | None = None
     # Then go to this step, which the result in hand may not have.
     step: int | None = None
+
+
+def _stack(*widgets: QWidget) -> QWidget:
+    """The first takes the spare room."""
+    stack = QWidget()
+    column = QVBoxLayout(stack)
+    column.setContentsMargins(0, 0, 0, 0)
+    column.setSpacing(0)
+    for widget in widgets:
+        column.addWidget(widget, stretch=widget is widgets[0])
+    return stack
 
 
 class Pane(QFrame):
@@ -55,19 +71,10 @@ class Pane(QFrame):
         self.tabs, self.toolbar, self.figure, self.sentence = ViewTabs(), Toolbar(), FigureWidget(), SentenceBar()
         self._status = RunStatus(self.pictured, self.toolbar)
         self.transport = TransportBar(self.clock)
-        self.pin = configured(QPushButton(), toolTip="Keep this picture beside the next, to compare them (Ctrl+P)")
-        self.pin.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 8)
-        column.setSpacing(0)
-        tab_row = QHBoxLayout()
-        tab_row.setContentsMargins(14, 0, 14, 0)
-        tab_row.addWidget(self.tabs, stretch=1)
-        tab_row.addWidget(self.pin, alignment=Qt.AlignmentFlag.AlignBottom)
-        column.addLayout(tab_row)
-        for widget in (self.toolbar, self.figure, self.sentence, self.transport):
-            column.addWidget(widget, stretch=widget is self.figure)
-        document.arrived.connect(self._start_over)
+        self.pin = configured(QToolButton(), objectName="pin", checkable=True)
+        self.pin.setToolTip("Pin: keep this picture beside the next, to compare them (Ctrl+P)")
+        self._lay_out()
+        document.arrived.connect(self.start_over)
         document.changed.connect(self._show_scene)
         self.pictured.updated.connect(self._show_result)
         self.pin.clicked.connect(lambda: document.after_typing(document.toggle_pin))
@@ -83,6 +90,33 @@ class Pane(QFrame):
         self.figure.zooming.zoomed.connect(self.zoom)
         self.transport.new_draws.clicked.connect(self.new_draws)
 
+    def _lay_out(self) -> None:
+        self._picture, self._controls = _stack(self.figure, self.sentence), _stack(self.transport)
+        tab_row, self._body, self.foot = QHBoxLayout(), QVBoxLayout(), QHBoxLayout()
+        tab_row.setContentsMargins(14, 0, 10, 0)
+        tab_row.addWidget(self.tabs, stretch=1)
+        tab_row.addWidget(self.pin, alignment=Qt.AlignmentFlag.AlignBottom)
+        self._body.addWidget(self._picture, stretch=1)
+        self.foot.addWidget(self._controls, stretch=1000)
+        self.foot.addStretch(1)
+        grid = self._grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 8)
+        grid.setSpacing(0)
+        grid.addLayout(tab_row, _TABS, 0)
+        grid.addWidget(self.toolbar, _TOOLBAR, 0)
+        grid.addLayout(self._body, _BODY, 0)
+        grid.addLayout(self.foot, _FOOT, 0)
+        grid.setRowStretch(_BODY, 1)
+
+    def add_projector_parts(self, text: QWidget, sliders: QWidget, ink: QWidget) -> None:
+        self._body.insertWidget(0, text)
+        self._grid.addWidget(sliders, _SLIDERS, 0)
+        self._grid.addWidget(ink, _BODY, 0)
+        ink.raise_()
+
+    def put_text(self, *, beside: bool) -> None:
+        self._body.setDirection(QBoxLayout.Direction.LeftToRight if beside else QBoxLayout.Direction.TopToBottom)
+
     @property
     def presenting(self) -> bool:
         return self._document.presenting
@@ -93,7 +127,7 @@ class Pane(QFrame):
         self.transport.set_look(theme, scale)
         self.toolbar.set_look(scale, self.presenting)
         self.tabs.setVisible(not self.presenting)
-        self.pin.setVisible(not self.presenting)
+        self.transport.set_presenting(self.presenting)
         self.pin.setIcon(icon("pin", theme.ink))
         self._show_heading()
 
@@ -102,6 +136,14 @@ class Pane(QFrame):
 
     def turn_tab(self, offset: int) -> None:
         self.tabs.turn(offset)
+
+    def _fit_pin(self) -> None:
+        """Its word gives way to the tabs."""
+        roomy, styles = self.width() - self.tabs.sizeHint().width() > _PIN_ROOM, Qt.ToolButtonStyle
+        self.pin.setToolButtonStyle(styles.ToolButtonTextBesideIcon if roomy else styles.ToolButtonIconOnly)
+
+    def resizeEvent(self, _: QResizeEvent) -> None:
+        self._fit_pin()
 
     def _show_heading(self) -> None:
         self.toolbar.set_heading(" ".join(self._document.scene.title.split()))
@@ -140,7 +182,7 @@ class Pane(QFrame):
 
     def new_draws(self) -> None:
         self._note_step(None)
-        self._start_over()
+        self.start_over()
         scene = self._document.scene
         seed, pin = scene.settings()[SEED], scene.pin
         changes = {SEED.name: (seed + 1) % (SEED.high + 1)}
@@ -156,8 +198,12 @@ class Pane(QFrame):
         self._last_zoom = now
         self._document.edit_scene(replace(self._document.scene, zoom=zoom), ("zoom", self._zoom_began))
 
-    def _start_over(self) -> None:
-        self._cue = _Cue(start_over=True)
+    def start_over(self, start: int | None = None) -> None:
+        """With the next result on show: as the scene says, or else resting at `start`."""
+        self._cue = _Cue(start_over=True, start=start)
+
+    def refresh(self) -> None:
+        self._show_result()
 
     def _note_step(self, step: int | None) -> None:
         scene = self._document.scene
@@ -168,16 +214,23 @@ class Pane(QFrame):
 
     def _offer_commands(self) -> None:
         self.toolbar.offer(self.figure.drawing.figure if self.figure.drawing else None)
+        self.sentence.withhold(bool(self.figure.hidden_plots))
 
     def _show_scene(self) -> None:
         scene = self._document.scene
         settings = scene.settings()
         self.tabs.display(scene.view)
         self._show_heading()
-        self.toolbar.display(settings)
+        self.toolbar.display(settings, scene.sliders if self.presenting and scene.title else None)
+        for part in (self.toolbar, self._picture, self._controls):
+            part.setVisible(not scene.text_only)
+        self.pin.setVisible(not (self.presenting or scene.text_only))
         self.toolbar.zoomed.setVisible(bool(scene.zoom))
         self.transport.new_draws.setVisible(self.has_draws)
         self.pin.setText("Unpin" if scene.pin else "Pin")
+        self.pin.setAccessibleName(self.pin.text())
+        self.pin.setChecked(scene.pin is not None)
+        self._fit_pin()
         self._cue_answer_to_new_data(scene)
         self.pictured.request(scene)
         self._show_result()
@@ -203,11 +256,13 @@ class Pane(QFrame):
             with QSignalBlocker(self.clock):
                 self.clock.fit(result.steps, view, result.dwell)
             self.transport.describe(result.step_label, view.unit, result.words)
-        self.figure.display(live.view, result, scene.zoom, live.problem)
+        self.figure.display(live.view, result, scene.zoom, live.problem, scene.only_plot if self.presenting else "")
         if self.pictured.current and timed:
             cue, self._cue = self._cue, _Cue()
             if cue.start_over:
-                self.clock.start(0 if scene.step is None and not view.autoplay else scene.step)
+                step = scene.step if cue.start is None else cue.start
+                plays = view.autoplay and not (scene.text_only or self.figure.hidden_plots)
+                self.clock.start(0 if step is None and not plays else step)
             if cue.step is not None:
                 self.clock.go_to(cue.step)
         self._show_position()

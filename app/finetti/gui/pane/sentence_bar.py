@@ -12,6 +12,7 @@ class SentenceBar(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.text, self._theme, self._scale = "", LIGHT, 1.0
+        self.withheld = False
         self.setAccessibleName("What the picture shows")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
@@ -21,6 +22,11 @@ class SentenceBar(QWidget):
 
     def _fit(self) -> None:
         self.setFixedHeight(round(sentence_height(self.text, 50) * self._scale))
+        self.update()
+
+    def withhold(self, withheld: bool) -> None:
+        """It keeps its room."""
+        self.withheld = withheld
         self.update()
 
     def say(self, text: str) -> None:
@@ -33,4 +39,6 @@ class SentenceBar(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), tint(self._theme.paper))
             box = QRectF(self.rect()).adjusted(22 * self._scale, 0, -22 * self._scale, 0)
-            paint_sentence(painter, self.text, box, self._theme, round(SENTENCE_SIZE * self._scale))
+            paint_sentence(
+                painter, "" if self.withheld else self.text, box, self._theme, round(SENTENCE_SIZE * self._scale)
+            )

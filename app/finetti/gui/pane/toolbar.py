@@ -1,9 +1,10 @@
 """The strip above the figure: the view's switches and buttons, its hint, and the progress of long work."""
 
+from collections.abc import Collection
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QProgressBar, QPushButton, QSizePolicy, QWidget
 
 from finetti.core.parameters import Choice
@@ -12,7 +13,19 @@ from finetti.gui.controls.choice import SwitchControl
 from finetti.gui.controls.widgets import configured, scale_type
 from finetti.gui.plot import Figure
 from finetti.gui.plot.figure import Button
-from finetti.gui.plot.labels import text_width
+from finetti.gui.plot.labels import fitted, text_width, write
+
+# Of the bar's height.
+_HEADING_SHARE = 0.58
+
+
+class _Heading(QLabel):
+    def paintEvent(self, _: QPaintEvent) -> None:
+        size = round(_HEADING_SHARE * self.height())
+        with QPainter(self) as painter:
+            write(
+                painter, 0, self.height() / 2, *fitted(self.text(), self.width(), size, 2 * size // 3, bold=True), True
+            )
 
 
 class Toolbar(QWidget):
@@ -33,7 +46,7 @@ class Toolbar(QWidget):
         self.remark = configured(QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText), objectName="hint")
         self.remark.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.remark.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.heading = configured(QLabel(textFormat=Qt.TextFormat.PlainText), objectName="title", visible=False)
+        self.heading = configured(_Heading(textFormat=Qt.TextFormat.PlainText), visible=False)
         self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.progress = configured(QProgressBar(textVisible=False), accessibleName="Progress", visible=False)
         self.progress.setFixedSize(110, 6)
@@ -42,8 +55,7 @@ class Toolbar(QWidget):
         self.zoomed = configured(QPushButton("Zoomed: reset"), toolTip="Show the whole of each plot (0)", visible=False)
         self.zoomed.setObjectName("notice")
         self.zoomed.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(16, 5, 16, 0)
+        row = self._row = QHBoxLayout(self)
         row.addWidget(self.question)
         row.addWidget(self.heading, stretch=1)
         row.addLayout(self._switch_row)
@@ -59,14 +71,16 @@ class Toolbar(QWidget):
         """While presenting, the scene's title takes the place of the hint."""
         self._presenting = presenting
         self.heading.setVisible(presenting)
-        self.setFixedHeight(round(42 * scale) if presenting else 36)
+        self._row.setContentsMargins(round(18 * scale) if presenting else 16, 5, 16, 0)
+        self.setFixedHeight(round(46 * scale) if presenting else 36)
         scale_type(self, scale)
         self.report()
 
     def set_heading(self, title: str) -> None:
         self.heading.setText(title)
 
-    def display(self, settings: Settings) -> None:
+    def display(self, settings: Settings, picked: Collection[str] | None = None) -> None:
+        """With `picked`, only the switches of those names."""
         wanted = [each for each in settings if each.place == "switch" and isinstance(each, Choice)]
         if wanted != list(self.switches):
             for switch in self.switches.values():
@@ -77,7 +91,7 @@ class Toolbar(QWidget):
                 switch.edited.connect(self.edited)
                 self._switch_row.addWidget(switch)
         for parameter, switch in self.switches.items():
-            switch.setVisible(settings.shows(parameter))
+            switch.setVisible(settings.shows(parameter) and (picked is None or parameter.name in picked))
             switch.display(settings)
 
     def offer(self, figure: Figure | None) -> None:

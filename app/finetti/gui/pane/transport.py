@@ -71,6 +71,10 @@ class TransportBar(QWidget):
             button.setIconSize(QSize(16, 16) * scale)
         self._show_state()
 
+    def set_presenting(self, presenting: bool) -> None:
+        """A scrubber that kept the focus after a click would take the clicker's keys."""
+        self.scrubber.setFocusPolicy(Qt.FocusPolicy.TabFocus if presenting else Qt.FocusPolicy.StrongFocus)
+
     def describe(self, label_of: Callable[[int], str], unit: str, words: Vocabulary = PLAIN) -> None:
         self.setVisible(not self.new_draws.isHidden() or self._clock.steps > 0)
         self._label_of, self._unit, self._words = (lambda step: words.label(label_of(step))), unit, words

@@ -42,10 +42,11 @@ class FigureWidget(pg.GraphicsView):  # type: ignore[misc]
         self.drawing: Drawing | None = None
         self.faded = False
         self._view, self._message, self._position = "", "", 0.0
+        self._only = ""
         self._result: Result | None = None
         self._zoom: Mapping[str, Zoom] = {}
         self._theme, self._text_scale = LIGHT, 1.0
-        self._plots_shown: int | None = None
+        self.plots_shown: int | None = None
         self._mouse: QPointF | None = None
         self._pressed_at: QPointF | None = None
         self._drag: _Drag | None = None
@@ -72,14 +73,26 @@ class FigureWidget(pg.GraphicsView):  # type: ignore[misc]
 
     def show_first(self, count: int | None) -> None:
         """So many of the plots, or with None all."""
-        if count != self._plots_shown:
-            self._plots_shown = count
+        if count != self.plots_shown:
+            self.plots_shown = count
             self._redraw()
 
-    def display(self, view: str, result: Result | None, zoom: Mapping[str, Zoom], message: str = "") -> None:
-        """Draw `result`, or with none say `message`."""
-        if result is not self._result or (view, zoom, message) != (self._view, self._zoom, self._message):
-            self._view, self._result, self._zoom, self._message = view, result, zoom, message
+    @property
+    def hidden_plots(self) -> list[Plot]:
+        figure = self.drawing.figure if self.drawing and self.plots_shown is not None else None
+        return [plot for plot in figure.plots if plot.name in figure.plot_names[self.plots_shown :]] if figure else []
+
+    def display(
+        self, view: str, result: Result | None, zoom: Mapping[str, Zoom], message: str = "", only: str = ""
+    ) -> None:
+        """Draw `result`, or `only` its plot of that name. With no result, say `message`."""
+        if result is not self._result or (view, zoom, message, only) != (
+            self._view,
+            self._zoom,
+            self._message,
+            self._only,
+        ):
+            self._view, self._result, self._zoom, self._message, self._only = view, result, zoom, message, only
             self._redraw()
 
     def move_to(self, position: float) -> None:
@@ -104,10 +117,10 @@ class FigureWidget(pg.GraphicsView):  # type: ignore[misc]
         size = self.width() / self._text_scale, self.height() / self._text_scale
         try:
             if self._result is not None:
-                self.drawing = Drawing(self._view, self._result, self._theme, size, self._zoom)
+                self.drawing = Drawing(self._view, self._result, self._theme, size, self._zoom, only=self._only)
                 self.drawing.move_to(self._position)
-                if self._plots_shown is not None:
-                    self.drawing.figure.show_first(self._plots_shown)
+                if self.plots_shown is not None:
+                    self.drawing.figure.show_first(self.plots_shown)
         finally:
             self.item.setScale(self._scale)
             (self.drawing.figure if self.drawing else Figure(self._theme, *size, {})).show_in(self.item)

@@ -45,12 +45,17 @@ def write(painter: QPainter, left: float, middle: float, text: str, size: int = 
     painter.drawText(QPointF(left, middle + 0.364 * size), text)
 
 
-def write_centred(painter: QPainter, text: str, x: float, middle: float, room: float, size: int) -> None:
+def fitted(text: str, room: float, size: int, smallest: int = 11, *, bold: bool = False) -> tuple[str, int]:
     """Text that is too wide gets smaller, and then shorter."""
-    while size > 11 and text_width(text, size) > room:
+    while size > smallest and text_width(text, size, bold) > room:
         size -= 1
-    if text_width(text, size) > room:
-        text = QFontMetricsF(font(size)).elidedText(text, Qt.TextElideMode.ElideRight, room)
+    if text_width(text, size, bold) > room:
+        text = QFontMetricsF(font(size, bold)).elidedText(text, Qt.TextElideMode.ElideRight, room)
+    return text, size
+
+
+def write_centred(painter: QPainter, text: str, x: float, middle: float, room: float, size: int) -> None:
+    text, size = fitted(text, room, size)
     if text:
         write(painter, x - text_width(text, size) / 2, middle, text, size)
 

@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter
+from PySide6.QtGui import QPainter
 
-from finetti.gui.plot.labels import text_width, write
-from finetti.gui.theme import Theme, font, tint
+from finetti.gui.plot.labels import fitted, text_width, write
+from finetti.gui.theme import Theme, tint
 
 # A half with less room than this is laid out in this much, and shrunk.
 _ROOM_FOR_ONE_PLOT, _ROOM_FOR_SEVERAL = (460, 300), (660, 380)
 _HEADING_HEIGHT = 34
-_HEADING_SIZES = (15, 14, 13, 12, 11)
+_HEADING_SIZE = 16
 _INSET = 10
 
 
@@ -50,11 +50,13 @@ def paint_heading(painter: QPainter, box: QRectF, theme: Theme, name: str, detai
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(tint(theme.selected, 0.6))
     painter.drawRoundedRect(box, 6, 6)
-    indent = text_width(name, _HEADING_SIZES[0], bold=True) + 2 * _INSET
-    room = box.width() - indent - _INSET
-    size = next((size for size in _HEADING_SIZES if text_width(detail, size) <= room), _HEADING_SIZES[-1])
+    indent = text_width(name, _HEADING_SIZE, bold=True) + 2 * _INSET
     painter.setPen(tint(theme.ink))
-    write(painter, box.left() + _INSET, box.center().y(), name, _HEADING_SIZES[0], bold=True)
+    write(painter, box.left() + _INSET, box.center().y(), name, _HEADING_SIZE, bold=True)
     if detail:
-        shortened = QFontMetricsF(font(size)).elidedText(detail, Qt.TextElideMode.ElideRight, room + 1)
-        write(painter, box.left() + indent, box.center().y(), shortened, size)
+        write(
+            painter,
+            box.left() + indent,
+            box.center().y(),
+            *fitted(detail, box.width() - indent - _INSET, _HEADING_SIZE),
+        )

@@ -8,6 +8,8 @@ from typing import Protocol
 from finetti.document.scene import MAX_SCENES, Lecture
 from finetti.files.lessons import LESSONS
 from finetti.gui.pane.pane import Pane
+from finetti.gui.projector.ink import Tool
+from finetti.gui.projector.projector import Projector
 from finetti.gui.shell.data_commands import DataCommands
 from finetti.gui.shell.export_commands import ExportCommands
 from finetti.gui.shell.file_commands import FileCommands
@@ -30,6 +32,7 @@ class Shell(Protocol):
     theme_choice: ThemeChoice
     sidebar: Sidebar
     pane: Pane
+    projector: Projector
     scenes_open: bool
 
     def close(self) -> bool: ...
@@ -50,6 +53,7 @@ def menus(shell: Shell) -> dict[str, Menu]:
         "&View": _view_menu(shell),
         "&Play": _play_menu(shell.pane),
         "&Scenes": _scenes_menu(shell),
+        "P&resent": _present_menu(shell),
         "&Lessons": [Action(title, partial(open_lesson, title, path)) for title, path in LESSONS.items()],
         "&Help": [
             Action("&What am I looking at?", shell.explain_view, ("F1",)),
@@ -69,7 +73,7 @@ def _for_editing(*actions: Action) -> Menu:
 
 
 def _drawn(shell: Shell) -> bool:
-    return shell.pane.live.result is not None
+    return shell.pane.live.result is not None and not shell.document.scene.text_only
 
 
 def _file_menu(shell: Shell) -> Menu:
@@ -143,12 +147,33 @@ def _view_menu(shell: Shell) -> Menu:
             Action(text, partial(themes.choose, name), checked=partial(themes.is_chosen, name))
             for name, text in (("system", "Follow the s&ystem"), ("light", "&Light"), ("dark", "&Dark"))
         ),
+    ]
+
+
+def _present_menu(shell: Shell) -> Menu:
+    projector, document = shell.projector, shell.document
+    presenting = partial(Action, only_while="presenting")
+
+    def tool(text: str, taken: Tool, key: str, icon: str) -> Action:
+        toggle = partial(projector.toggle_tool, taken)
+        return presenting(text, toggle, (key,), checked=lambda: projector.ink.tool is taken, icon=icon)
+
+    toggle = _after_typing(shell, shell.toggle_projector)
+    return [
+        Action("&Projector mode", toggle, ("F5", "Shift+F5", "F11"), checked=lambda: document.presenting),
         None,
-        Action(
-            "&Projector mode",
-            _after_typing(shell, shell.toggle_projector),
-            ("F5", "F11"),
-            checked=lambda: pane.presenting,
+        presenting("Click &forward", partial(projector.click, True), ("Right",)),
+        presenting("Click &back", partial(projector.click, False), ("Left",)),
+        tool("P&ointer", Tool.POINTER, "L", "pointer"),
+        tool("Pe&n", Tool.PEN, "I", "pen"),
+        presenting("&Erase the ink", projector.erase, ("X",), icon="erase"),
+        presenting("Blank the &screen", projector.toggle_blank, ("B", ".", "Shift+B", "Shift+."), icon="blank"),
+        presenting(
+            "Presenter’s &window",
+            projector.toggle_presenter,
+            ("Ctrl+Shift+P",),
+            checked=lambda: projector.has_presenter,
+            icon="presenter",
         ),
     ]
 
@@ -161,8 +186,8 @@ def _play_menu(pane: Pane) -> Menu:
 
     return [
         Action("&Play or pause", clock.toggle, ("Space",), animated),
-        Action("Step &forward", partial(clock.nudge, 1), ("Right",), animated),
-        Action("Step &back", partial(clock.nudge, -1), ("Left",), animated),
+        Action("Step &forward", partial(clock.nudge, 1), ("Right", "Ctrl+Right"), animated),
+        Action("Step &back", partial(clock.nudge, -1), ("Left", "Ctrl+Left"), animated),
         Action("To the &start", partial(clock.seek, 0), ("Home",), animated),
         Action("To the &end", lambda: clock.seek(clock.steps), ("End",), animated),
         None,
@@ -187,11 +212,13 @@ def _scenes_menu(shell: Shell) -> Menu:
         return 0 <= document.lecture.current + offset < len(document.lecture.scenes)
 
     def page(offset: int) -> None:
-        if (index := document.page_after(offset)) is not None:
+        if document.presenting:
+            shell.projector.click(offset > 0)
+        elif (index := document.page_after(offset)) is not None:
             document.go_to(index)
 
     def can_page(offset: int) -> bool:
-        return document.page_after(offset) is not None
+        return document.presenting or document.page_after(offset) is not None
 
     def has_scratch() -> bool:
         return document.lecture.scene.scratch is not None and not document.improvised_scenes

@@ -13,6 +13,8 @@ from finetti.gui.shell.field_shortcuts import FieldShortcuts
 from finetti.gui.theme import Theme
 from finetti.gui.theme.icons import icon
 
+Mode = Literal["editing", "presenting"]
+
 
 @dataclass(frozen=True)
 class Action:
@@ -22,12 +24,12 @@ class Action:
     keys: tuple[str, ...] = ()
     enabled: Callable[[], bool] = lambda: True
     checked: Callable[[], bool] | None = None
-    # An action with an icon has a button above the list of scenes.
+    # An action with an icon has a button above the list of scenes, or if it is for presenting, on the screen.
     icon: str = ""
     # An action with these words has a button on the bar that shows while looking around.
     scratch_button: str = ""
     # Whatever would change the lecture is for editing only.
-    only_while: Literal["editing", "presenting"] | None = None
+    only_while: Mode | None = None
 
 
 @dataclass(frozen=True)
@@ -85,9 +87,10 @@ class MenuBar(QObject):
             action.run()
         self.refresh()
 
-    def press(self, key: str) -> bool:
-        """Run the action for a key that no control wanted."""
-        action = next((action for action in self.actions if key in action.keys and _yields(key)), None)
+    def press(self, key: str, only_while: Mode | None = None) -> bool:
+        """Run the action for a key that no control wanted. With `only_while`, just one that is for that mode alone."""
+        keyed = (action for action in self.actions if key in action.keys and _yields(action.keys[0]))
+        action = next((action for action in keyed if action.only_while == only_while), None)
         if action:
             self._run(action)
         return action is not None
@@ -101,7 +104,7 @@ class MenuBar(QObject):
     def set_theme(self, theme: Theme) -> None:
         for action, made in self.actions.items():
             if action.icon:
-                made.setIcon(icon(action.icon, theme.ink))
+                made.setIcon(icon(action.icon, theme.muted if action.only_while == "presenting" else theme.ink))
 
     def key_list(self) -> list[tuple[str, str]]:
         native = QKeySequence.SequenceFormat.NativeText

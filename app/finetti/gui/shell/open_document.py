@@ -97,7 +97,8 @@ class OpenDocument(QObject):
             self.edit(self.lecture.showing(scene), gesture)
 
     def set_presenting(self, presenting: bool) -> None:
-        self._improvise(lambda: setattr(self, "presenting", presenting))
+        self.presenting = presenting
+        self._show(self.lecture, arrival=True)
 
     @property
     def improvised_scenes(self) -> list[int]:

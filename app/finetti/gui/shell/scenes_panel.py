@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QModelIndex, QSignalBlocker, Qt
+from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QListWidget,
-    QPlainTextEdit,
     QPushButton,
     QToolButton,
     QVBoxLayout,
@@ -19,10 +18,12 @@ from PySide6.QtWidgets import (
 from finetti.core.errors import BadInput
 from finetti.document.questions import difference_from_picture, question_scene, with_question_picture
 from finetti.document.scene import LONGEST_NOTES, LONGEST_TITLE
-from finetti.gui.controls.text import Field, is_undo_or_redo
+from finetti.gui.controls.text import Field
 from finetti.gui.controls.widgets import configured
+from finetti.gui.shell.notes_editor import NotesEditor
 from finetti.gui.shell.notes_view import NotesView
 from finetti.gui.shell.open_document import OpenDocument
+from finetti.gui.shell.projector_setup import ProjectorSetup
 from finetti.gui.theme import Theme
 from finetti.studies.study import Result
 
@@ -31,15 +32,6 @@ _NOTATION = (
     "A line is a paragraph. $x^2$ is a formula, **bold** is bold, {prior} is a live value. "
     "Start a line with Try:, Hint:, Derivation: or Question: (then Answer: and a value’s name)."
 )
-
-
-class NotesEditor(QPlainTextEdit):
-    def event(self, event: QEvent) -> bool:
-        # Undo belongs to the document.
-        if is_undo_or_redo(event):
-            event.ignore()
-            return False
-        return super().event(event)
 
 
 class ScenesPanel(QFrame):
@@ -65,12 +57,16 @@ class ScenesPanel(QFrame):
         self.title.setMaxLength(LONGEST_TITLE)
         self.edit_notes = configured(QPushButton("Edit notes"), checkable=True)
         self.edit_notes.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.editor = configured(
-            NotesEditor(tabChangesFocus=True, undoRedoEnabled=False), accessibleName="Notes", visible=False
-        )
-        self.editor.setPlaceholderText(_NOTATION)
+        self.editor = configured(NotesEditor("Notes", _NOTATION), visible=False)
         self.pose = configured(QPushButton("Set the questions on this picture"), visible=False)
         self.notes = NotesView()
+        self.setup = configured(ProjectorSetup(document), visible=False)
+        self.set_up = configured(QPushButton("Set up for the projector"), checkable=True)
+        self.present = configured(QPushButton("Present"), toolTip="Projector mode, from this scene (F5)")
+        foot = QHBoxLayout()
+        for each in (self.set_up, self.present):
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            foot.addWidget(each, stretch=each is self.set_up)
         naming = QHBoxLayout()
         naming.addWidget(self.title, stretch=1)
         naming.addWidget(self.edit_notes)
@@ -82,6 +78,9 @@ class ScenesPanel(QFrame):
         column.addWidget(self.editor, stretch=1)
         column.addWidget(self.pose)
         column.addWidget(self.notes, stretch=1)
+        column.addWidget(self.setup, stretch=1)
+        column.addLayout(foot)
+        self.set_up.toggled.connect(self._toggle_setup)
         self.scenes.currentRowChanged.connect(document.go_to)
         self.scenes.itemClicked.connect(lambda item: document.go_to(self.scenes.row(item)))
         self.scenes.itemDoubleClicked.connect(self.rename)
@@ -113,9 +112,7 @@ class ScenesPanel(QFrame):
             self._headings = headings
             self.scenes.setCurrentRow(lecture.current)
         self.title.display(lecture.scene.title)
-        if self.editor.toPlainText() != lecture.scene.notes:
-            with QSignalBlocker(self.editor):
-                self.editor.setPlainText(lecture.scene.notes)
+        self.editor.display(lecture.scene.notes)
         self._offer_to_pose()
 
     def show_notes(self, result: Result | None, theme: Theme) -> None:
@@ -140,7 +137,15 @@ class ScenesPanel(QFrame):
         self.editor.setVisible(editing)
         self._offer_to_pose()
         if editing:
+            self.set_up.setChecked(False)
             self.editor.setFocus()
+
+    def _toggle_setup(self, setting_up: bool) -> None:
+        self.set_up.setText("Back to the notes" if setting_up else "Set up for the projector")
+        if setting_up:
+            self.edit_notes.setChecked(False)
+        self.notes.setVisible(not setting_up)
+        self.setup.setVisible(setting_up)
 
     def _retitled(self, title: str) -> None:
         # Every key goes straight to the document, so nothing is ever half entered.

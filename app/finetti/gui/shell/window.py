@@ -13,6 +13,8 @@ from finetti.gui.controls.widgets import order_tabbing
 from finetti.gui.pane.pane import Pane
 from finetti.gui.platform.application import application
 from finetti.gui.plot.figure_widget import key_name
+from finetti.gui.projector.projector import Projector
+from finetti.gui.projector.tools import Tools
 from finetti.gui.shell import help as help_dialogs
 from finetti.gui.shell.actions import menus
 from finetti.gui.shell.data_commands import DataCommands
@@ -52,10 +54,12 @@ class Window(QMainWindow):
         self.laid_out = QTimer(self, interval=_LAYOUT_MS, singleShot=True)
         self.laid_out.timeout.connect(self._order_tabbing)
         self.scenes_open, self._may_close = False, False
-        self._state_before_projecting = self.windowState()
+        self.projector = Projector(self, self.document, self.pane)
         self.menus = MenuBar(self, menus(self), lambda: self.document.presenting)
         actions = self.menus.actions.items()
-        self.scenes = ScenesPanel(self.document, [made for action, made in actions if action.icon])
+        icons = [(action, made) for action, made in actions if action.icon]
+        self.scenes = ScenesPanel(self.document, [made for action, made in icons if action.only_while != "presenting"])
+        self.tools = Tools({made: action.keys[0] for action, made in icons if action.only_while == "presenting"})
         self.scratch_bar = ScratchBar(
             {action.scratch_button: made for action, made in actions if action.scratch_button}
         )
@@ -65,6 +69,9 @@ class Window(QMainWindow):
         self.document.loaded.connect(self._show_scenes_if_any)
         self.document.changed.connect(self._show_document)
         self.pane.pictured.updated.connect(self._show_result)
+        self.projector.toggled.connect(self._arrange)
+        self.projector.changed.connect(self.menus.refresh)
+        self.scenes.present.clicked.connect(lambda: self.document.after_typing(self.toggle_projector))
         self.theme_choice.changed.connect(self._arrange)
         self.file_commands.saved.connect(self.pane.announce)
         self.export_commands.done.connect(self.pane.announce)
@@ -85,7 +92,9 @@ class Window(QMainWindow):
         grid.addWidget(self.scenes, 0, 2)
         # At the foot, so that the tabs stay under the pointer when it appears.
         grid.addWidget(self.scratch_bar, 1, 1, 1, 2)
+        grid.addWidget(self.projector.blank, 0, 1)
         grid.setColumnStretch(1, 1)
+        self.pane.foot.addWidget(self.tools)
 
     def toggle_scenes(self) -> None:
         self.scenes_open = not self.scenes_open
@@ -101,14 +110,9 @@ class Window(QMainWindow):
         self.scenes.rename()
 
     def toggle_projector(self) -> None:
-        if not self.pane.presenting:
-            self.document.improvised.start_afresh()
-        self.document.set_presenting(not self.pane.presenting)
-        if self.pane.presenting:
-            self._state_before_projecting = self.windowState()
-        self._arrange()
-        self.setWindowState(Qt.WindowState.WindowFullScreen if self.pane.presenting else self._state_before_projecting)
-        self.pane.figure.setFocus()
+        # The audience may still be looking when the panels come back.
+        self.scenes.set_up.setChecked(False)
+        self.projector.toggle()
 
     def explain_view(self) -> None:
         help_dialogs.show_view_help(self, self.document.scene.view)
@@ -128,6 +132,9 @@ class Window(QMainWindow):
         # Eighths keep the cached picture's pixels on the screen's.
         scale = max(1.25, round(8 * self.height() / _PROJECTED_HEIGHT) / 8) if presenting else 1
         self.pane.set_look(theme, scale)
+        self.projector.set_look(theme, scale)
+        self.tools.set_scale(scale)
+        self.tools.setVisible(presenting)
         self._show_result()
 
     def _choose(self, changes: Changes, gesture: object) -> None:
@@ -151,10 +158,13 @@ class Window(QMainWindow):
         live = self.pane.live
         self.menus.refresh()
         self.scratch_bar.display(self.document)
+        self.tools.display(self.document.lecture)
         self.laid_out.start()
         if not self.scenes.isHidden():
             of_the_scene = live.complete and not self.document.looking_around
             self.scenes.show_notes(live.result if of_the_scene else None, self.theme_choice.theme)
+            if of_the_scene and (drawing := self.pane.figure.drawing):
+                self.scenes.setup.offer(drawing.figure, has_steps=self.pane.clock.steps > 0)
 
     def _order_tabbing(self) -> None:
         order_tabbing(self.sidebar, self.pane, self.scratch_bar, self.scenes)
@@ -167,10 +177,12 @@ class Window(QMainWindow):
         key, figure = key_name(event), self.pane.figure
         if key != "Esc" and isinstance(self.focusWidget(), QLineEdit | QPlainTextEdit):
             event.ignore()
-        elif figure.drawing and (command := figure.drawing.figure.keys.get(key)):
+        elif self.pane.presenting and self.menus.press(key, "presenting"):
+            return
+        elif figure.isVisible() and figure.drawing and (command := figure.drawing.figure.keys.get(key)):
             figure.perform(command())
         elif key == "Esc" and self.pane.presenting:
-            self.toggle_projector()
+            self.projector.escape()
         elif key == "Esc":
             self.sidebar.panel.give_up_typing()
             figure.setFocus()
@@ -198,6 +210,7 @@ class Window(QMainWindow):
         # Nothing that happens from here on, such as a field losing the focus, may start more work.
         self.document.blockSignals(True)
         self.export_commands.cancel()
+        self.projector.close()
         self.pane.pictured.close()
         self.data_commands.close()
         self.file_tasks.close()

@@ -1,0 +1,113 @@
+"""The few controls that the lecturer picked for a scene, in one large row."""
+
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QSizePolicy, QWidget
+
+from finetti.core.parameters import Choice, Number
+from finetti.core.settings import Parameter, Settings
+from finetti.document.pin import full_label
+from finetti.document.scene import Scene
+from finetti.gui.controls.choice import ChoiceControl
+from finetti.gui.controls.control import Control
+from finetti.gui.controls.law import LawControl
+from finetti.gui.controls.number import NumberControl, NumberRow
+from finetti.gui.controls.widgets import configured
+from finetti.gui.plot.labels import text_width
+from finetti.studies.law_parameter import LawParameter
+
+_TEXT_SIZE = 15
+_WIDEST_SLIDER = 240
+_STYLE = """
+* {{ font-size: {text}px; }}
+QLineEdit {{ border: none; padding: 0; font-weight: 600; }}
+QSlider {{ min-height: {row}px; }}
+QSlider::handle:horizontal {{ width: {knob}px; margin: -{overhang}px 0; border-radius: {radius}px; }}
+"""
+
+
+def offered(settings: Settings) -> list[Parameter[Any]]:
+    """The settings that can be picked."""
+    kinds = Number, Choice, LawParameter
+    return [each for each in settings if isinstance(each, kinds) and each.place != "figure" and settings.shows(each)]
+
+
+def _control_for(parameter: Parameter[Any]) -> Control:
+    if isinstance(parameter, Number):
+        return NumberControl(parameter)
+    if isinstance(parameter, Choice):
+        return ChoiceControl(parameter)
+    assert isinstance(parameter, LawParameter)
+    control = LawControl(parameter)
+    if isinstance(rows := control.layout(), QBoxLayout):
+        rows.setDirection(QBoxLayout.Direction.LeftToRight)
+    return control
+
+
+class PickedSliders(QWidget):
+    edited = Signal(object, object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.controls: dict[Parameter[Any], Control] = {}
+        self._scale = 1.0
+        self._row = QHBoxLayout(self)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.hide()
+
+    def set_scale(self, scale: float) -> None:
+        if scale != self._scale:
+            self._scale, radius = scale, round(8 * scale)
+            knob = {"radius": radius, "knob": 2 * radius, "overhang": radius - 2, "row": 3 * radius}
+            self.setStyleSheet(_STYLE.format(text=round(_TEXT_SIZE * scale), **knob))
+            self._row.setContentsMargins(round(22 * scale), 0, round(22 * scale), round(4 * scale))
+            self._row.setSpacing(round(10 * scale))
+
+    def display(self, scene: Scene) -> None:
+        """A picked switch stays above the figure."""
+        settings = scene.settings()
+        picked = [each for each in offered(settings) if each.name in scene.sliders and each.place == "panel"]
+        picked = [] if scene.text_only else picked
+        if picked != list(self.controls):
+            self._rebuild(picked, settings)
+        for control in self.controls.values():
+            control.display(settings)
+            for row in control.findChildren(NumberRow):
+                self._enlarge(row)
+        self.setVisible(bool(picked))
+
+    def clear(self) -> None:
+        if self.controls:
+            self.display(Scene())
+
+    def _rebuild(self, picked: list[Parameter[Any]], settings: Settings) -> None:
+        while item := self._row.takeAt(0):
+            if widget := item.widget():
+                widget.hide()
+                widget.deleteLater()
+        self.controls = {parameter: _control_for(parameter) for parameter in picked}
+        for parameter, control in self.controls.items():
+            control.edited.connect(self.edited)
+            # Its name comes first, in full. A law has no labels yet, and keeps those of its numbers.
+            for label in control.findChildren(QLabel):
+                label.hide()
+            name = QLabel(full_label(parameter, settings), textFormat=Qt.TextFormat.PlainText)
+            self._row.addWidget(configured(name, objectName="heading", law=parameter.name))
+            self._row.addWidget(control, stretch=200 if isinstance(control, LawControl) else 100)
+            if isinstance(control, ChoiceControl):
+                control.options.setSizeAdjustPolicy(control.options.SizeAdjustPolicy.AdjustToContents)
+                self._row.setStretchFactor(control, 0)
+        self._row.addStretch(1)
+
+    def _enlarge(self, row: NumberRow) -> None:
+        """Nothing here takes the focus on a click, or the clicker's keys would move a slider."""
+        row.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        row.field.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        row.field.setReadOnly(True)
+        row.field.setAlignment(Qt.AlignmentFlag.AlignLeft)
+        widest = max(text_width(text, _TEXT_SIZE, bold=True) for text in ("0.000", row.field.text()))
+        row.field.setFixedWidth(round(self._scale * (widest + 8)))
+        row.setMaximumWidth(round(self._scale * (_WIDEST_SLIDER + widest)))
+        if (control := row.parentWidget()) and isinstance(control, NumberControl):
+            control.setMaximumWidth(row.maximumWidth())
