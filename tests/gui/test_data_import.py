@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from driver import wait_until
 from finetti.files.data import attach, pack, unpack
 from finetti.gui.data_import.dialog import ImportDialog
+from finetti.gui.pane.pane import Pane
 from finetti.studies.data.dataset import Origin
 
 TABLE = """Pilot run
@@ -164,6 +165,8 @@ def test_typed_and_pasted_data_can_be_added_to_and_keep_their_laws(lab):
     assert through_the_dialog(lab, commands.type_values, "0,2 0,5 0,9").values.tolist() == [0.2, 0.5, 0.9]
     assert lab.document.scene.chosen["laws"] == "unconfirmed"
     lab.document.choose({"laws": "confirmed"})
+    lab.settle()
+    assert lab.window.findChild(Pane).clock.step == 3
     assert through_the_dialog(lab, commands.type_values, "0,4").values.tolist() == [0.2, 0.5, 0.9, 0.4]
     assert lab.document.scene.chosen["laws"] == "confirmed"
     QGuiApplication.clipboard().setText("year,flow\r\n1871,1120\r\n1872,456\r\n")

@@ -56,7 +56,7 @@ class Clock(QObject):
         """Take on a new result. A transport resting at the end stays at the end."""
         self._dwell = dwell
         if (steps, view) != (self.steps, self._view):
-            at_end = not self.playing and self.position == self.steps > 0
+            at_end = not self.playing and self.position == self.steps and (self.steps > 0 or view is self._view)
             self.steps, self._view = steps, view
             self.position = float(steps if at_end else min(self.position, steps))
             self.changed.emit()
