@@ -52,6 +52,10 @@ def test_tables_that_programs_print(text):
     assert read(text).values.tolist() == [2.5, 4.5]
 
 
+def test_a_row_of_minus_signs_is_no_ruled_line():
+    assert read("x,y,z\n+,+,-\n-,-,-\n-,+,+").values.tolist() == [1, 0, 1]
+
+
 def test_to_leave_out_most_rows_is_never_offered():
     with pytest.raises(BadInput, match="does not fit") as caught:
         read("town y\nLe Mans 2.5\nMetz 4.5\nLa Paz 3.5\nSan Remo 1.5\nSt Ives 2.5")

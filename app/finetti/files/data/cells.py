@@ -42,7 +42,7 @@ def is_blank(row: list[str]) -> bool:
 
 def is_rule(row: list[str]) -> bool:
     """A line that is drawn across a table, or Markdown's fence round one."""
-    return bool(_RULE.fullmatch("".join(row)))
+    return bool(_RULE.fullmatch(" ".join(row)))
 
 
 def is_comment(cell: str) -> bool:

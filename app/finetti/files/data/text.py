@@ -85,7 +85,8 @@ class Text:
         for piece in _pieces(text):
             rows = EvenRows(piece.replace("\n", f"{separator}\n{separator}").split(separator)[:-1], width)
             even = piece.endswith("\n") and rows.column(width) == ["\n"] * piece.count("\n")
-            yield rows if even and "\n " not in f"\n{piece}" else list(self._rows(piece, separator, ""))
+            padded = " " in piece and (f"{separator} " in piece or "\n " in f"\n{piece}")
+            yield rows if even and not padded else list(self._rows(piece, separator, ""))
 
     def _batches(self, text: str, separator: str, quotes: str) -> Iterator[list[list[str]]]:
         lines = (line.strip() + "\n" for line in _lines(text)) if separator == " " else _lines(text)
