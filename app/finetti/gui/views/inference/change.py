@@ -98,9 +98,7 @@ def _draw_series(plot: Plot, theme: Theme, result: Changes, places: Axis, width:
         step = int(position)
         if step == result.steps:
             plot.reveal_to = -math.inf
-            # The level is flat within a block.
-            ends = np.column_stack([edges[:-1] + 0.6, edges[1:] + 0.4]).ravel()
-            _draw_level(plot.front, theme, ends, Band(*(each.repeat(2) for each in hindsight)))
+            _draw_level(plot.front, theme, *_outline(edges, hindsight, in_steps=dots.rows_each == 1))
             _draw_dots(plot.front, theme, dots, size)
             _label_findings(plot.front, theme, result, dots)
             plot.front.note([(f"level, {banded}", theme.f)], "bottom left", size=12)
@@ -126,6 +124,13 @@ def _height_axis(result: Changes, dots: Dots, level: Band, truth: Floats | None)
     axis = Axis("", *padded(float(np.nanmin(shown)), float(np.nanmax(shown)), 0.13))
     highest = {"normal": None, "bernoulli": 1}.get(result.sample.model, math.inf)
     return axis if highest is None else Axis("", axis.low, axis.high, ticks_within(axis.ticks, highest))
+
+
+def _outline(edges: Integers, band: Band, *, in_steps: bool) -> tuple[Floats, Band]:
+    """The level is flat within a block. Seen from afar, one point a block is enough, and is faster."""
+    if not in_steps:
+        return (edges[:-1] + edges[1:] + 1) / 2, band
+    return np.column_stack([edges[:-1] + 0.6, edges[1:] + 0.4]).ravel(), Band(*(each.repeat(2) for each in band))
 
 
 def _draw_level(layer: Layer, theme: Theme, places: Floats | Integers, band: Band) -> None:
