@@ -1,3 +1,5 @@
+import re
+
 from PySide6.QtWidgets import QDialog, QLabel, QListWidget, QPlainTextEdit, QTextBrowser
 
 from finetti import __version__
@@ -13,7 +15,7 @@ def words(dialog):
 def test_each_view_is_explained_in_one_window_that_frees_itself(lab):
     for name, entry in CATALOGUE.items():
         dialog = show_view_help(lab.window, name)
-        assert " ".join(entry.help.replace("\\", "").replace("**", "").split()) in words(dialog)
+        assert " ".join(re.sub(r"\\|\*\*|`", "", entry.help).split()) in words(dialog)
         assert all(each.help in words(dialog) for each in entry.study.parameters if each.place != "figure")
     lab.settle()
     assert lab.window.findChildren(QDialog) == [dialog]
