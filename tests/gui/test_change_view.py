@@ -3,6 +3,7 @@ import pytest
 
 import finetti
 from driver import words_on_screen
+from finetti.studies.common import DETAILS
 from finetti.studies.data.dataset import DATA, Dataset, Groups
 from finetti.studies.inference.change.settings import CHANGE_AT
 
@@ -51,6 +52,13 @@ def test_a_key_carries_natures_own_draws(lab):
     drawn = lab.open("change", step=END, source="nature", model="poisson", truth_after=30).dataset.values
     carried = lab.press("E").sample
     assert (carried.model, carried.dataset.values.tolist()) == ("poisson", drawn[40:].tolist())
+
+
+@pytest.mark.parametrize("details", [False, True])
+def test_details_add_the_chances_at_face_value(lab, details):
+    chosen = {DETAILS.name: next(each for each in DETAILS.options if (each != DETAILS.default) == details)}
+    lab.open("change", step=END, source="nature", model="poisson", pattern="wild", **chosen)
+    assert ("at face value" in words_on_screen(lab)) == details
 
 
 def test_a_trend_has_no_latest_stretch(lab):

@@ -12,6 +12,7 @@ from finetti.gui.views.data.series import elided, nearest_index, padded, place_a
 from finetti.gui.views.inference.controls import CONTROLS
 from finetti.gui.views.view import Animation, View
 from finetti.maths.arrays import Floats, Integers
+from finetti.studies.common import shows_details
 from finetti.studies.inference.change import STUDY
 from finetti.studies.inference.change.result import Changes, Dots
 from finetti.studies.inference.change.sentences import chance_text, level_name, stretch_level
@@ -201,7 +202,7 @@ def _draw_gaps(plot: Plot, theme: Theme, result: Changes, places: Axis) -> Anima
         done = step == result.steps
         plot.reveal_to = edges[step] + 0.5
         heights[:] = result.chances_within(gaps, step)
-        if done and analysis.plain is not analysis.screened:
+        if done and shows_details(result.settings) and analysis.plain is not analysis.screened:
             plain = result.chances_within(gaps, None)
             draw_bars(plain, theme.muted, alpha=0.25)
             if (plain - heights).max() > 0.15:

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from finetti.core.settings import Settings
 from finetti.engine.cache import cached_run
 from finetti.engine.workers import Workers
+from finetti.studies.common import DETAILS
 from finetti.studies.data.dataset import Dataset
 from finetti.studies.inference.change.analysis import analysing
 from finetti.studies.inference.change.result import Changes
@@ -50,7 +51,7 @@ def _is_series(data: Dataset) -> bool:
 _SERIES = data_parameter("nile", suits=_is_series)
 _NATURE = (TRUTH_SHOWN, TRUTH, PATTERN, TRUTH_AFTER, CHANGE_AT, SIGMA, OBSERVATIONS, SEED)
 STUDY = Study(
-    parameters=(SOURCE, _SERIES, MODEL, *_NATURE, LEVEL),
+    parameters=(SOURCE, _SERIES, MODEL, *_NATURE, LEVEL, DETAILS),
     run=run,
     check=refuse_standard_errors,
     examples={
