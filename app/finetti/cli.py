@@ -7,6 +7,7 @@ import pickle
 import signal
 import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
@@ -15,7 +16,7 @@ from finetti.core.errors import BadInput
 from finetti.core.wording import quoted
 from finetti.document.scene import Lecture, Scene
 from finetti.files.atomic import check_writable
-from finetti.files.scene_file import data_files
+from finetti.files.scene_file import data_files, read_lecture
 from finetti.gui.platform.processes import SERVE, SHOW
 from finetti.gui.platform.system_check import require_display, require_drawing
 from finetti.interface.arguments import import_options, scene_for
@@ -26,7 +27,9 @@ from finetti.studies.catalogue import CATALOGUE
 
 _USAGE = """finetti [SCENE]
        finetti export VIEW [SCENE] [--set NAME=VALUE]... [--to FILE]
-       finetti handout SCENE --to FILE.pdf
+       finetti handout SCENE --to FILE.pdf [--without-answers]
+       finetti assign MASTER --to COPY.finetti
+       finetti mark MASTER FOLDER --to FILE.csv
        finetti settings VIEW"""
 _STANDARD_INPUT = 0
 
@@ -41,11 +44,13 @@ def main(arguments: Sequence[str] | None = None, *, owns_process: bool = False) 
     commands: dict[str, Callable[[list[str]], int]] = {
         "export": _export,
         "handout": _handout,
+        "assign": _assign,
+        "mark": _mark,
         "settings": _settings,
         SHOW: _show_piped_scene,
         SERVE: _serve_exports,
     }
-    if owns_process and words[:1] in (["export"], ["handout"], [SERVE]):
+    if owns_process and words[:1] in (["export"], ["handout"], ["assign"], ["mark"], [SERVE]):
         # Leaving by an exception lets a half-written file be removed.
         signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -139,8 +144,8 @@ def _handout(words: list[str]) -> int:
     parser = _Parser("finetti handout", description="Write every scene, with its notes, as one PDF.")
     parser.add_argument("scene", type=Path, metavar="SCENE", help="a .finetti file")
     parser.add_argument("--to", type=Path, metavar="FILE.pdf", required=True)
+    parser.add_argument("--without-answers", action="store_true", help="leave out keys, derivations and what is hidden")
     options = parser.parse_args(words)
-    from finetti.files.scene_file import read_lecture
     from finetti.gui.export.drawing_process import here
 
     scenes = read_lecture(options.scene).scenes
@@ -148,7 +153,37 @@ def _handout(words: list[str]) -> int:
     require_drawing()
     from finetti.gui.export.handout import handout_job
 
-    finish_with_progress(here(handout_job(options.to, scenes, options.scene.stem)), float)
+    job = handout_job(options.to, scenes, options.scene.stem, answers=not options.without_answers)
+    finish_with_progress(here(job), float)
+    return 0
+
+
+def _assign(words: list[str]) -> int:
+    parser = _Parser("finetti assign", description="Write the students' copy of a problem set, which holds no keys.")
+    parser.add_argument("master", type=Path, metavar="MASTER", help="a .finetti file with questions")
+    parser.add_argument("--to", type=Path, metavar="COPY.finetti", required=True)
+    options = parser.parse_args(words)
+    from finetti.files.homework import write_student_copy
+
+    master = read_lecture(options.master).scenes
+    finish_with_progress(partial(write_student_copy, options.to, master, [options.master]), float)
+    return 0
+
+
+def _mark(words: list[str]) -> int:
+    parser = _Parser("finetti mark", description="Mark the returned copies of a problem set, into one CSV file.")
+    parser.add_argument("master", type=Path, metavar="MASTER", help="the .finetti file that the copy was made from")
+    parser.add_argument("folder", type=Path, metavar="FOLDER", help="the returned copies")
+    parser.add_argument("--to", type=Path, metavar="FILE.csv", required=True)
+    options = parser.parse_args(words)
+    from finetti.files.homework import Marking
+
+    marking = Marking(read_lecture(options.master).scenes, options.folder, options.to, options.master)
+    finish_with_progress(marking.run, float)
+    print(marking.summary, flush=True)
+    for line in marking.flagged:
+        # A file's name may hold codes that a terminal would obey.
+        print("".join(letter if letter.isprintable() else "?" for letter in line), file=sys.stderr)
     return 0
 
 

@@ -16,7 +16,7 @@ Each line is a paragraph.
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal
@@ -41,7 +41,7 @@ _ANSWER = re.compile(r"(?:\*\*)?answer *[:=](?:\*\*)? *(.*)", re.IGNORECASE)
 _ANSWER_RUN_ON = re.compile(r"(?<=[?.]) +(?=Answer:)")
 _CHOICE = re.compile(r"Choice: *(.+)")
 _REPLY = re.compile(r"Reply to ([^:]+): *(.+)", re.IGNORECASE)
-_HIDE = re.compile(r"Hide: *(?:the )?(figure|numbers)\.?", re.IGNORECASE)
+_HIDE = re.compile(r"Hide: *(?:the )?(figure|numbers|nothing)\.?", re.IGNORECASE)
 _VARY = re.compile(rf"Vary: *({NAME}) +((?:from|among) .+)")
 
 
@@ -74,7 +74,8 @@ class Block:
     rows: tuple[str, ...] = ()
     choices: tuple[str, ...] = ()
     replies: tuple[Reply, ...] = ()
-    hides: Hidden = ""
+    # The word after `Hide:`.
+    hides: str = ""
 
 
 @dataclass
@@ -84,7 +85,7 @@ class _Group:
     answer: str | None = None
     choices: list[str] = field(default_factory=list)
     replies: list[tuple[str, str]] = field(default_factory=list)
-    hides: Hidden = ""
+    hides: str = ""
 
 
 @lru_cache(maxsize=64)
@@ -126,12 +127,18 @@ def has_question(notes: str) -> bool:
     return "Question:" in notes and bool(questions_in(notes))
 
 
+def is_withheld(notes: str) -> bool:
+    """Whether these are the notes of a student's copy."""
+    return any(key.withheld for _, key in questions_in(notes))
+
+
 def hidden_by(questions: Iterable[Block]) -> Hidden:
     hidden = {question.hides for question in questions}
     return "figure" if "figure" in hidden else "numbers" if "numbers" in hidden else ""
 
 
-def varied_in(notes: str) -> dict[str, str]:
+@lru_cache(maxsize=64)
+def varied_in(notes: str) -> Mapping[str, str]:
     """By setting, the words that say which values students get."""
     return {vary[1]: vary[2] for row in _rows(notes) if (vary := _VARY.fullmatch(row))}
 
@@ -186,7 +193,7 @@ def _add_to(question: _Group, row: str, groups: list[_Group]) -> bool:
     elif reply := _REPLY.fullmatch(row):
         question.replies.append((reply[1].strip(), reply[2]))
     elif hide := _HIDE.fullmatch(row):
-        question.hides = "figure" if hide[1].lower() == "figure" else "numbers"
+        question.hides = hide[1].lower()
     else:
         return False
     return True

@@ -8,7 +8,7 @@ from finetti.core.errors import BadInput
 from finetti.core.parameters import Choice
 from finetti.core.settings import Parameter, Settings
 from finetti.core.wording import either
-from finetti.document.notes import live_names, questions_in, read_notes
+from finetti.document.notes import is_withheld, live_names, read_notes
 from finetti.document.scene import Scene
 from finetti.studies.catalogue import CATALOGUE
 
@@ -20,7 +20,7 @@ def stated_names(notes: str) -> set[str]:
 
 def _followed_names(notes: str) -> set[str]:
     """Homework is marked against the numbers that it was set with, so its wording follows nothing."""
-    return set() if any(key.withheld for _, key in questions_in(notes)) else stated_names(notes)
+    return set() if is_withheld(notes) else stated_names(notes)
 
 
 def question_scene(scene: Scene) -> Scene:

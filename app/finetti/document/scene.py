@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Self
 
 from finetti.core.settings import Settings
-from finetti.document.notes import has_question
+from finetti.document.notes import Hidden, has_question, hidden_by, read_notes
 from finetti.document.scopes import ScopedChoices, differences, merged, scoped, seen_from, without
 from finetti.studies.catalogue import CATALOGUE
 
@@ -20,6 +20,7 @@ MAX_SCENES = 1000
 LONGEST_TITLE = 300
 LONGEST_NOTES = 20_000
 LONGEST_ANSWER = 5000
+LONGEST_STUDENT = 100
 LAST_STEP = 2**31 - 1
 MAX_SLIDERS = 4
 MAX_STOPS = 1000
@@ -85,6 +86,8 @@ class Scene:
     stops: tuple[int, ...] | None = None
     # and what only the presenter sees.
     private_notes: str = ""
+    # What is still hidden, where the window knows which questions have been answered. It is never saved.
+    still_hidden: Hidden | None = field(default=None, compare=False)
     # Stays the same through edits and moves, so that a scene can be found again in the undo history.
     identity: object = field(default_factory=object, compare=False, repr=False)
 
@@ -147,12 +150,25 @@ class Scene:
         return bool(self.title or self.notes or self.private_notes or self.text_only or self.answers or self.scratch)
 
     @property
+    def hidden(self) -> Hidden:
+        """What its questions keep out of the picture."""
+        return hidden_by(read_notes(self.notes)) if self.still_hidden is None else self.still_hidden
+
+    @property
     def uses_data(self) -> bool:
         return any(parameter.name == "data" for parameter in CATALOGUE[self.view].study.parameters)
 
     @property
     def heading(self) -> str:
         return self.title or CATALOGUE[self.view].title
+
+
+@dataclass(frozen=True)
+class HandIn:
+    """What makes a file a student's copy: the fingerprint of its problem set, and whose it is."""
+
+    problem_set: str
+    student: str = ""
 
 
 @dataclass(frozen=True)
@@ -163,6 +179,13 @@ class Lecture:
     current: int = field(default=0, compare=False)
     # Only while looking around. What was changed in it is kept in the scene's `scratch`.
     scratch_picture: Scene | None = None
+    lesson: bool = False
+    hand_in: HandIn | None = None
+
+    @property
+    def for_reading(self) -> bool:
+        """Whether it is there to be followed and answered, and not edited."""
+        return self.lesson or self.hand_in is not None
 
     @property
     def scene(self) -> Scene:
@@ -173,7 +196,7 @@ class Lecture:
         return self.scratch_picture or self.scene
 
     def at(self, index: int) -> "Lecture":
-        return Lecture(self.scenes, index)
+        return replace(self, current=index, scratch_picture=None)
 
     def with_scene(self, scene: Scene) -> "Lecture":
         return replace(self, scenes=(*self.scenes[: self.current], scene, *self.scenes[self.current + 1 :]))

@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 from finetti.core.errors import BadInput
 from finetti.core.wording import quoted
-from finetti.document.scene import MAX_SCENES, Lecture, Scene
+from finetti.document.scene import LONGEST_STUDENT, MAX_SCENES, HandIn, Lecture, Scene
 from finetti.files.atomic import replacing
 from finetti.files.data import pack, unpack
 from finetti.files.json_fields import allow_only, field, with_unique_keys
@@ -82,6 +82,8 @@ def _write(file: BinaryIO, lecture: Lecture) -> str:
     content: dict[str, object] = {
         "format": "finetti",
         "version": VERSION,
+        **({"lesson": True} if lecture.lesson else {}),
+        **({"homework": _write_hand_in(lecture.hand_in)} if lecture.hand_in else {}),
         "scenes": [write_scene(scene, datasets) for scene in lecture.scenes],
     }
     if datasets:
@@ -94,6 +96,18 @@ def _write(file: BinaryIO, lecture: Lecture) -> str:
         file.write(encoded)
         digest.update(encoded)
     return digest.hexdigest()
+
+
+def _write_hand_in(hand_in: HandIn) -> dict[str, str]:
+    return {"set": hand_in.problem_set, "student": hand_in.student}
+
+
+def _read_hand_in(entry: dict[str, object]) -> HandIn:
+    allow_only(entry, "set", "student")
+    student = field(entry, "student", str, "")
+    if len(student) > LONGEST_STUDENT:
+        raise BadInput(f"the student’s name must have at most {LONGEST_STUDENT} characters.")
+    return HandIn(field(entry, "set", str), student.encode("utf-8", "replace").decode())
 
 
 def _check_rows(rows: int) -> None:
@@ -140,7 +154,10 @@ def _lecture(content: object) -> Lecture:
         )
     if version < 1:
         raise BadInput(f"there is no format {version}.")
-    allow_only(content, "format", "version", "scenes", "data")
+    allow_only(content, "format", "version", "scenes", "data", "lesson", "homework")
+    if not isinstance(lesson := content.get("lesson", False), bool):
+        raise BadInput("lesson must be true or false.")
+    hand_in = _read_hand_in(field(content, "homework", dict)) if "homework" in content else None
     entries = field(content, "scenes", list)
     if not 1 <= len(entries) <= MAX_SCENES:
         raise BadInput(f"it must hold from 1 to {MAX_SCENES:,} scenes, not {len(entries):,}.")
@@ -154,4 +171,4 @@ def _lecture(content: object) -> Lecture:
             scenes.append(read_scene(migrated(entry, version), datasets))
         except BadInput as error:
             raise BadInput(f"in scene {index}, {error}") from None
-    return Lecture(tuple(scenes))
+    return Lecture(tuple(scenes), lesson=lesson, hand_in=hand_in)

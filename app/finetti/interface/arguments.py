@@ -1,10 +1,12 @@
 """From a view's name and settings, as Python or the command gives them, to a scene."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from finetti.core.errors import BadInput
 from finetti.core.wording import either, quoted
+from finetti.document.hiding import NUMBERS_REFUSED
 from finetti.document.scene import Scene
 from finetti.interface.scipy_laws import is_scipy_law, law_text
 from finetti.studies.catalogue import CATALOGUE
@@ -56,8 +58,12 @@ def _scene_in(file: Path | None, number: int | None, view: str) -> Scene:
         return Scene(view)
     from finetti.files.scene_file import read_lecture
 
-    scenes = read_lecture(file).scenes
+    lecture = read_lecture(file)
+    scenes = lecture.scenes
     if number is not None and not 1 <= number <= len(scenes):
         raise BadInput(f"number must be from 1 to {len(scenes)}, not {number}.")
     scene = scenes[number - 1] if number else next((each for each in scenes if each.view == view), scenes[0])
-    return scene if scene.view == view else scene.picture.in_view(view)
+    if lecture.hand_in and scene.hidden:
+        raise BadInput(NUMBERS_REFUSED)
+    # Whoever has the keys may have the numbers.
+    return replace(scene, still_hidden="") if scene.view == view else scene.picture.in_view(view)

@@ -49,9 +49,10 @@ class Exporter(QObject):
         dialog.accepted.connect(choose_file)
         dialog.open()
 
-    def export_handout(self, scenes: Sequence[Scene], title: str) -> None:
+    def export_handout(self, scenes: Sequence[Scene], title: str, *, answers: bool = True) -> None:
         scenes = tuple(scenes)
-        self.save_as(f"{title} handout", PDF, lambda path: handout_job(path, scenes, title))
+        name = f"{title} {'handout' if answers else 'questions'}"
+        self.save_as(name, PDF, lambda path: handout_job(path, scenes, title, answers=answers))
 
     def export_report(self, scene: Scene, result: Result | None) -> None:
         check_reportable(scene)

@@ -6,8 +6,10 @@ from pathlib import Path
 
 from finetti.core.errors import BadInput
 from finetti.core.wording import quoted
+from finetti.document.notes import is_withheld
 from finetti.document.questions import check_question, difference_from_picture, question_scene
 from finetti.document.scene import Scene
+from finetti.document.student_copy import without_keys
 from finetti.engine.workers import Workers
 from finetti.files.atomic import replacing
 from finetti.gui.export.jobs import Job, final_result, pictured_result
@@ -23,11 +25,12 @@ from finetti.studies.study import Result
 _LONGEST_SETTING = 60
 
 
-def handout_job(path: Path, scenes: Sequence[Scene], title: str) -> Job:
+def handout_job(path: Path, scenes: Sequence[Scene], title: str, *, answers: bool = True) -> Job:
     if path.suffix.lower() != ".pdf":
         raise BadInput(f"Cannot export to {path}: the name of a handout must end in .pdf.")
     if not scenes:
         raise BadInput("A handout needs at least one scene. Add a scene first.")
+    scenes = [_with_answers(scene) if answers else without_keys(scene) for scene in scenes]
 
     def job(workers: Workers) -> Iterator[float]:
         with replacing(path) as file, pdf_pages(file, title) as pages:
@@ -53,13 +56,18 @@ def handout_job(path: Path, scenes: Sequence[Scene], title: str) -> Job:
     return job
 
 
+def _with_answers(scene: Scene) -> Scene:
+    """A student's copy has none to print, and hides what it did."""
+    return scene if is_withheld(scene.notes) else replace(scene, still_hidden="")
+
+
 def _write_picture(pages: Pages, number: int, scene: Scene, result: Result) -> None:
     if scene.step is None and not view_named(scene.view).autoplay:
         # As the window shows it.
         scene = replace(scene, step=0)
     step = shown_step(scene, result)
     pages.text(plain_block(f"{number}. {scene.heading}", LIGHT.ink, pages.width, 20, bold=True), gap=12)
-    if scene.text_only:
+    if scene.text_only or scene.hidden == "figure":
         return
     pages.figure(scene, result, gap=0)
     pages.sentence(result.sentence(step), gap=2)

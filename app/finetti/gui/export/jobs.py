@@ -4,6 +4,7 @@ from collections.abc import Generator, Iterator
 from pathlib import Path
 
 from finetti.core.errors import BadInput
+from finetti.document.hiding import NUMBERS_REFUSED, as_shown, hiding_notice, unhidden
 from finetti.document.pin import PinnedPair, paired
 from finetti.document.scene import Scene
 from finetti.engine.task import Work
@@ -27,6 +28,7 @@ def final_result(
     """The scene's result, with progress over `span`. One `at_hand` for these settings serves, even a stopped run's."""
     study = CATALOGUE[scene.view].study
     settings = study.settings(scene.chosen, validate=())
+    at_hand = unhidden(at_hand)
     at_hand = at_hand.now if isinstance(at_hand, PinnedPair) else at_hand
     if at_hand is not None and at_hand.settings == settings:
         return at_hand
@@ -38,7 +40,14 @@ def final_result(
 def pictured_result(
     scene: Scene, workers: Workers, at_hand: Result | None = None, span: tuple[float, float] = (0, _STUDY_SHARE)
 ) -> Generator[float, None, Result]:
-    """What the scene's figure draws: its result, with the pinned one beside it if there is one."""
+    """What the scene's figure draws: its result and any pinned one, less what its questions hide."""
+    whole = yield from _with_pinned(scene, workers, unhidden(at_hand), span)
+    return as_shown(whole, scene.hidden, hiding_notice(scene, scene.hidden))
+
+
+def _with_pinned(
+    scene: Scene, workers: Workers, at_hand: Result | None, span: tuple[float, float]
+) -> Generator[float, None, Result]:
     if scene.pin is None:
         return (yield from final_result(scene, workers, at_hand, span))
     middle = sum(span) / 2
@@ -54,6 +63,8 @@ def pictured_result(
 def view_job(path: Path, scene: Scene, options: Options, at_hand: Result | None = None) -> Job:
     """One view, in the format that the extension names."""
     chosen = format_of(path)
+    if scene.hidden and chosen in (JSON, CSV):
+        raise BadInput(NUMBERS_REFUSED)
     if chosen.size and options.size:
         chosen.check(options.size)
 

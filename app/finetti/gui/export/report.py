@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from finetti.core.errors import BadInput
+from finetti.document.hiding import NUMBERS_REFUSED
 from finetti.document.scene import Scene
 from finetti.engine.workers import Workers
 from finetti.files.atomic import replacing
@@ -29,6 +30,8 @@ def report_name(scene: Scene) -> str:
 
 
 def check_reportable(scene: Scene) -> None:
+    if scene.hidden:
+        raise BadInput(NUMBERS_REFUSED)
     scene = _reported(scene)
     if scene.view == "data" and awaits_laws(scene.settings()):
         raise BadInput("There is no verdict to report yet. In Evidence, state f and g for these data and confirm them.")

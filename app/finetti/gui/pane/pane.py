@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QGridLayout, QHBoxLayout, QToo
 
 from finetti.core.errors import BadInput
 from finetti.core.parameters import Number
-from finetti.document.scene import Edit, OpenView, Scene, Seek, Zoom
+from finetti.document.hiding import hiding_notice
+from finetti.document.scene import LAST_STEP, Edit, OpenView, Scene, Seek, Zoom
 from finetti.gui.controls.widgets import configured
 from finetti.gui.pane.clock import Clock
 from finetti.gui.pane.pictured import Pictured
@@ -232,6 +233,8 @@ class Pane(QFrame):
         self.pin.setChecked(scene.pin is not None)
         self._fit_pin()
         self._cue_answer_to_new_data(scene)
+        hidden = self._document.hidden
+        self.pictured.hide(hidden, hidden and hiding_notice(self._document.lecture.scene, hidden))
         self.pictured.request(scene)
         self._show_result()
 
@@ -262,7 +265,10 @@ class Pane(QFrame):
             if cue.start_over:
                 step = scene.step if cue.start is None else cue.start
                 plays = view.autoplay and not (scene.text_only or self.figure.hidden_plots)
-                self.clock.start(0 if step is None and not plays else step)
+                # A reader gets the finished picture, at rest.
+                reading = self._document.lecture.for_reading and not self.presenting
+                unset = 0 if not plays else LAST_STEP if reading else None
+                self.clock.start(unset if step is None else step)
             if cue.step is not None:
                 self.clock.go_to(cue.step)
         self._show_position()

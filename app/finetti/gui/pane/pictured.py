@@ -3,6 +3,8 @@
 from PySide6.QtCore import QObject, Signal
 
 from finetti.core.time_left import TimeLeft
+from finetti.document.hiding import HiddenResult, as_shown
+from finetti.document.notes import Hidden
 from finetti.document.pin import PinnedPair, paired
 from finetti.document.scene import Scene
 from finetti.gui.pane.live_study import LiveStudy, RunState
@@ -16,13 +18,26 @@ class Pictured(QObject):
         super().__init__(parent)
         self.now, self.pinned = LiveStudy(self), LiveStudy(self)
         self._pair: PinnedPair | None = None
+        self._hiding: tuple[Hidden, str] = "", ""
+        self._shown: Result | None = None
         self._requesting = False
         for study in (self.now, self.pinned):
             study.updated.connect(self._tell)
 
     @property
     def result(self) -> Result | None:
-        """The same object until either half changes."""
+        """The same object until either half changes, or what is hidden of them."""
+        whole, shown = self._whole, self._shown
+        before = (shown.whole, shown.hidden, shown.notice) if isinstance(shown, HiddenResult) else None
+        if before != (whole, *self._hiding):
+            self._shown = whole and as_shown(whole, *self._hiding)
+        return self._shown
+
+    def hide(self, hidden: Hidden, notice: str) -> None:
+        self._hiding = hidden, notice
+
+    @property
+    def _whole(self) -> Result | None:
         pinned, now = self.pinned.result, self.now.result
         if pinned is None or now is None:
             self._pair = None

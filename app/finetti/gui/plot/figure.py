@@ -11,6 +11,7 @@ from finetti.document.scene import WHOLE, Edit, Zoom
 from finetti.gui.plot import strokes
 from finetti.gui.plot.axis import Axis
 from finetti.gui.plot.figure_item import FigureItem, windowless_item
+from finetti.gui.plot.hidden_numbers import numbers_hidden
 from finetti.gui.plot.margins import Margins
 from finetti.gui.plot.plot import Plot
 from finetti.gui.plot.shared_axes import Place, SharedAxes
@@ -52,6 +53,7 @@ class Figure:
         self.question = ""
         # Set before a view draws.
         self.words = PLAIN
+        self.numbers_hidden = False
         self.buttons: list[Button] = []
         # By the key's name, such as "Up", "Shift+Left" or "R".
         self.keys: dict[str, Command] = {}
@@ -159,9 +161,19 @@ class Figure:
         painter.scale(self.scale, self.scale)
         item = windowless_item()
         self.show_in(item)
-        item.prepare(painter.deviceTransform().m11() if strokes.on_pixels(painter) else None, keep_still=keep_still)
-        item.render(painter)
+        with numbers_hidden(self.numbers_hidden):
+            item.prepare(painter.deviceTransform().m11() if strokes.on_pixels(painter) else None, keep_still=keep_still)
+            item.render(painter)
         painter.restore()
+
+
+def notice_figure(theme: Theme, size: tuple[float, float], notice: str) -> Figure:
+    """Words in the middle of an empty page."""
+    figure = Figure(theme, *size, {})
+    (plot,) = figure.layout("notice")
+    width, height = plot.canvas()
+    plot.back.label(width / 2, height / 2, notice, theme.muted, size=16, fixed=True)
+    return figure
 
 
 def _tracks(

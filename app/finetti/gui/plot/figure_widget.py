@@ -12,6 +12,7 @@ from finetti.document.scene import Edit, Zoom
 from finetti.gui.plot import Figure, Frame, Plot, strokes
 from finetti.gui.plot.axis import resolved
 from finetti.gui.plot.figure_item import SMOOTH, FigureItem
+from finetti.gui.plot.hidden_numbers import numbers_hidden
 from finetti.gui.plot.hover import paint_reading
 from finetti.gui.plot.plot import Gesture, Handle
 from finetti.gui.plot.zooming import Zooming
@@ -137,8 +138,9 @@ class FigureWidget(pg.GraphicsView):  # type: ignore[misc]
             self._redraw()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        self.item.prepare(self._scale * self.devicePixelRatioF(), keep_still=True)
-        super().paintEvent(event)
+        with numbers_hidden(self.drawing is not None and self.drawing.figure.numbers_hidden):
+            self.item.prepare(self._scale * self.devicePixelRatioF(), keep_still=True)
+            super().paintEvent(event)
 
     def drawForeground(self, painter: QPainter, _: QRectF) -> None:
         """What belongs to the window, and to no export."""

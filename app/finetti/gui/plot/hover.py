@@ -46,7 +46,7 @@ def _value(axis: Axis, value: float, per_pixel: float) -> str:
 
 def paint_reading(painter: QPainter, figure: Figure, plot: Plot, mouse: QPointF) -> None:
     text, snapped = reading(plot, mouse)
-    if not text:
+    if not text or figure.numbers_hidden:
         return
     theme = figure.theme
     if snapped is not None:

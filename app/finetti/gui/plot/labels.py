@@ -10,6 +10,7 @@ from PySide6.QtGui import QFontMetricsF, QPainter
 
 from finetti.gui.plot import strokes
 from finetti.gui.plot.frame import Frame
+from finetti.gui.plot.hidden_numbers import as_written
 from finetti.gui.theme import Theme, font, tint
 from finetti.maths.arrays import Floats
 
@@ -30,8 +31,12 @@ _GAP = 4
 _PAD = 2
 
 
-@lru_cache(maxsize=4096)
 def text_width(text: str, size: int = 13, bold: bool = False) -> float:
+    return _advance(as_written(text), size, bold)
+
+
+@lru_cache(maxsize=4096)
+def _advance(text: str, size: int, bold: bool) -> float:
     return QFontMetricsF(font(size, bold)).horizontalAdvance(text)
 
 
@@ -42,7 +47,7 @@ def line_height(size: int) -> float:
 def write(painter: QPainter, left: float, middle: float, text: str, size: int = 13, bold: bool = False) -> None:
     """One line of plain text with the painter's pen, its capitals centred on the height `middle`."""
     painter.setFont(font(size, bold))
-    painter.drawText(QPointF(left, middle + 0.364 * size), text)
+    painter.drawText(QPointF(left, middle + 0.364 * size), as_written(text))
 
 
 def fitted(text: str, room: float, size: int, smallest: int = 11, *, bold: bool = False) -> tuple[str, int]:

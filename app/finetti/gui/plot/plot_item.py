@@ -13,6 +13,7 @@ from PySide6.QtGui import QPainter
 from finetti.document.scene import CLOSEST_ZOOM
 from finetti.gui.plot import strokes
 from finetti.gui.plot.axis import Ticks
+from finetti.gui.plot.hidden_numbers import as_written
 from finetti.gui.plot.items import Painted, Pool, Unmeasured
 from finetti.gui.plot.labels import Label, LabelSpace, text_width, write, write_centred
 from finetti.gui.plot.layer import Layer
@@ -60,6 +61,8 @@ class AxisItem(Unmeasured, pg.AxisItem):  # type: ignore[misc]
         painter.drawLines([spine, *(QLineF(start, end) for _, start, end in ticks)])
         painter.setPen(tint(self._theme.muted))
         for box, _, text in numbers:
+            if as_written(text) != text:
+                continue
             length = text_width(text, TICK_SIZE)
             if upright:
                 write(painter, box.right() - length, box.center().y(), text, TICK_SIZE)

@@ -13,8 +13,10 @@ from finetti.gui.projector.projector import Projector
 from finetti.gui.shell.data_commands import DataCommands
 from finetti.gui.shell.export_commands import ExportCommands
 from finetti.gui.shell.file_commands import FileCommands
+from finetti.gui.shell.homework_commands import HomeworkCommands
 from finetti.gui.shell.menu_bar import Action, Menu, Submenu
 from finetti.gui.shell.open_document import OpenDocument, Then
+from finetti.gui.shell.reader_bar import make_editable_copy
 from finetti.gui.shell.sidebar import Sidebar
 from finetti.gui.theme.choice import ThemeChoice
 from finetti.studies.catalogue import SECTIONS
@@ -29,6 +31,7 @@ class Shell(Protocol):
     file_commands: FileCommands
     data_commands: DataCommands
     export_commands: ExportCommands
+    homework_commands: HomeworkCommands
     theme_choice: ThemeChoice
     sidebar: Sidebar
     pane: Pane
@@ -46,7 +49,6 @@ class Shell(Protocol):
 
 
 def menus(shell: Shell) -> dict[str, Menu]:
-    open_lesson = shell.file_commands.open_lesson
     return {
         "&File": _file_menu(shell),
         "&Edit": _edit_menu(shell),
@@ -54,7 +56,7 @@ def menus(shell: Shell) -> dict[str, Menu]:
         "&Play": _play_menu(shell.pane),
         "&Scenes": _scenes_menu(shell),
         "P&resent": _present_menu(shell),
-        "&Lessons": [Action(title, partial(open_lesson, title, path)) for title, path in LESSONS.items()],
+        "&Lessons": _lessons_menu(shell),
         "&Help": [
             Action("&What am I looking at?", shell.explain_view, ("F1",)),
             Action("&Keys", shell.list_keys, ("Ctrl+/",)),
@@ -99,6 +101,7 @@ def _file_menu(shell: Shell) -> Menu:
         None,
         Action("&Export this view…", typed(exports.export_view), ("Ctrl+E",), drawn),
         Action("Export all scenes as a &handout…", typed(exports.export_handout), ("Ctrl+Shift+E",)),
+        Action("Export a handout &without answers…", typed(partial(exports.export_handout, answers=False))),
         Action(
             "Export a one-&page report…",
             typed(exports.export_report),
@@ -199,6 +202,31 @@ def _play_menu(pane: Pane) -> Menu:
     ]
 
 
+def _lessons_menu(shell: Shell) -> Menu:
+    document, homework = shell.document, shell.homework_commands
+    return [
+        *(Action(title, partial(shell.file_commands.open_lesson, title, path)) for title, path in LESSONS.items()),
+        None,
+        Action(
+            "Make an &editable copy of this lesson",
+            partial(make_editable_copy, document),
+            enabled=lambda: document.lecture.lesson,
+            only_while="editing",
+        ),
+        Action(
+            "&Reveal what the questions hide",
+            document.reveal,
+            ("Ctrl+U",),
+            lambda: bool(document.hidden) and document.lecture.hand_in is None,
+        ),
+        None,
+        *_for_editing(
+            Action("Make the &students’ copy…", homework.make_student_copy, enabled=homework.has_master),
+            Action("&Mark returned copies…", homework.mark, enabled=homework.has_master),
+        ),
+    ]
+
+
 def _scenes_menu(shell: Shell) -> Menu:
     document = shell.document
 
@@ -209,7 +237,7 @@ def _scenes_menu(shell: Shell) -> Menu:
         return editing(lambda lecture: lecture.moved(lecture.current, lecture.current + offset))
 
     def has_scene(offset: int) -> bool:
-        return 0 <= document.lecture.current + offset < len(document.lecture.scenes)
+        return editable() and 0 <= document.lecture.current + offset < len(document.lecture.scenes)
 
     def page(offset: int) -> None:
         if document.presenting:
@@ -223,8 +251,11 @@ def _scenes_menu(shell: Shell) -> Menu:
     def has_scratch() -> bool:
         return document.lecture.scene.scratch is not None and not document.improvised_scenes
 
+    def editable() -> bool:
+        return not document.lecture.for_reading
+
     def has_room() -> bool:
-        return len(document.lecture.scenes) < MAX_SCENES
+        return editable() and len(document.lecture.scenes) < MAX_SCENES
 
     add = _after_typing(shell, shell.add_scene)
     return [
@@ -234,13 +265,13 @@ def _scenes_menu(shell: Shell) -> Menu:
         None,
         *_for_editing(
             Action("&Add a scene", add, ("Ctrl+M",), has_room, icon="add"),
-            Action("&Rename this scene", shell.rename_scene, ("F2",)),
+            Action("&Rename this scene", shell.rename_scene, ("F2",), editable),
             Action("Move it &up", move(-1), ("Ctrl+Shift+Up",), partial(has_scene, -1), icon="up"),
             Action("Move it &down", move(1), ("Ctrl+Shift+Down",), partial(has_scene, 1), icon="down"),
             Action(
                 "De&lete this scene",
                 editing(Lecture.without_scene),
-                enabled=lambda: len(document.lecture.scenes) > 1,
+                enabled=lambda: editable() and len(document.lecture.scenes) > 1,
                 icon="delete",
             ),
         ),
@@ -263,7 +294,7 @@ def _scenes_menu(shell: Shell) -> Menu:
         Action(
             "Use this picture &for the scene",
             editing(Lecture.with_scratch_as_scene),
-            enabled=lambda: document.looking_around,
+            enabled=lambda: editable() and document.looking_around,
             scratch_button="Use for this scene",
         ),
         Action(

@@ -41,8 +41,8 @@ class ExportCommands(QObject):
     def copy_figure(self) -> None:
         self.exporter.copy_figure(*self._on_show())
 
-    def export_handout(self) -> None:
-        self.exporter.export_handout(self._document.lecture.scenes, self._document.title)
+    def export_handout(self, *, answers: bool = True) -> None:
+        self.exporter.export_handout(self._document.lecture.scenes, self._document.title, answers=answers)
 
     def export_report(self) -> None:
         scene, result = self._on_show()
@@ -63,7 +63,8 @@ class ExportCommands(QObject):
         """The result of a stopped run is what the user sees, and so what is exported."""
         pictured = self._pane.pictured
         at_rest = pictured.current and not pictured.running
-        return replace(self._document.scene, step=self._pane.clock.step), pictured.result if at_rest else None
+        scene = replace(self._document.scene, step=self._pane.clock.step, still_hidden=self._document.hidden)
+        return scene, pictured.result if at_rest else None
 
     def _sources(self) -> list[InputFile]:
         document = self._document

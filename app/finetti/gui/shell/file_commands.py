@@ -1,6 +1,7 @@
 """New, open and save, and the questions that guard unsaved work and other people's."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -75,9 +76,11 @@ class FileCommands(QObject):
 
     def open_lesson(self, title: str, path: Path) -> None:
         """As an unsaved copy, so that saving never writes over the lesson."""
-        self._tasks.call(
-            partial(read_lecture, path), lambda lecture: self.guard(partial(self._document.load, lecture, name=title))
-        )
+
+        def show(lecture: Lecture) -> None:
+            self.guard(partial(self._document.load, replace(lecture, lesson=True), name=title))
+
+        self._tasks.call(partial(read_lecture, path), show)
 
     def save(self, then: Then | None = None) -> None:
         if file := self.file:
@@ -106,10 +109,11 @@ class FileCommands(QObject):
             if not self._document.modified:
                 then()
                 return
+            work = "your answers" if self._document.lecture.for_reading else "the changes"
             ask(
                 self._window,
                 "Unsaved changes",
-                f"Save the changes to {quoted(self._document.title)}?",
+                f"Save {work} to {quoted(self._document.title)}?",
                 accepting("&Save", partial(self.save, after_saving or then)),
                 destroying("&Don’t save", then),
                 declining(),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
@@ -49,7 +49,7 @@ class NotesView(QScrollArea):
     # With the name of a question that has been got right, or whose answer was asked for.
     settled = Signal(str)
     picture_wanted = Signal()
-    # The result that the notes read has changed.
+    # A result worked out for the questions alone has arrived.
     numbers_shown = Signal()
 
     def __init__(self) -> None:
@@ -64,6 +64,7 @@ class NotesView(QScrollArea):
         self._typesetter = TaskRunner(self)
         self._model = NotesResult(self)
         self._model.finished.connect(self._show_numbers)
+        self._model.finished.connect(self.numbers_shown)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setStyleSheet(_STYLE.format(self._theme))
@@ -74,8 +75,12 @@ class NotesView(QScrollArea):
 
     @property
     def result(self) -> Result | None:
-        """The one that the questions are about."""
-        return self._model.result
+        """The one that the questions are about, or would be."""
+        return self._model.result if self._questions else self._pictured
+
+    @property
+    def theme(self) -> Theme:
+        return self._theme
 
     def display(self, scene: Scene, pictured: Result | None, theme: Theme, *, on_show: bool = True) -> None:
         """`pictured` is None while the scene's settings have no finished result, or the scene is not `on_show`."""
@@ -98,7 +103,6 @@ class NotesView(QScrollArea):
         model = self._model
         for question in self._questions:
             question.mark_against(model.result, model.problem)
-        self.numbers_shown.emit()
         # Until the next result the words keep their last numbers, or a dragged slider would make them jump about.
         if model.result is not None:
             live = live_texts(self._names, model.result)
@@ -109,6 +113,11 @@ class NotesView(QScrollArea):
         if live != self._substitutions.live:
             self._fill(replace(self._substitutions, live=live))
         self._show_difference()
+
+    def _tell_settled(self, name: str) -> None:
+        """Afterwards, since it may be found while the document is telling of a change."""
+        identity = self._scene.identity
+        QTimer.singleShot(0, self, lambda: self.settled.emit(name) if self._scene.identity is identity else None)
 
     def _show_difference(self) -> None:
         """Only under a question to which the picture would give another answer."""
@@ -128,7 +137,7 @@ class NotesView(QScrollArea):
         self._questions = [block for block in self.blocks if isinstance(block, Question)]
         for question in self._questions:
             question.answered.connect(self.answered)
-            question.settled.connect(self.settled)
+            question.settled.connect(self._tell_settled)
             question.restore.clicked.connect(self.picture_wanted)
         page = QWidget()
         column = QVBoxLayout(page)

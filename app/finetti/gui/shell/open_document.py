@@ -9,8 +9,10 @@ from PySide6.QtCore import QObject, Signal
 from finetti.core.errors import BadInput
 from finetti.core.settings import Settings
 from finetti.document.improvised import Improvised
+from finetti.document.notes import Hidden, hidden_by, read_notes
 from finetti.document.scene import Changes, Lecture, Scene
 from finetti.studies.catalogue import CATALOGUE
+from finetti.studies.data.dataset import DATA, Dataset
 
 Then = Callable[[], object]
 # The data, and whether the user has confirmed the laws that they are weighed by.
@@ -29,6 +31,9 @@ class OpenDocument(QObject):
         self.path: Path | None = None
         self.name = ""
         self.load_count = 0
+        # The questions that hide nothing any more, each by its scene's identity and its name.
+        self._settled: set[tuple[object, str]] = set()
+        self._writing_notes = False
         self._past: list[Lecture] = []
         self._future: list[Lecture] = []
         self._gesture: object = None
@@ -62,18 +67,49 @@ class OpenDocument(QObject):
     @property
     def modified(self) -> bool:
         """Without a file, only looking around (tabs, dates, zoom) is not yet work to lose."""
+        if self.lecture.for_reading:
+            return _answers_in(self.lecture) != _answers_in(self._saved)
         if self.path:
             return self.lecture.scenes != self._saved.scenes
         return _work_in(self.lecture) != _work_in(self._saved)
+
+    @property
+    def hidden(self) -> Hidden:
+        """What the scene's open questions keep out of the picture, and out of any look around from it."""
+        scene = self.lecture.scene
+        blocks = () if self._writing_notes and not self.presenting else read_notes(scene.notes)
+        return hidden_by(block for block in blocks if (scene.identity, block.name) not in self._settled)
+
+    def settle(self, *questions: str) -> None:
+        """These questions of the scene have been answered. Homework has no keys, so what it hides stays hidden."""
+        before = self.hidden
+        if self.lecture.hand_in is None:
+            self._settled |= {(self.lecture.scene.identity, question) for question in questions}
+        if self.hidden != before:
+            self.changed.emit()
+
+    def reveal(self) -> None:
+        self.settle(*(block.name for block in read_notes(self.lecture.scene.notes)))
+
+    def set_writing_notes(self, writing: bool) -> None:
+        """An author sees the whole picture, and afterwards what a student would."""
+        self._writing_notes = writing
+        self._settled.clear()
+        self.changed.emit()
 
     def load(self, lecture: Lecture, path: Path | None = None, name: str = "", *, saved: bool = True) -> None:
         self.path, self.name = path, name
         self._saved = lecture if saved else Lecture(())
         self._past, self._future, self._gesture = [], [], None
         self.load_count += 1
+        self._settled.clear()
         self.improvised = Improvised()
         self._show(lecture, arrival=True)
         self.loaded.emit()
+
+    def forget_history(self) -> None:
+        self._past, self._future = [], []
+        self.changed.emit()
 
     def mark_saved(self, lecture: Lecture, path: Path) -> None:
         self._saved, self.path = lecture, path
@@ -144,7 +180,6 @@ class OpenDocument(QObject):
         scene = replace(self.scene.with_choices(dict.fromkeys(names)), zoom={})
         if scene.uses_data:
             # Imported here, to keep the data's code out of start-up.
-            from finetti.studies.data.dataset import DATA
             from finetti.studies.data.new_data import new_data
 
             if not (dataset := scene.settings()[DATA]).example:
@@ -234,6 +269,13 @@ class OpenDocument(QObject):
 
 def _place(lecture: Lecture) -> object:
     return lecture.current, len(lecture.scenes), lecture.on_show.view, lecture.on_show.step
+
+
+def _answers_in(lecture: Lecture) -> object:
+    """A reader's only work, with any data that they brought. Following a Try is not work."""
+    held = (value for scene in lecture.scenes for value in scene.values_held())
+    brought = {value.key for value in held if isinstance(value, Dataset) and not value.example}
+    return lecture.hand_in, [scene.answers for scene in lecture.scenes], brought
 
 
 def _work_in(lecture: Lecture) -> list[object]:

@@ -9,7 +9,7 @@ from finetti.core.errors import BadInput
 from finetti.core.typed_numbers import read_real
 from finetti.document.answer_keys import AnswerKey, letters
 from finetti.document.marking import answer_in, answer_text, mark, reply_to
-from finetti.document.notes import Block, Line
+from finetti.document.notes import Block, Line, hidden_by
 from finetti.document.scene import LONGEST_ANSWER
 from finetti.gui.shell.note_widgets import BlockWidget, NoteText
 from finetti.gui.text.notes_text import Substitutions
@@ -202,7 +202,7 @@ class ProseQuestion(Question):
     def __init__(self, block: Block, answer_key: AnswerKey) -> None:
         super().__init__(block, answer_key)
         self.check.hide()
-        self.reveal.setHidden(answer_key.withheld or not (answer_key.text or block.hides))
+        self.reveal.setHidden(answer_key.withheld or not (answer_key.text or hidden_by([block])))
         self.reveal.setText("Compare" if answer_key.text else "Done")
         self.reveal.setAccessibleName("Compare with the author’s answer" if answer_key.text else "Done")
 

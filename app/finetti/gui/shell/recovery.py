@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from finetti.core.errors import BadInput
 from finetti.core.wording import counted, quoted
-from finetti.document.scene import Lecture, Scene
+from finetti.document.scene import Lecture
 from finetti.files.scene_file import SUFFIX, KnownFile, fingerprint_of, read_lecture, write_lecture
 from finetti.gui.controls.message_box import accepting, ask, declining, destroying
 from finetti.gui.shell.file_commands import FileCommands, date_and_time
@@ -55,7 +55,7 @@ class Recovery(QObject):
         self._window, self._document, self._files, self._tasks = window, document, files, tasks
         self.copy = recovery_folder() / f"{secrets.token_hex(8)}{SUFFIX}"
         self._lock = _lock_for(self.copy)
-        self._kept: tuple[tuple[Scene, ...], KnownFile | None] | None = None
+        self._kept: tuple[object, KnownFile | None] | None = None
         self._delay = QTimer(self, interval=_DELAY_MS, singleShot=True)
         self._delay.timeout.connect(self.keep)
         document.changed.connect(self._note_change)
@@ -67,7 +67,8 @@ class Recovery(QObject):
 
     def keep(self) -> None:
         lecture, origin = self._document.lecture, self._files.file
-        unsaved = (lecture.scenes, replace(origin) if origin else None) if self._document.modified else None
+        work = lecture.scenes, lecture.hand_in
+        unsaved = (work, replace(origin) if origin else None) if self._document.modified else None
         if unsaved != self._kept:
             self._kept = unsaved
             _remember_origin(self.copy, origin)

@@ -24,13 +24,16 @@ from finetti.gui.shell.notes_editor import NotesEditor
 from finetti.gui.shell.notes_view import NotesView
 from finetti.gui.shell.open_document import OpenDocument
 from finetti.gui.shell.projector_setup import ProjectorSetup
+from finetti.gui.shell.question_tools import QuestionTools
+from finetti.gui.shell.reader_bar import ReaderBar
+from finetti.gui.shell.student_bar import StudentBar, awaits_name
 from finetti.gui.theme import Theme
 from finetti.studies.study import Result
 
 _MAX_ROWS = 5
 _NOTATION = (
     "A line is a paragraph. $x^2$ is a formula, **bold** is bold, {prior} is a live value. "
-    "Start a line with Try:, Hint:, Derivation: or Question: (then Answer: and a value’s name)."
+    "Start a line with Try:, Hint: or Derivation:. Insert, below, adds a question."
 )
 
 
@@ -44,10 +47,12 @@ class ScenesPanel(QFrame):
         top = QHBoxLayout()
         top.setSpacing(0)
         top.addWidget(configured(QLabel("Scenes"), objectName="heading"), stretch=1)
+        self._scene_buttons: list[QToolButton] = []
         for action in actions:
             button = configured(QToolButton(), accessibleName=action.text().replace("&", ""))
             button.setDefaultAction(action)
             top.addWidget(button)
+            self._scene_buttons.append(button)
         self.scenes = configured(QListWidget(), accessibleName="Scenes")
         self.scenes.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
         self.scenes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -59,7 +64,6 @@ class ScenesPanel(QFrame):
         self.edit_notes.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.editor = configured(NotesEditor("Notes", _NOTATION), visible=False)
         self.pose = configured(QPushButton("Set the questions on this picture"), visible=False)
-        self.notes = NotesView()
         self.setup = configured(ProjectorSetup(document), visible=False)
         self.set_up = configured(QPushButton("Set up for the projector"), checkable=True)
         self.present = configured(QPushButton("Present"), toolTip="Projector mode, from this scene (F5)")
@@ -67,15 +71,20 @@ class ScenesPanel(QFrame):
         for each in (self.set_up, self.present):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             foot.addWidget(each, stretch=each is self.set_up)
+        self.notes, self.reader_bar = NotesView(), ReaderBar(document)
+        self.student_bar, self.question_tools = StudentBar(document), QuestionTools(self.editor)
         naming = QHBoxLayout()
         naming.addWidget(self.title, stretch=1)
         naming.addWidget(self.edit_notes)
         column = QVBoxLayout(self)
         column.setContentsMargins(12, 6, 12, 10)
         column.addLayout(top)
+        column.addWidget(self.student_bar)
         column.addWidget(self.scenes)
         column.addLayout(naming)
+        column.addWidget(self.reader_bar)
         column.addWidget(self.editor, stretch=1)
+        column.addWidget(self.question_tools)
         column.addWidget(self.pose)
         column.addWidget(self.notes, stretch=1)
         column.addWidget(self.setup, stretch=1)
@@ -90,9 +99,12 @@ class ScenesPanel(QFrame):
         self.edit_notes.toggled.connect(self._toggle_editor)
         self.pose.clicked.connect(self._pose_questions)
         self.notes.answered.connect(document.set_answer)
+        self.notes.settled.connect(document.settle)
+        self.notes.numbers_shown.connect(self._show_mistakes)
         self.notes.picture_wanted.connect(self._show_question_picture)
         document.changed.connect(self.display)
         document.loaded.connect(lambda: self.edit_notes.setChecked(False))
+        document.loaded.connect(lambda: self.set_up.setChecked(False))
 
     def rename(self) -> None:
         self.title.setFocus()
@@ -114,10 +126,18 @@ class ScenesPanel(QFrame):
         self.title.display(lecture.scene.title)
         self.editor.display(lecture.scene.notes)
         self._offer_to_pose()
+        for control in (self.title, self.edit_notes, self.set_up, self.present, *self._scene_buttons):
+            control.setHidden(lecture.for_reading)
+        self.notes.setDisabled(awaits_name(lecture))
+        self.scenes.setDragEnabled(not lecture.for_reading)
 
     def show_notes(self, result: Result | None, theme: Theme) -> None:
         document = self._document
         self.notes.display(document.lecture.scene, result, theme, on_show=not document.looking_around)
+        self._show_mistakes()
+
+    def _show_mistakes(self) -> None:
+        self.question_tools.display(self._document.lecture.scene, self.notes.result, self.notes.theme)
 
     def _offer_to_pose(self) -> None:
         scene = self._document.lecture.scene
@@ -135,7 +155,8 @@ class ScenesPanel(QFrame):
     def _toggle_editor(self, editing: bool) -> None:
         self.edit_notes.setText("Done" if editing else "Edit notes")
         self.editor.setVisible(editing)
-        self._offer_to_pose()
+        self.question_tools.setVisible(editing)
+        self._document.set_writing_notes(editing)
         if editing:
             self.set_up.setChecked(False)
             self.editor.setFocus()

@@ -20,6 +20,7 @@ from finetti.gui.shell.actions import menus
 from finetti.gui.shell.data_commands import DataCommands
 from finetti.gui.shell.export_commands import ExportCommands
 from finetti.gui.shell.file_commands import FileCommands
+from finetti.gui.shell.homework_commands import HomeworkCommands
 from finetti.gui.shell.menu_bar import MenuBar
 from finetti.gui.shell.open_document import OpenDocument
 from finetti.gui.shell.quitting import Quitting
@@ -49,6 +50,7 @@ class Window(QMainWindow):
         self.recovery = Recovery(self, self.document, self.file_commands, self.file_tasks)
         self.data_commands = DataCommands(self, self.document)
         self.export_commands = ExportCommands(self, self.document, self.pane)
+        self.homework_commands = HomeworkCommands(self, self.document, self.file_commands)
         self.quitting = Quitting(self, self.file_commands, self.export_commands, self.recovery)
         # Controls come and go with each edit. Tab's order is mended once they have been laid out.
         self.laid_out = QTimer(self, interval=_LAYOUT_MS, singleShot=True)
@@ -73,6 +75,7 @@ class Window(QMainWindow):
         self.projector.changed.connect(self.menus.refresh)
         self.scenes.present.clicked.connect(lambda: self.document.after_typing(self.toggle_projector))
         self.theme_choice.changed.connect(self._arrange)
+        self.scenes.student_bar.save_wanted.connect(self.file_commands.save)
         self.file_commands.saved.connect(self.pane.announce)
         self.export_commands.done.connect(self.pane.announce)
         self.quitting.agreed.connect(self.close_without_asking)

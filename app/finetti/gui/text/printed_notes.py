@@ -2,29 +2,43 @@
 
 from collections.abc import Callable
 
+from finetti.document.answer_keys import AnswerKey
 from finetti.document.marking import answer_in, answer_text, live_texts
-from finetti.document.notes import Line, Span, live_names, read_notes, spans_in
+from finetti.document.notes import Block, Line, Span, live_names, read_notes, spans_in
 from finetti.gui.text.formulas import typeset_all
 from finetti.gui.text.notes_text import Substitutions, notes_block
 from finetti.gui.text.text_block import TextBlock
 from finetti.studies.study import Result
 
+_LINES_TO_WRITE_IN = {"choice": 1, "number": 4, "prose": 10}
+
 
 def printed_notes(notes: str, result: Result, colour: str, width: float, checkpoint: Callable[[], None]) -> TextBlock:
     blocks = read_notes(notes)
     lines: list[Line] = []
-    answers: list[str] = []
+    answers: list[Span] = []
+    number = 0
     for block in blocks:
-        title = block.title
-        if block.answer_key:
-            answer = answer_in(result, block.answer_key)
-            answers.append(f"({len(answers) + 1}) {'none here' if answer is None else answer_text(answer)}")
-            title = f"{title} {len(answers)}"
-        lines += [*(_titled(title, block.lines) if title else block.lines), ()]
+        title, key, room = block.title, block.answer_key, 1
+        if key:
+            number += 1
+            title = f"{title} {number}"
+            if key.withheld:
+                room = _LINES_TO_WRITE_IN[key.kind]
+            else:
+                answers += [Span("text", f"({number}) "), *_answer(block, key, result), Span("text", "    ")]
+        lines += [*(_titled(title, block.lines) if title else block.lines), *[()] * room]
     if answers:
-        lines.append((Span("bold", "Answers: "), Span("text", "    ".join(answers))))
+        lines.append((Span("bold", "Answers: "), *answers[:-1]))
     substitutions = Substitutions(typeset_all(spans_in(blocks), checkpoint), live_texts(live_names(blocks), result))
     return notes_block(lines, substitutions, colour, width)
+
+
+def _answer(question: Block, key: AnswerKey, result: Result) -> Line:
+    if key.kind == "prose":
+        return question.replies[0].line if key.text else (Span("text", "in words"),)
+    answer = answer_in(result, key)
+    return (Span("text", "none here" if answer is None else answer_text(answer)),)
 
 
 def _titled(title: str, lines: tuple[Line, ...]) -> tuple[Line, ...]:

@@ -9,10 +9,13 @@ from typing import Any, Generic, TypeVar, cast
 from PySide6.QtCore import QRectF
 
 from finetti.core.settings import Parameter
+from finetti.document.hiding import HiddenResult
 from finetti.document.pin import PinnedPair, named_differences
 from finetti.document.scene import Zoom
 from finetti.gui.controls.control import Control
 from finetti.gui.plot import Figure
+from finetti.gui.plot.figure import notice_figure
+from finetti.gui.plot.hidden_numbers import numbers_hidden
 from finetti.gui.plot.pair_layout import paint_heading, pair_layout
 from finetti.gui.plot.shared_axes import SharedAxes
 from finetti.gui.theme import Theme
@@ -69,11 +72,17 @@ class Drawing:
     ) -> None:
         """With `only`, the plot of that name has all the room."""
         self._view, self._theme, self._zoom, self._only = view_named(name), theme, zoom, only
-        if isinstance(result, PinnedPair):
-            self.figure, self._parts = self._draw_pair(result, size)
-        else:
-            part = self._draw(result, QRectF(0, 0, *size))
-            self.figure, self._parts = part.figure, [part]
+        hidden = result if isinstance(result, HiddenResult) else None
+        result = hidden.whole if hidden else result
+        with numbers_hidden(hidden is not None):
+            if hidden and hidden.hidden == "figure":
+                self.figure, self._parts = notice_figure(theme, size, hidden.notice), list[_Part]()
+            elif isinstance(result, PinnedPair):
+                self.figure, self._parts = self._draw_pair(result, size)
+            else:
+                part = self._draw(result, QRectF(0, 0, *size))
+                self.figure, self._parts = part.figure, [part]
+        self.figure.numbers_hidden = hidden is not None
 
     def move_to(self, position: float) -> None:
         for part in self._parts:

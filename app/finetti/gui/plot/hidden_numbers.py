@@ -1,0 +1,23 @@
+"""While a question hides a figure's numbers, each that would be written becomes a question mark."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+_NUMBER = re.compile(r"(?:1 − )?[−+]?(?:\d(?:[\d.,/]*\d)?(?:×10)?[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]*|[∞½⅓⅔¼¾])")
+# Views write through painters of their own too, so no argument could reach all of their text.
+_hidden = ContextVar("numbers_hidden", default=False)
+
+
+@contextmanager
+def numbers_hidden(hidden: bool) -> Iterator[None]:
+    token = _hidden.set(hidden)
+    try:
+        yield
+    finally:
+        _hidden.reset(token)
+
+
+def as_written(text: str) -> str:
+    return _NUMBER.sub("?", text) if _hidden.get() else text

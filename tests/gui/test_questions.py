@@ -1,0 +1,161 @@
+import re
+
+import pytest
+from pypdf import PdfReader
+from PySide6.QtCore import QPointF
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QInputDialog
+
+from dialogs import answer, choose_file, dialog, question
+from driver import wait_until, words_on_screen
+from finetti.core.errors import BadInput
+from finetti.document.scene import Lecture, Scene
+from finetti.engine.task import finish
+from finetti.files.scene_file import write_lecture
+from finetti.gui.export.formats import Options
+from finetti.gui.export.handout import handout_job
+from finetti.gui.export.jobs import view_job
+
+URN = {"red": 2, "black": 5, "depth": 2, "string": "RR"}
+NOTES = """Question: With {red} red, how probable is red twice?
+Answer: string_probability
+Reply to ({red}/7)^2: The draws are not independent.
+Hide: numbers
+Hint: Count the balls.
+Derivation: Multiply, to get {string_probability}."""
+PROBLEM = Scene("urn-tree", URN, notes=NOTES)
+
+
+def blocks(lab):
+    lab.settle()
+    wait_until(lambda: not lab.window.scenes.notes.busy)
+    lab.settle()
+    return lab.window.scenes.notes.blocks
+
+
+def test_numbers_are_hidden_until_the_answer_is_right(lab):
+    lab.document.load(Lecture((PROBLEM,)))
+    problem = blocks(lab)[0]
+    assert not re.search(r"\d", words_on_screen(lab))
+    assert "?" in words_on_screen(lab)
+    before = lab.pane.figure.grab().toImage()
+    QTest.mouseMove(lab.pane.figure.viewport(), QPointF(lab.figure.plots[0].rect.center()).toPoint())
+    assert lab.pane.figure.grab().toImage() == before
+    lab.enter(problem.field, "(2/7)^2")
+    assert problem.reply.accessibleName() == "The draws are not independent."
+    assert "hidden" in lab.sentence
+    lab.enter(problem.field, "2/7*3/8")
+    wait_until(lambda: not lab.document.hidden)
+    assert "3/28" in words_on_screen(lab)
+    assert not problem.reply.isVisible()
+
+
+def test_a_choice_and_prose_hide_the_figure_but_not_from_their_author(lab):
+    notes = "Question: Alike?\nChoice: No\nChoice: Yes\nAnswer: B\nHide: figure\nQuestion: Why?\nAnswer: By symmetry."
+    lab.document.load(Lecture((Scene("urn-tree", URN, notes=notes),)))
+    choice, prose = blocks(lab)
+    assert words_on_screen(lab).strip() == "The figure is hidden until you have answered."
+    lab.window.scenes.edit_notes.click()
+    assert "3/28" in words_on_screen(lab)
+    lab.window.scenes.edit_notes.click()
+    for letter, verdict in ("A", "Not that one"), ("B", "Right"):
+        assert lab.document.hidden == "figure"
+        choice.choices[letter].click()
+        choice.check.click()
+        lab.settle()
+        assert verdict in choice.verdict.text()
+    wait_until(lambda: not lab.document.hidden)
+    QTest.keyClicks(prose.field, "Order")
+    assert not prose.reply.isVisible()
+    prose.reveal.click()
+    assert prose.reply.accessibleName() == "By symmetry."
+    assert lab.document.scene.answers == {"Alike?": "B", "Why?": "Order"}
+
+
+def test_exports_hide_what_the_question_does(qapp, tmp_path):
+    def printed(job):
+        finish(job)
+        return " ".join(" ".join(page.extract_text() for page in PdfReader(path).pages).split())
+
+    path = tmp_path / "out.pdf"
+    assert not re.search(r"\d", printed(view_job(path, PROBLEM, Options(caption=True))))
+    with pytest.raises(BadInput, match="hides"):
+        view_job(tmp_path / "out.csv", PROBLEM, Options())
+    assert re.search(r"3/28.*Multiply, to get 0\.107.*Answers: .1. 0\.1071", printed(handout_job(path, [PROBLEM], "A")))
+    questions = printed(handout_job(path, [PROBLEM], "A", answers=False))
+    assert "Count the balls" in questions
+    assert not re.search(r"3/28|107|Multiply|Answer|independent", questions)
+
+
+def test_a_lesson_is_for_reading_until_it_is_copied(lab, tmp_path):
+    path, panel = tmp_path / "lesson.finetti", lab.window.scenes
+    write_lecture(path, Lecture((Scene("paths", title="One"), PROBLEM)))
+    lab.window.file_commands.open_lesson("A lesson", path)
+    lab.settle()
+    assert (lab.pane.clock.playing, lab.pane.clock.step) == (False, lab.result.steps)
+    assert not panel.edit_notes.isVisible()
+    lab.press("Ctrl+M")
+    lab.document.choose({"prior": 0.3})
+    assert (len(lab.document.lecture.scenes), lab.document.modified) == (2, False)
+    panel.reader_bar.next.click()
+    QTest.keyClicks(blocks(lab)[0].field, "1/2")
+    lab.press("Ctrl+N")
+    assert question(lab) == "Save your answers to “A lesson”?"
+    answer(lab, "Cancel")
+    panel.reader_bar.edit_copy.click()
+    assert panel.edit_notes.isVisible()
+    assert lab.document.modified
+    assert list(lab.document.scene.answers.values()) == ["1/2"]
+
+
+def pick(tools, *path):
+    tools.menu.aboutToShow.emit()
+    menu = tools.menu
+    for text in path:
+        action = next(each for each in menu.actions() if each.text().replace("&", "").startswith(text))
+        menu = action.menu()
+    action.trigger()
+
+
+def test_homework_is_set_answered_and_marked_in_the_window(lab, tmp_path):
+    lab.open("urn-tree", **URN)
+    panel, commands = lab.window.scenes, lab.window.homework_commands
+    lab.press("Ctrl+L")
+    panel.edit_notes.click()
+    QTest.keyClicks(panel.editor, "Question: With {red} red, red twice?")
+    assert "has no “Answer:” line" in panel.question_tools.mistakes.text()
+    pick(panel.question_tools, "Question about a value", "string probability\t0.1071")
+    pick(panel.question_tools, "Each student’s own", "Red")
+    QTest.keyClicks(panel.editor, "40")
+    assert lab.document.scene.notes.endswith("?\nAnswer: string_probability\nHide: numbers\nVary: red from 2 to 40")
+    assert not panel.question_tools.mistakes.isVisible()
+    (tmp_path / "returned").mkdir()
+    master, copy = tmp_path / "master.finetti", tmp_path / "returned" / "copy.finetti"
+    commands.make_student_copy()
+    choose_file(lab, master)
+    choose_file(lab, copy)
+    answer(lab, "OK")
+
+    lab.window.file_commands.open(copy)
+    naming = dialog(lab, QInputDialog)
+    assert not panel.notes.isEnabled()
+    naming.setTextValue("Student 01")
+    naming.accept()
+    (problem,) = blocks(lab)
+    red = int(re.search(r"\d+", problem.text.accessibleName())[0])
+    lab.enter(problem.field, f"{red}/{red + 5}*{red + 1}/{red + 6}")
+    lab.press("Ctrl+U")
+    assert not re.search(r"\d", words_on_screen(lab))
+    assert problem.verdict.text().startswith("= 0.")
+    assert panel.student_bar.progress.text() == "1 of 1 answered, not saved"
+    panel.student_bar.save.click()
+    wait_until(lambda: not lab.document.modified)
+
+    lab.window.file_commands.open(master)
+    lab.settle()
+    commands.mark()
+    choose_file(lab, copy.parent)
+    choose_file(lab, tmp_path / "marks.csv")
+    assert question(lab) == "Marked 1 of 1 file, into marks.csv."
+    answer(lab, "OK")
+    assert f"Student 01,1,1,,copy.finetti,red = {red}," in (tmp_path / "marks.csv").read_text(encoding="utf-8")
