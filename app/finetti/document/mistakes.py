@@ -76,10 +76,10 @@ def _in_question(question: Block, key: AnswerKey, result: Result | None) -> Iter
             yield "prose is not marked here, so it gets no reply."
     else:
         yield from _in_key("the answer", key, question, result)
-        right = result and answer_in(result, key)
+        right = answer_in(result, key) if result else None
         for reply in question.replies:
             yield from _in_key("the reply to", reply.to, question, result)
-            wrong = result and answer_in(result, reply.to)
+            wrong = answer_in(result, reply.to) if result else None
             if key.kind == "choice" or right is None or wrong is None:
                 continue
             if mark(str(wrong), right, key.within) == "right":

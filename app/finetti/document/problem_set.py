@@ -49,7 +49,7 @@ class ProblemSet:
             try:
                 if mistakes := mistakes_in(scene, self._result(scene) if scene.posed else None):
                     raise BadInput(" ".join(mistakes))
-                for trial in range(_TRIAL_STUDENTS if varied_in(scene.notes) else 0):
+                for trial in range(_TRIAL_STUDENTS if scene.posed and varied_in(scene.notes) else 0):
                     self._check_keys(place, f"trial {trial}")
             except BadInput as error:
                 raise BadInput(f"Scene {place + 1}, {quoted(scene.heading)}. {error}") from error
@@ -68,9 +68,8 @@ class ProblemSet:
         """For one student's version of the scene at `place`. Students with the same numbers share one run."""
         numbers = json.dumps([place, picture_of(scene)])
         if numbers not in self._keys:
-            problems = [problem for problem in self.problems if problem.place == place]
-            result = self._result(scene) if problems else None
-            self._keys[numbers] = {problem: result and answer_in(result, problem.key) for problem in problems}
+            result, problems = self._result(scene), [each for each in self.problems if each.place == place]
+            self._keys[numbers] = {problem: answer_in(result, problem.key) for problem in problems}
         return self._keys[numbers]
 
     def _result(self, scene: Scene) -> Result:
