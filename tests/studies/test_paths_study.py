@@ -61,7 +61,7 @@ def test_the_sample_paths_are_members_of_a_larger_ensemble():
     ],
 )
 def test_a_mean_that_rare_paths_decide_is_exact_and_its_simulation_is_withheld(chosen, mean):
-    result = compute("paths", nature="g", **chosen)
+    result = compute("paths", nature="g", details="on", **chosen)
     values = result.values()
     assert values["final_mean_belief"] == pytest.approx(mean, rel=2e-3, abs=0)
     assert np.isnan([values["final_standard_error"], values["final_simulated_mean_belief"]]).all()

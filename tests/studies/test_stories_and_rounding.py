@@ -71,7 +71,7 @@ def test_the_medical_test_reads_as_a_doctor_would_say_it():
     assert result.values.keys() == finetti.run("field").values.keys()
 
 
-@pytest.mark.parametrize(("story", "example"), zip(STORIES, story_examples().values(), strict=True))
+@pytest.mark.parametrize(("story", "example"), list(zip(STORIES, story_examples().values(), strict=True)))
 def test_a_story_lapses_for_laws_that_make_it_false(story, example):
     scene = Scene().with_choices(example)
     assert vocabulary(scene.settings()) == STORIES[story].words

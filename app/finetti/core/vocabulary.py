@@ -10,7 +10,7 @@ _LONGEST_IN_A_LABEL = 16
 _VERBATIM_START, _VERBATIM_END = "\ufff9", "\ufffb"
 _BARE_LAW = r"(?<![\w’.])[fg](?![\w.]\w|\w)"
 _PHRASES = re.compile(
-    rf"{_VERBATIM_START}(?P<verbatim>.*?){_VERBATIM_END}|“[^”]*”"
+    rf"{_VERBATIM_START}(?P<verbatim>.*?)(?:{_VERBATIM_END}|$)|“[^”]*”"
     r"|(?P<lead>\b(?:[Uu]nder|[Ii]f|when|Hypothesis|[Bb]elief in|sure of|certain of|surely) )?"
     rf"(?P<law>{_BARE_LAW})(?P<true> is true| holds)?"
     # After these words it is the verb.
@@ -68,9 +68,9 @@ class Vocabulary:
     def name(self, law: str) -> str:
         return self.f_name if law == "f" else self.g_name
 
-    def short_name(self, law: str) -> str:
-        """With no quotation marks, to be retold."""
-        return verbatim(self.label(law))
+    def fixed(self, text: str) -> str:
+        """A label that is retold now, and stays as it is inside text that is retold later."""
+        return text if self == PLAIN else verbatim(self.label(text))
 
     def outcome(self, value: str) -> str:
         """The name of the draw "1" or "0", if it has one."""

@@ -165,8 +165,13 @@ STORY_PARAMETERS: tuple[Parameter[Any], ...] = (WORDS, *NAMES)
 UNNAMED: Mapping[str, object] = dict.fromkeys(each.name for each in fields(Vocabulary))
 
 
+def can_be_named(settings: Settings) -> bool:
+    """Whether f and g are on show."""
+    return F_NAME in settings and settings.shows(next(each for each in settings if each.name == F.name))
+
+
 def vocabulary(settings: Settings) -> Vocabulary:
-    if F_NAME not in settings or not settings.shows(next(each for each in settings if each.name == F.name)):
+    if not can_be_named(settings):
         return PLAIN
     return Vocabulary(**{each.name: settings[each] for each in NAMES if settings.shows(each)})
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLabel, QVBoxLayout, QWidg
 from finetti.core.settings import Settings
 from finetti.gui.controls.text import TextControl
 from finetti.studies.common import DETAILS, shows_details
-from finetti.studies.stories import NAMES
+from finetti.studies.stories import NAMES, can_be_named
 
 _LABEL_WIDTH = 62
 
@@ -20,6 +20,7 @@ class NamesAndDetails(QWidget):
         self.names = _switch("Names", "Put the two hypotheses and what is observed in your own words.")
         self.details = _switch(DETAILS.label, DETAILS.help)
         self._form = QWidget()
+        self._settings: Settings
         row, column, form = QHBoxLayout(), QVBoxLayout(self), QVBoxLayout(self._form)
         for layout in (column, form):
             layout.setContentsMargins(0, 0, 0, 0)
@@ -36,14 +37,23 @@ class NamesAndDetails(QWidget):
                 label.setFixedWidth(_LABEL_WIDTH)
             form.addWidget(control)
         self._form.hide()
-        self.names.toggled.connect(self._form.setVisible)
+        self.names.toggled.connect(self._show_form)
         self.details.clicked.connect(self._details_clicked)
 
     def display(self, settings: Settings) -> None:
+        self._settings = settings
         self.details.setChecked(shows_details(settings))
-        for parameter in NAMES if self.fields else ():
-            self.fields[parameter.name].setVisible(settings.shows(parameter))
-            self.fields[parameter.name].display(settings)
+        if self.fields:
+            self.names.setVisible(can_be_named(settings))
+            self.names.setChecked(self.names.isChecked() and can_be_named(settings))
+        self._show_form()
+
+    def _show_form(self) -> None:
+        """While it is closed, following a slider costs nothing."""
+        self._form.setVisible(self.names.isChecked())
+        for parameter in NAMES if self.names.isChecked() else ():
+            self.fields[parameter.name].setVisible(self._settings.shows(parameter))
+            self.fields[parameter.name].display(self._settings)
 
     def _details_clicked(self, on: bool) -> None:
         self.details_edited.emit({DETAILS.name: "on" if on else "off"}, None)

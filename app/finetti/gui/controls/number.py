@@ -15,6 +15,7 @@ from finetti.gui.controls.text import Field
 from finetti.gui.plot.labels import text_width
 from finetti.studies.stories import vocabulary
 
+_WIDEST_RETOLD_LABEL = 100
 _NOTCHES = 1000
 _FIELD_WIDTH, _WIDEST_FIELD = 76, 132
 _SCALES: dict[str, tuple[Callable[[float], float], Callable[[float], float]]] = {
@@ -136,5 +137,7 @@ class NumberControl(Control):
 
     def display(self, settings: Settings) -> None:
         parameter = self._parameter
-        self.row.label.setText(vocabulary(settings).label(parameter.label))
+        if (label := vocabulary(settings).label(parameter.label)) != parameter.label:
+            label = self.fontMetrics().elidedText(label, Qt.TextElideMode.ElideMiddle, _WIDEST_RETOLD_LABEL)
+        self.row.label.setText(label)
         self.row.display(settings[parameter], parameter.span(settings), whole=parameter.whole(settings))

@@ -1,6 +1,8 @@
 """The controls for just those parameters that the open view uses."""
 
+import html
 import math
+from collections.abc import Mapping
 from functools import partial
 from itertools import groupby
 from typing import Any
@@ -10,6 +12,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
 from finetti.core.parameters import Choice, Number
 from finetti.core.settings import Parameter, Settings
+from finetti.core.vocabulary import PLAIN
 from finetti.gui.controls.choice import ChoiceControl, DropDown
 from finetti.gui.controls.control import Control
 from finetti.gui.controls.law import LawControl
@@ -21,9 +24,9 @@ from finetti.gui.plot.labels import text_width
 from finetti.gui.views.view import view_named
 from finetti.studies.catalogue import CATALOGUE
 from finetti.studies.law_parameter import LawParameter
-from finetti.studies.stories import vocabulary
+from finetti.studies.stories import NAMES, vocabulary
 
-_HEADING_WIDTH, _HEADING_GAP, _WIDEST_LABEL = 230, 4, 120
+_HEADING_WIDTH, _HEADING_GAP = 230, 4
 
 
 def _control_for(parameter: Parameter[Any]) -> Control:
@@ -37,6 +40,12 @@ def _control_for(parameter: Parameter[Any]) -> Control:
     return TextControl(parameter)
 
 
+def _is_loaded(example: Mapping[str, object], settings: Settings) -> bool:
+    """Under other names it is no longer that example."""
+    dropped = (each for each in NAMES if each in settings and each.name in example)
+    return settings.agree_with(example) and all(map(settings.at_default, dropped))
+
+
 class Panel(QWidget):
     edited = Signal(object, object)
 
@@ -47,6 +56,7 @@ class Panel(QWidget):
         self._groups: list[tuple[QWidget, QLabel, list[Parameter[Any]]]] = []
         self._editing: QWidget | None = None
         self._settings: Settings | None = None
+        self._words = PLAIN
         self.message = configured(
             QLabel(self, wordWrap=True, textFormat=Qt.TextFormat.PlainText), objectName="alert", visible=False
         )
@@ -111,8 +121,11 @@ class Panel(QWidget):
             for parameter, visible in zip(parameters, shown, strict=True):
                 self.controls[parameter.name].setVisible(visible)
                 self.controls[parameter.name].display(settings)
+        if words != self._words:
+            self._words = words
+            self._retell_tooltips()
         self._line_up_sliders()
-        loaded = (title for title, example in self._study.examples.items() if settings.agree_with(example))
+        loaded = (title for title, example in self._study.examples.items() if _is_loaded(example, settings))
         self.examples.select(next(loaded, None))
 
     def enter_typing(self) -> Field | None:
@@ -134,12 +147,19 @@ class Panel(QWidget):
     def _fields(self) -> list[Field]:
         return [field for field in self.findChildren(Field) if field.isVisibleTo(self)]
 
+    def _retell_tooltips(self) -> None:
+        for control in self.controls.values():
+            for widget in (control, *control.findChildren(QWidget), *filter(None, [control.beside_heading])):
+                if written := widget.property("writtenTip") or widget.toolTip():
+                    widget.setProperty("writtenTip", written)
+                    widget.setToolTip(f"<qt>{html.escape(self._words.sentence(written))}</qt>")
+
     def _line_up_sliders(self) -> None:
         shown = [control for control in self.controls.values() if not control.isHidden()]
         labels = [row.label for control in shown for row in control.findChildren(NumberRow)]
         widest = max([36, *(math.ceil(text_width(label.text())) + 2 for label in labels)])
         for label in labels:
-            label.setFixedWidth(min(widest, _WIDEST_LABEL))
+            label.setFixedWidth(widest)
 
     def refuse(self, message: str) -> None:
         """Say, under the control just used, why its edit was not taken."""

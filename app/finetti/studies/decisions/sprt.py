@@ -119,7 +119,7 @@ class WaldTest(Result):
         (error_f, error_g), (mean_f, mean_g) = self.runs.errors, self.runs.waits.means
         draws = "1 draw" if mean_text(mean_f) == "1" else f"{mean_text(mean_f)} draws"
         facts = (
-            f"Under f the test errs {rate_text(error_f)} of the time and takes {draws} on average; "
+            f"Under f, Wald’s test errs {rate_text(error_f)} of the time and takes {draws} on average; "
             f"under g, {rate_text(error_g)} and {mean_text(mean_g)}."
         )
         if math.isnan(self.fixed_draws):

@@ -14,7 +14,7 @@ from finetti.maths.arrays import Floats
 from finetti.models.blends import BlendHistory, log_odds_drift, tipping_mix
 from finetti.studies.common import HORIZON, MIX, PATHS, PRIOR, SEED, F, G, check_pair
 from finetti.studies.learning.ensemble import FOLLOW, Ensemble, simulate
-from finetti.studies.stories import NO_STORY, STORY_PARAMETERS, retold, told
+from finetti.studies.stories import STORY_PARAMETERS, retold, told
 from finetti.studies.study import Result, Study, Table, Values
 
 BLEND = replace(MIX, group="Nature’s blend")
@@ -130,12 +130,12 @@ STUDY = Study(
     run=run,
     check=check_pair,
     examples={
-        title: told(NO_STORY, f="beta(1,1)", g="beta(3,1.2)", prior=0.5, mix=mix, paths=1000, horizon=horizon)
+        title: told("wages", prior=0.5, mix=mix, paths=1000, horizon=horizon)
         for title, mix, horizon in (
-            ("Half and half: sure of f", 0.5, 400),
-            ("Mostly g, yet sure of f", 0.4, 500),
+            ("Half and half: sure it is poor", 0.5, 400),
+            ("Mostly good, yet sure it is poor", 0.4, 500),
             ("Near the tipping point", 0.3116, 1000),
-            ("Below it: sure of g", 0.2, 400),
+            ("Below it: sure it is good", 0.2, 400),
         )
     },
 )

@@ -15,7 +15,7 @@ from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats
 from finetti.maths.log_odds.law import ACCURACY
 from finetti.maths.log_odds.passage import first_passages
-from finetti.studies.common import DETAILS, check_pair
+from finetti.studies.common import DETAILS, check_pair, shows_details
 from finetti.studies.learning.dwell import dwell_on_movement
 from finetti.studies.learning.ensemble import ENSEMBLE_PARAMETERS, Ensemble, simulate
 from finetti.studies.simulated import Simulated
@@ -137,13 +137,14 @@ class Paths(Result):
     def _in_beliefs(self, step: int) -> str:
         ensemble, simulated = self.ensemble, self.ensemble.simulated_mean[step]
         check = "Paths too rare to simulate decide it." if simulated.withheld else f"Simulated: {simulated.text()}."
+        check = f" {check}" if shows_details(self.settings) else ""
         if len(ensemble.crowds) > 1:
             prior = belief(ensemble.start, 3)
-            return f"the mean belief in f is still the prior, {prior}: gains under f offset losses under g. {check}"
+            return f"the mean belief in f is still the prior, {prior}: gains under f offset losses under g.{check}"
         median = self._median(step)
         if ensemble.exact_mean is None or math.isnan(mean := ensemble.exact_mean.logit[step]):
             return f"the simulated mean belief in f is {simulated.text()}. {median}"
-        return f"the mean belief in f is {rounded_belief(mean, _digits_beside(simulated))}. {check} {median}"
+        return f"the mean belief in f is {rounded_belief(mean, _digits_beside(simulated))}.{check} {median}"
 
     def _median(self, step: int) -> str:
         """The exact one, or else that of the paths."""
@@ -163,8 +164,8 @@ class Paths(Result):
         """The threshold's figures, each with its caption, or else the one reason that there are none."""
         certainty, sure = self.certainty, f"{belief(self.sure_log_odds, 3)} sure"
         blended = self.ensemble.crowds[0].truth == "mix"
-        first = "are sure of f before g" if blended else "are sure of the wrong law first"
-        captions = f"until half have been {sure} of f or g", "until nine in ten have", first
+        first = "are sure of f before g" if blended else "are sure of the wrong one first"
+        captions = f"until half have been {sure}", "until nine in ten have", first
         if certainty is None:
             return [("…", caption) for caption in captions]
         if certainty.median_draws == 0:

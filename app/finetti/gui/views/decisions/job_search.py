@@ -97,6 +97,7 @@ def _draw_worker(plot: Plot, history: Plot, theme: Theme, result: JobSearch, pos
     )
     counts = np.arange(1, seen + 1)
     history.front.segments(counts - 0.45, spell.wages[counts], counts + 0.45, spell.wages[counts], theme.ink, width=2)
+    history.front.label(seen + 0.45, spell.wages[seen], "needed", theme.ink, side="right", size=12)
     history.front.dots(counts[:-1], spell.offers[: seen - 1], theme.muted, size=7, name="turned down")
     history.front.dots(seen, spell.offers[seen - 1], colour, size=11, outline=theme.paper, name="this offer")
 

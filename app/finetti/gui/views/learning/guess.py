@@ -31,8 +31,8 @@ def draw(figure: Figure, result: Guess) -> Animation:
     draws.axes(f"Nature drew from {result.truth}" if result.truth else "Nature’s draws", counts, w_axis)
     beliefs.axes(_scores(result) or "How probable is f?", counts, Axis("belief in f", -0.02, 1.02))
     beliefs.back.hline(0.5, theme.border)
-    beliefs.back.label(-np.inf, np.inf, "surely f", theme.f, side="below right")
-    beliefs.back.label(-np.inf, 0, "surely g", theme.g, side="above right")
+    beliefs.back.label(np.inf, np.inf, "surely f", theme.f, side="below left")
+    beliefs.back.label(np.inf, 0, "surely g", theme.g, side="above left")
     size = board.canvas()
     places = np.clip(one.ruler.place(result.draws), *one.ruler.ends)
     shown = [0]
@@ -126,10 +126,8 @@ def _offer_moves(figure: Figure, draws: Plot, beliefs: Plot, result: Guess, show
     else:
         figure.button("Play again", lambda: Seek(0, {GAME.name: None}), "P")
     guessing = game.open and game.draws > 0
-    figure.button(f"More likely {figure.words.short_name('f')}", partial(nudge, _NUDGES["Up"]), "Up", enabled=guessing)
-    figure.button(
-        f"More likely {figure.words.short_name('g')}", partial(nudge, _NUDGES["Down"]), "Down", enabled=guessing
-    )
+    figure.button(f"More likely {figure.words.fixed('f')}", partial(nudge, _NUDGES["Up"]), "Up", enabled=guessing)
+    figure.button(f"More likely {figure.words.fixed('g')}", partial(nudge, _NUDGES["Down"]), "Down", enabled=guessing)
     # Not B, which a clicker sends to blank the screen.
     figure.button("Show Bayes", show_bayes, "S", enabled=game.draws > 0 and not game.shows_bayes)
     figure.button("Reveal the truth", show_truth, "T", enabled=game.draws > 0 and not game.shows_truth)

@@ -16,13 +16,14 @@ def sections(result: Evidence) -> dict[str, str]:
     influential = [
         f"{result.observation(index)}, which is {result.influence(index)}" for index in result.influential.tolist()
     ]
-    return {
+    written = {
         "Data": " ".join([data_paragraph(dataset), *result.remarks()]),
         "Settings": _settings(result),
         "Findings": " ".join(f"{title}: {text}." for title, text, _ in result.findings()[1:5]),
         "Most influential rows": "\n".join(influential) or "None: no observation moves belief.",
         "Checks": _checks(result),
     }
+    return {heading: result.words.sentence(text) for heading, text in written.items()}
 
 
 def _settings(result: Evidence) -> str:

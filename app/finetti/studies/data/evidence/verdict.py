@@ -138,7 +138,7 @@ class Evidence(ColumnResult):
             Finding("Bayes factor", factor, favoured or "plain"),
             Finding(f"First sure of {self._side_at(first)}" if first else "First sure", crossing),
             self._outlook(),
-            Finding("Reversing prior in f", self._reversal()),
+            Finding("Reversing P(f)" if self.words.f_name else "Reversing prior in f", self._reversal()),
             Finding("Most influential", self._most_influential()),
             *(self._fit(name) for name in "fg"),
             order_finding(self.dataset, self.order, self.settings[FALSE_ALARMS]),

@@ -77,7 +77,7 @@ class Shuffle(Result):
             return ["red" if draw else "black" for draw in self.draws]
         numbers = self.numbers
         if self.measure == "probability":
-            return [number(value, 9) for value in numbers]
+            return [self.words.tick(number(value, 9)) for value in numbers]
         decimals = min(1 - math.floor(math.log10(np.ptp(numbers) / 2 or 1)), 15)
         return [
             number(round(value, decimals) or value, 15 if round(value, decimals) else 1) for value in numbers.tolist()

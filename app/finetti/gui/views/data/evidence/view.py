@@ -22,6 +22,7 @@ from finetti.studies.data.evidence import STUDY
 from finetti.studies.data.evidence.settings import SCALE
 from finetti.studies.data.evidence.unweighed import Unweighed
 from finetti.studies.data.evidence.verdict import Evidence
+from finetti.studies.data.findings import Finding
 from finetti.studies.data.new_data import LAWS
 from finetti.studies.data.series import outline, stretches
 
@@ -72,7 +73,11 @@ def _draw_evidence(figure: Figure, result: Evidence) -> Animation:
     path.revealed.line(steps, level(result.log_odds[steps]), theme.ink)
     _draw_pushes(pushes, theme, result)
     _draw_fit(fit, theme, result)
-    draw_findings(findings, theme, result.findings(), " ".join(result.remarks()))
+    # Retold first, since the table fits its words to their room.
+    rows = [
+        Finding(figure.words.fixed(title), figure.words.fixed(text), tone) for title, text, tone in result.findings()
+    ]
+    draw_findings(findings, theme, rows, " ".join(result.remarks()))
     path.readout = lambda x, _: result.reading(min(max(round(x), 0), dataset.size))
     path.click = pushes.click = lambda x, _: Seek(min(max(round(x), 0), dataset.size))
     figure.hint = "Click to go to an observation."

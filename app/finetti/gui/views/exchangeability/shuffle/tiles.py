@@ -31,12 +31,15 @@ def faces_of(result: Shuffle, theme: Theme) -> list[Face]:
     if result.coloured:
         red, black = Face("R", theme.red, 1, theme.red, "#FFFFFF"), Face("B", theme.black, 1, theme.ink, "#FFFFFF")
         return [red if draw else black for draw in result.draws]
-    leanings = result.leanings
+    leanings, texts, words = result.leanings, result.tile_texts, result.words
+    initials = {words.tick(value): words.tick(value)[0].upper() for value in "01"}
+    if (words.outcome_1 or words.outcome_0) and len(set(initials.values())) == 2:
+        texts = [initials[text] for text in texts]
     colours = (theme.g, theme.f) if result.settings[PROCESS] == "once" else (theme.violet, theme.green)
     sides = [colours[int(leaning > 0)] if leaning else theme.muted for leaning in leanings]
     return [
         Face(text, colour, 0.08 + 0.34 * abs(leaning), colour, theme.ink)
-        for text, colour, leaning in zip(result.tile_texts, sides, leanings, strict=True)
+        for text, colour, leaning in zip(texts, sides, leanings, strict=True)
     ]
 
 

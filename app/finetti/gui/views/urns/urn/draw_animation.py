@@ -8,6 +8,7 @@ import numpy as np
 
 from finetti.gui.plot import Layer
 from finetti.gui.theme import Theme
+from finetti.gui.views.fitted_text import write_within
 from finetti.gui.views.urns.jar import MAX_MIXED, Jar, Packing, balls_per_dot, draw_balls
 from finetti.studies.urns.colours import COLOUR_NAMES
 from finetti.studies.urns.urn import UrnHistory
@@ -109,7 +110,9 @@ class DrawAnimation:
             back = "went back" if returned else "goes back"
             fate = "stays out" if add < 0 else f"{back} with {add:,} more" if add else f"{back} alone"
             caption = f"draw {step:,} {'was' if returned else 'is'} {COLOUR_NAMES[colour]}"
-            layer.label(above.real, above.imag - 35, [(caption, theme.ink), (f"and {fate}", theme.muted)], fixed=True)
+            top = above.imag - (10 if returned else 44)
+            for row, (text, ink) in enumerate(((caption, theme.ink), (f"and {fate}", theme.muted))):
+                write_within(layer, above.real, top + 17 * row, text, ink, 2 * self.jar.middle)
         if returned:
             if self._mixed(step):
                 # A white ring picks them out in the jar.
