@@ -1,15 +1,21 @@
 """Simulated samples, on which the views of an unknown θ are held to what they state."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from finetti.engine.task import outcome
 from finetti.engine.workers import Workers
 from finetti.models.data import Events, Measurements, Trials, Waits
 from finetti.models.defaults import default_prior
-from finetti.models.factors import safe_interval
+from finetti.models.factors import log_bayes_factor, safe_interval
 from finetti.models.learner import Learner
-from finetti.models.prior import Part, Prior
+from finetti.models.prior import Part, Prior, point
 from finetti.studies.data.dataset import Companion, Dataset, Groups
 from finetti.studies.inference.checks import check_prior, check_sample
+from finetti.studies.inference.compare.checks import check_both
+from finetti.studies.inference.compare.groups import split
+from finetti.studies.inference.predict.record import record_of
 from finetti.studies.inference.sample import Sample, natures_draws
 
 MODELS = {"bernoulli": Trials, "poisson": Events, "exponential": Waits, "normal": Measurements}
@@ -52,6 +58,28 @@ def alarm_rate(make, rows, trials):
         return np.mean([any(each.warning for each in check_sample(make(rng, rows), workers)) for _ in range(trials)])
 
 
+def predict_alarm_rate(make, rows, trials):
+    rng, alarms = np.random.default_rng(rows), 0
+    with Workers() as workers:
+        for _ in range(trials):
+            drawn = make(rng, rows)
+            record = outcome(record_of(drawn, default_prior(MODELS[drawn.model]), 0.95, None))
+            alarms += any(each.warning for each in check_sample(drawn, workers) + record.check(0.95))
+    return alarms / trials
+
+
+def compare_alarm_rate(make, rows, trials):
+    """The two groups take turns, and have `rows` each."""
+    rng, alarms = np.random.default_rng(rows), 0
+    groups = Groups("site", np.arange(2 * rows) % 2, ("a", "b"))
+    with Workers() as workers:
+        for _ in range(trials):
+            drawn = make(rng, 2 * rows)
+            both = split(Sample(replace(drawn.dataset, groups=groups), drawn.model), groups.names)
+            alarms += any(each.warning for each in check_both(both, default_prior(MODELS[drawn.model]), workers))
+    return alarms / trials
+
+
 def _from_the_prior(model, rng, rows):
     theta = rng.uniform(0.1, 0.4) + 0.5 * rng.integers(2)
     return theta, Sample(natures_draws(model, np.full(rows, theta), 1.0, int(rng.integers(2**32))), model)
@@ -80,3 +108,10 @@ def misses_under_constant_looking(model, trials, rows=200, theta=0.4):
     learner = Learner(default_prior(MODELS[model]), _stacked([Sample(each, model).running for each in drawn]))
     both = safe_interval(learner, 0.95), learner.interval(0.95)[::2]
     return [((theta < low) | (high < theta)).any(axis=1).mean() for low, high in both]
+
+
+def misses_of_a_fixed_alternative(trials, rows=100):
+    """How often the factor of θ = 1 over a true θ = 0 ever reaches 20, with σ = 2 unknown. Ville’s bound is 5%."""
+    drawn = (natures_draws("normal", np.zeros(rows), 2.0, seed) for seed in range(trials))
+    learner = Learner(Prior.only(point(1)), _stacked([Sample(each, "normal").running for each in drawn]))
+    return (log_bayes_factor(learner, 0)[:, 2:] >= np.log(20)).any(axis=1).mean()

@@ -1,8 +1,5 @@
-"""Your data: a long file from opening to its plot, the shuffles against SciPy's, refusals, and false-alarm rates."""
+"""Your data: a long file from opening to its plot, the shuffles against SciPy's, and refusals."""
 
-import json
-import subprocess
-import sys
 import tempfile
 import zipfile
 from contextlib import suppress
@@ -13,38 +10,26 @@ import numpy as np
 from scipy import stats
 
 from benchmarks import false_alarms
-from benchmarks.measure import Row, best_time, duration, speed_up
+from benchmarks.long_file import ROWS, long_file
+from benchmarks.measure import best_time, duration, speed_up
 from finetti.core.errors import BadInput
 from finetti.engine.cache import clear_cache
 from finetti.files.data import attach
 from helpers import compute
 
-TRIALS = 4000
-
 
 def rows():
+    yield from long_file("data", _shares())
     with tempfile.TemporaryDirectory() as folder:
-        yield from _long_file(Path(folder))
         yield _timestamps(Path(folder))
         yield from _refusals(Path(folder))
     yield _shuffles()
-    yield from _false_alarms()
 
 
-def _long_file(folder):
-    path, rng = folder / "long.csv", np.random.default_rng(0)
-    with path.open("w", encoding="utf-8") as file:
-        file.write("trial,site,score,passed\n")
-        scores = rng.beta(3, 1.2, 1_000_000).tolist()
-        file.writelines(f"{i},Zürich,{score:.6f},{'yes' if i % 3 else 'no'}\n" for i, score in enumerate(scores))
-    # A process of its own, so that its peak memory is this job's alone.
-    command = [sys.executable, "-m", "benchmarks.open_long_file", str(path)]
-    done = subprocess.run(command, cwd=Path(__file__).parents[1], capture_output=True, text=True, check=True)
-    measured = json.loads(done.stdout)
-    yield duration("1,000,000 rows of CSV, from opening to the Bayes factor and its plot", measured["plot"], 2000)
-    yield Row("… to the end of the checks", f"{1000 * measured['checks']:,.0f} ms")
-    yield duration("… longest stall of the window", measured["stall"], 50)
-    yield Row("… peak memory", f"{measured['megabytes']:,.0f} MB", "500 MB", measured["megabytes"] <= 500)
+def _shares():
+    yield "trial,site,score,passed"
+    for row, score in enumerate(np.random.default_rng(0).beta(3, 1.2, ROWS).tolist()):
+        yield f"{row},Zürich,{score:.6f},{'yes' if row % 3 else 'no'}"
 
 
 def _timestamps(folder):
@@ -97,20 +82,3 @@ def _shuffles():
         )
 
     return speed_up("10,000 shuffles of 1,000 values, against scipy.stats.permutation_test", ours, theirs, 3)
-
-
-def _false_alarms():
-    def row(what, rate, trials):
-        margin = false_alarms.margin(trials)
-        met = bool(abs(rate - false_alarms.LEVEL) <= margin)
-        return Row(f"false alarms, {what}", f"{rate:.1%} of {trials:,}", f"5% ± {margin:.1%}", met)
-
-    for name, case in false_alarms.ORDER_CASES.items():
-        yield row(f"order: {name}", false_alarms.order_rate(*case, TRIALS), TRIALS)
-    for name, case in (false_alarms.FIT_CASES | false_alarms.LONG_FIT_CASES).items():
-        yield row(f"fit: {name}", false_alarms.fit_rate(*case, TRIALS // 4), TRIALS // 4)
-    for name, draw in false_alarms.POWER_CASES.items():
-        yield Row(f"alarms, order: {name}", f"{false_alarms.order_rate(draw, 1, TRIALS // 10):.1%} of {TRIALS // 10}")
-    wrong = false_alarms.wrongly_settled_rate(TRIALS // 4)
-    what = "300 draws of Normal(10, 0.5), rounded to whole numbers, that settle it for Normal(10, 0.6)"
-    yield Row(what, f"{wrong:.1%} of {TRIALS // 4:,}", "at most 5%", bool(wrong <= 0.05))

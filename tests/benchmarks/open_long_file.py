@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.window import open_lab, peak_megabytes, until_drawn
 
-VIEW = sys.argv[2] if len(sys.argv) > 2 else "data"
+VIEW = sys.argv[2]
 
 
 def open_and_weigh(lab):

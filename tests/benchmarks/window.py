@@ -58,3 +58,20 @@ def frame_times(lab, frames=90):
 
 def peak_megabytes():
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def slider_seconds(lab, edits):
+    """The median time from an edit to its picture. As in a drag, the next edit does not wait for what follows that."""
+    live, times = lab.pane.live, []
+    for edit in edits:
+        start = time.perf_counter()
+        lab.document.choose(edit)
+        wait_until(lambda: live.current or not live.running, seconds=60)
+        QApplication.processEvents()
+        times.append(time.perf_counter() - start)
+    return np.median(times)
+
+
+def frame_seconds(lab):
+    """95% of frames take no longer."""
+    return np.percentile(frame_times(lab), 95) / 1000

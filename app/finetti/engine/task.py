@@ -2,8 +2,8 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator
-from typing import Generic, TypeVar
+from collections.abc import Callable, Generator, Iterator
+from typing import Generic, TypeVar, cast
 
 from finetti.engine.workers import Cancelled, Workers
 
@@ -73,3 +73,12 @@ def finish(work: Work[T], cores: int | None = None, on_partial: Callable[[T], ob
             if on_partial:
                 on_partial(latest)
     return latest
+
+
+def outcome(run: Generator[object, None, T]) -> T:
+    """What a run returns, where nobody wants its partial results."""
+    try:
+        while True:
+            next(run)
+    except StopIteration as end:
+        return cast(T, end.value)

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Generator
 from dataclasses import dataclass, replace
-from typing import cast
 
 import numpy as np
 
 from finetti.core.wording import number, quoted
 from finetti.engine.cache import cached_run, has_run
+from finetti.engine.task import outcome
 from finetti.engine.workers import Workers
 from finetti.maths.seeds import generator
 from finetti.models.defaults import MODELS
@@ -51,12 +51,7 @@ def check_sample(sample: Sample, workers: Workers, slot: str = "") -> Checks:
     """Of the model, gravest first. Each slot keeps its last answer. Nature's draws follow the model, and get none."""
     if not _needs_checks(sample):
         return ()
-    run = cached_run(f"checks {slot}", (sample.dataset.key, sample.model), _run(sample, workers))
-    try:
-        while True:
-            next(run)
-    except StopIteration as end:
-        return cast(Checks, end.value)
+    return outcome(cached_run(f"checks {slot}", (sample.dataset.key, sample.model), _run(sample, workers)))
 
 
 def check_prior(sample: Sample, prior: Prior) -> Checks:

@@ -73,15 +73,15 @@ def groups_of(settings: Settings) -> TwoGroups:
 @cached(1)
 def _drawn(model: str, truths: tuple[float, float], sigma: float, each: int, seed: int) -> TwoGroups:
     draws = natures_draws(model, np.tile(truths, each), sigma, seed)
-    return _split(Sample(replace(draws, groups=Groups("group", np.tile([0, 1], each), _LETTERS)), model), _LETTERS)
+    return split(Sample(replace(draws, groups=Groups("group", np.tile([0, 1], each), _LETTERS)), model), _LETTERS)
 
 
 @cached(1)
 def _given(dataset: Dataset, model: str, names: tuple[str, str]) -> TwoGroups:
-    return _split(Sample(dataset, model), names if dataset.groups else _LETTERS)
+    return split(Sample(dataset, model), names if dataset.groups else _LETTERS)
 
 
-def _split(whole: Sample, names: tuple[str, str]) -> TwoGroups:
+def split(whole: Sample, names: tuple[str, str]) -> TwoGroups:
     groups = whole.dataset.groups
     in_a, in_b = (groups.codes == groups.names.index(name) if groups else np.zeros(0, bool) for name in names)
     rows = np.flatnonzero(in_a | in_b)
