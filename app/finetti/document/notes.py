@@ -3,7 +3,7 @@
 Each line is a paragraph.
 
     $x^2$   **bold**   {prior}        a formula; bold; the live value of a setting or result
-    $$x^2$$                           alone on a line: a formula set large and centred
+    $$x^2$$                           a formula set large and centred. For other marks see formula_marks.py
     Try: …                            something to do
     Hint: …   Derivation: …           folded away, with the lines that follow up to a blank one
     Question: …                       the next four belong to the question before them
@@ -19,22 +19,23 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, cast
 
 from finetti.document.answer_keys import NAME, AnswerKey, letters, read_key
+from finetti.document.formula_marks import FORMULA, formulas_on_one_line
 
 # Past these, the rest of the notes is shown as it was typed, but for its keys.
 MAX_FORMULAS = 120
 MAX_BLOCKS = 60
 MAX_CHOICES = 8
 
+SpanKind = Literal["text", "bold", "formula", "display", "live"]
 Hidden = Literal["", "numbers", "figure"]
 
-# A formula hugs its dollar signs and has no digit after it, so "from $5 to $10" is text.
 _SPAN = re.compile(
-    rf"\\(?P<text>\$)|\$(?P<formula>[^\s$](?:[^$]*[^\s$])?)\$(?!\d)|\*\*(?P<bold>[^*$]+)\*\*|\{{(?P<live>{NAME})\}}"
+    rf"\\(?P<text>[$%&])|{FORMULA}|\*\*(?P<bold>[^*$\\]+)\*\*|\\(?:textbf|emph)\{{(?P<bold_latex>[^{{}}$\\]+)\}}"
+    rf"|\{{(?P<live>{NAME})\}}"
 )
-_DISPLAY = re.compile(r"\$\$([^$]+)\$\$")
 _OPENER = re.compile(r"(Try|Hint|Derivation|Solution|Question): *(.*)")
 # Read loosely, since a key that passed for text would be shown.
 _ANSWER = re.compile(r"(?:\*\*)?answer *[:=](?:\*\*)? *(.*)", re.IGNORECASE)
@@ -47,7 +48,7 @@ _VARY = re.compile(rf"Vary: *({NAME}) +((?:from|among) .+)")
 
 @dataclass(frozen=True)
 class Span:
-    kind: Literal["text", "bold", "formula", "display", "live"]
+    kind: SpanKind
     text: str
 
 
@@ -153,7 +154,8 @@ def live_names(blocks: Iterable[Block]) -> set[str]:
 
 
 def _rows(notes: str) -> list[str]:
-    return [row for line in notes.strip().splitlines() for row in _ANSWER_RUN_ON.split(line.strip())]
+    lines = formulas_on_one_line(notes).strip().splitlines()
+    return [row for line in lines for row in _ANSWER_RUN_ON.split(line.strip())]
 
 
 def _trimmed(rows: list[str]) -> list[str]:
@@ -213,14 +215,12 @@ def _within_limit(groups: list[_Group]) -> list[_Group]:
 
 
 def _spans(row: str) -> Iterator[Span]:
-    if display := _DISPLAY.fullmatch(row):
-        yield Span("display", display[1])
-        return
     end = 0
     for match in _SPAN.finditer(row):
         if match.start() > end:
             yield Span("text", row[end : match.start()])
-        yield next(Span(kind, match[kind]) for kind in ("text", "formula", "bold", "live") if match[kind])
+        group = match.lastgroup or ""
+        yield Span(cast(SpanKind, group.partition("_")[0]), match[group])
         end = match.end()
     if end < len(row):
         yield Span("text", row[end:])

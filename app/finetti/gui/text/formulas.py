@@ -6,18 +6,14 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import lru_cache
-from xml.etree.ElementTree import Element
-
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPainterPath
 
 from finetti.document.notes import Span
+from finetti.gui.text.formula_lines import EM, Formula, joined
+from finetti.gui.text.pasted_latex import rows_of
 
-LONGEST_FORMULA = 400
-# The size at which outlines are made. ziamath rounds its coordinates to three decimals.
-EM = 100
+LONGEST_FORMULA = 2000
+_LONGEST_ROW = 600
 _LARGEST = 100 * EM
 # An ordinary formula takes about 2,500 calls and returns a character.
 _CALLS_PER_CHARACTER = 5000
@@ -27,29 +23,11 @@ _CALLS_A_TURN = 1500
 _COMMANDS = re.compile(
     r"\\([dt]?frac|binom|sqrt|left|right|middle|[bB]igg?[lr]?|text|operatorname|math(rm|bf|it|bb|cal|sf)|boldsymbol"
     r"|hat|bar|tilde|vec|dot|wide(hat|tilde)|(over|under)(line|set|brace)|begin|end|not|q?quad|[lc]?dots|(no)?limits"
-    r"|(display|text)style|log|ln|exp|min|max|sup|inf|lim|limsup|liminf|arg|det|Pr|sin|cos|tan|tanh|[lg]t|iff|implies)"
+    r"|(display|text)style|log|ln|exp|min|max|sup|inf|lim|limsup|liminf|arg|det|Pr|sin|cos|tan|tanh|[lg]t|iff|implies"
+    r"|atop|over|substack|[bp]mod|math(scr|frak|tt)|x(left|right)arrow|[bB]igg?m|ddot|check|phantom|dim|sinh|cosh)"
 )
 # ziamath reads glyphs through one shared file position.
 _ONE_AT_A_TIME = threading.Lock()
-
-
-@dataclass(frozen=True, eq=False)
-class Formula:
-    # At size `EM`, with the baseline at y = 0.
-    outlines: tuple[QPainterPath, ...]
-    box: QRectF
-    # Set large, to stand centred on a line of its own.
-    display: bool
-
-    def paint(self, painter: QPainter, start: QPointF, scale: float) -> None:
-        """In the pen's colour, from `start` on the baseline."""
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.translate(start.x() - scale * self.box.left(), start.y())
-        painter.scale(scale, scale)
-        for outline in self.outlines:
-            painter.fillPath(outline, painter.pen().color())
-        painter.restore()
 
 
 # None for a formula that cannot be set, which is then shown as it was typed.
@@ -69,26 +47,26 @@ def typeset_all(spans: Iterable[Span], checkpoint: Callable[[], None]) -> Formul
 @lru_cache(maxsize=512)
 def typeset(latex: str, *, display: bool) -> Formula | None:
     with _limited_calls(sys.maxsize):
-        import ziamath
         from latex2mathml.symbols_parser import convert_symbol
 
-    commands = [command for command in re.findall(r"\\(?:[A-Za-z]+|.)", latex) if command[1].isalpha()]
-    if len(latex) > LONGEST_FORMULA or not all(_COMMANDS.fullmatch(each) or convert_symbol(each) for each in commands):
+        from finetti.gui.text.typesetter import set_row
+
+    if len(latex) > LONGEST_FORMULA:
         return None
-    ziamath.config.svg2 = False
-    # The converter would pass angle brackets on as markup.
-    latex = latex.replace("<", r"\lt ").replace(">", r"\gt ")
+    sources, texts = rows_of(latex)
+    commands = [command for command in re.findall(r"\\(?:[A-Za-z]+|.)", " ".join(sources)) if command[1].isalpha()]
+    known = all(_COMMANDS.fullmatch(each) or convert_symbol(each) for each in commands)
+    if not known or any(len(source) > _LONGEST_ROW for source in sources):
+        return None
     try:
         with _ONE_AT_A_TIME, _limited_calls(_CALLS_TO_START + _CALLS_PER_CHARACTER * len(latex)):
-            svg = ziamath.Latex(latex, size=EM, inline=not display, margin=0).svgxml()
-        outlines = tuple(_outline(shape) for shape in svg if shape.tag in ("path", "rect"))
+            rows = [set_row(source, texts, display=display) for source in sources]
     # Malformed LaTeX surfaces as almost any kind of error.
     except Exception:
         return None
-    box = QRectF()
-    for outline in outlines:
-        box |= outline.boundingRect()
-    return Formula(outlines, box, display) if 0 < max(box.width(), -box.top(), box.bottom()) < _LARGEST else None
+    box = joined(piece.shape for row in rows for cell in row for piece in cell).box
+    fits = 0 < max(box.width() / 3, -box.top(), box.bottom()) < _LARGEST
+    return Formula([row for row in rows if any(row)], display) if fits else None
 
 
 @contextmanager
@@ -112,14 +90,3 @@ def _limited_calls(calls: int) -> Iterator[None]:
         yield
     finally:
         sys.setprofile(earlier)
-
-
-def _outline(shape: Element) -> QPainterPath:
-    path = QPainterPath()
-    path.setFillRule(Qt.FillRule.WindingFill)
-    if shape.tag == "rect":
-        path.addRect(QRectF(*(float(shape.attrib[name]) for name in ("x", "y", "width", "height"))))
-    moves: dict[str, Callable[..., None]] = {"M": path.moveTo, "L": path.lineTo, "Q": path.quadTo}
-    for letter, numbers in re.findall(r"([MLQ])([^A-Z]+)", shape.get("d", "")):
-        moves[letter](*map(float, numbers.split()))
-    return path

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from finetti.document.notes import Line, Span
-from finetti.gui.text.formulas import Formula, Formulas
+from finetti.gui.text.formula_lines import Formula
+from finetti.gui.text.formulas import Formulas
 from finetti.gui.text.text_block import NO_BREAK, TextBlock, Words
 
 _LEADING = 1.46

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QTextCharFormat, QTextCursor, QTextDocument, QTextLine
 
-from finetti.gui.text.formulas import EM, Formula
+from finetti.gui.text.formula_lines import EM, Formula, Shape
 from finetti.gui.theme import font, tint
 
 NO_BREAK = "\N{NO-BREAK SPACE}"
@@ -19,6 +19,7 @@ _FORMULA_SIZE = 1.16
 _MIDDLE, _CLEARANCE, _PARAGRAPH_GAP, _BLANK_LINE = 0.35, 0.18, 0.35, 0.4
 # In pixels, on either side of a formula.
 _PADDING = 1
+_LEAST_ROOM = 4 * EM
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class _Line:
     baseline: float
     bottom: float
     # Each with its left edge.
-    formulas: Sequence[tuple[Formula, float]]
+    formulas: Sequence[tuple[Shape, float]]
 
 
 class TextBlock:
@@ -55,15 +56,16 @@ class TextBlock:
         self._colour, self._size, self._leading = colour, size, leading
         self._document = QTextDocument(undoRedoEnabled=False, useDesignMetrics=True, documentMargin=0)
         self._document.setDefaultFont(font(size))
-        # By their position in the document.
-        self._formulas: dict[int, Formula] = {}
+        self._scale = _FORMULA_SIZE * size / EM
+        # Each line of a formula and whether it is centred, by its position in the document.
+        self._formulas: dict[int, tuple[Shape, bool]] = {}
         cursor = QTextCursor(self._document)
         for index, paragraph in enumerate(paragraphs):
             if index:
                 cursor.insertBlock()
-            for piece in paragraph:
+            for piece in _with_displays_apart(paragraph):
                 if isinstance(piece, Formula):
-                    self._leave_room(cursor, piece)
+                    self._insert(cursor, piece)
                 else:
                     cursor.insertText(piece.text.replace("\n", _NEW_LINE), _style(piece.bold, piece.colour))
         self._document.setTextWidth(width)
@@ -82,19 +84,20 @@ class TextBlock:
                 baseline = top - start + line.baseline
                 line.text.draw(painter, QPointF(left, baseline - line.text.y() - line.text.ascent()))
                 for formula, indent in line.formulas:
-                    formula.paint(painter, QPointF(left + indent, baseline), self._scale(formula))
+                    formula.paint(painter, QPointF(left + indent, baseline), self._scale)
 
-    def _leave_room(self, cursor: QTextCursor, formula: Formula) -> None:
-        self._formulas[cursor.position()] = formula
+    def _insert(self, cursor: QTextCursor, formula: Formula) -> None:
         space = QFontMetricsF(font(self._size)).horizontalAdvance(NO_BREAK)
-        style = QTextCharFormat()
-        style.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
-        style.setFontLetterSpacing(formula.box.width() * self._scale(formula) + 2 * _PADDING - space)
-        cursor.insertText(NO_BREAK, style)
-
-    def _scale(self, formula: Formula) -> float:
-        """A wide formula shrinks to fit."""
-        return min(_FORMULA_SIZE * self._size / EM, (self.width - 3 * _PADDING) / max(formula.box.width(), 1))
+        # In the text, a comma or a full stop may have to fit after it.
+        room = self.width - 3 * _PADDING - (0 if formula.display else self._size / 2)
+        for index, line in enumerate(formula.lines(max(room / self._scale, _LEAST_ROOM))):
+            if index:
+                cursor.insertText(_NEW_LINE if formula.display else " ", _style(False, ""))
+            self._formulas[cursor.position()] = line, formula.display
+            style = QTextCharFormat()
+            style.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
+            style.setFontLetterSpacing(line.box.width() * self._scale + 2 * _PADDING - space)
+            cursor.insertText(NO_BREAK, style)
 
     def _stacked_lines(self) -> Iterator[_Line]:
         block = self._document.begin()
@@ -113,14 +116,29 @@ class TextBlock:
         above, below = (self._size * (self._leading / 2 + side * _MIDDLE) for side in (1, -1))
         formulas = []
         for position in range(text.textStart(), text.textStart() + text.textLength()) if self._formulas else ():
-            if formula := self._formulas.get(paragraph_start + position):
-                scale, clearance = self._scale(formula), _CLEARANCE * self._size * (2 if formula.display else 1)
+            if paragraph_start + position in self._formulas:
+                formula, display = self._formulas[paragraph_start + position]
+                scale, clearance = self._scale, _CLEARANCE * self._size * (2 if display else 1)
                 above = max(above, clearance - scale * formula.box.top())
                 below = max(below, clearance + scale * formula.box.bottom())
                 centred = (self.width - scale * formula.box.width()) / 2
-                formulas.append((formula, centred if formula.display else _left(text, position) + _PADDING))
+                formulas.append((formula, centred if display else _left(text, position) + _PADDING))
         top, self.height = self.height, self.height + above + below
         return _Line(text, top, round(top + above), self.height, formulas)
+
+
+def _with_displays_apart(paragraph: Paragraph) -> Iterator[Words | Formula]:
+    after_display = False
+    for index, piece in enumerate(paragraph):
+        display = isinstance(piece, Formula) and piece.display
+        if after_display and isinstance(piece, Words):
+            piece = replace(piece, text=piece.text.lstrip(" .,;"))
+            if not piece.text:
+                continue
+        if after_display or (display and index):
+            yield Words("\n")
+        yield piece
+        after_display = display
 
 
 def plain_block(text: str, colour: str, width: float, size: int = 13, bold: bool = False) -> TextBlock:
