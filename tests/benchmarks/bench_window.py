@@ -8,6 +8,7 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 
 from benchmarks.measure import Row, best_time, duration
 from benchmarks.window import frame_times, open_lab, peak_megabytes, until_drawn
+from finetti.document.scene import Lecture, Scene
 from finetti.engine.cache import clear_cache
 from finetti.studies.catalogue import CATALOGUE
 
@@ -91,9 +92,12 @@ def rows():
         lab.window.toggle_projector()
         lab.window.showNormal()
         lab.window.resize(1920, 1080)
-        worst = {view: np.percentile(frame_times(lab), 95) for view in CATALOGUE if lab.open(view).steps}
-        slowest = max(worst, key=worst.get)
-        size = f"{lab.window.width()}×{lab.window.height()}"
-        yield duration(
-            f"frame (95%) in projector mode at {size}, in the slowest view ({slowest})", worst[slowest] / 1000, FRAME_MS
-        )
+        for pinned in (False, True):
+            worst = {}
+            for view in CATALOGUE:
+                lab.document.load(Lecture((Scene(view, pin=Scene(view) if pinned else None),)))
+                if lab.settle().steps:
+                    worst[view] = np.percentile(frame_times(lab), 95)
+            slowest = max(worst, key=worst.get)
+            mode = f"in projector mode at {lab.window.width()}×{lab.window.height()}{', pinned' * pinned}"
+            yield duration(f"frame (95%) {mode}, in the slowest view ({slowest})", worst[slowest] / 1000, FRAME_MS)

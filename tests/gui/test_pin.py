@@ -163,7 +163,7 @@ def test_the_clipboard_the_handout_and_the_command_draw_the_pair(lab, tmp_path, 
 
 
 def test_one_plot_alone_has_all_the_room(lab):
-    figure = Drawing("paths", lab.open("paths", **SMALL), LIGHT, (900, 600), {}, only="law").figure
+    figure = Drawing("paths", lab.open("paths", details="on", **SMALL), LIGHT, (900, 600), {}, only="law").figure
     (law,) = figure.shown_plots
     assert law.name == "law"
     assert law.rect.width() > 750

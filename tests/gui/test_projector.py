@@ -246,6 +246,7 @@ def test_the_scenes_panel_sets_it_all_up_and_each_step_undoes(lab, tmp_path):
     lab.open("paths", **SMALL)
     lab.press("Ctrl+L")
     lab.window.scenes.set_up.click()
+    lab.settle()
     setup = lab.window.scenes.setup
     setup.one_at_a_time.click()
     setup.stepping.click()
@@ -254,7 +255,10 @@ def test_the_scenes_panel_sets_it_all_up_and_each_step_undoes(lab, tmp_path):
     QTest.keyClicks(setup.stops, "2-4, 9 x")
     assert "“x” is not a step" in setup.message.text()
     for row in range(5):
-        setup.sliders.item(row).setCheckState(Qt.CheckState.Checked)
+        item = setup.sliders.item(row)
+        setup.sliders.scrollToItem(item)
+        on_box_or_words = QPoint(12 if row % 2 else 90, setup.sliders.visualItemRect(item).center().y())
+        QTest.mouseClick(setup.sliders.viewport(), LEFT, pos=on_box_or_words)
     QTest.keyClicks(setup.private_notes, SECRET)
     write_lecture(tmp_path / "talk.finetti", lab.document.lecture)
     saved = read_lecture(tmp_path / "talk.finetti").scene

@@ -58,11 +58,15 @@ def _stated(parameter: Parameter[Any], settings: Settings) -> str:
     words = retell(parameter.options[value]) if isinstance(parameter, Choice) else parameter.text(value) or "none"
     if len(words) > _LONGEST_VALUE:
         words = f"{words[: _LONGEST_VALUE // 2]}…{words[-_LONGEST_VALUE // 2 :]}"
-    return f"{retell(full_label(parameter, settings))} = {words}"
+    return f"{full_label(parameter, settings)} = {words}"
 
 
 def full_label(parameter: Parameter[Any], settings: Settings) -> str:
-    """What a setting is called away from its place in the panel."""
+    """What a setting is called away from its place in the panel, in the story's words."""
+    return vocabulary(settings).label(_plain_label(parameter, settings))
+
+
+def _plain_label(parameter: Parameter[Any], settings: Settings) -> str:
     if parameter.group and not any(each is not parameter and each.group == parameter.group for each in settings):
         return parameter.group
     label = parameter.label or parameter.group or parameter.name

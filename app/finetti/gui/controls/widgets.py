@@ -20,7 +20,7 @@ def configured(widget: W, **properties: object) -> W:
 
 def scale_type(bar: QWidget, scale: float) -> None:
     """For the bars that stay on screen in projector mode."""
-    headings = f"#title, #question {{ font-size: {round(21 * scale)}px; font-weight: 600; }}"
+    headings = f"#question {{ font-size: {round(21 * scale)}px; font-weight: 600; }}"
     rules = f"* {{ font-size: {round(12 * scale)}px; }} {headings}"
     wanted = rules if scale > 1 else ""
     if wanted != bar.styleSheet():

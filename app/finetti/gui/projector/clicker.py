@@ -57,7 +57,8 @@ class Clicker(QObject):
         if self._target is not None:
             return Click(f"skip to {self._label(self._target)}", self.hurry)
         if self._builds_up() and (hidden := pane.figure.hidden_plots):
-            return Click(f"the plot “{hidden[0].title}”" if hidden[0].title else "the next plot", self._show_a_plot)
+            title = hidden[0].words.label(hidden[0].title)
+            return Click(f"the plot “{title}”" if title else "the next plot", self._show_a_plot)
         if later := [stop for stop in self._stops() if stop > pane.clock.step][:1]:
             return Click(f"on to {self._label(later[0])}", partial(self._play_to, later[0]))
         if text.index + 1 < len(text.screens):
@@ -122,7 +123,7 @@ class Clicker(QObject):
 
     def _label(self, step: int) -> str:
         result = self._pane.pictured.result
-        return result.step_label(step) if result else f"step {step:,}"
+        return result.words.label(result.step_label(step)) if result else f"step {step:,}"
 
     def _plots_shown(self) -> int:
         figure = self._pane.figure

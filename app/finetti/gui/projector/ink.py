@@ -3,7 +3,7 @@
 from enum import Enum, auto
 from itertools import pairwise
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QRadialGradient, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -22,6 +22,8 @@ class Tool(Enum):
 
 
 class InkSheet(QWidget):
+    lifted = Signal()
+
     def __init__(self) -> None:
         super().__init__()
         self.tool: Tool | None = None
@@ -75,6 +77,7 @@ class InkSheet(QWidget):
 
     def mouseReleaseEvent(self, _: QMouseEvent) -> None:
         self._stroke = None
+        self.lifted.emit()
 
     def leaveEvent(self, _: QEvent) -> None:
         self._move_spot(None)

@@ -21,6 +21,8 @@ from finetti.gui.theme import Theme
 
 # The presenter's picture follows once nothing has moved for this long, so that it costs the audience no frames.
 _PREVIEW_MS = 120
+# A scene that plays by itself is still sent once, this long after it comes up.
+_FIRST_PREVIEW_MS = 500
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,7 @@ class Projector(QObject):
         self._preview.timeout.connect(self._send_picture)
         pane.add_projector_parts(self.text, self.sliders, self.ink)
         self.sliders.edited.connect(pane.apply)
+        self.ink.lifted.connect(self.changed)
         document.arrived.connect(self._arrive)
         for signal in (document.changed, pane.pictured.updated):
             signal.connect(self._show_scene)
@@ -140,6 +143,8 @@ class Projector(QObject):
             self._pane.refresh()
         screens = two_screens(window)
         self._screens = screens and ((screens[1], screens[0]) if self._swapped else screens)
+        for screen in self._screens or ():
+            screen.geometryChanged.connect(self._lose_screen, Qt.ConnectionType.UniqueConnection)
         self._take_screens()
 
     def _end(self) -> None:
@@ -186,8 +191,8 @@ class Projector(QObject):
             self._swapped, self._screens = not self._swapped, (self._screens[1], self._screens[0])
             self._take_screens()
 
-    def _lose_screen(self, _: QScreen) -> None:
-        """Its window would move to a screen that the audience may see."""
+    def _lose_screen(self, _: object) -> None:
+        """Once a screen is unplugged or mirrored, the audience may see the presenter's window."""
         self._screens = self._private_screen = None
         if self.presenter:
             self.presenter.uncover.setChecked(False)
@@ -196,6 +201,8 @@ class Projector(QObject):
     def _arrive(self) -> None:
         document = self._document
         self.ink.display(self._strokes[document.lecture.scene.identity] if document.presenting else [])
+        if document.presenting:
+            QTimer.singleShot(_FIRST_PREVIEW_MS, self, self._send_picture)
 
     def _take_focus(self) -> None:
         """Where the clicker's keys reach the window."""

@@ -51,6 +51,7 @@ class PickedSliders(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.controls: dict[Parameter[Any], Control] = {}
+        self._names: list[QLabel] = []
         self._scale = 1.0
         self._row = QHBoxLayout(self)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -70,29 +71,30 @@ class PickedSliders(QWidget):
         picked = [each for each in offered(settings) if each.name in scene.sliders and each.place == "panel"]
         picked = [] if scene.text_only else picked
         if picked != list(self.controls):
-            self._rebuild(picked, settings)
-        for control in self.controls.values():
+            self._rebuild(picked)
+        for name, (parameter, control) in zip(self._names, self.controls.items(), strict=True):
+            name.setText(full_label(parameter, settings))
             control.display(settings)
-            for row in control.findChildren(NumberRow):
-                self._enlarge(row)
+            if widths := [self._enlarge(row) for row in control.findChildren(NumberRow)]:
+                control.setMaximumWidth(sum(widths))
         self.setVisible(bool(picked))
 
     def clear(self) -> None:
         if self.controls:
             self.display(Scene())
 
-    def _rebuild(self, picked: list[Parameter[Any]], settings: Settings) -> None:
+    def _rebuild(self, picked: list[Parameter[Any]]) -> None:
         while item := self._row.takeAt(0):
             if widget := item.widget():
                 widget.hide()
                 widget.deleteLater()
         self.controls = {parameter: _control_for(parameter) for parameter in picked}
-        for parameter, control in self.controls.items():
+        self._names = [QLabel(textFormat=Qt.TextFormat.PlainText) for _ in picked]
+        for name, (parameter, control) in zip(self._names, self.controls.items(), strict=True):
             control.edited.connect(self.edited)
             # Its name comes first, in full. A law has no labels yet, and keeps those of its numbers.
             for label in control.findChildren(QLabel):
                 label.hide()
-            name = QLabel(full_label(parameter, settings), textFormat=Qt.TextFormat.PlainText)
             self._row.addWidget(configured(name, objectName="heading", law=parameter.name))
             self._row.addWidget(control, stretch=200 if isinstance(control, LawControl) else 100)
             if isinstance(control, ChoiceControl):
@@ -100,14 +102,13 @@ class PickedSliders(QWidget):
                 self._row.setStretchFactor(control, 0)
         self._row.addStretch(1)
 
-    def _enlarge(self, row: NumberRow) -> None:
-        """Nothing here takes the focus on a click, or the clicker's keys would move a slider."""
+    def _enlarge(self, row: NumberRow) -> int:
+        """Returns the most width that it can use."""
+        # Nothing here takes the focus on a click, or the clicker's keys would move a slider.
         row.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         row.field.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         row.field.setReadOnly(True)
         row.field.setAlignment(Qt.AlignmentFlag.AlignLeft)
         widest = max(text_width(text, _TEXT_SIZE, bold=True) for text in ("0.000", row.field.text()))
         row.field.setFixedWidth(round(self._scale * (widest + 8)))
-        row.setMaximumWidth(round(self._scale * (_WIDEST_SLIDER + widest)))
-        if (control := row.parentWidget()) and isinstance(control, NumberControl):
-            control.setMaximumWidth(row.maximumWidth())
+        return round(self._scale * (_WIDEST_SLIDER + widest))

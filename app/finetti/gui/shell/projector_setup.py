@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QLabel, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
 from finetti.core.errors import BadInput
@@ -18,6 +19,7 @@ from finetti.gui.projector.sliders import offered
 from finetti.gui.shell.notes_editor import NotesEditor
 from finetti.gui.shell.open_document import OpenDocument
 from finetti.gui.views.view import view_named
+from finetti.studies.stories import vocabulary
 
 _NAME = Qt.ItemDataRole.UserRole
 _TICKED, _UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
@@ -27,6 +29,17 @@ def _stops_in_force(scene: Scene) -> tuple[int, ...]:
     if scene.stops is not None:
         return scene.stops
     return () if scene.step is None else usual_stops(scene.step)
+
+
+class _TickList(QListWidget):
+    """A click anywhere in a row ticks it."""
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        item = self.itemAt(event.position().toPoint())
+        before = item and item.checkState()
+        super().mouseReleaseEvent(event)
+        if item and item is self.currentItem() and item.checkState() == before:
+            item.setCheckState(_UNTICKED if before == _TICKED else _TICKED)
 
 
 class ProjectorSetup(QWidget):
@@ -44,7 +57,7 @@ class ProjectorSetup(QWidget):
         self.stops.setToolTip("Each click plays on to the next of these, counted from the start.")
         self.message = configured(QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText), objectName="alert")
         self._sliders_heading = configured(QLabel(f"Sliders on the screen, up to {MAX_SLIDERS}"), objectName="heading")
-        self.sliders = configured(QListWidget(), accessibleName="Sliders on the screen", minimumHeight=56)
+        self.sliders = configured(_TickList(), accessibleName="Sliders on the screen", minimumHeight=56)
         self.sliders.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.private_notes = NotesEditor("Private notes", "Only you see these, on your own screen.")
         self.private_notes.setMinimumHeight(44)
@@ -68,7 +81,7 @@ class ProjectorSetup(QWidget):
 
     def offer(self, figure: Figure, *, has_steps: bool) -> None:
         """What the scene's picture has to choose from."""
-        titles = {plot.name: f"Only “{plot.title or plot.name}”" for plot in figure.plots}
+        titles = {plot.name: f"Only “{plot.words.label(plot.title) or plot.name}”" for plot in figure.plots}
         if (titles, has_steps) != (self._titles, self._has_steps):
             self._titles, self._has_steps = titles, has_steps
             self.plots.clear()
@@ -92,7 +105,8 @@ class ProjectorSetup(QWidget):
         self.one_at_a_time.setVisible(not pictured or (several and not alone))
         self.plots.setVisible(pictured and several)
         self.plots.select(scene.only_plot if alone else "")
-        self.stepping.setText(f"Clicks step through the {view_named(scene.view).unit}{', to:' * bool(stops)}")
+        unit = vocabulary(scene.settings()).label(view_named(scene.view).unit).replace("&", "&&")
+        self.stepping.setText(f"Clicks step through the {unit}{', to:' * bool(stops)}")
         self.stepping.setChecked(bool(stops) or typing)
         self.stepping.setVisible(pictured and self._has_steps)
         self.stops.setVisible(self.stepping.isVisibleTo(self) and self.stepping.isChecked())

@@ -32,8 +32,8 @@ from finetti.gui.shell.typed_fields import TypedFields
 from finetti.gui.tasks import TaskRunner
 from finetti.gui.theme.choice import ThemeChoice
 
-# In projector mode, everything is drawn as if the screen were this tall.
-_PROJECTED_HEIGHT = 720
+# In projector mode, everything is drawn as if the screen were about this size.
+_PROJECTED = QSize(1080, 610)
 _LAYOUT_MS = 150
 _ROOM_FOR_FRAME = QSize(8, 40)
 
@@ -132,8 +132,9 @@ class Window(QMainWindow):
         self.sidebar.setVisible(not presenting)
         self.scenes.setVisible(self.scenes_open and not presenting)
         self.menus.set_theme(theme)
+        enlarged = min(self.width() / _PROJECTED.width(), self.height() / _PROJECTED.height())
         # Eighths keep the cached picture's pixels on the screen's.
-        scale = max(1.25, round(8 * self.height() / _PROJECTED_HEIGHT) / 8) if presenting else 1
+        scale = max(1.25, round(8 * enlarged) / 8) if presenting else 1
         self.pane.set_look(theme, scale)
         self.projector.set_look(theme, scale)
         self.tools.set_scale(scale)
