@@ -103,6 +103,7 @@ def test_a_first_launch_offers_ways_on_until_one_is_taken(lab):
     welcome.stories.actions()[2].trigger()
     assert lab.settle().words.f_name == "ill"
     assert lab.pane.clock.playing
+    assert not lab.document.modified
     welcome.buttons["Close"].click()
     assert not welcome.isVisible()
     assert welcome_if_new(lab.window) is None

@@ -24,6 +24,7 @@ class Story:
     # Whether the words are true of two laws of the story's family, and the same in words.
     holds: Callable[[Law, Law], bool]
     needs: str
+    horizon: int = 50
 
     def suits(self, f: Law, g: Law) -> bool:
         return f.family == g.family == self.f.partition("(")[0] and self.holds(f, g)
@@ -58,6 +59,7 @@ STORIES = {
         0.02,
         lambda f, g: f.mean > g.mean,
         "Bernoulli laws, and a higher chance for f",
+        horizon=8,
     ),
     "machine": Story(
         "A machine: in order or not?",
@@ -194,15 +196,18 @@ def told(story: str, /, **chosen: object) -> dict[str, object]:
     return {**laws, **chosen, WORDS.name: story, **UNNAMED}
 
 
-def story_examples(*names: str, with_prior: bool = True, **chosen: object) -> dict[str, dict[str, object]]:
-    """One example for each of these stories, or for all."""
+def story_examples(*, with_prior: bool = True, **chosen: object) -> dict[str, dict[str, object]]:
+    """Each story, with a view's own settings."""
     return {
         STORIES[name].title: told(name, **({"prior": STORIES[name].prior} if with_prior else {}), **chosen)
-        for name in names or STORIES
+        for name in STORIES
     }
 
 
-PAIR_EXAMPLES = story_examples(paths=1000, horizon=50) | {
+STORY_EXAMPLES = {
+    story.title: told(name, prior=story.prior, paths=1000, horizon=story.horizon) for name, story in STORIES.items()
+}
+PAIR_EXAMPLES = STORY_EXAMPLES | {
     title: told(NO_STORY, f=f, g=g, prior=0.5, paths=1000, horizon=50)
     for title, f, g in (
         ("Uniform against a skewed Beta", "beta(1,1)", "beta(3,1.2)"),

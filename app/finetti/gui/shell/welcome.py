@@ -6,9 +6,10 @@ from functools import partial
 from PySide6.QtCore import QEvent, QObject, QSettings, Qt
 from PySide6.QtWidgets import QLabel, QMenu, QPushButton, QSizePolicy, QToolBar, QWidget
 
+from finetti.document.scene import Lecture, Scene
 from finetti.files.lessons import LESSONS
 from finetti.gui.shell.window import Window
-from finetti.studies.stories import story_examples
+from finetti.studies.stories import STORY_EXAMPLES
 
 _SEEN = "welcomed"
 
@@ -25,12 +26,12 @@ class Welcome(QToolBar):
         self.toggleViewAction().setVisible(False)
         self._window = window
         self.buttons: dict[str, QPushButton] = {}
-        self.addWidget(QLabel("New here? Space pauses the picture, and F1 explains it."))
+        self.addWidget(QLabel("New here? Space pauses the picture, and F1 explains it.", indent=10))
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.addWidget(gap)
         self.stories = QMenu(self)
-        for title, example in story_examples().items():
+        for title, example in STORY_EXAMPLES.items():
             self.stories.addAction(title, partial(self._tell, example))
         self._add("Try another story").setMenu(self.stories)
         course = partial(window.file_commands.open_lesson, *next(iter(LESSONS.items())))
@@ -51,8 +52,9 @@ class Welcome(QToolBar):
     def _tell(self, example: Mapping[str, object]) -> None:
         """The strip stays for now, so that the next story is a click away."""
         QSettings().setValue(_SEEN, True)
-        self._window.document.open_view("overview", example)
-        self._window.pane.clock.start(None)
+        # A fresh start, so that trying a story leaves nothing to save.
+        files = self._window.file_commands
+        files.guard(partial(files.show, None, Lecture((Scene().with_choices(example),))))
 
     def _leave(self, go: Callable[[], object]) -> None:
         QSettings().setValue(_SEEN, True)

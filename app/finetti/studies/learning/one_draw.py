@@ -73,7 +73,8 @@ class Update:
             return f"infinitely more likely under {more} than under {less}"
         if size < 0.1:
             return f"{percent(math.expm1(size))} more likely under {more} than under {less}"
-        return f"{exponential(size, 2 if size > 0.5 else 3)} times as likely under {more} as under {less}"
+        factor = exponential(size, 2 if size > 0.5 else 3)
+        return f"{'twice' if factor == '2' else f'{factor} times'} as likely under {more} as under {less}"
 
     def effect(self, believer: str = "", mood: str = "") -> str:
         """ "belief in f rises from 0.34 to 0.64", or with a believer and a mood, "Bayes’s belief in f would rise…"."""

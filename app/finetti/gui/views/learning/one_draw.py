@@ -10,7 +10,7 @@ from finetti.core.vocabulary import Vocabulary
 from finetti.core.wording import belief, exponential, number
 from finetti.document.scene import Edit
 from finetti.gui.plot import Axis, Figure, Plot, fixed_ticks
-from finetti.gui.plot.axis import Ticks
+from finetti.gui.plot.axis import Ticks, linear_ticks, ticks_within
 from finetti.gui.plot.strokes import Dash
 from finetti.gui.theme import Theme
 from finetti.maths.arrays import Floats
@@ -136,7 +136,9 @@ def draw_densities(
     discrete, places = one.pair.f.discrete, one.ruler.places
     name = "probability" if discrete else "density on the stretched axis" if one.ruler.by_mass else "density"
     reach = one.tallest_density * (2.2 if cramped else 1.5 if discrete or one.ruler.by_mass else 1.25)
-    axis = Axis(name, 0, min(reach, 1) if discrete else reach)
+    # Beside the bars of a small plot, the labels need room past a probability of 1.
+    top = min(reach, 1) if discrete and not brief else reach * (1.15 if discrete else 1)
+    axis = Axis(name, 0, top, ticks_within(linear_ticks, 1 if discrete else math.inf))
     plot.axes(title, axis, w_axis)
     _draw_zones(plot, theme, one, tinted=discrete)
     for index, zone in enumerate(one.zones):
@@ -145,7 +147,9 @@ def draw_densities(
                 (f"{chance_text(zone.under_f)} under f", theme.f),
                 (f"{chance_text(zone.under_g)} under g", theme.g),
             ]
-            spots = _spots(axis, zone, [0.6, 0.72, 0.48, 0.85, 0.3, 0.15])
+            spots = _spots(
+                axis, zone, [0.8, 0.85] if brief and len(places) == 2 else [0.6, 0.72, 0.48, 0.85, 0.3, 0.15]
+            )
             if discrete and zone.high - zone.low == 1:
                 # The zone holds one value, and has room beyond the shorter of its two bars.
                 spots[1][:] = zone.low + 0.5 + _BAR_MIDDLE * (1 if zone.favours == "f" else -1)
