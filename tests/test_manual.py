@@ -1,4 +1,4 @@
-"""The commands and the scene file that the docs show do work."""
+"""The examples that the docs show do work, and the docs name all that the views export."""
 
 import json
 import re
@@ -7,11 +7,12 @@ from pathlib import Path
 
 import pytest
 
+import finetti
 from finetti.cli import main
 from finetti.studies.catalogue import CATALOGUE
 
-TOP = Path(__file__).parents[1]
-PAGES = {path: path.read_text(encoding="utf-8") for path in [TOP / "README.md", *sorted((TOP / "docs").glob("*.md"))]}
+TOP = Path(__file__).resolve().parents[1]
+PAGES = {path: path.read_text(encoding="utf-8") for path in [*sorted(TOP.glob("*.md")), *sorted(TOP.glob("docs/*.md"))]}
 
 
 def blocks(language):
@@ -38,19 +39,66 @@ def test_a_shown_command_runs(command, qapp, tmp_path, monkeypatch, capsys):
         assert "=" in capsys.readouterr().out
 
 
+@pytest.mark.parametrize("program", [block for block in blocks("python") if block.startswith("import finetti")])
+def test_a_shown_program_runs(program, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    exec(program, names)
+    assert any(isinstance(each, finetti.Result) for each in names.values())
+
+
 def test_the_shown_tasks_exist():
     tasks = {task for page in PAGES.values() for task in re.findall(r"start\.py ([a-z]+)", page)}
     assert "test" in tasks
     assert all(f'"{task}"' in (TOP / "start.py").read_text(encoding="utf-8") for task in tasks)
 
 
+def anchors(path):
+    headings = re.findall(r"^#+ (.*)", PAGES[path], re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def test_every_link_leads_somewhere():
-    links = [(path, link) for path, page in PAGES.items() for link in re.findall(r"\]\(([^)#]+)[^)]*\)", page)]
+    links = [
+        ((path.parent / file).resolve() if file else path, anchor)
+        for path, page in PAGES.items()
+        for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page)
+    ]
     assert links
-    assert [link for path, link in links if not (path.parent / link).exists()] == []
+    assert [target for target, _ in links if not target.exists()] == []
+    assert [(target.name, anchor) for target, anchor in links if anchor and anchor not in anchors(target)] == []
+
+
+def test_the_readme_lists_every_page():
+    assert [path.name for path in TOP.glob("docs/*.md") if f"(docs/{path.name})" not in PAGES[TOP / "README.md"]] == []
+
+
+def test_the_changelog_opens_with_this_version():
+    assert re.search(r"^## (.*)", PAGES[TOP / "CHANGELOG.md"], re.MULTILINE)[1] == finetti.__version__
 
 
 @pytest.mark.parametrize("view", CATALOGUE)
 def test_every_view_is_in_the_manual(view):
     assert f"`{view}`" in PAGES[TOP / "docs/command.md"] + PAGES[TOP / "docs/data.md"]
     assert CATALOGUE[view].title.replace("’", "'") in PAGES[TOP / "docs/using.md"]
+
+
+def is_listed(name, words):
+    """In full, or in the manual's short forms: `x_lower`, `_upper`; or `x_`, each with `lower` and `upper`."""
+    if name not in words:
+        name = re.sub(r"_(withheld|standard_error)$", "", name)
+    splits = [(name[: cut.start()], name[cut.end() :]) for cut in re.finditer("_", name)]
+    stems = words | {word.rpartition("_")[0] for word in words}
+    return name in words or any(
+        (stem in stems and f"_{ending}" in words) or {f"{stem}_", ending} <= words for stem, ending in splits
+    )
+
+
+@pytest.mark.parametrize("view", CATALOGUE)
+def test_every_exported_name_is_in_the_manual(view):
+    shared_page = "data" if CATALOGUE[view].section == "Your data" else "command"
+    # A view's own page says "as in Estimate" for what it shares.
+    pages = [view, "estimate"] if TOP / f"docs/{view}.md" in PAGES else [shared_page]
+    words = {word for page in pages for word in re.findall(r"`(\w+)`", PAGES[TOP / f"docs/{page}.md"])}
+    result = finetti.run(view)
+    assert [name for name in (*result.values, *result.table) if not is_listed(name, words)] == []

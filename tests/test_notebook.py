@@ -17,5 +17,5 @@ def test_the_example_notebook_runs_and_shows_its_figures(tmp_path):
     environment["PYTHONPATH"] = str(Path(finetti.__file__).parents[1])
     NotebookClient(notebook, timeout=120).execute(cwd=str(tmp_path), env=environment)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-    assert sum("image/png" in output.get("data", {}) for output in outputs) >= 2
-    assert (tmp_path / "evidence.svg").read_text(encoding="utf-8").startswith("<?xml")
+    assert sum("image/png" in output.get("data", {}) for output in outputs) >= 3
+    assert (tmp_path / "coin.svg").read_text(encoding="utf-8").startswith("<?xml")
