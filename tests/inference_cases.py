@@ -63,7 +63,7 @@ def predict_alarm_rate(make, rows, trials):
     with Workers() as workers:
         for _ in range(trials):
             drawn = make(rng, rows)
-            record = outcome(record_of(drawn, default_prior(MODELS[drawn.model]), 0.95, None))
+            record = outcome(record_of(drawn, default_prior(MODELS[drawn.model]), 0.95, workers, None))
             alarms += any(each.warning for each in check_sample(drawn, workers) + record.check(0.95))
     return alarms / trials
 

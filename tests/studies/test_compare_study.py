@@ -10,7 +10,8 @@ from finetti.engine.cache import clear_cache
 from finetti.engine.task import finish
 from finetti.engine.workers import Workers
 from finetti.studies.inference.compare import STUDY
-from finetti.studies.inference.compare.words import chance_text, ends_text, median_text, short_names
+from finetti.studies.inference.compare.words import ends_text, median_text, short_names
+from finetti.studies.inference.words import chance_text
 from helpers import compute
 
 pytestmark = pytest.mark.filterwarnings("error")

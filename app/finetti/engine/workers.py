@@ -12,6 +12,8 @@ from typing import Self, TypeVar
 Chunk = TypeVar("Chunk")
 Outcome = TypeVar("Outcome")
 _CHECK_SECONDS = 0.02
+# A drag has paused once no edit has come for this long.
+_PAUSE_SECONDS, _PAUSE_CHECKS = 0.12, 60
 
 
 class Cancelled(Exception):
@@ -31,6 +33,8 @@ class Workers:
     ) -> None:
         # Only then is it worth preparing an animation ahead.
         self.in_window = in_window
+        # The step at which the window is paused, if it is.
+        self.resting_step: int | None = None
         self._unwanted = unwanted
         self._partial_every = partial_every
         self._last_partial = time.perf_counter()
@@ -83,6 +87,12 @@ class Workers:
         """Raise if the run is no longer wanted. Long work calls this, or reads from `map`, every 30 ms or so."""
         if self._unwanted():
             raise Cancelled
+
+    def await_pause(self) -> None:
+        """Comes before costly work that follows a first picture, which would hold up a drag's next one."""
+        for _ in range(_PAUSE_CHECKS * self.in_window):
+            self.checkpoint()
+            time.sleep(_PAUSE_SECONDS / _PAUSE_CHECKS)
 
     def due(self) -> bool:
         """Whether someone is waiting for another partial result."""

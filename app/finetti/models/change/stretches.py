@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,6 +15,8 @@ from finetti.models.data import Events, Measurements, Sums, Trials
 
 _LOG_TWO_PI = math.log(2 * math.pi)
 _TABULATED = 3000
+# Log factorials up to this are right to 1e-9.
+_MOST_TRIALS_TABULATED = 300_000
 # From here on, two terms of Stirling's series are good to 1e-10.
 _STIRLING_FROM = 24
 
@@ -49,17 +52,29 @@ class StretchPrior(ABC):
 class FlatChance(StretchPrior):
     # The whole series' share of successes, which the marginal likelihoods are measured against.
     share: float
+    # Of the whole series.
+    trials: float
 
     def terms(self, rows: Sums) -> list[Floats]:
         successes, trials = rows.sums
         return [successes, trials - successes]
 
     def log_marginal(self, sums: Floats) -> Floats:
+        if self.trials <= _MOST_TRIALS_TABULATED and ((whole := sums.astype(np.intp)) == sums).all():
+            of_successes, of_failures, of_both = self._tables
+            return floats(of_successes.take(whole[0]) + of_failures.take(whole[1]) - of_both.take(whole[0] + whole[1]))
         a, b = sums + 1
         both = a + b
         by_kind = _log_gamma_over(a, both * self.share) + _log_gamma_over(b, both * (1 - self.share))
         constant = (_LOG_TWO_PI + math.log(self.share * (1 - self.share))) / 2
         return floats(by_kind - _stirling_error(both) - 0.5 * np.log(both) + constant)
+
+    @cached_property
+    def _tables(self) -> tuple[Floats, Floats, Floats]:
+        """The log marginal's three terms, by whole count."""
+        counts = np.arange(self.trials + 2)
+        logs = gammaln(counts + 1)
+        return logs - counts * math.log(self.share), logs - counts * math.log1p(-self.share), logs[1:]
 
     def mean(self, sums: Floats) -> Floats:
         return floats((sums[0] + 1) / (sums[0] + sums[1] + 2))
@@ -148,7 +163,7 @@ def stretch_prior(rows: Sums) -> StretchPrior | None:
         return NormalInverseGamma(centre, unit, float(np.mean((np.diff(values) / unit) ** 2)) / 2)
     events, size = (float(each.sum()) for each in rows.sums)
     if isinstance(rows, Trials):
-        return FlatChance((events + 1) / (size + 2)) if size else None
+        return FlatChance((events + 1) / (size + 2), size) if size else None
     assert isinstance(rows, Events)
     return ExponentialRate(events / size) if events and size else None
 

@@ -2,7 +2,10 @@
 
 from typing import Any
 
+import numpy as np
+
 from finetti.engine.cache import cached
+from finetti.maths.arrays import floats
 from finetti.models.data import Data, Events, Measurements, Sums, Trials
 from finetti.models.laws import range_of
 from finetti.models.pieces.beta import BetaPiece, CutBetaPiece
@@ -12,11 +15,25 @@ from finetti.models.prior import WHOLE_LINE, Part
 
 __all__ = ["Function", "Piece", "log_kept", "piece_of"]
 
+_MOST_HISTORIES_KEPT = 256
+
 
 def piece_of(law: Part, data: Data) -> Piece[Any]:
     if not isinstance(data, Sums):
         raise TypeError(f"{type(data).__name__} can weigh only points.")
     data = data.ravel()
+    if data.shape[0] > _MOST_HISTORIES_KEPT:
+        return _new_piece(law, data)
+    return _kept_piece(law, type(data), tuple(floats(each).tobytes() for each in data.sums))
+
+
+@cached(32)
+def _kept_piece(law: Part, model: type[Sums], sums: tuple[bytes, ...]) -> Piece[Any]:
+    """An edit moves one part of a prior, or one group's data, and the other integrals still hold."""
+    return _new_piece(law, model(*(np.frombuffer(each) for each in sums)))
+
+
+def _new_piece(law: Part, data: Sums) -> Piece[Any]:
     low, high = range_of(law, data.coordinate.support)
     whole = (low, high) == data.coordinate.support
     if isinstance(data, Trials) and law.kind == "beta":

@@ -108,7 +108,11 @@ def with_checks(result: R, workers: Workers) -> Iterator[R]:
     """The result with the checks of its sample and prior. If those would take a while, it comes first without."""
     if not is_checked(result.sample):
         yield replace(result, progress=0.5)
+    yield replace(result, checks=checks_of(result, workers))
+
+
+def checks_of(result: InferenceResult, workers: Workers) -> Checks:
     checks = check_sample(result.sample, workers)
     if THETA_PRIOR in result.settings:
         checks += check_prior(result.sample, result.settings[THETA_PRIOR])
-    yield replace(result, checks=checks)
+    return checks

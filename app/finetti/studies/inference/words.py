@@ -4,12 +4,15 @@ import math
 import re
 import string
 
-from finetti.core.wording import counted, number, probability, quoted
+from finetti.core.wording import counted, number, percent, probability, quoted
 from finetti.models.data import Sums
 from finetti.studies.data.dataset import Dataset
 from finetti.studies.data.examples import COIN_LABELS, EXAMPLES
 from finetti.studies.inference.sample import NATURE, NO_DATA, Sample, default_model
 
+LEAST_CHANCE = 1e-4
+# A value that is a smaller share than this of its interval's width is 0 but for rounding.
+_ROUNDING = 1e-7
 _UNNAMED = {
     "bernoulli": "the chance of a success",
     "poisson": "the rate of events",
@@ -83,6 +86,8 @@ def to_width(value: float, width: float) -> str:
     """With the digits that an interval of that width deserves."""
     if not (value and math.isfinite(value) and 0 < width < math.inf):
         return number(value, 4)
+    if abs(value) < _ROUNDING * width:
+        return "0"
     digits = min(max(math.floor(math.log10(abs(value))) - math.floor(math.log10(width)) + 2, 1), 15)
     # Whole numbers keep two digits at least, and lose the rest that the width does not deserve.
     text = number(float(f"{value:.{max(digits, 2)}g}") if abs(value) >= 100 else value, digits)
@@ -90,11 +95,33 @@ def to_width(value: float, width: float) -> str:
     return probability(value, digits) if text == "1" and value < 1 and width < 0.1 else text
 
 
+def interval_texts(*rising: float) -> list[str]:
+    """An interval's ends, and any values between. A trailing zero stays where another has a digit: 0.14, 0.30."""
+    width = rising[-1] - rising[0]
+    texts = [to_width(value, width) for value in rising]
+    if all(re.fullmatch(r"−?[\d,.]+", text) for text in texts) and width > 0:
+        deserved = 1 - math.floor(math.log10(width))
+        decimals = min(deserved, max(len(text.partition(".")[2]) for text in texts))
+        parts = [text.partition(".") for text in texts]
+        padded = [f"{whole}.{fraction.ljust(decimals, '0')}".removesuffix(".") for whole, _, fraction in parts]
+        texts = [text if text == "0" else longer for text, longer in zip(texts, padded, strict=True)]
+    return texts
+
+
 def interval_text(low: float, high: float) -> str:
-    """A trailing zero stays where the other end has a digit there: 0.14 to 0.30."""
-    ends = [to_width(end, high - low) for end in (low, high)]
-    if all(re.fullmatch(r"−?[\d,]+\.\d+", end) for end in ends) and low < high:
-        deserved = 1 - math.floor(math.log10(high - low))
-        decimals = min(deserved, max(len(end.partition(".")[2]) for end in ends))
-        ends = [end.ljust(end.index(".") + 1 + decimals, "0") for end in ends]
-    return " to ".join(ends)
+    return " to ".join(interval_texts(low, high))
+
+
+def level_text(level: float) -> str:
+    return percent(level, 6)
+
+
+def chance_text(chance: float, least: float = LEAST_CHANCE) -> str:
+    """Never rounded to certainty: 34%, 98.8%, over 99.99%. Nothing finer than `least` is shown."""
+    if chance > 1 - least:
+        return f"over {percent(1 - least, 4)}"
+    if chance < least:
+        return f"under {percent(least)}"
+    lesser = min(chance, 1 - chance)
+    decimals = 0 if lesser >= 0.095 or least >= 0.01 else 1 if lesser >= 0.00095 else 2
+    return f"{100 * chance:.{decimals}f}%"

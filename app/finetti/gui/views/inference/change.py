@@ -3,12 +3,13 @@ from functools import partial
 
 import numpy as np
 
-from finetti.core.wording import counted, number, percent
+from finetti.core.wording import counted, number
 from finetti.document.scene import OpenView, Seek
 from finetti.gui.plot import Axis, Figure, Layer, Plot, fixed_ticks
 from finetti.gui.plot.axis import ticks_within, whole_ticks
 from finetti.gui.theme import Theme
 from finetti.gui.views.data.series import elided, nearest_index, padded, place_axis, visible
+from finetti.gui.views.inference.common import offer_reveal, step_by_step
 from finetti.gui.views.inference.controls import CONTROLS
 from finetti.gui.views.view import Animation, View
 from finetti.maths.arrays import Floats, Integers
@@ -18,7 +19,7 @@ from finetti.studies.inference.change.result import Changes, Dots
 from finetti.studies.inference.change.sentences import chance_text, level_name, stretch_level
 from finetti.studies.inference.change.settings import CHANGE_AT, has_true_step
 from finetti.studies.inference.change.summary import Band
-from finetti.studies.inference.words import interval_text
+from finetti.studies.inference.words import interval_text, level_text
 
 _MOST_DOTS, _MOST_BARS = 500, 150
 # More changes, alarms or outliers than this are marked, but not labelled.
@@ -37,12 +38,8 @@ def draw(figure: Figure, result: Changes) -> Animation:
         _draw_count(count, theme, result),
     ]
     _offer_gestures(figure, result, series, gaps)
-
-    def animate(position: float) -> None:
-        for each in moving:
-            each(position)
-
-    return animate
+    offer_reveal(figure, result)
+    return step_by_step(moving)
 
 
 def _offer_gestures(figure: Figure, result: Changes, series: Plot, gaps: Plot) -> None:
@@ -55,6 +52,9 @@ def _offer_gestures(figure: Figure, result: Changes, series: Plot, gaps: Plot) -
         figure.hint = "Drag nature’s change, or click a date."
     rows = f"from {result.summary.briefly(analysis.bounds[-2])} on" if result.summary.changes else "from all rows"
     settled = analysis.reading.verdict not in ("trend", "wander")
+    if result.would_replace_own_data:
+        figure.hint += " Nature’s stretch cannot be carried, as it would replace your data."
+        return
     for view in ("estimate", "predict"):
         carry = partial(lambda view: OpenView(view, result.latest_stretch()), view)
         figure.button(f"{view.title()} {elided(rows, 170)}", carry, view[0].upper(), enabled=settled)
@@ -86,7 +86,7 @@ def _draw_series(plot: Plot, theme: Theme, result: Changes, places: Axis, width:
         plot.back.line(x, truth[rows], theme.green, dash="dashed", width=1.8, label="truth", label_at=0.03)
     _draw_level(plot.revealed, theme, edges[1:], as_known)
     _draw_dots(plot.revealed, theme, dots, size)
-    banded = f"with its {percent(summary.level, 4)} band"
+    banded = f"with its {level_text(summary.level)} band"
 
     def readout(x: float, _: float) -> str:
         block, known = _step_at(result, x) - 1, plot.reveal_to > 0

@@ -16,6 +16,8 @@ from finetti.studies.inference.result import InferenceResult
 from finetti.studies.inference.settings import FIRST, MODEL, SOURCE
 from finetti.studies.study import Table, Values
 
+_CARRIED = "the series that nature drew"
+
 
 class Dots(NamedTuple):
     """Observation i stands at i, counted from 1."""
@@ -126,10 +128,16 @@ class Changes(InferenceResult):
         so_far = np.interp(gaps - 0.5, (edges[:-1] + edges[1:]) / 2, np.append(0, np.cumsum(chances)))
         return floats(np.minimum(np.diff(so_far), 1))
 
+    @property
+    def would_replace_own_data(self) -> bool:
+        """A scene holds one dataset, and the user's stay in it while nature draws."""
+        held = self.settings[DATA]
+        return self.sample.is_simulated and not held.example and held.source != _CARRIED
+
     def latest_stretch(self) -> dict[str, object]:
         """The settings that show it in another view. Nature's draws go as data, since nature there keeps one θ."""
         first = int(self.analysis.bounds[-2])
         if not self.sample.is_simulated:
             return {DATA.name: self.dataset, FIRST.name: first + 1}
-        draws = replace(self.dataset, source="the series that nature drew")
+        draws = replace(self.dataset, source=_CARRIED)
         return {SOURCE.name: "data", DATA.name: draws, MODEL.name: self.sample.model, FIRST.name: first + 1}

@@ -6,7 +6,7 @@ import numpy as np
 
 from finetti.core.wording import counted, either, number, percent, probability, quoted
 from finetti.studies.inference.change.summary import Summary
-from finetti.studies.inference.words import interval_text, theta_name, to_width
+from finetti.studies.inference.words import interval_text, level_text, theta_name, to_width
 
 # The sentence names this many changes, the latest ones. The report names more.
 _NAMED, _REPORTED = 3, 30
@@ -99,7 +99,7 @@ def _move(summary: Summary, index: int, *, first: bool) -> str:
         start = f" from {stretch_level(summary, index)}" * first
         what = f"{'rose' if after > before else 'fell'}{start} to {stretch_level(summary, index + 1)}"
     doubt = f"; chance {chance_text(change.chance)}" * (change.chance < _SURE)
-    level, (likeliest, between) = percent(summary.level, 4), summary.dates_of(change)
+    level, (likeliest, between) = level_text(summary.level), summary.dates_of(change)
     if change.earliest < change.latest:
         date = f"after {likeliest} ({f'{level} interval ' * first}{between}{doubt})"
     else:
@@ -174,7 +174,7 @@ def _steady(summary: Summary) -> str:
     return (
         f"No change stands out: the chance of none is {chance_text(summary.analysis.screened.p_no_change)}. "
         f"If there is none, {level_name(summary)} is {stretch_level(summary, 0)} "
-        f"({percent(summary.level, 4)} interval {interval_text(lower, upper)})."
+        f"({level_text(summary.level)} interval {interval_text(lower, upper)})."
     )
 
 
@@ -194,7 +194,7 @@ def resolution(summary: Summary) -> str:
 
 
 def findings(summary: Summary) -> str:
-    analysis, level = summary.analysis, percent(summary.level, 4)
+    analysis, level = summary.analysis, level_text(summary.level)
     lower, _, upper = summary.band_as_seen(summary.stretches)
     stretches = [
         f"{summary.when(first)} to {summary.when(stop - 1, bare=True)}: {stretch_level(summary, index)} "

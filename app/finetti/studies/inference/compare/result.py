@@ -13,10 +13,10 @@ from finetti.studies.inference.compare.checks import ONE_SIGMA
 from finetti.studies.inference.compare.groups import TwoGroups
 from finetti.studies.inference.compare.sentences import Moment
 from finetti.studies.inference.compare.settings import BETTER, STORY, TRUTH_A, TRUTH_B
-from finetti.studies.inference.compare.words import ends_text, level_text, median_text
+from finetti.studies.inference.compare.words import ends_text, median_text
 from finetti.studies.inference.result import InferenceResult
 from finetti.studies.inference.settings import LEVEL
-from finetti.studies.inference.words import tally, theta_name
+from finetti.studies.inference.words import level_text, tally, theta_name
 from finetti.studies.study import Table, Values
 
 __all__ = ["Compared", "Outline"]

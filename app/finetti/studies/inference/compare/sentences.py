@@ -5,17 +5,15 @@ from dataclasses import dataclass
 
 from finetti.maths.arrays import Floats
 from finetti.studies.inference.compare.words import (
-    LEAST_CHANCE,
     WEAK,
-    chance_text,
     ends_text,
     factor_text,
     grade,
-    level_text,
     loss_text,
     median_text,
     odds_text,
 )
+from finetti.studies.inference.words import LEAST_CHANCE, chance_text, level_text
 
 # From these chances on, a group is said to be probably higher, and to look clearly so.
 _PROBABLY, _CLEARLY = 0.75, 0.9

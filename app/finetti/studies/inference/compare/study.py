@@ -43,6 +43,7 @@ def run(settings: Settings, workers: Workers) -> Iterator[Compared]:
     showing = partial(Compared, settings=settings, sample=groups.whole, posteriors=posteriors, checks=checks)
     if is_slow(posteriors) and not has_run(_RUN, (posteriors, level)):
         yield showing(answers=sketched_answers(posteriors, level, story), progress=0.1)
+        workers.await_pause()
     result = showing(answers=first_answers(posteriors, level, story), progress=0.2)
     if checks is None:
         yield result
@@ -53,6 +54,7 @@ def run(settings: Settings, workers: Workers) -> Iterator[Compared]:
 
 def _completed(first: Compared, workers: Workers) -> Generator[Compared, None, Answers]:
     yield first
+    workers.await_pause()
     return all_answers(first.posteriors, first.settings[LEVEL], first.answers, workers)
 
 

@@ -6,59 +6,25 @@ from operator import eq
 
 import numpy as np
 
-from finetti.core.wording import exponential, number, percent, probability
+from finetti.core.wording import exponential, number
 from finetti.maths.arrays import Floats
-from finetti.studies.inference.words import to_width
+from finetti.studies.inference.words import interval_text, interval_texts
 
 # A Bayes factor between this and its reciprocal says little.
 WEAK = math.log(3)
 _GRADES = ((math.log(100), "very strong"), (math.log(10), "strong"), (WEAK, "moderate"), (0, "weak"))
-LEAST_CHANCE = 1e-4
 # Losses are right to about 1e-9 of the larger one.
 _LEAST_LOSS = 1e-5
 _LONGEST_NAME = 24
-# A width of 0.008 gets the decimals of 0.01, and one of 0.007 gets one more.
-_DIGIT_EARLY = 1.3
 _MOST_DECIMALS = 6
 
 
-def chance_text(chance: float) -> str:
-    """Never rounded to certainty: 34%, 98.8%, over 99.99%."""
-    if chance > 1 - LEAST_CHANCE:
-        return f"over {percent(1 - LEAST_CHANCE, 4)}"
-    if chance < LEAST_CHANCE:
-        return f"under {percent(LEAST_CHANCE)}"
-    lesser = min(chance, 1 - chance)
-    return f"{100 * chance:.{0 if lesser >= 0.095 else 1 if lesser >= 0.00095 else 2}f}%"
-
-
-def level_text(level: float) -> str:
-    return percent(level, 6)
-
-
 def median_text(interval: Floats) -> str:
-    return _texts(interval)[1]
+    return interval_texts(*map(float, interval))[1]
 
 
 def ends_text(interval: Floats) -> str:
-    low, _, high = _texts(interval)
-    return f"{low} to {high}"
-
-
-def _texts(interval: Floats) -> list[str]:
-    """To the one decimal place that the width deserves, or to two digits each where the ends are of unlike sizes."""
-    values = [float(each) for each in interval]
-    width = values[2] - values[0]
-    if not 0 < width < math.inf:
-        return [number(value, 6) for value in values]
-    if 0 <= 10 * values[0] < values[2]:
-        return [probability(value, 2) if value < 1 else number(float(f"{value:.2g}"), 2) for value in values]
-    decimals = 1 - math.floor(math.log10(_DIGIT_EARLY * width))
-    rounded = [round(value, decimals) + 0.0 for value in values]
-    # A chance that is nearly 1 must not read as certain.
-    if 0 <= decimals <= _MOST_DECIMALS and not (values[2] < 1 == rounded[2] and width < 0.1):
-        return [f"{value:,.{decimals}f}".replace("-", "−") for value in rounded]
-    return [to_width(value, width) if shown else "0" for value, shown in zip(values, rounded, strict=True)]
+    return interval_text(float(interval[0]), float(interval[2]))
 
 
 def grade(log_factor: float) -> str:

@@ -8,14 +8,14 @@ import numpy as np
 from scipy.special import expit
 
 from finetti.core.typed_numbers import write_real
-from finetti.core.wording import belief, counted, either, exponential, number, percent, probability
+from finetti.core.wording import belief, counted, either, exponential, number, probability
 from finetti.maths.arrays import Floats
 from finetti.models.prior import Prior, Range
 from finetti.studies.inference.estimate.beliefs import Belief
 from finetti.studies.inference.estimate.picture import TRIALS_AHEAD, Curves, Outlook
 from finetti.studies.inference.result import InferenceResult
 from finetti.studies.inference.settings import LEVEL, THETA_PRIOR, TRUTH
-from finetti.studies.inference.words import interval_text, tally, theta_name, to_width
+from finetti.studies.inference.words import interval_text, level_text, tally, theta_name, to_width
 from finetti.studies.prior_parameter import name_of
 from finetti.studies.study import Table, Values
 
@@ -77,7 +77,19 @@ class Estimate(InferenceResult):
 
     @property
     def level_text(self) -> str:
-        return percent(self.settings[LEVEL], 6)
+        return level_text(self.settings[LEVEL])
+
+    @property
+    def safe_ignores_prior(self) -> bool:
+        return self.sample.model == "normal" and not self.prior.is_default
+
+    @property
+    def safe_text(self) -> str:
+        """Which alternative the safe interval uses."""
+        if self.sample.model == "normal":
+            return "The safe interval tests each θ against a Cauchy effect size,\nas a prior on θ is not safe."
+        alternative = "a wide law around it" if self.prior.is_default else "your prior"
+        return f"The safe interval tests each θ against {alternative}."
 
     @property
     def part_names(self) -> list[str]:
@@ -210,6 +222,7 @@ class Estimate(InferenceResult):
         if not np.isnan(self.safe[0, -1]):
             safe = interval_text(*self.safe[:, -1])
             found.append(f"Safe interval {safe}, which stays valid however often the data are looked at.")
+            found.append(self.safe_text.replace("\n", " "))
         if self.test and self.steps:
             above = belief(float(self.test.log_odds_above[-1]))
             found.append(f"P(θ > {self.test.text}) = {above}. Bayes factor: {self.test.factor_text(-1)}.")

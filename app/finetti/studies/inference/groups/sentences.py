@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from finetti.core.wording import counted, number, percent
+from finetti.core.wording import counted, number
+from finetti.studies.inference import words
 from finetti.studies.inference.groups.answer import Answer, Estimates
 from finetti.studies.inference.groups.result import GroupNumbers
 from finetti.studies.inference.groups.settings import BEST
-from finetti.studies.inference.words import interval_text, theta_name, to_width
+from finetti.studies.inference.words import interval_text, level_text, theta_name, to_width
 
 SPREAD_NAMES = {
     "bernoulli": "spread, 1/√(α + β)",
@@ -21,8 +22,8 @@ def spread_name(result: GroupNumbers) -> str:
 
 
 def chance_text(chance: float) -> str:
-    """Never rounded to certainty."""
-    return "under 1%" if chance < 0.01 else "over 99%" if chance > 0.99 else f"{100 * chance:.0f}%"
+    """In whole percents, as some are simulated."""
+    return words.chance_text(chance, least=0.01)
 
 
 def sentence(result: GroupNumbers, step: int) -> str:
@@ -46,7 +47,7 @@ def _raw(result: GroupNumbers) -> str:
 
 
 def _pooled(result: GroupNumbers, answer: Answer, estimates: Estimates) -> str:
-    level, above, separation = percent(result.question.level, 4), result.question.above, result.separation
+    level, above, separation = level_text(result.question.level), result.question.above, result.separation
     if separation == 0:
         shared = f"{to_width(estimates.shown[0], np.ptp(estimates.new))} ({level}: {_interval(estimates, 0)})"
         return f"If the groups were all the same, {theta_name(result.sample)} would be {shared} in every one."
@@ -80,7 +81,7 @@ def _supposition(result: GroupNumbers, separation: float) -> str:
 
 def _one_group(result: GroupNumbers, answer: Answer, estimates: Estimates, group: int) -> str:
     name, above = result.groups.called(group), result.question.above
-    sure = f"{percent(result.question.level, 4)} sure to be from {_interval(estimates, group)}"
+    sure = f"{level_text(result.question.level)} sure to be from {_interval(estimates, group)}"
     if np.isnan(answer.raw.estimates[group]):
         text = f"with no data of its own, the θ of {name} is {sure}."
     else:
@@ -109,7 +110,7 @@ def _league(result: GroupNumbers) -> str:
     name, chance = result.groups.called(group), chance_text(result.p_best.value[group])
     low, _, high = (f"{rank:,.0f}" for rank in ranks.quantiles[:, group])
     places = low if low == high else f"from {low} to {high}"
-    rank = f"Its rank is {percent(result.question.level, 4)} sure to be {places}, of {result.groups.size:,}."
+    rank = f"Its rank is {level_text(result.question.level)} sure to be {places}, of {result.groups.size:,}."
     if result.focus is not None:
         return f"The chance that {name} has the {best} θ is {chance}. {rank}"
     if result.p_best.value[group] < 0.01:
@@ -119,7 +120,7 @@ def _league(result: GroupNumbers) -> str:
 
 def findings(result: GroupNumbers) -> str:
     low, middle, high = result.spread.quantiles
-    level, pulls = percent(result.question.level, 4), result.question.separations.pulls([high, middle, low])
+    level, pulls = level_text(result.question.level), result.question.separations.pulls([high, middle, low])
     least, usual, most = (f"{100 * pull:.0f}%" for pull in pulls)
     return (
         f"There are {result.groups.size:,} groups. Their {spread_name(result)}, is about {number(middle, 2)} "

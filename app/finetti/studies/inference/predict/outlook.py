@@ -1,6 +1,7 @@
 """The forecast of the next results at each step of the transport, beside the plug-in one and the posterior."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -62,24 +63,31 @@ class Outlook:
 
 
 class Outlooks:
-    """All on the same bins, which suit the last step. One wanted before it is prepared is worked out then."""
+    """All on the same bins, which suit the last step. A step that was not prepared is worked out when it is wanted."""
 
-    def __init__(self, prior: Prior, sample: Sample, ahead: float, level: float) -> None:
+    def __init__(self, prior: Prior, sample: Sample, ahead: float, level: float, also: int | None = None) -> None:
+        """The last step is prepared at once, and `also` with it."""
         running = sample.running
         self._prior, self._running, self._ahead, self._level = prior, running, ahead, level
         self._earlier_steps = np.searchsorted(sample.stops, sample.size * np.array(_EARLIER))
-        last = self._forecast(slice(-1, None))
-        self.discrete = last.discrete
-        quantiles = last.quantile([*central_levels(level), *central_levels(_BULK)[::2]])
+        last = running.shape[0] - 1
+        steps = [last] if also is None or also >= last else [also, last]
+        first = self._forecast(np.array(steps))
+        self.discrete = first.discrete
+        quantiles = first.quantile([*central_levels(level), *central_levels(_BULK)[::2]])
         self.most = ahead if isinstance(running, Trials) else math.inf
-        low, high = self._span(last, quantiles)
-        self.edges = last.edges(low, high, _BINS)
+        low, high = self._span(first, quantiles[:, -1])
+        self.edges = first.edges(low, high, _BINS)
         self.fine_edges = np.linspace(low, high, _FINE_BINS + 1)
         self._known: list[Outlook | None] = [None] * running.shape[0]
-        self._known[-1:] = self._worked_out(last, quantiles[:3])
+        self._keep(steps, self._worked_out(first, quantiles[:3]))
 
     def __getitem__(self, step: int) -> Outlook:
-        return self._known[step] or self._prepare(step, step + 1)
+        return self._known[step] or self.prepare([step])[0]
+
+    def nearest_prepared(self, step: int) -> int:
+        prepared = (each for each, outlook in enumerate(self._known) if outlook)
+        return step if self._known[step] else min(prepared, key=lambda each: abs(each - step))
 
     def given(self, theta: float) -> float:
         """The result's mean if θ is known."""
@@ -89,16 +97,23 @@ class Outlooks:
         """The last step's posterior, in the forecast's own bins."""
         return np.maximum(np.diff(self._forecast(slice(-1, None)).limit_cdf(self.edges[:, None])[:, 0]), 0)
 
-    def prepare_all(self, workers: Workers) -> None:
-        steps = len(self._known) - 1
-        for start in range(0, steps, _STEPS_AT_ONCE):
+    def preparing(self, workers: Workers) -> Iterator[float]:
+        """Yields the share done. Each batch spans the whole run, so that any step soon has a near one."""
+        wanted = [step for step, outlook in enumerate(self._known) if not outlook]
+        batches = math.ceil(len(wanted) / max(_STEPS_AT_ONCE // max(len(self._prior.laws), 1), 1))
+        for batch in range(batches):
             workers.checkpoint()
-            self._prepare(start, min(start + _STEPS_AT_ONCE, steps))
+            self.prepare(wanted[batch::batches])
+            yield (batch + 1) / batches
 
-    def _prepare(self, start: int, stop: int) -> Outlook:
-        forecast = self._forecast(slice(start, stop))
-        self._known[start:stop] = outlooks = self._worked_out(forecast, forecast.interval(self._level))
-        return outlooks[0]
+    def prepare(self, steps: list[int]) -> list[Outlook]:
+        forecast = self._forecast(np.array(steps))
+        return self._keep(steps, self._worked_out(forecast, forecast.interval(self._level)))
+
+    def _keep(self, steps: list[int], outlooks: list[Outlook]) -> list[Outlook]:
+        for step, outlook in zip(steps, outlooks, strict=True):
+            self._known[step] = outlook
+        return outlooks
 
     def _forecast(self, steps: slice | Integers) -> Forecast[Any]:
         return forecast_of(Learner(self._prior, self._running[steps]), self._ahead)
@@ -131,8 +146,8 @@ class Outlooks:
 
     def _span(self, last: Forecast[Any], quantiles: Floats) -> tuple[float, float]:
         """Far ahead the posterior sets it, and so stands still while the forecast closes in on it."""
-        ends = [*quantiles[:3, 0], *_widened(quantiles[3:, 0], _FORECAST_MARGIN)]
-        ends += _widened(np.sort(last.given(last.learner.interval(_BULK))[::2, 0]), _POSTERIOR_MARGIN)
+        ends = [*quantiles[:3], *_widened(quantiles[3:], _FORECAST_MARGIN)]
+        ends += _widened(np.sort(last.given(last.learner.interval(_BULK))[::2, -1]), _POSTERIOR_MARGIN)
         ends = [end for end in ends if math.isfinite(end)] or [0.0, 1.0]
         low, high = self._with_earlier_steps(min(ends), max(ends))
         low = max(low, self._running.coordinate.support[0])

@@ -9,6 +9,7 @@ import numpy as np
 from scipy import special
 
 from finetti.engine.cache import cached_run
+from finetti.engine.workers import Workers
 from finetti.maths.arrays import Flags, Floats, Integers
 from finetti.maths.seeds import generator
 from finetti.models.forecast import forecast_of, plug_in_forecast, ranks, row_outcomes
@@ -89,20 +90,24 @@ def scored_rows(sample: Sample) -> Integers:
     return sample.stops[: 0 if sample.dataset.count else None][1:] - 1
 
 
-def record_of(sample: Sample, prior: Prior, level: float, meanwhile: T) -> Generator[T, None, Record]:
-    """If that takes a while, it yields `meanwhile` every few rows."""
+def record_of(sample: Sample, prior: Prior, level: float, workers: Workers, meanwhile: T) -> Generator[T, None, Record]:
+    """If that takes a while, it yields `meanwhile` first."""
     key = sample.dataset.key, sample.model, prior, level
-    return cached_run("past forecasts", key, _worked_out(sample, prior, level, meanwhile))
+    return cached_run("past forecasts", key, _worked_out(sample, prior, level, workers, meanwhile))
 
 
-def _worked_out(sample: Sample, prior: Prior, level: float, meanwhile: T) -> Generator[T, None, Record]:
+def _worked_out(
+    sample: Sample, prior: Prior, level: float, workers: Workers, meanwhile: T
+) -> Generator[T, None, Record]:
     rows = scored_rows(sample)
     columns = np.empty((len(fields(Record)), len(rows)))
     rng, quick = generator(0, 4), prior.is_default and not sample.dataset.trials
     stride = MAX_STOPS if quick else _ROWS_AT_ONCE
+    if not quick:
+        yield meanwhile
+        workers.await_pause()
     for start in range(0, len(rows), stride):
-        if not quick:
-            yield meanwhile
+        workers.checkpoint()
         columns[:, start : start + stride] = _columns(sample, rows[start : start + stride], prior, level, rng)
     return Record(*columns)
 

@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from finetti.core.settings import Settings
-from finetti.core.wording import number, percent
+from finetti.core.wording import number
 from finetti.engine.workers import Workers
+from finetti.studies.inference.checks import is_checked
 from finetti.studies.inference.predict import words
 from finetti.studies.inference.predict.outlook import Outlooks
 from finetti.studies.inference.predict.record import Record, record_of
 from finetti.studies.inference.predict.settings import AHEAD
-from finetti.studies.inference.result import InferenceResult, with_checks
+from finetti.studies.inference.result import InferenceResult, checks_of
 from finetti.studies.inference.settings import (
     FIRST,
     LEVEL,
@@ -27,7 +28,7 @@ from finetti.studies.inference.settings import (
     refuse_standard_errors,
     sample_of,
 )
-from finetti.studies.inference.words import tally
+from finetti.studies.inference.words import level_text, tally
 from finetti.studies.study import Study, Table, Values
 
 
@@ -42,6 +43,10 @@ class Prediction(InferenceResult):
         """Of the result, where nature's θ is on show."""
         return self.outlooks.given(self.settings[TRUTH]) if self.shows_truth else None
 
+    def shown_step(self, step: int) -> int:
+        """While the window's worker is still preparing steps, the nearest that is ready stands in."""
+        return step if self.progress >= 1 else self.outlooks.nearest_prepared(step)
+
     def obstacle(self, step: int) -> str:
         """Why there is no forecast at this step."""
         seen = self.sample.running[step]
@@ -52,6 +57,8 @@ class Prediction(InferenceResult):
         return f"A forecast needs {seen.needs}{', or a prior of your own' if seen.is_usable else ''}."
 
     def sentence(self, step: int) -> str:
+        if self.shown_step(step) != step:
+            return "Working out the forecast at this step…"
         outlook = self.outlooks[step]
         if not outlook.is_defined:
             return self.obstacle(step)
@@ -94,7 +101,7 @@ class Prediction(InferenceResult):
         mean = f"a mean of {number(last.mean, 4)}" if math.isfinite(last.mean) else "no finite mean"
         text = (
             f"After {tally(sample, sample.total)}, the forecast for {words.result_name(sample, self.settings[AHEAD])} "
-            f"has {mean}, and the {percent(self.settings[LEVEL], 6)} interval "
+            f"has {mean}, and the {level_text(self.settings[LEVEL])} interval "
             f"{words.span_text(last.forecast.interval, whole=whole)}. Taking θ to be {number(last.estimate, 4)} gives "
             f"{words.span_text(last.plug_in.interval, whole=whole)}, to which the forecast gives a chance of "
             f"{words.chance_text(last.plug_in.holds)}. Doubt about θ alone puts {words.limit_name(sample)} at "
@@ -111,14 +118,21 @@ class Prediction(InferenceResult):
 
 def _run(settings: Settings, workers: Workers) -> Iterator[Prediction]:
     sample, prior, level = sample_of(settings), settings[THETA_PRIOR], settings[LEVEL]
-    outlooks = Outlooks(prior, sample, settings[AHEAD], level)
-    result = Prediction(settings=settings, sample=sample, outlooks=outlooks)
-    record = yield from record_of(sample, prior, level, meanwhile=replace(result, progress=0.3))
+    outlooks = Outlooks(prior, sample, settings[AHEAD], level, also=workers.resting_step)
+    result = Prediction(settings=settings, sample=sample, outlooks=outlooks, progress=0.2)
+    record = yield from record_of(sample, prior, level, workers, meanwhile=result)
+    result = replace(result, record=record)
+    if not is_checked(sample):
+        yield result
     own_checks = () if sample.is_simulated else record.check(level)
-    for checked in with_checks(replace(result, record=record), workers):
-        yield checked if checked.checks is None else replace(checked, checks=checked.checks + own_checks)
+    result = replace(result, checks=checks_of(result, workers) + own_checks, progress=0.5)
     if workers.in_window:
-        outlooks.prepare_all(workers)
+        yield result
+        workers.await_pause()
+        for share in outlooks.preparing(workers):
+            if share < 1 and workers.due():
+                yield replace(result, progress=0.5 + share / 2)
+    yield replace(result, progress=1)
 
 
 def _example(data: str, ahead: int) -> dict[str, object]:

@@ -1,11 +1,12 @@
 """A forecast, in the user's own terms."""
 
-from finetti.core.wording import number, percent, probability, quoted
+from finetti.core.wording import number, probability, quoted
 from finetti.studies.data.examples import COIN_LABELS
+from finetti.studies.inference import words
 from finetti.studies.inference.predict.outlook import Interval, Outlook
 from finetti.studies.inference.predict.record import FEWEST_TO_JUDGE, Record, Score
 from finetti.studies.inference.sample import Sample
-from finetti.studies.inference.words import amount_name, interval_text, is_name, to_width
+from finetti.studies.inference.words import amount_name, interval_text, is_name, level_text, to_width
 
 # A forecast whose ends are within this much of its width from the posterior's has become it.
 _MERGED = 0.02
@@ -71,16 +72,13 @@ def span_text(interval: Interval, *, whole: bool = False) -> str:
 
 
 def chance_text(chance: float) -> str:
-    """As a percentage that is not rounded up to certainty."""
-    if chance > 0.9999:
-        return "over 99.99%" if chance < 1 else "100%"
-    digits = 2 if chance < 0.99 else 3 if chance < 0.999 else 4
-    return percent(chance, digits) if chance >= 1e-4 else "under 0.01%"
+    """An interval that takes in every possible count is certain."""
+    return "100%" if chance >= 1 else words.chance_text(chance)
 
 
 def holds_text(sample: Sample, holds: float, level: float) -> str:
     """A count's interval holds a little more than the level."""
-    return chance_text(holds) if is_count(sample) and holds > level + (1 - level) / 10 else percent(level, 6)
+    return chance_text(holds) if is_count(sample) and holds > level + (1 - level) / 10 else level_text(level)
 
 
 def has_merged(outlook: Outlook) -> bool:

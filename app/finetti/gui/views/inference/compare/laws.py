@@ -13,17 +13,9 @@ from finetti.gui.theme import Theme, font
 from finetti.gui.views.inference.compare.common import EVIDENCE, Contrast, Mover, colours, factor_axis, holding
 from finetti.maths.arrays import Floats
 from finetti.studies.inference.compare.result import Compared, Outline
-from finetti.studies.inference.compare.words import (
-    WEAK,
-    chance_text,
-    ends_text,
-    factor_text,
-    level_text,
-    loss_text,
-    median_text,
-)
+from finetti.studies.inference.compare.words import WEAK, ends_text, factor_text, loss_text, median_text
 from finetti.studies.inference.settings import LEVEL
-from finetti.studies.inference.words import theta_name
+from finetti.studies.inference.words import chance_text, level_text, theta_name
 
 # The pixels above the curves that words need, and roughly those that axes and titles take from a figure.
 _WORDS, _MARGINS = 80, 130

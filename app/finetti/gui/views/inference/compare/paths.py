@@ -12,8 +12,8 @@ from finetti.gui.theme import Theme
 from finetti.gui.views.inference.compare.common import EVIDENCE, Contrast, Mover, colours, factor_axis
 from finetti.maths.arrays import Floats
 from finetti.studies.inference.compare.result import Compared
-from finetti.studies.inference.compare.words import WEAK, chance_text, ends_text, factor_text, loss_text, median_text
-from finetti.studies.inference.words import amount_name
+from finetti.studies.inference.compare.words import WEAK, ends_text, factor_text, loss_text, median_text
+from finetti.studies.inference.words import amount_name, chance_text
 
 
 class Paths:

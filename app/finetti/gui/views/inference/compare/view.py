@@ -1,6 +1,7 @@
 """Compare: what is believed now, above how it came to be."""
 
 from finetti.gui.plot import Figure, Plot
+from finetti.gui.views.inference.common import offer_reveal, step_by_step
 from finetti.gui.views.inference.compare import laws
 from finetti.gui.views.inference.compare.common import Contrast, Mover, holding
 from finetti.gui.views.inference.compare.control import GroupControl
@@ -10,7 +11,6 @@ from finetti.gui.views.view import Animation, View
 from finetti.studies.inference.compare import STUDY
 from finetti.studies.inference.compare.result import Compared
 from finetti.studies.inference.compare.settings import STORY, A, B
-from finetti.studies.inference.settings import TRUTH_SHOWN
 
 _HEIGHTS = (1.25, 1)
 
@@ -19,12 +19,7 @@ def draw(figure: Figure, result: Compared) -> Animation:
     story = {"higher": _which_is_higher, "size": _by_how_much, "choice": _which_to_choose}[result.settings[STORY]]
     movers = story(figure, result, Paths(result, figure.theme) if result.has_history else None)
     _offer_commands(figure, result)
-
-    def move(position: float) -> None:
-        for mover in movers:
-            mover(int(position))
-
-    return move
+    return step_by_step(movers)
 
 
 def _which_is_higher(figure: Figure, result: Compared, paths: Paths | None) -> list[Mover]:
@@ -61,10 +56,8 @@ def _layout(figure: Figure, above: str, below: str, paths: Paths | None) -> list
 
 
 def _offer_commands(figure: Figure, result: Compared) -> None:
-    if result.sample.is_simulated:
-        text, shown = ("Hide the θs", "no") if result.shows_truth else ("Reveal the θs", "yes")
-        figure.button(text, lambda: {TRUTH_SHOWN.name: shown}, "R")
-    elif result.sample.size:
+    offer_reveal(figure, result, "the θs")
+    if result.sample.size and not result.sample.is_simulated:
         figure.button("Swap A and B", lambda: {A.name: result.groups.b.name, B.name: result.groups.a.name}, "S")
     figure.hint = "Click a path to go there" if result.has_history else ""
 

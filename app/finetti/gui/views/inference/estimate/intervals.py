@@ -24,7 +24,7 @@ def draw_intervals(plot: Plot, theme: Theme, result: Estimate, across: Axis) -> 
         has_bars = result.prior.laws and not _is_cut_off(result)
         names = [f"{level} safe", f"{level} credible", "90% prior" if has_bars else "prior"]
     plot.axes("", across, Axis("", -0.7, len(names) - 0.3, fixed_ticks(dict(enumerate(names)))))
-    plot.readout = lambda *_: None
+    plot.readout = lambda _, y: result.safe_text if round(y) == _SAFE_ROW and not result.compares_priors else None
     mark_null_and_truth(plot, theme, result, upright=True, named=False)
     if not result.compares_priors:
         _draw_prior(plot, theme, result)

@@ -31,6 +31,8 @@ def nearest_step(result: Estimate, amount: float) -> int:
 def draw_interval_path(plot: Plot, theme: Theme, result: Estimate, along: Axis) -> Callable[[int], None]:
     amounts, layer, blue = result.sample.amounts, plot.revealed, bright(theme, theme.f)
     shown = "intervals" if result.compares_priors else "interval (inner) and the safe one (outer)"
+    if result.safe_ignores_prior and not result.compares_priors:
+        shown = "interval (inner) and the safe one (outer, without your prior)"
     plot.axes(f"The credible {shown}, as the data arrive", along, Axis("θ", *result.span))
     mark_null_and_truth(plot, theme, result, upright=False, named=False)
     if not result.compares_priors:

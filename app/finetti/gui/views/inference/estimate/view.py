@@ -6,6 +6,7 @@ from finetti.document.scene import Changes, Seek
 from finetti.gui.plot import Axis, Figure
 from finetti.gui.plot.labels import text_width
 from finetti.gui.views.data.series import elided
+from finetti.gui.views.inference.common import offer_reveal, step_by_step
 from finetti.gui.views.inference.controls import CONTROLS
 from finetti.gui.views.inference.estimate.curves import draw_curves
 from finetti.gui.views.inference.estimate.intervals import draw_intervals
@@ -43,12 +44,8 @@ def draw(figure: Figure, result: Estimate) -> Animation:
         for plot in (curves, intervals):
             plot.draggable(lambda x, _: with_null(result.settings, x, result.span), x=result.test.null)
     _offer_gestures(figure, result)
-
-    def animate(position: float) -> None:
-        for show in shows:
-            show(int(position))
-
-    return animate
+    offer_reveal(figure, result)
+    return step_by_step(shows)
 
 
 def _plots_below(result: Estimate) -> list[str]:

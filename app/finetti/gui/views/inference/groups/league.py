@@ -10,6 +10,7 @@ from finetti.gui.views.view import Animation
 from finetti.studies.inference.groups.sentences import chance_text
 from finetti.studies.inference.groups.settings import BEST
 from finetti.studies.inference.groups.study import Groups
+from finetti.studies.inference.words import level_text
 
 
 def draw_league(figure: Figure, result: Groups) -> Animation:
@@ -31,7 +32,7 @@ def draw_league(figure: Figure, result: Groups) -> Animation:
 
     margin = max(0.5, count / 60)
     across = Axis(f"rank, where 1 has the {best} θ", 1 - margin, count + margin, rank_ticks)
-    main.axes(f"Each group’s rank, with its {percent(result.question.level, 4)} interval", across, rows.axis)
+    main.axes(f"Each group’s rank, with its {level_text(result.question.level)} interval", across, rows.axis)
     shares = Axis(f"in {ranks.leagues:,} simulated leagues", 0, min(1, 1.15 * chances.max()), percent_ticks)
     winner.axes(f"Chance of being the {best}", shares, rows.axis)
     figure.arrange()

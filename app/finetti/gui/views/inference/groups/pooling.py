@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from finetti.core.wording import number, percent
+from finetti.core.wording import number
 from finetti.document.scene import Changes
 from finetti.gui.plot import Axis, Figure, Layer, Plot, fixed_ticks
 from finetti.gui.plot.axis import Ticker, linear_ticks
@@ -17,7 +17,7 @@ from finetti.studies.inference.groups.answer import Answer, Estimates
 from finetti.studies.inference.groups.sentences import chance_text
 from finetti.studies.inference.groups.settings import ABOVE
 from finetti.studies.inference.groups.study import Groups
-from finetti.studies.inference.words import interval_text, theta_name, to_width
+from finetti.studies.inference.words import interval_text, level_text, theta_name, to_width
 
 CHANCE_TICKS = fixed_ticks({0: "0", 1: "1"})
 NO_TICKS = fixed_ticks({})
@@ -32,7 +32,7 @@ def draw_pooling(figure: Figure, result: Groups) -> Animation:
     main, new, spread, fan = (plots[name] for name in ("rows", "new", "spread", "fan"))
     rows, separations = Rows(figure, main, result), spread_axis(result)
     thetas = Axis(f"θ, {theta_name(result.sample)}", *result.question.span, _theta_ticks(result))
-    level = percent(result.question.level, 4)
+    level = level_text(result.question.level)
     main.axes(f"{result.groups.size:,} groups, with {level} intervals", thetas, rows.axis)
     new.axes("", thetas, Axis("", 0, 1.25, fixed_ticks({0.5: "a new group"})))
     spread.axes("How much do they differ?", separations, Axis("", 0, 1.35, NO_TICKS))

@@ -2,6 +2,7 @@ from functools import partial
 
 from finetti.gui.controls.optional_number import OptionalNumber
 from finetti.gui.plot import Figure
+from finetti.gui.views.inference.common import offer_reveal
 from finetti.gui.views.inference.controls import CONTROLS
 from finetti.gui.views.inference.groups.league import draw_league
 from finetti.gui.views.inference.groups.pooling import draw_pooling
@@ -11,6 +12,7 @@ from finetti.studies.inference.groups.study import STUDY, Groups
 
 
 def draw(figure: Figure, result: Groups) -> Animation:
+    offer_reveal(figure, result, "the θs")
     return draw_league(figure, result) if result.ranks else draw_pooling(figure, result)
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from finetti.core.wording import number, percent
+from finetti.core.wording import number
 from finetti.gui.plot import Axis, Plot, fixed_ticks
 from finetti.gui.plot.axis import linear_ticks, ticks_within, whole_ticks
 from finetti.gui.theme import Theme
@@ -15,7 +15,7 @@ from finetti.studies.inference.predict.outlook import Interval, Outlook, Outlook
 from finetti.studies.inference.predict.settings import AHEAD
 from finetti.studies.inference.predict.study import Prediction
 from finetti.studies.inference.settings import LEVEL
-from finetti.studies.inference.words import tally, theta_name
+from finetti.studies.inference.words import level_text, tally, theta_name
 
 # A curve more than this many times the forecast's height is drawn lower, to leave the forecast room.
 _TALLEST_CURVE = 1.6
@@ -27,7 +27,7 @@ _FEW_BARS = 8
 def draw_forecast(plot: Plot, strip: Plot, theme: Theme, result: Prediction) -> Animation:
     outlooks, sample, ahead = result.outlooks, result.sample, result.settings[AHEAD]
     edges, last = outlooks.edges, outlooks[result.steps]
-    name, level = words.result_name(sample, ahead), percent(result.settings[LEVEL], 6)
+    name, level = words.result_name(sample, ahead), level_text(result.settings[LEVEL])
     # The margin is for the last tick's number.
     x = Axis(name, edges[0], edges[-1] + 0.015 * (edges[-1] - edges[0]))
     if outlooks.discrete:
@@ -49,7 +49,7 @@ def draw_forecast(plot: Plot, strip: Plot, theme: Theme, result: Prediction) -> 
     strip.readout = lambda _, y: _explanation(result, shown[0], round(y), level)
 
     def animate(position: float) -> None:
-        step = int(position)
+        step = result.shown_step(int(position))
         outlook = shown[0] = outlooks[step]
         if not outlook.is_defined:
             plot.front.label(x.between(0.5, 1)[0], top / 2, result.obstacle(step), theme.muted, side="centre")

@@ -2,6 +2,7 @@
 
 from finetti.document.scene import Edit
 from finetti.gui.plot import Figure
+from finetti.gui.views.inference.common import offer_reveal, step_by_step
 from finetti.gui.views.inference.controls import CONTROLS
 from finetti.gui.views.inference.predict.forecast import draw_forecast
 from finetti.gui.views.inference.predict.record import draw_ranks, draw_record
@@ -22,12 +23,8 @@ def _draw(figure: Figure, result: Prediction) -> Animation:
     if below:
         animations += [draw_record(below[0], figure.theme, result), draw_ranks(below[1], figure.theme, result)]
     _offer_moves(figure, result)
-
-    def animate(position: float) -> None:
-        for animation in animations:
-            animation(position)
-
-    return animate
+    offer_reveal(figure, result)
+    return step_by_step(animations)
 
 
 def _offer_moves(figure: Figure, result: Prediction) -> None:
