@@ -1,4 +1,4 @@
-"""Every question in the lessons, against a closed form that sees only the settings which its wording states."""
+"""Every problem in the lessons, against a closed form that sees only the settings which its wording states."""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -6,25 +6,19 @@ from math import log, prod, sqrt
 from types import SimpleNamespace
 
 import pytest
-from scipy import integrate, stats
+from scipy import stats
 
 from finetti.core.errors import BadInput
 from finetti.core.parameters import Choice, Number
 from finetti.document.marking import answer_in, mark
-from finetti.document.notes import read_notes
+from finetti.document.notes import questions_in, read_notes
 from finetti.document.questions import check_question, question_scene, stated_names, with_question_picture
 from finetti.document.scene import Lecture, Scene
-from finetti.files.lessons import LESSONS
 from finetti.files.scene_file import read_lecture, write_lecture
 from finetti.studies.catalogue import CATALOGUE
+from finetti.studies.stories import NO_STORY, WORDS, Name
 from helpers import compute
-
-QUESTIONS = {
-    scene.title: (scene, keys)
-    for path in LESSONS.values()
-    for scene in read_lecture(path).scenes
-    if (keys := [block.answer_key for block in read_notes(scene.notes) if block.answer_key])
-}
+from lesson_steps import PROBLEMS, STEPS
 
 
 def betas(s):
@@ -65,8 +59,7 @@ def longest(s):
 
 
 def errors_after_one_draw(s):
-    f, g = betas(s)
-    overlap, _ = integrate.quad(lambda w: 1 / (s.prior / g.pdf(w) + (1 - s.prior) / f.pdf(w)), 0, 1, epsabs=1e-11)
+    overlap = sum(f * g / h for f, g, h in flips(s))
     return [s.prior * overlap, s.prior * (1 - s.prior) * overlap]
 
 
@@ -112,7 +105,7 @@ CLOSED_FORMS = {
     "Exchangeable, but is it a mixture?": (lambda s: [float(moments(s)[1])], {"counts": "0.5,0.3,0.2"}),
     "How far can it go on?": (longest, {"counts": "0.45,0.5,0.05"}),
     "The error after one draw": (lambda s: [(1 - s.prior) * sum(f * g / h for f, g, h in flips(s))], COINS),
-    "Two errors, one curve": (errors_after_one_draw, BETAS),
+    "Two errors, one curve": (errors_after_one_draw, COINS),
     "The typical rate": (typical_rates, WAITS),
     "Where the prior comes in": (median_log_odds, {"f": "normal(0.5,1)", "g": "normal(2,1)", "prior": 0.8}),
     "The rate of the mean error": (chernoff, WAITS),
@@ -135,14 +128,25 @@ CLOSED_FORMS = {
         lambda s: [sqrt(stats.betabinom(s.draws, *shapes(s)).var()) / s.draws],
         URN | {"draws": 9},
     ),
+    "Guessing one urn’s θ": (lambda s: [(s.reds + 1) / (s.seen + 2)], {"seen": 30, "reds": 30}),
 }
+QUESTIONS = {title: (STEPS[title], [key for _, key in questions_in(STEPS[title].notes)]) for title in PROBLEMS}
 
 
 # For the settings that are neither choices nor numbers.
-OTHER_TEXTS = {"f": ["beta(4,2)", "poisson(2)"], "g": ["beta(2,9)", "normal(3,2)"], "string": ["BB", "BRBBR"]}
+OTHER_TEXTS = {
+    "mixing": ["point(0.3)"],
+    "f": ["beta(4,2)", "poisson(2)"],
+    "g": ["beta(2,9)", "normal(3,2)"],
+    "string": ["BB", "BRBBR"],
+}
 
 
 def other_values(parameter, settings):
+    if isinstance(parameter, Name):
+        return ["another name"]
+    if parameter is WORDS:
+        return [NO_STORY]
     if isinstance(parameter, Choice):
         return list(parameter.options)
     if isinstance(parameter, Number):

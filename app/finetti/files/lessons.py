@@ -8,6 +8,8 @@ LESSONS: dict[str, Path] = {
     title: resource(f"lessons/{name}.finetti")
     for title, name in (
         ("Course: learning and exchangeability", "course"),
+        ("From the urn to the eight schools", "pooling"),
+        ("Going further: speed, evidence and finite sequences", "further"),
         ("Decisions", "decisions"),
         ("Problems: covariance and the two-ball urn", "problems-covariance"),
         ("Problems: rates of convergence", "problems-rates"),
