@@ -8,13 +8,15 @@ from fractions import Fraction
 import pytest
 
 from finetti.cli import main
+from finetti.core.parameters import Number
 from finetti.document.mistakes import mistakes_in
 from finetti.document.notes import questions_in
-from finetti.document.own_numbers import named, values_of
+from finetti.document.own_numbers import named, values_of, with_own_numbers
 from finetti.document.questions import question_scene
 from finetti.document.scene import Lecture, Scene
-from finetti.document.student_copy import set_fingerprint, student_copy
+from finetti.document.student_copy import picture_of, set_fingerprint, student_copy
 from finetti.files.scene_file import read_lecture, write_lecture
+from finetti.studies.catalogue import CATALOGUE
 from helpers import compute
 
 URN = {"red": 2, "black": 5, "add": 1, "depth": 2, "string": "RR"}
@@ -143,16 +145,45 @@ def test_odd_files_are_flagged_and_named(course, capsys):
 def test_a_key_can_be_corrected_after_the_set_has_gone_out(course):
     copy = named(read_lecture(course / "copy.finetti"), "Student 01")
     hand_in(copy, course / "returned" / "a.finetti", right_answers(copy))
-    corrected = (MASTER[1], replace(MASTER[2], title="New", notes=MASTER[2].notes.replace("Answer: B", "Answer: A")))
+    corrected = (
+        MASTER[1].with_choices({"red": 3}),
+        replace(MASTER[2], title="New", notes=MASTER[2].notes.replace("Answer: B", "Answer: A")),
+    )
     write_lecture(course / "master.finetti", Lecture(corrected))
     assert [(row["score"], row["flags"]) for row in gradebook(course)] == [("3", "")]
-    assert set_fingerprint([MASTER[1].with_choices({"red": 3}), MASTER[2]]) != copy.hand_in.problem_set
+    assert set_fingerprint([MASTER[1].with_choices({"depth": 3}), MASTER[2]]) == copy.hand_in.problem_set
+    assert (
+        set_fingerprint([replace(MASTER[1].with_choices({"black": 3}), posed=None), MASTER[2]])
+        != copy.hand_in.problem_set
+    )
 
 
 def test_a_students_numbers_stay_when_the_picture_is_changed():
     copy = named(student_copy(MASTER), "Student 01")
     moved = copy.at(1).showing(copy.scenes[1].with_choices({"red": 40}))
     assert numbers(moved) == numbers(copy) == numbers(named(named(moved, "Student 02"), "STUDENT 01"))
+
+
+@pytest.mark.parametrize("view", CATALOGUE)
+def test_a_saved_copy_has_the_numbers_that_the_marker_expects(tmp_path, view):
+    settings = Scene(view).settings()
+    numeric = [each for each in settings if isinstance(each, Number) and settings.shows(each)]
+    lines = [f"Vary: {n.name} among {settings[n]}; {n.nearest(settings[n] * 1.1 + 1, settings)}" for n in numeric]
+    master = Scene(view, notes="\n".join(["Question: How much?", "Answer: 1", *lines[:3]]))
+    write_lecture(tmp_path / "master.finetti", Lecture((master,)))
+    (reopened,) = read_lecture(tmp_path / "master.finetti").scenes
+    write_lecture(tmp_path / "copy.finetti", student_copy([master]))
+    copy = named(named(read_lecture(tmp_path / "copy.finetti"), "Student 02"), "Student 01")
+    write_lecture(tmp_path / "copy.finetti", copy)
+    returned = read_lecture(tmp_path / "copy.finetti")
+    assert returned.hand_in.problem_set == set_fingerprint([reopened])
+    assert picture_of(returned.scenes[0]) == picture_of(with_own_numbers(reopened, returned.hand_in))
+
+
+def test_laws_can_be_varied():
+    copy = student_copy([Scene("drift", notes="Question: {g}?\nAnswer: 1\nVary: g among beta(2, 1), beta(1, 4)")])
+    scenes = (named(copy, f"Student {number:02}").scenes[0] for number in range(1, 13))
+    assert {question_scene(scene).settings().to_json()["g"] for scene in scenes} == {"beta(2,1)", "beta(1,4)"}
 
 
 def test_steps_give_round_values():

@@ -92,6 +92,7 @@ def test_no_word_is_ever_lost(pieces):
         ("∞", 0.5, "wrong"),
         ("No", False, "right"),
         ("g", "f", "wrong"),
+        ("0.2", "1/5", "right"),
         ("1-0.5", 0.5, "right"),
         ("2/5*3/6", 0.2, "right"),
         ("1/49*49", 1, "right"),

@@ -54,11 +54,12 @@ def test_any_arithmetic_gives_a_finite_number_or_none(pieces):
         "Question: How much?\nAnswer: 1\nAnswer: 0.2818",
         "Question: How much?\nAnswer: 1\nReply to 2: It is 0.2818",
         "How much?\nAnswer: 0.2818",
+        "Question: How much?\nAnswer: 1\nDerivation: So the\nanswer = 1, or\nabout 0.2818",
         "Try: it\n" * MAX_BLOCKS + "Question: How much?\nAnswer: 0.2818",
     ],
 )
 def test_a_key_is_never_among_the_lines_on_show(notes):
-    shown = str([block.lines for block in read_notes(notes) if block.title != "Answer"])
+    shown = str([block.lines for block in read_notes(notes) if block.title not in ("Answer", "Derivation")])
     assert "How much?" in shown
     assert "2818" not in shown
 

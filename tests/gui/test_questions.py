@@ -1,4 +1,6 @@
 import re
+from functools import partial
+from types import SimpleNamespace
 
 import pytest
 from pypdf import PdfReader
@@ -9,12 +11,15 @@ from PySide6.QtWidgets import QInputDialog
 from dialogs import answer, choose_file, dialog, question
 from driver import wait_until, words_on_screen
 from finetti.core.errors import BadInput
+from finetti.document.hiding import as_shown
 from finetti.document.scene import Lecture, Scene
 from finetti.engine.task import finish
 from finetti.files.scene_file import write_lecture
 from finetti.gui.export.formats import Options
 from finetti.gui.export.handout import handout_job
 from finetti.gui.export.jobs import view_job
+from finetti.gui.export.picture import Picture
+from finetti.studies.catalogue import CATALOGUE
 
 URN = {"red": 2, "black": 5, "depth": 2, "string": "RR"}
 NOTES = """Question: With {red} red, how probable is red twice?
@@ -70,6 +75,24 @@ def test_a_choice_and_prose_hide_the_figure_but_not_from_their_author(lab):
     prose.reveal.click()
     assert prose.reply.accessibleName() == "By symmetry."
     assert lab.document.scene.answers == {"Alike?": "B", "Why?": "Order"}
+
+
+@pytest.mark.parametrize("view", CATALOGUE)
+def test_no_view_writes_a_hidden_number(qapp, view):
+    scene = Scene(view, {"paths": 20}, notes="Question: How much?\nAnswer: 1\nHide: numbers")
+    result = as_shown(finish(partial(CATALOGUE[view].study.run, scene.settings())), "numbers", "Hidden.")
+    picture = Picture(scene, result, (880, 550), Options())
+    words = words_on_screen(SimpleNamespace(figure=picture.figure, sentence=picture.sentence))
+    assert len(words) > len("Hidden.")
+    assert re.findall(r".*\d.*", words) == []
+
+
+def test_a_click_reveals_the_numbers_to_an_audience(lab):
+    lab.document.load(Lecture((PROBLEM, Scene())))
+    lab.press("F5")
+    assert "3/28" not in words_on_screen(lab)
+    lab.press("PgDown")
+    assert "3/28" in words_on_screen(lab)
 
 
 def test_exports_hide_what_the_question_does(qapp, tmp_path):
@@ -138,7 +161,7 @@ def test_homework_is_set_answered_and_marked_in_the_window(lab, tmp_path):
 
     lab.window.file_commands.open(copy)
     naming = dialog(lab, QInputDialog)
-    assert not panel.notes.isEnabled()
+    assert [block.objectName() for block in panel.notes.blocks] == ["text"]
     naming.setTextValue("Student 01")
     naming.accept()
     (problem,) = blocks(lab)

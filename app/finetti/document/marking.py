@@ -87,6 +87,9 @@ def answer_text(answer: Answer, digits: int = _DIGITS + 1) -> str:
 def mark(typed: str, answer: Answer, within: float | None = None) -> Mark:
     """A count must be exact. Any other number must be right to three significant digits, rounded or cut short."""
     typed = typed.strip().casefold().replace("−", "-")
+    # Some values are fractions, written out.
+    if isinstance(answer, str) and (fraction := read_real(answer)) is not None:
+        answer = fraction
     if isinstance(answer, bool | str):
         return "right" if typed == answer_text(answer).casefold() else "wrong"
     given = _number(typed, whole=isinstance(answer, int))

@@ -37,6 +37,7 @@ _SPAN = re.compile(
     rf"|\{{(?P<live>{NAME})\}}"
 )
 _OPENER = re.compile(r"(Try|Hint|Derivation|Solution|Question): *(.*)")
+_WORKINGS = ("Derivation", "Solution")
 # Read loosely, since a key that passed for text would be shown.
 _ANSWER = re.compile(r"(?:\*\*)?answer *[:=](?:\*\*)? *(.*)", re.IGNORECASE)
 _ANSWER_RUN_ON = re.compile(r"(?<=[?.]) +(?=Answer:)")
@@ -171,9 +172,9 @@ def _groups(rows: list[str]) -> list[_Group]:
             groups.append(_Group(opened[1], [opened[2]]))
             question = groups[-1] if opened[1] == "Question" else question
         elif question and _add_to(question, row, groups):
-            if question.answer is not None and groups[-1].opener:
+            if question.answer is not None and groups[-1] is question:
                 groups.append(_Group("", []))
-        elif stray := _ANSWER.fullmatch(row):
+        elif groups[-1].opener not in _WORKINGS and (stray := _ANSWER.fullmatch(row)):
             groups += [_Group("Answer", [stray[1]]), _Group("", [])]
         elif not row and groups[-1].opener:
             groups.append(_Group("", []))
@@ -210,7 +211,7 @@ def _within_limit(groups: list[_Group]) -> list[_Group]:
     groups = [group for group in groups if group.opener or any(group.rows)]
     if len(groups) <= MAX_BLOCKS:
         return groups
-    rest = [group for group in groups[MAX_BLOCKS - 1 :] if group.opener not in ("Answer", "Derivation", "Solution")]
+    rest = [group for group in groups[MAX_BLOCKS - 1 :] if group.opener not in ("Answer", *_WORKINGS)]
     return [*groups[: MAX_BLOCKS - 1], _Group("", [row for group in rest for row in _as_text(group).rows])]
 
 

@@ -11,6 +11,7 @@ from finetti.core.wording import either
 from finetti.document.notes import is_withheld, live_names, read_notes
 from finetti.document.scene import Scene
 from finetti.studies.catalogue import CATALOGUE
+from finetti.studies.stories import vocabulary
 
 
 def stated_names(notes: str) -> set[str]:
@@ -83,9 +84,10 @@ def _differing(first: Settings, second: Settings) -> list[Parameter[Any]]:
 
 
 def _described(parameters: Iterable[Parameter[Any]], settings: Settings) -> str:
-    parts = []
+    parts, retold = [], vocabulary(settings).label
     for parameter in parameters:
         value = settings[parameter]
-        words = parameter.options[value] if isinstance(parameter, Choice) else parameter.text(value)
-        parts.append(f"“{parameter.label or parameter.group}: {words}”")
+        words = retold(parameter.options[value]) if isinstance(parameter, Choice) else parameter.text(value)
+        label = retold(parameter.label or parameter.group)
+        parts.append(f"“{label}: {words}”")
     return either(parts, "and")

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from finetti.document.answer_keys import LIVE_NAME, WITHHELD, WITHHELD_PROSE
@@ -13,7 +13,7 @@ from finetti.document.scene import HandIn, Lecture, Scene
 from finetti.studies.data.dataset import Dataset
 
 _SHOWN_TITLES = ("", "Try", "Hint", "Question")
-_MARK_DIGITS = 16
+_FINGERPRINT_DIGITS = 16
 
 
 def student_copy(master: Sequence[Scene]) -> Lecture:
@@ -40,13 +40,17 @@ def _notes_without_keys(scene: Scene) -> str:
     def blanked(live: re.Match[str]) -> str:
         return "…" if live[1] in secret else live[0]
 
-    shown = (block for block in read_notes(scene.notes) if block.title in _SHOWN_TITLES)
+    shown = [block for block in read_notes(scene.notes) if block.title in _SHOWN_TITLES]
+    if not any(block.hides for block in shown):
+        shown = [_hiding_numbers(block) for block in shown]
     blocks = [LIVE_NAME.sub(blanked, _typed(block)) for block in shown]
-    questions = questions_in(scene.notes)
-    # Unless the author has said what to hide, a picture that may print an answer keeps its numbers back.
-    if any(key.kind in ("value", "number") for _, key in questions) and not any(each.hides for each, _ in questions):
-        blocks.append("Hide: numbers")
     return "\n\n".join([*blocks, *(f"Vary: {name} {values}" for name, values in varied_in(scene.notes).items())])
+
+
+def _hiding_numbers(block: Block) -> Block:
+    """Where the author has not said what to hide: the picture may well print the number that is asked for."""
+    asks_for_number = block.answer_key and block.answer_key.kind not in ("choice", "prose")
+    return replace(block, hides="numbers") if asks_for_number else block
 
 
 def _typed(block: Block) -> str:
@@ -60,18 +64,18 @@ def _typed(block: Block) -> str:
 
 def set_fingerprint(master: Sequence[Scene]) -> str:
     """Of what is asked. It tells nothing of the keys, and stays the same when they, hints or titles are corrected."""
-    asked = [
-        [picture_of(scene), dict(varied_in(scene.notes)), [[block.name, block.choices] for block, _ in questions]]
-        for scene in map(without_keys, master)
-        if (questions := questions_in(scene.notes))
-    ]
-    return hashlib.sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()[:_MARK_DIGITS]
+    asked = []
+    for scene in map(without_keys, master):
+        varied = dict(varied_in(scene.notes))
+        if wordings := [[block.name, block.choices] for block, _ in questions_in(scene.notes)]:
+            asked.append([picture_of(scene, but_for=varied), varied, wordings])
+    return hashlib.sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()[:_FINGERPRINT_DIGITS]
 
 
-def picture_of(scene: Scene) -> dict[str, object]:
+def picture_of(scene: Scene, but_for: Collection[str] = ()) -> dict[str, object]:
     """What the scene's questions are about. Defaults are left out, so that a later release may add settings."""
     asked = question_scene(scene)
     settings = asked.settings()
-    chosen = {each: settings[each] for each in settings if not settings.at_default(each)}
+    chosen = {each: settings[each] for each in settings if not settings.at_default(each) and each.name not in but_for}
     texts = {each.name: value.key if isinstance(value, Dataset) else each.text(value) for each, value in chosen.items()}
     return {"view": asked.view, "settings": texts}

@@ -117,7 +117,7 @@ def _marked(path: Path, name: str, problem_set: ProblemSet) -> Returned:
         return Returned(name, flags=["Not marked: it is not a student’s copy."])
     row = Returned(name, copy.hand_in.student)
     if copy.hand_in.problem_set != problem_set.fingerprint:
-        row.flags.append("Not marked: it is a copy of another set, or of this one before its questions were changed.")
+        row.flags.append("Not marked: it is a copy of another set, or the master’s questions or numbers have changed.")
     else:
         _mark(row, copy, problem_set)
     return row

@@ -56,6 +56,8 @@ class Clicker(QObject):
         document, pane, text = self._document, self._pane, self._text
         if self._target is not None:
             return Click(f"skip to {self._label(self._target)}", self.hurry)
+        if document.can_reveal:
+            return Click("what the question hides", document.reveal)
         if self._builds_up() and (hidden := pane.figure.hidden_plots):
             title = hidden[0].words.label(hidden[0].title)
             return Click(f"the plot “{title}”" if title else "the next plot", self._show_a_plot)

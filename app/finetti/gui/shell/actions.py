@@ -217,7 +217,7 @@ def _lessons_menu(shell: Shell) -> Menu:
             "&Reveal what the questions hide",
             document.reveal,
             ("Ctrl+U",),
-            lambda: bool(document.hidden) and document.lecture.hand_in is None,
+            lambda: document.can_reveal,
         ),
         None,
         *_for_editing(

@@ -62,9 +62,9 @@ class BlockWidget(QFrame):
         self.column.setContentsMargins(*((10, 8, 10, 8) if block.kind in ("try", "question") else (0, 0, 0, 0)))
         self.column.setSpacing(4)
         if block.kind in ("try", "question"):
-            heading = QLabel(block.title)
-            heading.setObjectName("heading")
-            self.column.addWidget(heading)
+            self.heading = QLabel(block.title)
+            self.heading.setObjectName("heading")
+            self.column.addWidget(self.heading)
         self.column.addWidget(self.text)
 
     def fill(self, substitutions: Substitutions, colour: str) -> None:

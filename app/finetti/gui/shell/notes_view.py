@@ -27,7 +27,11 @@ _STYLE = """
 #opener {{ background: none; border-color: transparent; text-align: left; padding: 2px; color: {0.muted}; }}
 #opener:hover, #opener:checked {{ color: {0.ink}; }}
 #opener:focus {{ border-color: {0.ink}; }}
-#difference, #echo {{ color: {0.muted}; }}
+QRadioButton::indicator {{ width: 12px; height: 12px; margin-top: 3px; }}
+QRadioButton::indicator {{ border: 1px solid {0.muted}; border-radius: 7px; }}
+QRadioButton::indicator:checked {{ background: {0.ink}; border-color: {0.ink}; }}
+QRadioButton:focus {{ background: {0.border}; border-radius: 3px; outline: none; }}
+#difference {{ color: {0.muted}; }}
 #verdict[outcome="right"] {{ color: {0.green}; font-weight: 600; }}
 #verdict[outcome="wrong"] {{ color: {0.alert}; }}
 """
@@ -135,7 +139,8 @@ class NotesView(QScrollArea):
         self._names = live_names(blocks)
         self.blocks = [_widget_for(block) for block in blocks]
         self._questions = [block for block in self.blocks if isinstance(block, Question)]
-        for question in self._questions:
+        for number, question in enumerate(self._questions, 1):
+            question.heading.setText(f"Question {number}" if len(self._questions) > 1 else "Question")
             question.answered.connect(self.answered)
             question.settled.connect(self._tell_settled)
             question.restore.clicked.connect(self.picture_wanted)

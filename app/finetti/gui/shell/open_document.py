@@ -88,6 +88,10 @@ class OpenDocument(QObject):
         if self.hidden != before:
             self.changed.emit()
 
+    @property
+    def can_reveal(self) -> bool:
+        return bool(self.hidden) and self.lecture.hand_in is None
+
     def reveal(self) -> None:
         self.settle(*(block.name for block in read_notes(self.lecture.scene.notes)))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextCursor
@@ -9,7 +10,7 @@ from PySide6.QtWidgets import QLabel, QMenu, QPlainTextEdit, QPushButton, QVBoxL
 
 from finetti.core.parameters import Number
 from finetti.core.plain_values import plain
-from finetti.core.settings import Settings
+from finetti.core.settings import Parameter, Settings
 from finetti.document.answer_keys import AnswerKey
 from finetti.document.marking import answer_in, answer_text
 from finetti.document.mistakes import mistakes_in
@@ -17,6 +18,7 @@ from finetti.document.pin import full_label
 from finetti.document.questions import question_scene
 from finetti.document.scene import Scene
 from finetti.gui.theme import Theme
+from finetti.studies.stories import vocabulary
 from finetti.studies.study import Result
 
 _MOST_SHOWN = 3
@@ -78,7 +80,7 @@ class QuestionTools(QWidget):
         ):
             self.menu.addAction(text, partial(self._add_lines, line))
         self.menu.addSeparator()
-        names = {full_label(each, settings): each.name for each in settings if settings.shows(each)}
+        names = {_label(each, settings): each.name for each in settings if settings.shows(each)}
         self._add_menu("A &setting’s value", {text: partial(self._type, f"{{{name}}}") for text, name in names.items()})
         self._add_menu(
             "Each student’s &own", {text: partial(self._add_lines, line) for text, line in _varied(settings)}
@@ -116,6 +118,10 @@ class QuestionTools(QWidget):
         self._editor.setFocus()
 
 
+def _label(parameter: Parameter[Any], settings: Settings) -> str:
+    return vocabulary(settings).label(full_label(parameter, settings))
+
+
 def _values(result: Result) -> Iterator[tuple[str, str]]:
     """Each as a menu shows it, with its key."""
     for name in result.values():
@@ -138,4 +144,4 @@ def _varied(settings: Settings) -> Iterator[tuple[str, str]]:
     for each in settings:
         if isinstance(each, Number) and settings.shows(each):
             step = "" if each.whole(settings) else f" by {_BLANK}"
-            yield full_label(each, settings), f"Vary: {each.name} from {each.to_json(settings[each])} to {_BLANK}{step}"
+            yield _label(each, settings), f"Vary: {each.name} from {each.to_json(settings[each])} to {_BLANK}{step}"

@@ -26,7 +26,7 @@ from finetti.gui.shell.open_document import OpenDocument
 from finetti.gui.shell.projector_setup import ProjectorSetup
 from finetti.gui.shell.question_tools import QuestionTools
 from finetti.gui.shell.reader_bar import ReaderBar
-from finetti.gui.shell.student_bar import StudentBar, awaits_name
+from finetti.gui.shell.student_bar import StudentBar, scene_to_read
 from finetti.gui.theme import Theme
 from finetti.studies.study import Result
 
@@ -128,12 +128,11 @@ class ScenesPanel(QFrame):
         self._offer_to_pose()
         for control in (self.title, self.edit_notes, self.set_up, self.present, *self._scene_buttons):
             control.setHidden(lecture.for_reading)
-        self.notes.setDisabled(awaits_name(lecture))
         self.scenes.setDragEnabled(not lecture.for_reading)
 
     def show_notes(self, result: Result | None, theme: Theme) -> None:
         document = self._document
-        self.notes.display(document.lecture.scene, result, theme, on_show=not document.looking_around)
+        self.notes.display(scene_to_read(document.lecture), result, theme, on_show=not document.looking_around)
         self._show_mistakes()
 
     def _show_mistakes(self) -> None:

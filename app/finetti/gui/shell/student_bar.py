@@ -5,14 +5,17 @@ from PySide6.QtWidgets import QGridLayout, QInputDialog, QLabel, QLineEdit, QPus
 
 from finetti.document.notes import questions_in, varied_in
 from finetti.document.own_numbers import named
-from finetti.document.scene import LONGEST_STUDENT, Lecture
+from finetti.document.scene import LONGEST_STUDENT, Lecture, Scene
 from finetti.gui.controls.widgets import configured
 from finetti.gui.shell.open_document import OpenDocument
 
+_AWAITING_NAME = Scene(notes="Give your name, above, to get your questions.")
 
-def awaits_name(lecture: Lecture) -> bool:
-    """Whether the numbers on show are not yet the student's own."""
-    return lecture.hand_in is not None and not lecture.hand_in.student and _varies(lecture)
+
+def scene_to_read(lecture: Lecture) -> Scene:
+    """Nobody is shown questions with numbers that are not yet their own."""
+    awaits_name = lecture.hand_in is not None and not lecture.hand_in.student and _varies(lecture)
+    return _AWAITING_NAME if awaits_name else lecture.scene
 
 
 def _varies(lecture: Lecture) -> bool:
@@ -26,7 +29,7 @@ class StudentBar(QWidget):
         super().__init__()
         self._document = document
         self.student, self.progress = (QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText) for _ in range(2))
-        self.student.setMaximumWidth(170)
+        self.student.setMaximumWidth(185)
         self.rename, self.save = QPushButton(), configured(QPushButton("Save"), accessibleName="Save your answers")
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 4)
@@ -35,6 +38,7 @@ class StudentBar(QWidget):
             grid.addWidget(label, row, 0)
             grid.addWidget(button, row, 1)
         grid.setColumnStretch(0, 1)
+        self.rename.setAccessibleName("Give or change your name")
         self.rename.clicked.connect(self.ask_for_name)
         self.save.clicked.connect(self.save_wanted)
         document.changed.connect(self._display)
@@ -48,10 +52,8 @@ class StudentBar(QWidget):
         if lecture.hand_in is None:
             return
         student = lecture.hand_in.student
-        self.student.setText(
-            student or ("The questions wait for your name." if awaits_name(lecture) else "No name yet.")
-        )
-        self.rename.setText("Change name…" if student else "Your name…")
+        self.student.setText(student or "No name yet")
+        self.rename.setText("Change…" if student else "Your name…")
         typed = [
             scene.answers.get(block.name, "") for scene in lecture.scenes for block, _ in questions_in(scene.notes)
         ]
