@@ -174,7 +174,7 @@ def test_exports_take_what_the_field_shows(lab, talk, command, monkeypatch):
     exporter = lab.window.export_commands.exporter
     monkeypatch.setattr(exporter, "copy_figure", lambda scene, result: taken.append((scene, result)))
     monkeypatch.setattr(exporter, "export_view", lambda scene, result: taken.append((scene, result)))
-    monkeypatch.setattr(exporter, "export_handout", lambda scenes, _: taken.append((scenes[0], None)))
+    monkeypatch.setattr(exporter, "export_handout", lambda scenes, _, **__: taken.append((scenes[0], None)))
     type_without_enter(lab, "7")
     next(made for action, made in lab.window.menus.actions.items() if action.text == command).trigger()
     ((scene, result),) = taken

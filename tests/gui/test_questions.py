@@ -87,6 +87,19 @@ def test_no_view_writes_a_hidden_number(qapp, view):
     assert re.findall(r".*\d.*", words) == []
 
 
+def test_a_revealed_figure_stands_where_its_scene_does(lab):
+    lab.document.load(Lecture((Scene("urn", step=2, notes="Question: Next?\nAnswer: 1\nHide: figure"),)))
+    lab.settle()
+    lab.press("Ctrl+U")
+    assert (lab.document.hidden, lab.pane.clock.step) == ("", 2)
+
+
+def test_a_reader_gets_a_text_only_scene_once(lab):
+    scene = Scene(notes="Read me.\nQuestion: Well?\nAnswer: prose", text_only=True)
+    lab.document.load(Lecture((scene,), lesson=True))
+    assert [block.isVisible() for block in blocks(lab)] == [False, True]
+
+
 def test_a_click_reveals_the_numbers_to_an_audience(lab):
     lab.document.load(Lecture((PROBLEM, Scene())))
     lab.press("F5")

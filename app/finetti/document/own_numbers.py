@@ -16,7 +16,7 @@ from finetti.core.settings import Parameter, Settings
 from finetti.core.typed_numbers import read_count, read_real, write_real
 from finetti.core.wording import either, quoted
 from finetti.document.notes import varied_in
-from finetti.document.questions import question_scene
+from finetti.document.questions import ONLY_WORDS, question_scene
 from finetti.document.scene import HandIn, Lecture, Scene
 from finetti.studies.catalogue import CATALOGUE
 
@@ -64,7 +64,8 @@ def _go_together(asked: Scene, picks: Mapping[str, str]) -> bool:
     before = asked.settings()
     with suppress(BadInput):
         after = CATALOGUE[asked.view].study.settings({**asked.chosen, **picks}, validate=picks)
-        return all(each.name in picks or before[each] == after[each] for each in before if after.shows(each))
+        free = {*picks, *ONLY_WORDS}
+        return all(each.name in free or before[each] == after[each] for each in before if after.shows(each))
     return False
 
 

@@ -11,7 +11,10 @@ from finetti.core.wording import either
 from finetti.document.notes import is_withheld, live_names, read_notes
 from finetti.document.scene import Scene
 from finetti.studies.catalogue import CATALOGUE
-from finetti.studies.stories import vocabulary
+from finetti.studies.stories import STORY_PARAMETERS, vocabulary
+
+# They change what things are called, and never an answer.
+ONLY_WORDS = {parameter.name for parameter in STORY_PARAMETERS}
 
 
 def stated_names(notes: str) -> set[str]:

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from finetti.document.answer_keys import LIVE_NAME, WITHHELD, WITHHELD_PROSE
 from finetti.document.notes import Block, questions_in, read_notes, varied_in
-from finetti.document.questions import question_scene, with_question_picture
+from finetti.document.questions import ONLY_WORDS, question_scene, with_question_picture
 from finetti.document.scene import HandIn, Lecture, Scene
 from finetti.studies.data.dataset import Dataset
 
@@ -76,6 +76,7 @@ def picture_of(scene: Scene, but_for: Collection[str] = ()) -> dict[str, object]
     """What the scene's questions are about. Defaults are left out, so that a later release may add settings."""
     asked = question_scene(scene)
     settings = asked.settings()
-    chosen = {each: settings[each] for each in settings if not settings.at_default(each) and each.name not in but_for}
+    left_out = {*but_for, *ONLY_WORDS}
+    chosen = {each: settings[each] for each in settings if not settings.at_default(each) and each.name not in left_out}
     texts = {each.name: value.key if isinstance(value, Dataset) else each.text(value) for each, value in chosen.items()}
     return {"view": asked.view, "settings": texts}

@@ -234,6 +234,8 @@ class Pane(QFrame):
         self._fit_pin()
         self._cue_answer_to_new_data(scene)
         hidden = self._document.hidden
+        if self.pictured.hidden == "figure" != hidden and not self._cue.start_over:
+            self.start_over()
         self.pictured.hide(hidden, hidden and hiding_notice(self._document.lecture.scene, hidden))
         self.pictured.request(scene)
         self._show_result()

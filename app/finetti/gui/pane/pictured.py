@@ -33,6 +33,10 @@ class Pictured(QObject):
             self._shown = whole and as_shown(whole, *self._hiding)
         return self._shown
 
+    @property
+    def hidden(self) -> Hidden:
+        return self._hiding[0]
+
     def hide(self, hidden: Hidden, notice: str) -> None:
         self._hiding = hidden, notice
 

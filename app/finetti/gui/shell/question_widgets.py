@@ -179,7 +179,7 @@ class ChoiceQuestion(Question):
             text.clicked.connect(button.click)
             button.clicked.connect(lambda _=False, letter=letter: self._edited(letter))
             row = QHBoxLayout()
-            row.setSpacing(0)
+            row.setSpacing(3)
             row.addWidget(button, alignment=Qt.AlignmentFlag.AlignTop)
             row.addWidget(text, stretch=1)
             self.column.addLayout(row)

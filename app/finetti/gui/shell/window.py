@@ -74,6 +74,7 @@ class Window(QMainWindow):
         self.projector.toggled.connect(self._arrange)
         self.projector.changed.connect(self.menus.refresh)
         self.scenes.present.clicked.connect(lambda: self.document.after_typing(self.toggle_projector))
+        self.projector.text.laid_out.connect(self._show_text_once)
         self.theme_choice.changed.connect(self._arrange)
         self.scenes.student_bar.save_wanted.connect(self.file_commands.save)
         self.file_commands.saved.connect(self.pane.announce)
@@ -167,8 +168,14 @@ class Window(QMainWindow):
         if not self.scenes.isHidden():
             of_the_scene = live.complete and not self.document.looking_around
             self.scenes.show_notes(live.result if of_the_scene else None, self.theme_choice.theme)
+            self._show_text_once()
             if of_the_scene and (drawing := self.pane.figure.drawing):
                 self.scenes.setup.offer(drawing.figure, has_steps=self.pane.clock.steps > 0)
+
+    def _show_text_once(self) -> None:
+        """A reader needs no second copy of a text-only scene, where all of it fits in the picture's place."""
+        in_place = self.document.scene.text_only and len(self.projector.text.screens) == 1
+        self.scenes.notes.leave_out_text(in_place and self.document.lecture.for_reading)
 
     def _order_tabbing(self) -> None:
         order_tabbing(self.sidebar, self.pane, self.scratch_bar, self.scenes)
