@@ -38,7 +38,10 @@ CLAIMS = {
         ({}, lambda v: v["log_ratio_at_w"] == approx(log(2))),
         ({"w": 1}, lambda v: -log(2) < v["log_ratio_at_w"] < 0),
     ],
-    "Bayes’s rule": [({"w": 1}, lambda v: v["belief_after"] == approx(0.4))],
+    "Bayes’s rule": [
+        ({}, lambda v: v["belief_after"] == approx(2 / 3)),
+        ({"w": 1}, lambda v: v["belief_after"] == approx(0.4)),
+    ],
     "Where you start matters": [
         ({}, lambda v: v["belief_after"] == approx(160 / (160 + 392))),
         ({"prior": 0.5}, lambda v: round(v["belief_after"], 2) == 0.95),
@@ -49,7 +52,7 @@ CLAIMS = {
     ],
     "A coin that you know": [({"w0": w0}, lambda v: v["mean_after_w0"] == approx(0.5)) for w0 in (1, 0)],
     "An unknown coin links the flips": [
-        ({}, lambda v: (v["mean"], v["chance_of_f_after_w0"]) == approx((0.625, 0.4))),
+        ({}, lambda v: (v["mean"], v["chance_of_f_after_w0"], v["mean_after_w0"]) == approx((0.625, 0.4, 0.65))),
         ({"w0": 0}, lambda v: v["mean_after_w0"] == approx(7 / 12)),
     ],
     "Does the order matter?": [({"order": "7,6,5,4,3,2,1,0"}, another_road_to_the_same_end)],
