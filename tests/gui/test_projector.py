@@ -225,6 +225,14 @@ def test_private_notes_show_only_in_the_presenters_window_and_only_when_asked(ha
     assert SECRET not in repr(printed)
 
 
+def test_large_type_does_not_keep_the_window_from_going_to_a_small_screen(hall):
+    hall.window.resize(1920, 1080)
+    go_to(hall, 2)
+    assert hall.pane.figure.width() / hall.figure.width == 1.75
+    assert hall.window.minimumWidth() < 800
+    assert hall.window.minimumHeight() < 600
+
+
 def test_mirrored_screens_count_as_one(monkeypatch):
     class Screen:
         def __init__(self, left):

@@ -4,19 +4,19 @@ import sys
 import time
 from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QFrame, QGridLayout, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QFrame
 
 from finetti.core.errors import BadInput
 from finetti.core.parameters import Number
 from finetti.document.hiding import hiding_notice
 from finetti.document.scene import LAST_STEP, Edit, OpenView, Scene, Seek, Zoom
-from finetti.gui.controls.widgets import configured
 from finetti.gui.pane.clock import Clock
+from finetti.gui.pane.pane_layout import PaneLayout
 from finetti.gui.pane.pictured import Pictured
 from finetti.gui.pane.run_status import RunStatus
 from finetti.gui.pane.sentence_bar import SentenceBar
+from finetti.gui.pane.tab_row import TabRow
 from finetti.gui.pane.tabs import ViewTabs
 from finetti.gui.pane.toolbar import Toolbar
 from finetti.gui.pane.transport import TransportBar
@@ -30,8 +30,6 @@ from finetti.studies.study import Result
 
 # Turns of the wheel closer together than this are one step of undo.
 _ZOOM_PAUSE_SECONDS = 0.7
-_PIN_ROOM = 110
-_TABS, _TOOLBAR, _BODY, _SLIDERS, _FOOT = range(5)
 
 
 @dataclass(frozen=True)
@@ -44,17 +42,6 @@ class _Cue:
     start: int | None = None
     # Then go to this step, which the result in hand may not have.
     step: int | None = None
-
-
-def _stack(*widgets: QWidget) -> QWidget:
-    """The first takes the spare room."""
-    stack = QWidget()
-    column = QVBoxLayout(stack)
-    column.setContentsMargins(0, 0, 0, 0)
-    column.setSpacing(0)
-    for widget in widgets:
-        column.addWidget(widget, stretch=widget is widgets[0])
-    return stack
 
 
 class Pane(QFrame):
@@ -72,9 +59,9 @@ class Pane(QFrame):
         self.tabs, self.toolbar, self.figure, self.sentence = ViewTabs(), Toolbar(), FigureWidget(), SentenceBar()
         self._status = RunStatus(self.pictured, self.toolbar)
         self.transport = TransportBar(self.clock)
-        self.pin = configured(QToolButton(), objectName="pin", checkable=True)
-        self.pin.setToolTip("Pin: keep this picture beside the next, to compare them (Ctrl+P)")
-        self._lay_out()
+        self.tab_row = TabRow(self.tabs)
+        self.pin = self.tab_row.pin
+        self.parts = PaneLayout(self, self.tab_row, self.toolbar, (self.figure, self.sentence), self.transport)
         document.arrived.connect(self.start_over)
         document.changed.connect(self._show_scene)
         self.pictured.updated.connect(self._show_result)
@@ -91,33 +78,6 @@ class Pane(QFrame):
         self.figure.zooming.zoomed.connect(self.zoom)
         self.transport.new_draws.clicked.connect(self.new_draws)
 
-    def _lay_out(self) -> None:
-        self._picture, self._controls = _stack(self.figure, self.sentence), _stack(self.transport)
-        tab_row, self._body, self.foot = QHBoxLayout(), QVBoxLayout(), QHBoxLayout()
-        tab_row.setContentsMargins(14, 0, 10, 0)
-        tab_row.addWidget(self.tabs, stretch=1)
-        tab_row.addWidget(self.pin, alignment=Qt.AlignmentFlag.AlignBottom)
-        self._body.addWidget(self._picture, stretch=1)
-        self.foot.addWidget(self._controls, stretch=1000)
-        self.foot.addStretch(1)
-        grid = self._grid = QGridLayout(self)
-        grid.setContentsMargins(0, 0, 0, 8)
-        grid.setSpacing(0)
-        grid.addLayout(tab_row, _TABS, 0)
-        grid.addWidget(self.toolbar, _TOOLBAR, 0)
-        grid.addLayout(self._body, _BODY, 0)
-        grid.addLayout(self.foot, _FOOT, 0)
-        grid.setRowStretch(_BODY, 1)
-
-    def add_projector_parts(self, text: QWidget, sliders: QWidget, ink: QWidget) -> None:
-        self._body.insertWidget(0, text)
-        self._grid.addWidget(sliders, _SLIDERS, 0)
-        self._grid.addWidget(ink, _BODY, 0)
-        ink.raise_()
-
-    def put_text(self, *, beside: bool) -> None:
-        self._body.setDirection(QBoxLayout.Direction.LeftToRight if beside else QBoxLayout.Direction.TopToBottom)
-
     @property
     def presenting(self) -> bool:
         return self._document.presenting
@@ -127,7 +87,7 @@ class Pane(QFrame):
         self.sentence.set_look(theme, scale)
         self.transport.set_look(theme, scale)
         self.toolbar.set_look(scale, self.presenting)
-        self.tabs.setVisible(not self.presenting)
+        self.tab_row.setVisible(not self.presenting)
         self.transport.set_presenting(self.presenting)
         self.pin.setIcon(icon("pin", theme.ink))
         self._show_heading()
@@ -137,14 +97,6 @@ class Pane(QFrame):
 
     def turn_tab(self, offset: int) -> None:
         self.tabs.turn(offset)
-
-    def _fit_pin(self) -> None:
-        """Its word gives way to the tabs."""
-        roomy, styles = self.width() - self.tabs.sizeHint().width() > _PIN_ROOM, Qt.ToolButtonStyle
-        self.pin.setToolButtonStyle(styles.ToolButtonTextBesideIcon if roomy else styles.ToolButtonIconOnly)
-
-    def resizeEvent(self, _: QResizeEvent) -> None:
-        self._fit_pin()
 
     def _show_heading(self) -> None:
         self.toolbar.set_heading(" ".join(self._document.scene.title.split()))
@@ -223,15 +175,10 @@ class Pane(QFrame):
         self.tabs.display(scene.view)
         self._show_heading()
         self.toolbar.display(settings, scene.sliders if self.presenting and scene.title else None)
-        for part in (self.toolbar, self._picture, self._controls):
-            part.setVisible(not scene.text_only)
-        self.pin.setVisible(not (self.presenting or scene.text_only))
+        self.parts.show_picture(not scene.text_only)
         self.toolbar.zoomed.setVisible(bool(scene.zoom))
         self.transport.new_draws.setVisible(self.has_draws)
-        self.pin.setText("Unpin" if scene.pin else "Pin")
-        self.pin.setAccessibleName(self.pin.text())
-        self.pin.setChecked(scene.pin is not None)
-        self._fit_pin()
+        self.tab_row.display(scene)
         self._cue_answer_to_new_data(scene)
         hidden = self._document.hidden
         if self.pictured.hidden == "figure" != hidden and not self._cue.start_over:

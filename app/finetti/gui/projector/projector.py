@@ -56,7 +56,7 @@ class Projector(QObject):
         self._private_screen: QScreen | None = None
         self._preview = QTimer(self, interval=_PREVIEW_MS, singleShot=True)
         self._preview.timeout.connect(self._send_picture)
-        pane.add_projector_parts(self.text, self.sliders, self.ink)
+        pane.parts.add_projector_parts(self.text, self.sliders, self.ink)
         self.sliders.edited.connect(pane.apply)
         self.ink.lifted.connect(self.changed)
         document.arrived.connect(self._arrive)
@@ -179,6 +179,7 @@ class Projector(QObject):
         if screen is None or screen is not self._private_screen:
             self.presenter.uncover.setChecked(False)
         self._private_screen = screen
+        self.presenter.preview.clear()
         self.presenter.swap.setVisible(screen is not None)
         if screen:
             fill_screen(self.presenter, screen)
@@ -216,7 +217,7 @@ class Projector(QObject):
             self.text.display(scene, pane.live.result if pane.live.complete else None, upcoming)
         else:
             self.text.clear()
-        pane.put_text(beside=self.text.place is Place.BESIDE)
+        pane.parts.put_text(beside=self.text.place is Place.BESIDE)
         if document.presenting:
             self.sliders.display(scene)
             if scene.text_only != was_alone:

@@ -98,7 +98,7 @@ class Window(QMainWindow):
         grid.addWidget(self.scratch_bar, 1, 1, 1, 2)
         grid.addWidget(self.projector.blank, 0, 1)
         grid.setColumnStretch(1, 1)
-        self.pane.foot.addWidget(self.tools)
+        self.pane.parts.foot.addWidget(self.tools)
 
     def toggle_scenes(self) -> None:
         self.scenes_open = not self.scenes_open
