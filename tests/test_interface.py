@@ -55,7 +55,7 @@ def test_each_public_name_has_an_example_that_holds(name, tmp_path, monkeypatch,
 
 
 def test_nothing_else_is_public_and_the_package_is_typed():
-    assert [name for name in dir(finetti) if not name.startswith("_")] == ["Result", "run", "show"]
+    assert [name for name in dir(finetti) if not name.startswith("_")] == ["Result", "run", "save_slides", "show"]
     assert (APP / "finetti/py.typed").exists()
 
 

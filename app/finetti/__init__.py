@@ -11,10 +11,10 @@
 import typing as _typing
 
 if _typing.TYPE_CHECKING:
-    from finetti.interface.functions import run, show
+    from finetti.interface.functions import run, save_slides, show
     from finetti.interface.result import Result
 
-__all__ = ["Result", "run", "show"]
+__all__ = ["Result", "run", "save_slides", "show"]
 __version__ = "2.0.0"
 
 if not _typing.TYPE_CHECKING:

@@ -17,16 +17,19 @@ from finetti.core.wording import quoted
 from finetti.document.scene import Lecture, Scene
 from finetti.files.atomic import check_writable
 from finetti.files.scene_file import data_files, read_lecture
+from finetti.gui.export.formats import Options
+from finetti.gui.export.frames import latex_line, older_frames
 from finetti.gui.platform.processes import SERVE, SHOW
 from finetti.gui.platform.system_check import require_display, require_drawing
 from finetti.interface.arguments import import_options, scene_for
 from finetti.interface.export import Export
-from finetti.interface.functions import run_scene
+from finetti.interface.functions import run_scene, save_slides_with
 from finetti.interface.progress import finish_with_progress
 from finetti.studies.catalogue import CATALOGUE
 
 _USAGE = """finetti [SCENE]
        finetti export VIEW [SCENE] [--set NAME=VALUE]... [--to FILE]
+       finetti slides SCENE --to FILE.pdf
        finetti handout SCENE --to FILE.pdf [--without-answers]
        finetti assign MASTER --to COPY.finetti
        finetti mark MASTER FOLDER --to FILE.csv
@@ -43,6 +46,7 @@ def main(arguments: Sequence[str] | None = None, *, owns_process: bool = False) 
     words = list(sys.argv[1:] if arguments is None else arguments)
     commands: dict[str, Callable[[list[str]], int]] = {
         "export": _export,
+        "slides": _slides,
         "handout": _handout,
         "assign": _assign,
         "mark": _mark,
@@ -50,7 +54,7 @@ def main(arguments: Sequence[str] | None = None, *, owns_process: bool = False) 
         SHOW: _show_piped_scene,
         SERVE: _serve_exports,
     }
-    if owns_process and words[:1] in (["export"], ["handout"], ["assign"], ["mark"], [SERVE]):
+    if owns_process and words[:1] in (["export"], ["slides"], ["handout"], ["assign"], ["mark"], [SERVE]):
         # Leaving by an exception lets a half-written file be removed.
         signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -110,7 +114,13 @@ def _export(words: list[str]) -> int:
     )
     parser.add_argument("--step", type=int, metavar="N", help="the step of the animation to draw; by default the last")
     parser.add_argument("--size", metavar="WxH", help="the size of a picture")
-    parser.add_argument("--dark", action="store_true", help="draw in the dark theme")
+    _add_look(parser)
+    parser.add_argument("--plot", default="", metavar="NAME", help="draw this plot alone; a wrong name lists them")
+    parser.add_argument("--steps", metavar="FIRST-LAST", help="the stretch that a GIF or the frames show")
+    parser.add_argument("--frames", action="store_true", help="for walk.pdf write walk-0.pdf, walk-1.pdf, …")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="a frame every N steps")
+    parser.add_argument("--replace", action="store_true", help="let the frames replace an older set of that name")
+    parser.add_argument("--slide", action="store_true", help="write a 16:9 PDF slide, with the title and notes")
     parser.add_argument("--caption", action="store_true", help="put the sentence under a picture")
     parser.add_argument("--report", action="store_true", help="for your data: write the one-page PDF report")
     options = parser.parse_intermixed_args(words)
@@ -122,12 +132,26 @@ def _export(words: list[str]) -> int:
     from finetti.gui.export.drawing_process import here
 
     sources = (*filter(None, [options.scene]), *data_files([scene]), _STANDARD_INPUT)
-    export = Export(
-        options.to or "", options.step, options.size, dark=options.dark, caption=options.caption, report=options.report
+    look = Options(
+        dark=options.dark,
+        caption=options.caption,
+        show_settings=options.show_settings,
+        plot=options.plot,
+        frames=options.frames,
+        every=options.every,
     )
+    requested = {name: getattr(options, name) for name in ("step", "size", "steps", "report", "slide", "replace")}
+    export = Export(options.to or "", look, **requested)
     export.check(scene, sources)
     run_scene(scene, sources)._save(export, here)
+    if options.frames:
+        print(latex_line(export.path, len(older_frames(export.path))))
     return 0
+
+
+def _add_look(parser: _Parser) -> None:
+    parser.add_argument("--dark", action="store_true", help="draw in the dark theme")
+    parser.add_argument("--show-settings", action="store_true", help="state the settings under a picture")
 
 
 def _assignments(assignments: list[str]) -> dict[str, object]:
@@ -138,6 +162,18 @@ def _assignments(assignments: list[str]) -> dict[str, object]:
             raise BadInput(f"--set takes NAME=VALUE, not {quoted(assignment)}.")
         settings[name.strip()] = value
     return settings
+
+
+def _slides(words: list[str]) -> int:
+    parser = _Parser("finetti slides", description="Write every scene as 16:9 slides, less private notes and answers.")
+    parser.add_argument("scene", type=Path, metavar="SCENE", help="a .finetti file")
+    parser.add_argument("--to", type=Path, metavar="FILE.pdf", required=True)
+    _add_look(parser)
+    options = parser.parse_args(words)
+    from finetti.gui.export.drawing_process import here
+
+    save_slides_with(here, options.scene, options.to, Options(dark=options.dark, show_settings=options.show_settings))
+    return 0
 
 
 def _handout(words: list[str]) -> int:

@@ -7,6 +7,7 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtTest import QTest
 
 from driver import wait_until
+from finetti.core.vocabulary import Vocabulary
 from finetti.document.notes import read_notes, spans_in
 from finetti.document.scene import Lecture, Scene
 from finetti.files.lessons import LESSONS
@@ -65,7 +66,9 @@ def test_a_long_sentence_shrinks_into_its_box_with_f_in_blue(qapp):
     image = QImage(300, 90, QImage.Format.Format_RGB32)
     image.fill(Qt.GlobalColor.white)
     with QPainter(image) as painter:
-        paint_sentence(painter, "😀 “g” " + "Belief in f is 0.25. " * 6, QRectF(0, 20, 300, 50), LIGHT)
+        paint_sentence(
+            painter, Vocabulary().sentence("😀 “g” " + "Belief in f is 0.25. " * 6), QRectF(0, 20, 300, 50), LIGHT
+        )
     inked = [(y, image.pixelColor(x, y)) for x in range(25, 300) for y in range(90) if image.pixel(x, y) != 0xFFFFFFFF]
     assert {y // 10 for y, _ in inked} == {2, 3, 4, 5, 6}
     assert any(colour.blue() - colour.red() > 100 for _, colour in inked)

@@ -5,8 +5,8 @@ import os
 import secrets
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -50,6 +50,30 @@ def replacing(path: Path, sources: Iterable[InputFile] = ()) -> Iterator[BinaryI
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+@contextmanager
+def replacing_set(first: Path, older: Iterable[Path]) -> Iterator[Callable[[Path, bytes], None]]:
+    """Gives what adds a file beside `first`. Once the block ends well, they take the place of all the `older`."""
+    sizes: dict[Path, int] = {}
+    with _explained(first), tempfile.TemporaryFile(dir=first.parent) as unnamed:
+
+        def add(path: Path, content: bytes) -> None:
+            sizes[path] = unnamed.write(content)
+
+        yield add
+        unnamed.seek(0)
+        with tempfile.TemporaryDirectory(prefix=".finetti-", suffix=".part", dir=first.parent) as folder:
+            moves = [(path, Path(folder, f"old {path.name}")) for path in older if os.path.lexists(path)]
+            for path, size in sizes.items():
+                draft = Path(folder, path.name)
+                draft.write_bytes(unnamed.read(size))
+                moves.append((draft, path))
+            with ExitStack() as undo:
+                for source, target in moves:
+                    source.replace(target)
+                    undo.callback(target.replace, source)
+                undo.pop_all()
 
 
 def check_writable(path: Path, sources: Iterable[InputFile] = ()) -> None:

@@ -1,7 +1,8 @@
-"""`finetti.run` and `finetti.show`."""
+"""`finetti.run`, `finetti.show` and `finetti.save_slides`."""
 
 import os
 import subprocess
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
@@ -9,13 +10,17 @@ from threadpoolctl import threadpool_limits
 
 from finetti.core.errors import BadInput
 from finetti.document.scene import Scene
-from finetti.files.atomic import InputFile
+from finetti.files.atomic import InputFile, check_writable
+from finetti.files.scene_file import data_files, read_lecture
+from finetti.gui.export.formats import Options
+from finetti.gui.export.jobs import Job
 from finetti.interface.arguments import scene_for
+from finetti.interface.export import write_slides
 from finetti.interface.progress import finish_with_progress
 from finetti.interface.result import Result
 from finetti.studies.catalogue import CATALOGUE
 
-__all__ = ["Result", "run", "show"]
+__all__ = ["Result", "run", "save_slides", "show"]
 # Python warns of a child process that it has lost track of.
 _windows: list["subprocess.Popen[bytes]"] = []
 
@@ -54,6 +59,44 @@ def run(
     # The engine gives each core its own chunk, and BLAS threads would only spin beside them.
     with threadpool_limits(1, "blas"):
         return run_scene(wanted, (file,) if file else ())
+
+
+def save_slides(
+    scenes: str | os.PathLike[str] | Iterable[Result],
+    path: str | os.PathLike[str],
+    *,
+    dark: bool = False,
+    show_settings: bool = False,
+) -> None:
+    """Write every scene of a .finetti file, or each of some results, as 16:9 PDF slides.
+
+    Private notes and answers are left out.
+
+    Examples
+    --------
+    >>> import finetti
+    >>> finetti.save_slides([finetti.run("ratio"), finetti.run("drift")], "talk.pdf", show_settings=True)
+    """
+    from finetti.gui.export.drawing_process import apart
+
+    save_slides_with(apart, scenes, Path(path), Options(dark=dark, show_settings=show_settings))
+
+
+def save_slides_with(
+    drawn: Callable[[Job], Job], source: str | os.PathLike[str] | Iterable[Result], path: Path, options: Options
+) -> None:
+    path = path.expanduser().absolute()
+    sources: list[InputFile]
+    if isinstance(source, str | os.PathLike):
+        file = Path(source).expanduser()
+        scenes, title = read_lecture(file).scenes, file.stem
+        sources = [file, *data_files(scenes)]
+    else:
+        results = list(source)
+        scenes, title = tuple(result._scene for result in results), path.stem
+        sources = [each for result in results for each in result._sources]
+    check_writable(path, sources)
+    finish_with_progress(drawn(partial(write_slides, path, scenes, title, options)), float)
 
 
 def run_scene(scene: Scene, sources: tuple[InputFile, ...] = ()) -> Result:

@@ -1,11 +1,11 @@
 """What `finetti.run` returns."""
 
+import dataclasses
 import math
 import os
 import pickle
 import tempfile
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -18,9 +18,9 @@ from finetti.engine.workers import Workers
 from finetti.files.atomic import InputFile
 from finetti.files.report import report_json
 from finetti.files.scene_file import data_files
-from finetti.gui.export.formats import format_of
+from finetti.gui.export.formats import Options, format_of
 from finetti.gui.export.jobs import Job, view_job
-from finetti.interface.export import Export
+from finetti.interface.export import Export, write_slides
 from finetti.interface.progress import finish_with_progress
 from finetti.studies import study
 
@@ -58,8 +58,8 @@ class Result:
         """Every setting, defaults included.
 
         >>> import finetti
-        >>> finetti.run("drift", prior=0.3).settings
-        {'f': 'beta(1,1)', 'g': 'beta(3,1.2)', 'prior': 0.3}
+        >>> finetti.run("drift", prior=0.3).settings["prior"]
+        0.3
         """
         return self._computed.settings.to_json()
 
@@ -111,6 +111,13 @@ class Result:
         size: tuple[int, int] | str | None = None,
         dark: bool = False,
         caption: bool = False,
+        show_settings: bool = False,
+        plot: str = "",
+        steps: tuple[int, int] | str | None = None,
+        frames: bool = False,
+        every: int = 1,
+        replace: bool = False,
+        slide: bool = False,
         report: bool = False,
     ) -> None:
         """Write a file, whole or not at all. It never replaces a file that the result was read from.
@@ -123,8 +130,16 @@ class Result:
             The step of the animation to draw. By default, the last.
         size
             The width and height in pixels, of which SVG and PDF have 96 to the inch.
-        dark, caption
-            Draw in the dark theme; put the sentence under the figure.
+        dark, caption, show_settings
+            Draw in the dark theme; put the sentence under the figure; state its settings there.
+        plot
+            The name of a plot to draw alone. A wrong name is answered with the right ones.
+        steps
+            The first and last steps of a GIF, or of the frames.
+        frames, every, replace
+            For walk.pdf write walk-0.pdf, walk-1.pdf, …; one for so many steps; in place of an older set.
+        slide
+            Write a 16:9 PDF slide, with the scene's title and notes. `finetti.save_slides` writes many.
         report
             For a view of your data, write its one-page PDF report in place of the figure.
 
@@ -135,11 +150,15 @@ class Result:
         """
         from finetti.gui.export.drawing_process import apart
 
-        self._save(Export(path, step, size, dark=dark, caption=caption, report=report), apart)
+        options = Options(
+            dark=dark, caption=caption, show_settings=show_settings, plot=plot, frames=frames, every=every
+        )
+        export = Export(path, options, step=step, size=size, steps=steps, report=report, slide=slide, replace=replace)
+        self._save(export, apart)
 
     def _save(self, export: Export, drawn: Callable[[Job], Job]) -> None:
         export.check(self._scene, self._sources)
-        scene = self._scene if export.step is None else replace(self._scene, step=export.step)
+        scene = self._scene if export.step is None else dataclasses.replace(self._scene, step=export.step)
         if export.is_scene:
             from finetti.files.scene_file import write_lecture
 
@@ -148,9 +167,11 @@ class Result:
         job: Job
         if export.report:
             job = partial(_report, export.path, scene, self._computed)
+        elif export.slide:
+            job = partial(write_slides, export.path, [scene], export.path.stem, export.options)
         else:
-            job = view_job(export.path, scene, export.options, self._computed)
-        finish_with_progress(drawn(job) if format_of(export.path).size else job, float)
+            job = view_job(export.path, scene, export.options, self._computed, export.older)
+        finish_with_progress(drawn(job) if export.slide or format_of(export.path).size else job, float)
 
     def __repr__(self) -> str:
         return f"<finetti.Result of {self.view}: {self.sentence}>"

@@ -22,6 +22,37 @@ class Options:
     dark: bool = False
     # Whether the view's sentence goes under the figure.
     caption: bool = False
+    show_settings: bool = False
+    # The name of a plot to draw alone.
+    plot: str = ""
+    # The first and last steps of a GIF or of the frames. None is the whole run.
+    steps: tuple[int, int] | None = None
+    # Whether to write a numbered file for each of those steps, or for one in `every`.
+    frames: bool = False
+    every: int = 1
+
+    def stretch(self, steps: int) -> tuple[int, int]:
+        """Of a run with so many."""
+        if not steps:
+            raise BadInput("This view does not move, so it has no GIF or frames. Export it as .png, .svg or .pdf.")
+        first, last = self.steps or (0, steps)
+        if last > steps:
+            raise BadInput(f"The steps cannot end at {last:,}, since this run ends at step {steps:,}.")
+        return first, last
+
+    def check(self, chosen: "Format") -> None:
+        if chosen.size and self.size:
+            chosen.check(self.size)
+        if self.frames and chosen not in (PDF, PNG, SVG):
+            raise BadInput(f"Frames are .pdf, .png or .svg files, not {chosen.suffix}.")
+        if self.plot and not chosen.size:
+            raise BadInput(f"A {chosen.suffix} file holds the whole view’s numbers, so it cannot be of one plot.")
+        if self.steps and not (self.frames or chosen is GIF):
+            raise BadInput("A stretch of steps needs a .gif file, or frames (--frames). For one step, use --step.")
+        if self.steps and not 0 <= self.steps[0] < self.steps[1]:
+            raise BadInput("The first step must be 0 or more, and come before the last.")
+        if self.every != 1 and not (self.frames and self.every > 1):
+            raise BadInput("A frame every so many steps (--every) needs frames (--frames), and a count of 1 or more.")
 
 
 @dataclass(frozen=True)
@@ -58,6 +89,13 @@ def format_of(path: Path) -> Format:
         if path.suffix.lower() == known.suffix:
             return known
     raise BadInput(f"Cannot export to {path}: the name must end in {either([known.suffix for known in FORMATS])}.")
+
+
+def read_steps(text: str) -> tuple[int, int]:
+    match [read_count(end) for end in re.split("[-–:]", text)]:
+        case [int(first), int(last)]:
+            return first, last
+    raise BadInput(f"The steps cannot be {quoted(text)}. Give the first and the last, such as 5-20.")
 
 
 def read_size(text: str) -> Size:

@@ -1,6 +1,7 @@
 """The steps of any export: check the request, get the result, write the file whole or not at all."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from finetti.core.errors import BadInput
@@ -9,10 +10,11 @@ from finetti.document.pin import PinnedPair, paired
 from finetti.document.scene import Scene
 from finetti.engine.task import Work
 from finetti.engine.workers import Workers
-from finetti.files.atomic import replacing
+from finetti.files.atomic import replacing, replacing_set
 from finetti.files.report import report_json
 from finetti.files.tables import write_csv
 from finetti.gui.export.formats import CSV, JSON, Options, format_of
+from finetti.gui.export.frames import check_replaceable, frame_path, frame_steps
 from finetti.studies.catalogue import CATALOGUE
 from finetti.studies.study import Result, Table
 
@@ -20,6 +22,7 @@ from finetti.studies.study import Result, Table
 Job = Work[float]
 # A study that takes long takes far longer than its file.
 _STUDY_SHARE = 0.95
+_FRAMES_STUDY_SHARE = 0.2
 
 
 def final_result(
@@ -60,13 +63,16 @@ def _with_pinned(
     return paired(pinned, now)
 
 
-def view_job(path: Path, scene: Scene, options: Options, at_hand: Result | None = None) -> Job:
-    """One view, in the format that the extension names."""
+def view_job(
+    path: Path, scene: Scene, options: Options, at_hand: Result | None = None, older: Sequence[Path] = ()
+) -> Job:
+    """One view, in the format that the extension names. `older` are the frames that it has leave to replace."""
     chosen = format_of(path)
     if scene.hidden and chosen in (JSON, CSV):
         raise BadInput(NUMBERS_REFUSED)
-    if chosen.size and options.size:
-        chosen.check(options.size)
+    options.check(chosen)
+    if options.frames:
+        return partial(_write_frames, path, scene, options, at_hand, older)
 
     def job(workers: Workers) -> Iterator[float]:
         yield 0
@@ -88,6 +94,22 @@ def view_job(path: Path, scene: Scene, options: Options, at_hand: Result | None 
             workers.checkpoint()
 
     return job
+
+
+def _write_frames(
+    path: Path, scene: Scene, options: Options, at_hand: Result | None, older: Sequence[Path], workers: Workers
+) -> Iterator[float]:
+    from finetti.gui.export.writers import drawn_frames
+
+    start = _FRAMES_STUDY_SHARE if at_hand is None else 0
+    result = yield from pictured_result(scene, workers, at_hand, (0, start))
+    steps = frame_steps(options, result.steps)
+    with replacing_set(frame_path(path, 0), older) as add:
+        for number, content in enumerate(drawn_frames(format_of(path), scene, result, options, steps)):
+            add(frame_path(path, number), content)
+            yield start + (1 - start) * (number + 1) / len(steps)
+        check_replaceable(path, older)
+        workers.checkpoint()
 
 
 def _marked_table(result: Result) -> Table:

@@ -100,6 +100,7 @@ def _file_menu(shell: Shell) -> Menu:
         Action("&Change how the data are read…", typed(data.revise), (), data.has_file),
         None,
         Action("&Export this view…", typed(exports.export_view), ("Ctrl+E",), drawn),
+        Action("Export all scenes as s&lides…", typed(exports.export_slides)),
         Action("Export all scenes as a &handout…", typed(exports.export_handout), ("Ctrl+Shift+E",)),
         Action("Export a handout &without answers…", typed(partial(exports.export_handout, answers=False))),
         Action(

@@ -44,6 +44,9 @@ class ExportCommands(QObject):
     def export_handout(self, *, answers: bool = True) -> None:
         self.exporter.export_handout(self._document.lecture.scenes, self._document.title, answers=answers)
 
+    def export_slides(self) -> None:
+        self.exporter.export_slides(self._document.lecture.scenes, self._document.title)
+
     def export_report(self) -> None:
         scene, result = self._on_show()
         self.exporter.export_report(scene, result if self._pane.live.complete else None)
