@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QColor, QGuiApplication
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QPushButton, QSlider
+from PySide6.QtWidgets import QLabel, QPushButton, QSlider
 
 from driver import wait_until
 from finetti.core.errors import BadInput
@@ -223,6 +223,17 @@ def test_private_notes_show_only_in_the_presenters_window_and_only_when_asked(ha
         list(handout_job(tmp_path / "handout.pdf", TALK[:1], "Talk")(workers))
     assert "Three." in repr(printed)
     assert SECRET not in repr(printed)
+
+
+def test_many_sliders_take_two_rows_and_stay_long_enough_to_use(hall):
+    hall.document.load(Lecture((Scene("stopping", step=0, sliders=("f", "g", "prior", "seed")),)))
+    hall.settle()
+    hall.settle()
+    row = hall.window.projector.sliders
+    sliders = [each for each in row.findChildren(QSlider) if each.isVisible()]
+    assert (len(sliders), len({each.mapTo(row, QPoint()).y() for each in sliders})) == (6, 2)
+    assert min(each.width() for each in sliders) > 110
+    assert "Seed" in [label.text() for label in row.findChildren(QLabel) if label.isVisible()]
 
 
 def test_large_type_does_not_keep_the_window_from_going_to_a_small_screen(hall):

@@ -12,6 +12,8 @@ from finetti.studies.study import Result, Table, Values
 # Between the two sentences of a pair, which are set as columns.
 NEXT_COLUMN = "\N{PARAGRAPH SEPARATOR}"
 _LONGEST_VALUE = 48
+# A label as short as this leans on the heading over it.
+_LONGEST_SYMBOL = 3
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -67,7 +69,8 @@ def full_label(parameter: Parameter[Any], settings: Settings) -> str:
 
 
 def _plain_label(parameter: Parameter[Any], settings: Settings) -> str:
-    if parameter.group and not any(each is not parameter and each.group == parameter.group for each in settings):
+    alone = not any(each is not parameter and each.group == parameter.group for each in settings)
+    if parameter.group and alone and len(parameter.label) <= _LONGEST_SYMBOL:
         return parameter.group
     label = parameter.label or parameter.group or parameter.name
     shared = sum(each.label == label for each in settings) > 1

@@ -89,7 +89,7 @@ class Toolbar(QWidget):
             self.switches = {parameter: SwitchControl(parameter) for parameter in wanted}
             for switch in self.switches.values():
                 switch.edited.connect(self.edited)
-                self._switch_row.addWidget(switch)
+                self._switch_row.addWidget(switch, alignment=Qt.AlignmentFlag.AlignVCenter)
         for parameter, switch in self.switches.items():
             switch.setVisible(settings.shows(parameter) and (picked is None or parameter.name in picked))
             switch.display(settings)

@@ -1,9 +1,9 @@
-"""The few controls that the lecturer picked for a scene, in one large row."""
+"""The few controls that the lecturer picked for a scene, in one or two large rows."""
 
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
 
 from finetti.core.parameters import Choice, Number
 from finetti.core.settings import Parameter, Settings
@@ -19,6 +19,7 @@ from finetti.studies.law_parameter import LawParameter
 
 _TEXT_SIZE = 15
 _WIDEST_SLIDER = 240
+_MOST_IN_A_ROW = 3
 _STYLE = """
 * {{ font-size: {text}px; }}
 QLineEdit {{ border: none; padding: 0; font-weight: 600; }}
@@ -53,7 +54,10 @@ class PickedSliders(QWidget):
         self.controls: dict[Parameter[Any], Control] = {}
         self._names: list[QLabel] = []
         self._scale = 1.0
-        self._row = QHBoxLayout(self)
+        self._column, self._rows = QVBoxLayout(self), (QHBoxLayout(), QHBoxLayout())
+        self._column.setSpacing(0)
+        for row in self._rows:
+            self._column.addLayout(row)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.hide()
 
@@ -62,8 +66,9 @@ class PickedSliders(QWidget):
             self._scale, radius = scale, round(8 * scale)
             knob = {"radius": radius, "knob": 2 * radius, "overhang": radius - 2, "row": 3 * radius}
             self.setStyleSheet(_STYLE.format(text=round(_TEXT_SIZE * scale), **knob))
-            self._row.setContentsMargins(round(22 * scale), 0, round(22 * scale), round(4 * scale))
-            self._row.setSpacing(round(10 * scale))
+            self._column.setContentsMargins(round(22 * scale), 0, round(22 * scale), round(4 * scale))
+            for row in self._rows:
+                row.setSpacing(round(10 * scale))
 
     def display(self, scene: Scene) -> None:
         """A picked switch stays above the figure."""
@@ -84,23 +89,29 @@ class PickedSliders(QWidget):
             self.display(Scene())
 
     def _rebuild(self, picked: list[Parameter[Any]]) -> None:
-        while item := self._row.takeAt(0):
-            if widget := item.widget():
-                widget.hide()
-                widget.deleteLater()
+        for row in self._rows:
+            while item := row.takeAt(0):
+                if widget := item.widget():
+                    widget.hide()
+                    widget.deleteLater()
+        # A law has two sliders.
+        widths = [2 if isinstance(each, LawParameter) else 1 for each in picked]
+        first_row = sum(widths) if sum(widths) <= _MOST_IN_A_ROW else sum(widths) / 2
         self.controls = {parameter: _control_for(parameter) for parameter in picked}
         self._names = [QLabel(textFormat=Qt.TextFormat.PlainText) for _ in picked]
-        for name, (parameter, control) in zip(self._names, self.controls.items(), strict=True):
+        for index, (parameter, control) in enumerate(self.controls.items()):
+            row = self._rows[sum(widths[:index]) >= first_row]
             control.edited.connect(self.edited)
             # Its name comes first, in full. A law has no labels yet, and keeps those of its numbers.
             for label in control.findChildren(QLabel):
                 label.hide()
-            self._row.addWidget(configured(name, objectName="heading", law=parameter.name))
-            self._row.addWidget(control, stretch=200 if isinstance(control, LawControl) else 100)
+            row.addWidget(configured(self._names[index], objectName="heading", law=parameter.name))
+            row.addWidget(control, stretch=100 * widths[index])
             if isinstance(control, ChoiceControl):
                 control.options.setSizeAdjustPolicy(control.options.SizeAdjustPolicy.AdjustToContents)
-                self._row.setStretchFactor(control, 0)
-        self._row.addStretch(1)
+                row.setStretchFactor(control, 0)
+        for row in self._rows:
+            row.addStretch(1)
 
     def _enlarge(self, row: NumberRow) -> int:
         """Returns the most width that it can use."""
