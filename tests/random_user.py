@@ -36,7 +36,7 @@ from finetti.gui.controls.choice import SwitchControl
 from finetti.gui.controls.law import LawControl
 from finetti.gui.controls.number import NumberRow
 from finetti.gui.export.dialog import ExportDialog
-from finetti.gui.shell.question_widgets import Question
+from finetti.gui.shell.question_widgets import FieldQuestion
 from finetti.studies.catalogue import CATALOGUE
 from work_record import GIVING_UP, WorkRecord, numbers_in
 
@@ -145,7 +145,7 @@ class RandomUser:
         scene = self.lab.document.lecture.scene.identity
         if field is self.lab.window.scenes.title:
             self.record.words[scene]["title"] = text
-        for question in self.lab.window.findChildren(Question):
+        for question in self.lab.window.findChildren(FieldQuestion):
             if field is question.field:
                 self.record.answers[scene][question.name] = text
         field.setFocus()
@@ -196,7 +196,7 @@ class RandomUser:
         """The fields must also show what was answered before."""
         self.show_scenes()
         answered = self.record.answers[self.lab.document.lecture.scene.identity]
-        questions = [each for each in self.lab.window.findChildren(Question) if each.isVisible()]
+        questions = [each for each in self.lab.window.findChildren(FieldQuestion) if each.isVisible()]
         for question in questions:
             if question.name in answered:
                 self.record.expect("answer on show", question.field.text() == answered[question.name], question.name)

@@ -4,6 +4,7 @@ import random
 import shutil
 from dataclasses import replace
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
@@ -156,6 +157,16 @@ def test_a_key_can_be_corrected_after_the_set_has_gone_out(course):
         set_fingerprint([replace(MASTER[1].with_choices({"black": 3}), posed=None), MASTER[2]])
         != copy.hand_in.problem_set
     )
+
+
+def test_a_copy_from_an_earlier_release_keeps_its_set_and_numbers(course):
+    shutil.copy(Path(__file__).parent / "saved" / "homework.finetti", course / "returned")
+    assert [(row["student"], row["score"], row["flags"]) for row in gradebook(course)] == [("Student 01", "4", "")]
+
+
+def test_a_question_keeps_a_setting_that_was_turned_off():
+    scene = Scene("estimate", {"data": "synthetic-coin", "null": "none"}, notes="Question: How much?\nAnswer: 1")
+    assert question_scene(scene).settings().to_json()["null"] is None
 
 
 def test_a_students_numbers_stay_when_the_picture_is_changed():

@@ -78,8 +78,11 @@ def with_question_picture(scene: Scene) -> Scene:
 
 
 def _choice(parameter: Parameter[Any], settings: Settings) -> object:
-    """Data have no text that reads back."""
-    return settings[parameter] if parameter.name == "data" else parameter.to_json(settings[parameter])
+    """Data have no text that reads back, and None would ask for the default."""
+    value = settings[parameter]
+    if parameter.name == "data":
+        return value
+    return parameter.text(value) if value is None else parameter.to_json(value)
 
 
 def _differing(first: Settings, second: Settings) -> list[Parameter[Any]]:

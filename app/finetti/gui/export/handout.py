@@ -48,8 +48,9 @@ def _with_answers(scene: Scene) -> Scene:
 def _write_picture(pages: Pages, number: int, scene: Scene, result: Result) -> None:
     step = shown_step(scene, result)
     pages.text(plain_block(f"{number}. {scene.heading}", LIGHT.ink, pages.width, 20, bold=True), gap=12)
-    if scene.text_only or scene.hidden == "figure":
+    if scene.text_only:
         return
-    pages.figure(scene, result, gap=0)
-    pages.sentence(result.sentence(step), gap=2)
+    if scene.hidden != "figure":
+        pages.figure(scene, result, gap=0)
+        pages.sentence(result.sentence(step), gap=2)
     pages.text(plain_block(settings_line(scene, result, step), LIGHT.muted, pages.width, 10), gap=22)

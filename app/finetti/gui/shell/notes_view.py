@@ -27,7 +27,7 @@ _STYLE = """
 #opener {{ background: none; border-color: transparent; text-align: left; padding: 2px; color: {0.muted}; }}
 #opener:hover, #opener:checked {{ color: {0.ink}; }}
 #opener:focus {{ border-color: {0.ink}; }}
-QRadioButton::indicator {{ width: 12px; height: 12px; margin-top: 5px; }}
+QRadioButton::indicator {{ width: 12px; height: 12px; margin-top: 3px; }}
 QRadioButton::indicator {{ border: 1px solid {0.muted}; border-radius: 7px; }}
 QRadioButton::indicator:checked {{ background: {0.ink}; border-color: {0.ink}; }}
 QRadioButton:focus {{ background: {0.border}; border-radius: 3px; outline: none; }}
