@@ -76,7 +76,8 @@ def compare_alarm_rate(make, rows, trials):
         for _ in range(trials):
             drawn = make(rng, 2 * rows)
             both = split(Sample(replace(drawn.dataset, groups=groups), drawn.model), groups.names)
-            alarms += any(each.warning for each in check_both(both, default_prior(MODELS[drawn.model]), workers))
+            checks = check_both(both, default_prior(MODELS[drawn.model]), 0.95, workers)
+            alarms += any(each.warning for each in checks)
     return alarms / trials
 
 

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 from finetti.core.errors import BadInput
 from finetti.core.parameters import Real
@@ -104,13 +105,16 @@ class PriorParameter(Parameter[Prior]):
         if len(terms) > MAX_PARTS:
             raise BadInput(f"{self.name} can have at most {MAX_PARTS} parts, not {len(terms):,}.", self.name)
         weights, parts = zip(*(self._term(term.strip()) for term in terms), strict=True)
+        if "*" not in text:
+            weights = (1 / len(parts),) * len(parts)
         check_total(weights, "weights", self.name)
         return Prior(weights, parts)
 
     def text(self, value: Prior) -> str:
         if value.is_default:
             return "default"
-        return "+".join(f"{write_real(w)}*{_spelled(part)}" for w, part in zip(value.weights, value.parts, strict=True))
+        terms = zip(value.weights, value.parts, strict=True)
+        return "+".join(f"{_weight_text(weight)}*{_spelled(part)}" for weight, part in terms)
 
     def fitted(self, value: Prior, earlier: Settings, *, validate: bool) -> Prior:
         """A part that does not suit the model is dropped, and with none left the default takes over."""
@@ -177,6 +181,12 @@ class PriorParameter(Parameter[Prior]):
 
     def _fault(self, term: str, reason: str) -> BadInput:
         return BadInput(f"In {self.name}, at {quoted(term)}, {reason}", self.name)
+
+
+def _weight_text(weight: float) -> str:
+    """1/3, where the decimals would never end."""
+    fraction, decimal = Fraction(weight).limit_denominator(MAX_PARTS), write_real(weight)
+    return str(fraction) if float(fraction) == weight and round(weight, 3) != weight else decimal
 
 
 def _spelled(part: Part) -> str:

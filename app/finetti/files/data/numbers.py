@@ -191,7 +191,7 @@ def _codes(values: Floats) -> list[float]:
         gap, repeated = max(low - code, code - high), np.count_nonzero(values == code) > 1
         if code < 0 <= low and (code < -9 or (repeated and (low > 0 or code < -1))):
             return True
-        if code == 9 and not repeated:
+        if code == 9 and not (repeated and np.mean(values == code) < 0.5):
             return False
         often = repeated and (code > 900 or code < -90)
         return gap > max((high - low) * (0.25 if often else 1), 1, 0.01 * abs(code))

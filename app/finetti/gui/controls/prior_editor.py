@@ -12,6 +12,7 @@ from finetti.core.settings import Parameter, Settings
 from finetti.gui.controls.control import Control
 from finetti.gui.controls.number import NumberRow
 from finetti.gui.controls.text import TextControl
+from finetti.gui.plot.figure_widget import FigureWidget
 from finetti.studies import prior_edits as edits
 from finetti.studies.prior_parameter import MAX_PARTS, WEIGHT, Part, Prior, PriorParameter
 
@@ -62,6 +63,7 @@ class PriorEditor(Control):
         self.parts: list[PartEditor] = []
         self.formula = TextControl(parameter)
         self.formula.edited.connect(self.edited)
+        self.formula.field.returnPressed.connect(self._hand_back_keys)
         self.adders = {"point": _button("Add point", "Add: Point mass"), "law": _button("", "")}
         self._part_column, adders, column = QVBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
         for kind, button in self.adders.items():
@@ -104,6 +106,13 @@ class PriorEditor(Control):
                 chain += [row.slider, row.field]
         for before, after in pairwise([*chain, *self.adders.values()]):
             self.setTabOrder(before, after)
+
+    def _hand_back_keys(self) -> None:
+        """Once a prior is accepted, the next keys are flips, and not more of its text."""
+        field, figure = self.formula.field, self.window().findChild(FigureWidget)
+        field.enter()
+        if figure and not field.refused:
+            figure.setFocus()
 
     def _add(self, kind: str) -> None:
         model, span = self._parameter.model(self._settings), self._parameter.span(self._settings)

@@ -163,6 +163,11 @@ class Dataset:
     def companions(self) -> dict[str, Companion]:
         return {role: getattr(self, role) for role in COMPANIONS if getattr(self, role)}
 
+    @property
+    def own_exposure(self) -> Companion | None:
+        """Unless it is only the share of each period that dated events cover."""
+        return None if self.per else self.exposure
+
     @cached_property
     def one_by_one(self) -> "Dataset":
         """A value for each trial and each repeat. Their order within a row is not known, and is successes first."""
@@ -228,7 +233,8 @@ class Dataset:
             successes = counted(int((self.values * repeats).sum()), "success", "successes")
             used = f"{successes} in {counted(int((self.trials.values * repeats).sum()), 'trial')}"
         elif self.per:
-            periods = self.size // (len(self.groups.names) if self.groups else 1)
+            covered = float(self.exposure.values.sum()) if self.exposure else self.size
+            periods = covered / (len(self.groups.names) if self.groups else 1)
             used = f"{counted(int(self.values.sum()), 'event')} in {counted(periods, self.per)}"
         elif self.count:
             used = f"{counted(int(repeats.sum()), 'observation')} in {counted(self.size, 'row')}"
@@ -286,12 +292,9 @@ class DataParameter(Parameter[Dataset]):
         return given if isinstance(given, Dataset) else super().read(given)
 
     def fitted(self, value: Dataset, earlier: Settings, *, validate: bool) -> Dataset:
-        """A bundled example gives way to a change of family. The user's own data never do."""
-        if not value.example or earlier[F].family in (families := EXAMPLES[value.example].families):
+        """A bundled example gives way to a change of family. The user's own data never do, nor one asked for."""
+        if validate or not value.example or earlier[F].family in EXAMPLES[value.example].families:
             return value
-        if validate:
-            needs = f"needs f and g to be {either([each.title() for each in families])} laws"
-            raise BadInput(f"The example {value.example} {needs if families else 'is one for Groups'}.", self.name)
         return _suitable_example(earlier)
 
     def text(self, value: Dataset) -> str:

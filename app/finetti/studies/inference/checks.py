@@ -7,11 +7,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from finetti.core.wording import number, quoted
-from finetti.engine.cache import cached_run, has_run
+from finetti.engine.cache import cached, cached_run, has_run
 from finetti.engine.task import outcome
 from finetti.engine.workers import Workers
 from finetti.maths.seeds import generator
 from finetti.models.defaults import MODELS
+from finetti.models.forecast import forecast_of
+from finetti.models.learner import Learner
 from finetti.models.misfit import SIMULATIONS, count_ranks, prior_conflict, spread_test
 from finetti.models.prior import Prior
 from finetti.studies.data.dataset import Dataset
@@ -28,7 +30,7 @@ _LEAST_EXCESS = {"bernoulli": 1.1, "poisson": 1.1, "exponential": 1.2, "normal":
 
 @dataclass(frozen=True)
 class Check:
-    # One of order, groups, spread, tails and prior.
+    # One of order, groups, spread, tails, range and prior.
     name: str
     p: float
     # What is wrong, and what fits instead. Empty where there is no alarm.
@@ -58,6 +60,23 @@ def check_prior(sample: Sample, prior: Prior) -> Checks:
     p = prior_conflict(prior, sample.total)
     warning = "The prior conflicts with the data, which it all but ruled out: compare with the default prior."
     return () if math.isnan(p) else (Check("prior", p, warning * (p <= PRIOR_ALARMS)),)
+
+
+def check_range(sample: Sample, prior: Prior, level: float, ahead: float | None = None) -> Checks:
+    """Whether a Normal interval for θ, or for what is `ahead`, runs below 0 and no value does. p is that chance."""
+    dataset = sample.dataset
+    if sample.model != "normal" or not _needs_checks(sample) or dataset.extent[0] < 0:
+        return ()
+    # Differences may all happen to be 0 or more, as the example's are.
+    if dataset.example and not (dataset.whole or dataset.extent[0] > 0):
+        return ()
+    learner = Learner(prior, sample.total)
+    below = float((learner if ahead is None else forecast_of(learner, ahead)).cdf(0))
+    if not below > (1 - level) / 2:
+        return ()
+    held = "the data are all counts" if dataset.whole else "no value is"
+    fits = _other_model(sample) or "the model does not suit data so near 0"
+    return (Check("range", below, f"The Normal model runs below 0, though {held}: {fits}."),)
 
 
 def _needs_checks(sample: Sample) -> bool:
@@ -93,21 +112,24 @@ def _shufflable(sample: Sample) -> Dataset | None:
 
 
 def _spread(sample: Sample) -> Checks:
+    p, ratio, is_alarm = _spread_test(sample)
+    warning = _spread_warning(sample, ratio) if is_alarm else ""
+    return () if math.isnan(ratio) else (Check("tails" if sample.model == "normal" else "spread", p, warning),)
+
+
+def _spread_test(sample: Sample) -> tuple[float, float, bool]:
+    """The p-value, the ratio, and whether they raise an alarm."""
     model = sample.model
     found = spread_test(MODELS[model], sample.dataset.values, sample.sizes, sample.repeats, generator(_SEED, 2))
-    if math.isnan(found.ratio):
-        return ()
     p = min(1, 2 * min(found.p_high, found.p_low)) if model == "exponential" else found.p_high
     matters = max(found.ratio, 1 / max(found.ratio, 1e-9) * (model == "exponential")) > _LEAST_EXCESS[model]
-    warning = _spread_warning(sample, found.ratio) if p <= SPREAD_ALARMS and matters else ""
-    return (Check("tails" if model == "normal" else "spread", p, warning),)
+    return p, found.ratio, matters and p <= SPREAD_ALARMS
 
 
 def _spread_warning(sample: Sample, ratio: float) -> str:
     dataset = sample.dataset
     if sample.model == "normal":
-        furthest = int(np.abs(dataset.values - sample.total.sums[1]).argmax())
-        return f"The tails are heavy, and {dataset.place(furthest)} lies far out: {_for_heavy_tails(sample)}."
+        return _tails_warning(sample)
     if sample.model == "exponential":
         how = "uneven" if ratio > 1 else "regular"
         return f"The waits are too {how} for one rate: the Normal model estimates their mean."
@@ -115,14 +137,27 @@ def _spread_warning(sample: Sample, ratio: float) -> str:
     return f"The counts are overdispersed, with {number(ratio, 2)} times the variance of one θ: {fits}."
 
 
-def _for_heavy_tails(sample: Sample) -> str:
-    """Another model, if its own check would pass."""
+def _tails_warning(sample: Sample) -> str:
+    """Another model is named only if it also suits the rows without the furthest, which may be a slip."""
+    furthest = int(np.abs(sample.dataset.values - sample.total.sums[1]).argmax())
+    rest, place = sample.part(np.arange(sample.size) != furthest), sample.dataset.place(furthest)
+    other = _other_model(sample)
+    if other and other == _other_model(rest):
+        return f"The tails are heavy, and {place} lies far out: {other}."
+    if _spread_test(rest)[2]:
+        return f"The tails are heavy, and {place} lies far out: Change tells outliers from shifts."
+    return f"The value {sample.dataset.value_text(furthest)} in {place} lies far out: check it, or leave it out."
+
+
+@cached(2)
+def _other_model(sample: Sample) -> str:
+    """Names one whose own check would pass."""
     for model, name in (("poisson", "Poisson"), ("exponential", "exponential")):
         if not model_obstacle(sample.dataset, model):
-            other = _spread(Sample(sample.dataset, model))
-            if other and not other[0].warning:
+            _, ratio, is_alarm = _spread_test(Sample(sample.dataset, model))
+            if not (is_alarm or math.isnan(ratio)):
                 return f"the {name} model may fit"
-    return "Change tells outliers from shifts"
+    return ""
 
 
 def _view_of_groups(sample: Sample) -> str:

@@ -6,12 +6,14 @@ from typing import TypeVar
 
 from finetti.core.wording import counted, either
 from finetti.engine.workers import Workers
+from finetti.maths.arrays import Floats, Integers
 from finetti.studies.data.column import ColumnResult
 from finetti.studies.data.dataset import DATA, Dataset
 from finetti.studies.data.findings import data_paragraph
-from finetti.studies.inference.checks import Checks, check_prior, check_sample, is_checked
+from finetti.studies.inference.checks import Checks, check_prior, check_range, check_sample, is_checked
 from finetti.studies.inference.sample import Sample
-from finetti.studies.inference.settings import THETA_PRIOR, TRUTH_SHOWN
+from finetti.studies.inference.settings import LEVEL, THETA_PRIOR, TRUTH_SHOWN
+from finetti.studies.inference.vagueness import prior_caution
 from finetti.studies.inference.words import theta_name
 from finetti.studies.study import Values
 
@@ -39,7 +41,7 @@ class InferenceResult(ColumnResult):
             return "prior"
         if self.dataset.per:
             return self.dataset.place(seen - 1)
-        return counted(seen, "draw" if self.sample.is_simulated else "row")
+        return counted(seen, self._row_name)
 
     @property
     def shows_truth(self) -> bool:
@@ -53,6 +55,30 @@ class InferenceResult(ColumnResult):
         """The gravest warning, and then the answer."""
         return " ".join([*self.warnings[:1], answer])
 
+    def as_of(self, step: int, answer: str) -> str:
+        """Says how much of the data an answer uses, unless that is none or all."""
+        if not 0 < step < self.steps:
+            return answer
+        seen, rows = self.rows_seen[[step, -1]]
+        return f"So far, from {seen:,} of {counted(rows, self._row_name)}: {answer[0].lower()}{answer[1:]}"
+
+    def cautioned(self, step: int, answer: str) -> str:
+        return f"{self.caution(step)} {self.as_of(step, answer)}".strip()
+
+    def caution(self, step: int) -> str:
+        """The gravest warning, or else a word on a default prior that decides."""
+        if warnings := self.warnings:
+            return warnings[0]
+        return prior_caution(self.sample, self.settings[THETA_PRIOR], self.sample.running[step])
+
+    @property
+    def rows_seen(self) -> Integers:
+        return self.sample.stops
+
+    @property
+    def _row_name(self) -> str:
+        return "draw" if self.sample.is_simulated else self.dataset.per or "row"
+
     @property
     def checks_summary(self) -> str:
         """A few words for the figure."""
@@ -61,7 +87,7 @@ class InferenceResult(ColumnResult):
         alarms = list(dict.fromkeys(check.name for check in self.checks if check.warning))
         names = list(dict.fromkeys(check.name for check in self.checks))
         if alarms:
-            return f"alarm from the check of {either(alarms, 'and')}"
+            return f"alarm about the {either(alarms, 'and')}"
         return f"checked {either(names, 'and')}: no alarm" if names else ""
 
     def check_values(self) -> Values:
@@ -104,6 +130,10 @@ class InferenceResult(ColumnResult):
         return "\n".join([*lines, caveat]) if lines else ""
 
 
+def named_ends(name: str, intervals: Floats) -> dict[str, Floats]:
+    return dict(zip((f"{name}_lower", f"{name}_median", f"{name}_upper"), intervals, strict=True))
+
+
 def with_checks(result: R, workers: Workers) -> Iterator[R]:
     """The result with the checks of its sample and prior. If those would take a while, it comes first without."""
     if not is_checked(result.sample):
@@ -111,8 +141,10 @@ def with_checks(result: R, workers: Workers) -> Iterator[R]:
     yield replace(result, checks=checks_of(result, workers))
 
 
-def checks_of(result: InferenceResult, workers: Workers) -> Checks:
+def checks_of(result: InferenceResult, workers: Workers, ahead: float | None = None) -> Checks:
     checks = check_sample(result.sample, workers)
     if THETA_PRIOR in result.settings:
-        checks += check_prior(result.sample, result.settings[THETA_PRIOR])
+        prior = result.settings[THETA_PRIOR]
+        below_zero = check_range(result.sample, prior, result.settings[LEVEL], ahead)
+        checks = (*checks, *below_zero, *check_prior(result.sample, prior))
     return checks

@@ -90,6 +90,12 @@ def amounts_in(sums: Sums, model: str) -> Floats:
     return sums.sums[1 if model in ("bernoulli", "poisson") else 0]
 
 
+def mean_waits(rates: Floats) -> Floats:
+    """An interval of 1/θ from one of θ, each along its first axis."""
+    with np.errstate(divide="ignore"):
+        return 1 / rates[::-1]
+
+
 def default_model(dataset: Dataset) -> str:
     if dataset.example and EXAMPLES[dataset.example].model:
         return EXAMPLES[dataset.example].model

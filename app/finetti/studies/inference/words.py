@@ -5,10 +5,11 @@ import re
 import string
 
 from finetti.core.wording import counted, number, percent, probability, quoted
+from finetti.maths.arrays import Floats
 from finetti.models.data import Sums
 from finetti.studies.data.dataset import Dataset
 from finetti.studies.data.examples import COIN_LABELS, EXAMPLES
-from finetti.studies.inference.sample import NATURE, NO_DATA, Sample, default_model
+from finetti.studies.inference.sample import NATURE, NO_DATA, Sample, default_model, mean_waits
 
 LEAST_CHANCE = 1e-4
 # A value that is a smaller share than this of its interval's width is 0 but for rounding.
@@ -58,20 +59,25 @@ def tally(sample: Sample, seen: Sums) -> str:
 def _totals(sample: Sample, seen: Sums) -> str:
     first, second = (float(each) for each in seen.sums[:2])
     if sample.model == "bernoulli":
-        if sample.dataset.labels == COIN_LABELS:
-            return f"{counted(first, 'head')} in {counted(second, 'flip')}"
-        return f"{counted(first, 'success', 'successes')} in {counted(second, 'trial')}"
+        is_coin = sample.dataset.labels == COIN_LABELS
+        successes = counted(first, "head") if is_coin else counted(first, "success", "successes")
+        return f"{successes} in {amount_text(sample, second)}"
     if sample.model == "poisson":
-        dataset = sample.dataset
-        exposure = f"an exposure of {number(second, 4)}" if dataset.exposure else counted(second, _period(dataset))
-        return f"{counted(first, 'event')} in {exposure}"
-    return counted(first, _ONE[sample.model])
+        return f"{counted(first, 'event')} in {amount_text(sample, second)}"
+    return amount_text(sample, first)
+
+
+def amount_text(sample: Sample, amount: float) -> str:
+    """Such as: 60 flips; 1.01 years; an exposure of 12.5."""
+    if sample.dataset.own_exposure:
+        return f"an exposure of {number(amount, 4)}"
+    return counted(amount, amount_name(sample).removesuffix("s"))
 
 
 def amount_name(sample: Sample) -> str:
     """What `Sample.amounts` counts, for an axis."""
     if sample.model == "poisson":
-        exposure = sample.dataset.exposure
+        exposure = sample.dataset.own_exposure
         return f"exposure ({quoted(exposure.column)})" if exposure else f"{_period(sample.dataset)}s"
     return "flips" if sample.dataset.labels == COIN_LABELS else f"{_ONE[sample.model]}s"
 
@@ -110,6 +116,12 @@ def interval_texts(*rising: float) -> list[str]:
 
 def interval_text(low: float, high: float) -> str:
     return " to ".join(interval_texts(low, high))
+
+
+def mean_wait_text(rates: Floats) -> str:
+    """From the lower end, median and upper end of a rate."""
+    lower, median, upper = interval_texts(*map(float, mean_waits(rates)))
+    return f"{median} ({lower} to {upper})"
 
 
 def level_text(level: float) -> str:

@@ -8,10 +8,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QVBoxLayout
 
 from finetti.core.settings import Parameter, Settings
-from finetti.core.wording import quoted
+from finetti.core.wording import counted, quoted
 from finetti.gui import data_import
 from finetti.gui.controls.control import Control
 from finetti.studies.data.dataset import DATA
+from finetti.studies.inference.words import is_name
 
 _LONGEST_DESCRIPTION = 130
 
@@ -51,7 +52,8 @@ class DataControl(Control):
         if dataset.order and not dataset.example:
             lines.append(f"ordered by {quoted(dataset.order.column)}")
         if dataset.groups:
-            lines.append(f"grouped by {quoted(dataset.groups.column)}")
+            column, groups = dataset.groups.column, counted(len(dataset.groups.names), "group")
+            lines.append(f"grouped by {quoted(column)}" if is_name(column) else f"in {groups}")
         if dataset.labels:
             lines.append(f"{quoted(dataset.labels[1])} is a success")
         in_full = ", ".join(lines)

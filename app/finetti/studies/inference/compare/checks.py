@@ -15,6 +15,7 @@ from finetti.studies.inference.checks import (
     Check,
     Checks,
     check_prior,
+    check_range,
     check_sample,
     is_checked,
 )
@@ -33,7 +34,7 @@ def are_checked(groups: TwoGroups) -> bool:
     return all(is_checked(group.sample, slot) for group, slot in zip(groups.both, _SLOTS, strict=True))
 
 
-def check_both(groups: TwoGroups, prior: Prior, workers: Workers) -> Checks:
+def check_both(groups: TwoGroups, prior: Prior, level: float, workers: Workers) -> Checks:
     """Gravest first. Of each kind, only the group with the lower p is kept."""
     found = [
         _of_either_group(check, name)
@@ -42,7 +43,8 @@ def check_both(groups: TwoGroups, prior: Prior, workers: Workers) -> Checks:
     ]
     found.sort(key=lambda check: (not check.warning, check.p))
     worst = (next((check for check in found if check.name == name), None) for name in _ALARMS)
-    return (*filter(None, worst), *_check_one_sigma(groups))
+    below_zero = [check for group in groups.both for check in check_range(group.sample, prior, level)]
+    return (*filter(None, worst), *below_zero[:1], *_check_one_sigma(groups))
 
 
 def _of_either_group(check: Check, name: str) -> Check:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from finetti.core.wording import counted, quoted
-from finetti.maths.arrays import Floats
+from finetti.maths.arrays import Floats, Integers
 from finetti.models.outlines import Outline, rough_difference
 from finetti.models.prior import Range
 from finetti.studies.inference.compare.answers import Answers, Posteriors
@@ -14,14 +14,15 @@ from finetti.studies.inference.compare.groups import TwoGroups
 from finetti.studies.inference.compare.sentences import Moment
 from finetti.studies.inference.compare.settings import BETTER, STORY, TRUTH_A, TRUTH_B
 from finetti.studies.inference.compare.words import ends_text, median_text
-from finetti.studies.inference.result import InferenceResult
+from finetti.studies.inference.result import InferenceResult, named_ends
+from finetti.studies.inference.sample import mean_waits
 from finetti.studies.inference.settings import LEVEL
-from finetti.studies.inference.words import level_text, tally, theta_name
+from finetti.studies.inference.vagueness import too_little_to_compare
+from finetti.studies.inference.words import level_text, mean_wait_text, tally, theta_name
 from finetti.studies.study import Table, Values
 
 __all__ = ["Compared", "Outline"]
 
-_ENDS = ("lower", "median", "upper")
 # An axis holds the posteriors from when each group has this share of its data.
 _SETTLED_SHARE = 0.3
 
@@ -109,9 +110,26 @@ class Compared(InferenceResult):
             return f"The prior rules out the data of {who}. Widen it, or use the default prior."
         return f"There is nothing to compare yet: under the default prior, {who} needs at least {seen.needs}."
 
+    def too_little(self, step: int) -> str:
+        """Why the default prior, and not the data, decides the picture at this step, if it does."""
+        a, b = (group.running[step] for group in self.groups.both)
+        smaller_first = sorted(zip(self.groups.spoken, (a, b), (b, a), strict=True), key=lambda each: each[1].sums[1])
+        reasons = (too_little_to_compare(self.sample, self.posteriors.prior, *each) for each in smaller_first)
+        return next(filter(None, reasons), "")
+
+    @property
+    def warnings(self) -> list[str]:
+        return [*filter(None, [self.too_little(self.steps)]), *super().warnings]
+
+    @property
+    def rows_seen(self) -> Integers:
+        return self.groups.a.seen + self.groups.b.seen
+
     def sentence(self, step: int) -> str:
         if obstacle := self.obstacle(step):
             return obstacle
+        if too_little := self.too_little(step):
+            return self.as_of(step, too_little)
         story, sketched = self.settings[STORY], self.answers.sketched
         answer = "Roughly: " * (sketched is not None and step not in sketched) + self._answer(story, step)
         unseen = [
@@ -126,7 +144,7 @@ class Compared(InferenceResult):
         warnings = [
             each.warning for each in self.checks or () if each.warning and not (is_moot and each.name == ONE_SIGMA)
         ]
-        return " ".join([*warnings[:1], answer])
+        return " ".join([*warnings[:1], self.as_of(step, answer)])
 
     def values(self) -> Values:
         a, b = self.groups.both
@@ -143,7 +161,7 @@ class Compared(InferenceResult):
         last, lines = self.steps, [self._group_line(0), self._group_line(1)]
         if others := self.sample.size - sum(group.sample.size for group in self.groups.both):
             lines.append(f"Not used: {counted(others, 'row')} of other groups.")
-        if not self.obstacle(last):
+        if not (self.obstacle(last) or self.too_little(last)):
             lines += [self._answer(story, last) for story in STORY.options if story != self.settings[STORY]]
         return "\n".join(lines)
 
@@ -152,7 +170,8 @@ class Compared(InferenceResult):
         interval, level = self.answers.intervals[group, :, -1], level_text(self.settings[LEVEL])
         if np.isnan(interval[1]):
             return line
-        return f"{line} θ is about {median_text(interval)} ({level} interval: {ends_text(interval)})."
+        line += f" θ is about {median_text(interval)} ({level} interval: {ends_text(interval)})."
+        return f"{line} The mean wait is {mean_wait_text(interval)}." if self.sample.model == "exponential" else line
 
     def _answer(self, story: str, step: int) -> str:
         moment = self._moment(step)
@@ -168,6 +187,7 @@ class Compared(InferenceResult):
             has_own_prior=not self.posteriors.prior.is_default,
             higher_is_better=self.settings[BETTER] == "higher",
             is_rough=answers.is_rough and step < self.steps,
+            intervals=answers.intervals[:, :, step],
             chances=answers.chances[:, step],
             difference=answers.difference[:, step],
             ratio=answers.ratio[:, step],
@@ -180,9 +200,11 @@ class Compared(InferenceResult):
         intervals = {"a": answers.intervals[0], "b": answers.intervals[1], "difference": answers.difference}
         if self.sample.model != "normal":
             intervals["ratio"] = answers.ratio
+        if self.sample.model == "exponential":
+            intervals |= {f"{name}_mean_wait": mean_waits(intervals[name]) for name in ("a", "b")}
         return {
             **dict(zip(("p_a_above_b", "p_equal", "p_b_above_a"), answers.chances, strict=True)),
-            **{f"{name}_{end}": ends[index] for name, ends in intervals.items() for index, end in enumerate(_ENDS)},
+            **{column: path for name, ends in intervals.items() for column, path in named_ends(name, ends).items()},
             "loss_a": self.losses[0],
             "loss_b": self.losses[1],
             "log_bayes_factor": answers.log_bayes_factor,

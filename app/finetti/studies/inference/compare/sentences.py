@@ -13,7 +13,7 @@ from finetti.studies.inference.compare.words import (
     median_text,
     odds_text,
 )
-from finetti.studies.inference.words import LEAST_CHANCE, chance_text, level_text
+from finetti.studies.inference.words import LEAST_CHANCE, chance_text, level_text, mean_wait_text
 
 # From these chances on, a group is said to be probably higher, and to look clearly so.
 _PROBABLY, _CLEARLY = 0.75, 0.9
@@ -33,6 +33,7 @@ class Moment:
     has_own_prior: bool
     higher_is_better: bool
     is_rough: bool
+    intervals: Floats
     chances: Floats
     difference: Floats
     ratio: Floats
@@ -41,7 +42,7 @@ class Moment:
     log_bayes_factor: float
 
     def which_is_higher(self) -> str:
-        return f"{self._direction()} {self._evidence()}".strip()
+        return f"{self._direction()}{self._for_waits} {self._evidence()}".strip()
 
     def by_how_much(self) -> str:
         (a, b), (low, _, high) = self.names, self.difference
@@ -73,7 +74,7 @@ class Moment:
             return f"{same}, and with {chance_text(chance)} it is higher for {leader}."
         odds = f"probability {chance_text(chance)}, {self.theta} is higher for {leader} than for {other}"
         odds += f", and with {chance_text(equal)} they are equal" * bool(equal >= LEAST_CHANCE)
-        return f"With {odds}.{self._for_waits}" if chance >= _PROBABLY else f"Neither is clearly higher: with {odds}."
+        return f"With {odds}." if chance >= _PROBABLY else f"Neither is clearly higher: with {odds}."
 
     def _evidence(self) -> str:
         log_factor, (for_a, equal, for_b) = self.log_bayes_factor, self.chances
@@ -98,7 +99,10 @@ class Moment:
 
     @property
     def _for_waits(self) -> str:
-        return " A higher rate means shorter waits." * (self.model == "exponential")
+        if self.model != "exponential":
+            return ""
+        a, b = (f"{mean_wait_text(rates)} for {name}" for rates, name in zip(self.intervals, self.names, strict=True))
+        return f" A higher rate means shorter waits: their mean is {a}, and {b}."
 
 
 def _signed(difference: Floats) -> str:

@@ -39,7 +39,7 @@ _RUN = "comparison"
 def run(settings: Settings, workers: Workers) -> Iterator[Compared]:
     groups, prior, level, story = groups_of(settings), settings[THETA_PRIOR], settings[LEVEL], settings[STORY]
     posteriors = posteriors_of(groups, prior)
-    checks = check_both(groups, prior, workers) if are_checked(groups) else None
+    checks = check_both(groups, prior, level, workers) if are_checked(groups) else None
     showing = partial(Compared, settings=settings, sample=groups.whole, posteriors=posteriors, checks=checks)
     if is_slow(posteriors) and not has_run(_RUN, (posteriors, level)):
         yield showing(answers=sketched_answers(posteriors, level, story), progress=0.1)
@@ -47,7 +47,7 @@ def run(settings: Settings, workers: Workers) -> Iterator[Compared]:
     result = showing(answers=first_answers(posteriors, level, story), progress=0.2)
     if checks is None:
         yield result
-        result = replace(result, checks=check_both(groups, prior, workers), progress=0.4)
+        result = replace(result, checks=check_both(groups, prior, level, workers), progress=0.4)
     answers = yield from cached_run(_RUN, (posteriors, level), _completed(result, workers))
     yield replace(result, answers=answers, progress=1)
 

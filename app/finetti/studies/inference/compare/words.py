@@ -36,6 +36,8 @@ def odds_text(log_factor: float) -> str:
 
 
 def factor_text(log_factor: float) -> str:
+    if exponential(abs(log_factor), 2) == "1":
+        return "about even"
     return f"{odds_text(log_factor)} {'for' if log_factor >= 0 else 'against'}"
 
 

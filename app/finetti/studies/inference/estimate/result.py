@@ -13,9 +13,18 @@ from finetti.maths.arrays import Floats
 from finetti.models.prior import Prior, Range
 from finetti.studies.inference.estimate.beliefs import Belief
 from finetti.studies.inference.estimate.picture import TRIALS_AHEAD, Curves, Outlook
-from finetti.studies.inference.result import InferenceResult
+from finetti.studies.inference.result import InferenceResult, named_ends
+from finetti.studies.inference.sample import mean_waits
 from finetti.studies.inference.settings import LEVEL, THETA_PRIOR, TRUTH
-from finetti.studies.inference.words import interval_text, level_text, tally, theta_name, to_width
+from finetti.studies.inference.words import (
+    interval_text,
+    interval_texts,
+    level_text,
+    mean_wait_text,
+    tally,
+    theta_name,
+    to_width,
+)
 from finetti.studies.prior_parameter import name_of
 from finetti.studies.study import Table, Values
 
@@ -23,6 +32,8 @@ from finetti.studies.study import Table, Values
 OWN = "your"
 # A Bayes factor below this is weak evidence.
 _LOG_WEAK = math.log(3)
+# One below this no longer reads as even.
+_LOG_EVEN = -0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,11 +128,13 @@ class Estimate(InferenceResult):
         own = self.own
         paths = {"mean": self.means, "median": own.median, "lower": own.lower, "upper": own.upper}
         paths |= {"safe_lower": self.safe[0], "safe_upper": self.safe[1]}
+        if self.sample.model == "exponential":
+            paths |= named_ends("mean_wait", mean_waits(np.array([own.lower, own.median, own.upper])))
         if self.test:
             paths |= {"p_above": expit(self.test.log_odds_above), "log_bayes_factor": self.test.log_factors}
         for name, each in self.shown.items():
             if name != OWN:
-                paths |= {f"{name}_lower": each.lower, f"{name}_median": each.median, f"{name}_upper": each.upper}
+                paths |= named_ends(name, np.array([each.lower, each.median, each.upper]))
         return paths
 
     def sentence(self, step: int) -> str:
@@ -132,8 +145,8 @@ class Estimate(InferenceResult):
             return f"Before any data, {self._estimate(0)}{self._prediction()}{truth}"
         after = f"After {tally(self.sample, self.sample.running[step])}"
         if self.survives(step) is not None:
-            return self.warned(f"{after}, {self._survival(step)}{truth}")
-        return self.warned(f"{after}, {self._estimate(step)}{self._about_the_null(step)}{truth}")
+            return self.cautioned(step, f"{after}, {self._survival(step)}{truth}")
+        return self.cautioned(step, f"{after}, {self._estimate(step)}{self._about_the_null(step)}{truth}")
 
     def _why_no_answer(self, step: int) -> str:
         seen, name = self.sample.running[step], theta_name(self.sample)
@@ -157,6 +170,11 @@ class Estimate(InferenceResult):
                 return f"{name} is equally likely to be any of {len(weights)} values."
             return f"{name} is most likely {number(theta, 6)}, with probability {self._chance_of_point(theta, step)}."
         lower, median, upper = (float(each[step]) for each in (self.own.lower, self.own.median, self.own.upper))
+        if self.sample.model == "exponential" and step:
+            waits = interval_texts(*map(float, mean_waits(np.array([lower, median, upper]))))
+            within = f"{self.level_text} likely to lie from {waits[0]} to {waits[2]}"
+            rate = f"{to_width(median, upper - lower)} ({interval_text(lower, upper)})"
+            return f"the mean wait is about {waits[1]}, and {within}. Its rate θ is {rate}."
         within = f"{self.level_text} likely to lie from {interval_text(lower, upper)}"
         return f"{name} is about {to_width(median, upper - lower)}, and {within}." if step else f"{name} is {within}."
 
@@ -192,14 +210,14 @@ class Estimate(InferenceResult):
             return f" The prior allows only values {side}, and the evidence is {factor}."
         chance = f" It is {side} with probability {belief(abs(log_odds))}"
         is_outside = bool(self.own.side_of(test.null, step))
-        if is_outside and log_factor < _LOG_WEAK:
+        if (is_outside and log_factor < _LOG_WEAK) or (abs(log_odds) > _LOG_WEAK and log_factor < _LOG_EVEN):
             why = f"the probability assumes that θ is not exactly {test.text}, and the factor asks whether it is"
             return f"{chance}, yet the Bayes factor is {'only ' * (log_factor > 0)}{factor}: {why}."
         if not is_outside and log_factor > _LOG_WEAK:
             why = "the factor compares forecasts, and the prior’s were better"
             return f" The interval holds {test.text}, yet the Bayes factor is {factor}: {why}."
         # The picture has these too, and a warning needs the room.
-        return "" if self.warnings else f"{chance}, and the evidence is {factor}."
+        return "" if self.caution(step) else f"{chance}, and the evidence is {factor}."
 
     def _survival(self, step: int) -> str:
         assert self.test
@@ -209,7 +227,8 @@ class Estimate(InferenceResult):
             sides.setdefault(each.side_of(self.test.null, step), []).append(prior)
         finds = {side: f"is {side} {null}" if side else f"could be {null}" for side in sides}
         if len(sides) == 1:
-            return f"the conclusion survives: under every prior, {name} {finds.popitem()[1]}."
+            verdict = "there is no conclusion yet" if "" in sides else "the conclusion survives"
+            return f"{verdict}: under every prior, {name} {finds.popitem()[1]}."
         clauses = [f"{finds[side]} under {_named(priors)}" for side, priors in sides.items()]
         return f"the conclusion depends on the prior: {name} {', but '.join(clauses)}."
 
@@ -219,6 +238,8 @@ class Estimate(InferenceResult):
             return ""
         width, credible = float(own.upper[-1] - own.lower[-1]) / 10, f"{self.level_text} credible interval"
         found = [f"Median {to_width(own.median[-1], width)}; {credible} {interval_text(own.lower[-1], own.upper[-1])}."]
+        if self.sample.model == "exponential":
+            found.append(f"Mean wait {mean_wait_text(np.array([own.lower, own.median, own.upper])[:, -1])}.")
         if not np.isnan(self.safe[0, -1]):
             safe = interval_text(*self.safe[:, -1])
             found.append(f"Safe interval {safe}, which stays valid however often the data are looked at.")

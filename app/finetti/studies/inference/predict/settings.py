@@ -22,7 +22,7 @@ class _Ahead(Real):
         return float(max(round(value), 1))
 
     def whole(self, earlier: Settings) -> bool:
-        return not given_data(earlier).exposure
+        return not given_data(earlier).own_exposure
 
     def nearest(self, value: float, earlier: Settings) -> float:
         return super().nearest(max(value, 1) if self.whole(earlier) else value, earlier)
@@ -37,7 +37,7 @@ class _Ahead(Real):
 
 def _usual_ahead(settings: Settings) -> float:
     """An exposure has units of its own, so there it is about one row's."""
-    exposure = given_data(settings).exposure
+    exposure = given_data(settings).own_exposure
     typical = float(f"{exposure.values.mean():.0e}") if exposure else 0
     return min(max(typical, AHEAD.low), AHEAD.high) if typical else _USUAL
 

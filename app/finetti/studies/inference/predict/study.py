@@ -63,9 +63,9 @@ class Prediction(InferenceResult):
         if not outlook.is_defined:
             return self.obstacle(step)
         said = [words.answer(self.sample, self.settings[AHEAD], self.settings[LEVEL], outlook)]
-        if self.record and not self.warnings:
+        if self.record and not self.caution(step):
             said.append(words.record_text(self.sample, self.record.score(step)))
-        return self.warned(" ".join(said).strip())
+        return self.cautioned(step, " ".join(said).strip())
 
     def values(self) -> Values:
         last, values = self.outlooks[self.steps], self.counts()
@@ -125,7 +125,7 @@ def _run(settings: Settings, workers: Workers) -> Iterator[Prediction]:
     if not is_checked(sample):
         yield result
     own_checks = () if sample.is_simulated else record.check(level)
-    result = replace(result, checks=checks_of(result, workers) + own_checks, progress=0.5)
+    result = replace(result, checks=checks_of(result, workers, settings[AHEAD]) + own_checks, progress=0.5)
     if workers.in_window:
         yield result
         workers.await_pause()

@@ -10,6 +10,8 @@ from finetti.studies.inference.words import amount_name, interval_text, is_name,
 
 # A forecast whose ends are within this much of its width from the posterior's has become it.
 _MERGED = 0.02
+# A mean that is this much of the interval's width from the median is given too.
+_SKEWED = 0.025
 # A plug-in interval is too narrow once it misses this many times as often as it claims.
 _TOO_MANY_MISSES = 1.12
 # From here up, counts are rounded to the digits that their interval deserves.
@@ -47,7 +49,7 @@ def counted_name(sample: Sample) -> str:
 
 def next_name(sample: Sample, ahead: float) -> str:
     """Such as: the next flip; the next 20 years; the next 100 units of “hours”."""
-    exposure = sample.dataset.exposure
+    exposure = sample.dataset.own_exposure
     things, of = ("units", quoted(exposure.column)) if exposure else (amount_name(sample), "")
     if sample.model == "normal" and _column(sample):
         things, of = "values", _column(sample)
@@ -104,6 +106,8 @@ def answer(sample: Sample, ahead: float, level: float, outlook: Outlook) -> str:
         said = f"Expect {result_name(sample, ahead)} to be about {median}"
     chance = holds_text(sample, outlook.forecast.holds, level)
     spread = f"{span_text(interval, whole=whole)}, with a chance of {chance}"
+    if abs(outlook.mean - interval.median) > max(_SKEWED * interval.width, whole):
+        spread += f"; this is its median, and its mean is {to_width(outlook.mean, interval.width)}"
     return f"{said} ({spread}). {_comparison(sample, level, outlook)}"
 
 

@@ -133,6 +133,10 @@ def _contrast_axes(plot: Plot, contrast: Contrast, figure: Figure) -> float:
     return top
 
 
+def _doubt(result: Compared, step: int, theme: Theme) -> tuple[str, str]:
+    return "the prior decides this" * bool(result.too_little(step)), theme.alert
+
+
 def sides(plot: Plot, result: Compared, figure: Figure) -> Mover:
     """The difference, with the area each side of 0 in the colour of the group that is higher there."""
     theme = figure.theme
@@ -150,8 +154,9 @@ def sides(plot: Plot, result: Compared, figure: Figure) -> Mover:
         for sign, colour in ((-1, of_a), (0, theme.ink), (1, of_b)):
             there = np.sign(outline.points) == sign
             _stems(plot, outline.points[there], outline.chances[there], colour, top)
+        doubt = _doubt(result, step, theme)
         _corner(plot, "top left", chance_text(for_a), [(f"{a} is higher", of_a)], of_a, _BIG_TYPE)
-        _corner(plot, "top right", chance_text(for_b), [(f"{b} is higher", of_b)], of_b, _BIG_TYPE)
+        _corner(plot, "top right", chance_text(for_b), [(f"{b} is higher", of_b), doubt], of_b, _BIG_TYPE)
 
     return move
 
@@ -174,7 +179,8 @@ def size(plot: Plot, contrast: Contrast, figure: Figure) -> Mover:
         _stems(plot, outline.points, outline.chances, colour, top)
         median = median_text(interval)
         heading = f"× {median}" if contrast.is_ratio else "+" * bool(interval[1] > 0 and median.strip("0.")) + median
-        _corner(plot, "top left", heading, [(f"{level} interval: {ends_text(interval)}", colour)], colour, _BIG_TYPE, 1)
+        lines = [(f"{level} interval: {ends_text(interval)}", colour), _doubt(result, step, theme)]
+        _corner(plot, "top left", heading, lines, colour, _BIG_TYPE, 1)
 
     return move
 
@@ -204,6 +210,8 @@ def loss_bars(plot: Plot, result: Compared, theme: Theme, highest: float) -> Mov
         losses = result.losses[:, step]
         if math.isnan(losses[0]):
             return
+        if result.too_little(step):
+            plot.front.note([_doubt(result, step, theme)], "top right", size=12)
         for group, (name, colour) in enumerate(zip(result.names, colours(theme), strict=True)):
             text = f"Choose {name}: lose {loss_text(losses[group], losses[1 - group])}"
             plot.front.boxes(0, group + 0.45, losses[group], group + 0.85, colour, alpha=0.8)

@@ -17,6 +17,8 @@ from finetti.studies.inference.estimate.result import OWN, Estimate
 _FULL_WEIGHT = 0.82
 # Below this share of the height, a curve is left out.
 _FAINT = 0.002
+# A peak below this share of the height has room for a name above it.
+_NAMED_BELOW = 0.9
 
 
 def draw_curves(plot: Plot, theme: Theme, result: Estimate, title: str, across: Axis) -> Callable[[int], None]:
@@ -64,7 +66,11 @@ def _show_own(layer: Layer, theme: Theme, result: Estimate, step: int) -> None:
         low, high = (test.null, np.inf) if test else (result.own.lower[step], result.own.upper[step])
         _shade(layer, grid, posterior, low, high, blue)
         layer.line(grid, _clear_of_the_axis(posterior, curves.height), blue, width=2.2)
-        _name(layer, grid, posterior, "posterior", blue, flanks[1], curves.height)
+        # Under a prior of the user's, that has one flank and the likelihood the other.
+        if result.prior.is_default or not 0 < posterior.max() < _NAMED_BELOW * curves.height:
+            _name(layer, grid, posterior, "posterior", blue, flanks[1], curves.height)
+        else:
+            layer.label(grid[posterior.argmax()], posterior.max(), "posterior", blue, side="above", bold=True)
     _show_points(layer, theme, result, step)
     if test and is_known:
         lines = [(f"P(θ > {test.text}) = {belief(float(test.log_odds_above[step]))}", blue)]

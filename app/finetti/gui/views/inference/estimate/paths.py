@@ -11,12 +11,14 @@ from finetti.gui.plot.axis import linear_ticks, ticks_within
 from finetti.gui.theme import Theme
 from finetti.gui.views.data.series import elided
 from finetti.gui.views.inference.estimate.marks import bright, colour_of, mark_null_and_truth, part_colour
+from finetti.maths.arrays import Floats
 from finetti.studies.inference.estimate.picture import TRIALS_AHEAD, Outlook
 from finetti.studies.inference.estimate.result import Estimate
 from finetti.studies.inference.words import amount_name, interval_text, tally
 
 # The share by which the axis runs on, to hold the paths' names.
 _NAME_ROOM = 0.16
+_FEW_TOTALS, _BAR_WIDTH = 12, 0.015
 
 
 def amount_axis(result: Estimate) -> Axis:
@@ -28,6 +30,20 @@ def nearest_step(result: Estimate, amount: float) -> int:
     return int(np.abs(result.sample.amounts - amount).argmin())
 
 
+def _is_gappy(result: Estimate) -> bool:
+    """A few rows of totals say nothing of the intervals between them."""
+    return bool(result.dataset.companions) and result.steps <= _FEW_TOTALS
+
+
+def _band(plot: Plot, result: Estimate, lower: Floats, upper: Floats, colour: str, alpha: float) -> None:
+    amounts = result.sample.amounts
+    if _is_gappy(result):
+        ends = amounts[1:]
+        plot.revealed.boxes(ends - _BAR_WIDTH * ends[-1], lower[1:], ends, upper[1:], colour, alpha=2 * alpha)
+    else:
+        plot.revealed.band(amounts, lower, upper, colour, alpha=alpha)
+
+
 def draw_interval_path(plot: Plot, theme: Theme, result: Estimate, along: Axis) -> Callable[[int], None]:
     amounts, layer, blue = result.sample.amounts, plot.revealed, bright(theme, theme.f)
     shown = "intervals" if result.compares_priors else "interval (inner) and the safe one (outer)"
@@ -36,11 +52,14 @@ def draw_interval_path(plot: Plot, theme: Theme, result: Estimate, along: Axis) 
     plot.axes(f"The credible {shown}, as the data arrive", along, Axis("θ", *result.span))
     mark_null_and_truth(plot, theme, result, upright=False, named=False)
     if not result.compares_priors:
-        layer.band(amounts, result.safe[0], result.safe[1], blue, alpha=0.1)
+        _band(plot, result, result.safe[0], result.safe[1], blue, 0.1)
     for name, each in result.shown.items():
         colour = colour_of(theme, result, name)
-        layer.band(amounts, each.lower, each.upper, colour, alpha=0.12 if result.compares_priors else 0.25)
-        layer.line(amounts, each.median, colour, width=1.8)
+        _band(plot, result, each.lower, each.upper, colour, 0.12 if result.compares_priors else 0.25)
+        if _is_gappy(result):
+            layer.dots(amounts[1:] - _BAR_WIDTH / 2 * amounts[-1], each.median[1:], colour)
+        else:
+            layer.line(amounts, each.median, colour, width=1.8)
 
     def reading(amount: float, _: float) -> str:
         step, own = nearest_step(result, amount), result.own
@@ -51,7 +70,7 @@ def draw_interval_path(plot: Plot, theme: Theme, result: Estimate, along: Axis) 
 
     def show(step: int) -> None:
         plot.reveal_to = amounts[step]
-        for name, each in result.shown.items():
+        for name, each in () if _is_gappy(result) else result.shown.items():
             plot.front.dots(amounts[step], each.median[step], colour_of(theme, result, name), outline=theme.paper)
 
     return show
