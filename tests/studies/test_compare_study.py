@@ -134,7 +134,10 @@ def test_nature_draws_each_group_from_its_own_theta_and_can_hide_them():
 @pytest.mark.parametrize("story", ["higher", "size", "choice"])
 def test_the_first_picture_ends_on_the_final_answer(story):
     clear_cache()
-    settings, results = STUDY.settings({"source": "nature", "observations": 8, "story": story}), []
+    settings, results = (
+        STUDY.settings({"source": "nature", "observations": 8, "truth": 0.5, "truth_b": 0.4, "story": story}),
+        [],
+    )
     last = finish(lambda workers: STUDY.run(settings, workers), on_partial=results.append)
     assert results[0].progress < 1 == last.progress
     assert results[0].sentence(16) == last.sentence(16)

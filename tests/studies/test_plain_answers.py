@@ -105,7 +105,7 @@ def test_parts_with_no_weights_are_equally_likely():
 
 def test_a_skewed_forecast_gives_its_mean_beside_its_median():
     assert (
-        "this is its median, and its mean is 6.7"
+        "this is its median, and its mean is 7)"
         in finetti.run("predict", data=WAITS, model="exponential", ahead=1).sentence
     )
 

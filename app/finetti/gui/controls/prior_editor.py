@@ -48,7 +48,7 @@ class PartEditor(QWidget):
     def display(self, weight: float, part: Part, span: tuple[float, float], *, alone: bool) -> None:
         self.remove.setVisible(not alone)
         self.rows[0].setVisible(not alone)
-        self.rows[0].display(weight)
+        self.rows[0].display(float(f"{weight:.4g}"))
         for row, field, value in zip(self.rows[1:], self.fields[1:], edits.numbers_of(part), strict=True):
             row.display(value, edits.slider_of(field, span))
 

@@ -1,8 +1,10 @@
 """Keeps a result in step with the settings, by running the study in the background."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -10,9 +12,10 @@ from finetti.core.errors import BadInput
 from finetti.core.settings import Settings
 from finetti.core.time_left import TimeLeft
 from finetti.engine.task import Task
+from finetti.engine.workers import Workers
 from finetti.gui.tasks import TaskRunner
 from finetti.studies.catalogue import CATALOGUE
-from finetti.studies.study import Result
+from finetti.studies.study import Result, Study
 
 # By when a new picture is on screen.
 _PAINT_MS = 2
@@ -25,6 +28,11 @@ class RunState(Enum):
     STOPPED = auto()
     # The settings have no result, and `problem` says why.
     REFUSED = auto()
+
+
+def _run_at(study: Study[Any], settings: Settings, step: int | None, workers: Workers) -> Iterator[Result]:
+    workers.resting_step = step
+    return study.run(settings, workers)
 
 
 class LiveStudy(QObject):
@@ -40,6 +48,8 @@ class LiveStudy(QObject):
         # False while `result` still answers earlier settings.
         self.current = False
         self.time_left = TimeLeft()
+        # Where the transport is paused, if it is.
+        self.resting_step: int | None = None
         self._settings: Settings | None = None
         self._tasks = TaskRunner(self)
         self._received: Result | None = None
@@ -102,7 +112,7 @@ class LiveStudy(QObject):
         if self._task:
             self._task.overtake()
         task: Task[Result] = self._tasks.start(
-            partial(study.run, self._settings),
+            partial(_run_at, study, self._settings, self.resting_step),
             lambda result: self._receive(task, result),
             on_partial=lambda result: self._receive(task, result),
             on_error=lambda error: self._fail(task, error),

@@ -190,9 +190,10 @@ class Pane(QFrame):
     def _cue_answer_to_new_data(self, scene: Scene) -> None:
         """The user's own data show their answer at once, unless a prepared scene says where to stand."""
         before, self._data = self._data, scene.chosen.get("data") if scene.uses_data else None
-        is_own = getattr(self._data, "example", None) == ""
+        is_own = getattr(self._data, "example", None) == "" or "first_observation" in scene.chosen
+        is_shown = scene.uses_data and scene.chosen.get("source", "data") == "data"
         is_prepared = self._cue.start_over and (scene.step is not None or scene.keeps_its_view)
-        if is_own and self._data != before and not is_prepared:
+        if is_own and is_shown and (self._data != before or self._cue.start_over) and not is_prepared:
             self._cue = replace(self._cue, step=sys.maxsize)
 
     def _show_result(self) -> None:

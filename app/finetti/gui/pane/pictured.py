@@ -73,6 +73,7 @@ class Pictured(QObject):
         """Emits nothing, as the halves are for different scenes until both have been asked for."""
         self._requesting = True
         try:
+            self.now.resting_step = self.pinned.resting_step = scene.step
             self.now.request(scene.view, scene.settings())
             if scene.pin:
                 self.pinned.request(scene.view, scene.pin.settings())

@@ -18,7 +18,7 @@ class RunStatus(QObject):
     def __init__(self, live: Pictured, toolbar: Toolbar) -> None:
         super().__init__(toolbar)
         self._live, self._toolbar = live, toolbar
-        self._last_seen = live.state, live.result
+        self._last_seen = live.state, live.result, live.current
         self._patience = QTimer(self, interval=_PATIENCE_MS, singleShot=True)
         self._news_read = QTimer(self, interval=_NEWS_MS, singleShot=True)
         self._patience.timeout.connect(self.refresh)
@@ -30,10 +30,10 @@ class RunStatus(QObject):
         self._news_read.start()
 
     def refresh(self) -> None:
-        live, (state_before, result_before) = self._live, self._last_seen
-        self._last_seen = live.state, live.result
+        live, (state_before, result_before, was_current) = self._live, self._last_seen
+        self._last_seen = live.state, live.result, live.current
         # A dragged slider keeps the study running, but finished pictures keep arriving.
-        keeping_up = live.result is not None and live.result is not result_before and not live.current
+        keeping_up = live.result is not None and (was_current or live.result is not result_before) and not live.current
         if live.running and (state_before is not RunState.WORKING or keeping_up):
             self._patience.start()
         patient = live.running and self._patience.isActive()

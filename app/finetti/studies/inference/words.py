@@ -115,7 +115,7 @@ def interval_texts(*rising: float) -> list[str]:
 
 
 def interval_text(low: float, high: float) -> str:
-    return " to ".join(interval_texts(low, high))
+    return number(low, 4) if low == high else " to ".join(interval_texts(low, high))
 
 
 def mean_wait_text(rates: Floats) -> str:

@@ -131,7 +131,9 @@ class Compared(InferenceResult):
         if too_little := self.too_little(step):
             return self.as_of(step, too_little)
         story, sketched = self.settings[STORY], self.answers.sketched
-        answer = "Roughly: " * (sketched is not None and step not in sketched) + self._answer(story, step)
+        answer = self._answer(story, step) + " Roughly: the exact figures follow." * (
+            sketched is not None and step not in sketched
+        )
         unseen = [
             name for name, group in zip(self.groups.spoken, self.groups.both, strict=True) if not group.seen[step]
         ]

@@ -102,7 +102,7 @@ class Moment:
         if self.model != "exponential":
             return ""
         a, b = (f"{mean_wait_text(rates)} for {name}" for rates, name in zip(self.intervals, self.names, strict=True))
-        return f" A higher rate means shorter waits: their mean is {a}, and {b}."
+        return f" The mean wait is {a}, and {b}."
 
 
 def _signed(difference: Floats) -> str:
