@@ -19,6 +19,7 @@ from finetti.gui.export.formats import Options
 from finetti.gui.export.handout import handout_job
 from finetti.gui.export.jobs import view_job
 from finetti.gui.export.picture import Picture
+from finetti.gui.plot.hidden_numbers import as_written, numbers_hidden
 from finetti.studies.catalogue import CATALOGUE
 
 URN = {"red": 2, "black": 5, "depth": 2, "string": "RR"}
@@ -84,7 +85,12 @@ def test_no_view_writes_a_hidden_number(qapp, view):
     picture = Picture(scene, result, (880, 550), Options())
     words = words_on_screen(SimpleNamespace(figure=picture.figure, sentence=picture.sentence))
     assert len(words) > len("Hidden.")
-    assert re.findall(r".*\d.*", words) == []
+    assert re.findall(r".*\d.*", words.replace("1 − ", "")) == []
+
+
+def test_a_formula_keeps_its_one():
+    with numbers_hidden(True):
+        assert as_written("1 − πₜ is 1 − 3×10⁻⁹, or 0.1 − π") == "1 − πₜ is ?, or ? − π"
 
 
 def test_a_revealed_figure_stands_where_its_scene_does(lab):

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-_NUMBER = re.compile(r"(?:1 − )?[−+]?(?:\d(?:[\d.,/]*\d)?(?:×10)?[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]*|[∞½⅓⅔¼¾])")
+# The 1 of a formula such as 1 − π stays.
+_NUMBER = re.compile(r"(?!1 − [^\W\d])(?:1 − )?[−+]?(?:\d(?:[\d.,/]*\d)?(?:×10)?[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]*|[∞½⅓⅔¼¾])")
 # Views write through painters of their own too, so no argument could reach all of their text.
 _hidden = ContextVar("numbers_hidden", default=False)
 
