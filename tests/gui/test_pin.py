@@ -85,6 +85,12 @@ def test_runs_of_two_lengths_share_their_axes_one_transport_and_the_zoom(lab):
     assert (lab.document.scene.zoom, lab.pane.toolbar.zoomed.isVisible()) == ({}, False)
 
 
+def test_plots_that_shared_an_axis_still_do_when_it_is_widened(lab):
+    lab.document.load(Lecture((Scene("stopping", {"g": "beta(2,1.2)"}, 0, pin=Scene("stopping")),)))
+    lab.settle()
+    assert [paths.x is law.x for paths, law in zip(halves(lab, "paths"), halves(lab, "law"), strict=True)] == [True] * 2
+
+
 def test_axes_that_measure_different_things_are_left_apart():
     def covering(axis, other):
         widened = SharedAxes({("plot", "x"): other}).covering(("plot", "x"), axis)

@@ -20,7 +20,9 @@ class SharedAxes:
         """The same object each time for one `axis`, since that is what makes plots zoom together."""
         if axis not in self._widened:
             other = self._others.get(place)
-            self._widened[axis] = _union(axis, other) if other and _same_scale(axis, other) else axis
+            widened = _union(axis, other) if other and _same_scale(axis, other) else axis
+            # A view may hand one plot's axis on to another.
+            self._widened[axis] = self._widened[widened] = widened
         return self._widened[axis]
 
 

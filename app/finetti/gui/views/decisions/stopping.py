@@ -60,6 +60,8 @@ def _draw_value(plot: Plot, theme: Theme, result: Stopping) -> None:
     low, high = (cutoff.belief for cutoff in result.cutoffs)
     plot.back.boxes(0, -np.inf, low, np.inf, theme.g, alpha=0.1)
     plot.back.boxes(high, -np.inf, 1, np.inf, theme.f, alpha=0.1)
+    # A pinned picture may have raised it.
+    top = plot.y.high if plot.y else top
     reach_f, reach_g = min(1, top / stakes.loss_f), min(1, top / stakes.loss_g)
     plot.back.line([0, reach_g], [0, reach_g * stakes.loss_g], theme.g, width=1.5, label="choose g now", label_at=0.75)
     plot.back.line(
