@@ -12,6 +12,11 @@ from PIL import Image
 from pypdf import PdfReader
 
 from files.test_data_workbooks import grid, save
+from finetti.document.scene import Scene
+from finetti.engine.task import finish
+from finetti.gui.export import drawing_process
+from finetti.gui.export.formats import Options
+from finetti.gui.export.jobs import view_job
 from finetti.studies.catalogue import CATALOGUE
 from screen import pictures, started
 
@@ -63,6 +68,15 @@ def test_every_view_draws(finetti, tmp_path, view):
 def test_each_format_is_written(finetti, tmp_path, suffix, start):
     succeeded(finetti("export", "paths", "--set", "horizon=3", "--to", f"π{suffix}"))
     assert (tmp_path / f"π{suffix}").read_bytes().startswith(start)
+
+
+def test_the_process_that_draws_the_windows_exports_answers(command, environment, tmp_path, monkeypatch):
+    def start(argument, stdout):
+        return subprocess.Popen([command, argument], stdin=subprocess.PIPE, stdout=stdout, env=environment)
+
+    monkeypatch.setattr(drawing_process, "start_finetti", start)
+    finish(drawing_process.apart(view_job(tmp_path / "urn.svg", Scene("urn"), Options())))
+    assert (tmp_path / "urn.svg").read_bytes().startswith(b"<?xml")
 
 
 def test_a_workbook_and_a_file_in_an_old_encoding_are_read(finetti, tmp_path):
