@@ -87,6 +87,10 @@ def test_a_long_formula_breaks_before_a_relation_and_not_in_a_bracket(qapp):
     assert [len(line.outlines) for line in lines("P(a+b+c+d) = Q(e+f+g+h)", 9 * EM)] == [10, 11]
 
 
+def test_an_extra_line_is_better_than_a_break_in_a_bracket(qapp):
+    assert [len(line.outlines) for line in lines("aaaaaaaa + (1 - p) + bbbbbbbb", 7 * EM)] == [8, 6, 9]
+
+
 def test_words_of_any_script_have_their_own_letters(qapp):
     widths = {round(lines(rf"\text{{{word}}}")[0].box.width()) for word in ("жжж", "ггг", "ששש", "ווו")}
     assert len(widths) == 4

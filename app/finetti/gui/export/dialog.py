@@ -131,7 +131,7 @@ class ExportDialog(QDialog):
             form.addRow(label, box)
         for check_box in (self.dark_box, self.caption_box, self.settings_box, self.frames_box):
             form.addRow("", check_box)
-        step_boxes = {"F&rom step": self.first_box, "T&o step": self.last_box, "E&very": self.every_box}
+        step_boxes = {"F&rom step": self.first_box, "T&o step": self.last_box, "Steps per fra&me": self.every_box}
         for label, step_box in step_boxes.items():
             form.addRow(label, step_box)
         side, shown = QVBoxLayout(), QVBoxLayout()
@@ -184,7 +184,7 @@ class ExportDialog(QDialog):
     def _offer_plots(self, picture: Picture) -> None:
         if self.plot_box.count() == 1 and len(picture.figure.plot_names) > 1:
             for name, title in {plot.name: plot.title or plot.name for plot in picture.figure.plots}.items():
-                self.plot_box.addItem(title, name)
+                self.plot_box.addItem(picture.figure.words.label(title), name)
             self.plot_box.view().setMinimumWidth(self.plot_box.view().sizeHintForColumn(0))
             self._enable()
 
@@ -193,6 +193,7 @@ class ExportDialog(QDialog):
         try:
             options = self.options
             about_steps = self._about_steps(options)
+            contents = _contents(self._result) if self._result and options.size is None else ""
         except BadInput as error:
             self.note.setText(str(error))
             self.export_button.setEnabled(False)
@@ -204,7 +205,7 @@ class ExportDialog(QDialog):
         if self._result is None:
             self.preview.setText("Still computing. The export will hold the finished result.")
         elif options.size is None:
-            self.preview.setText(_contents(self._result))
+            self.preview.setText(contents)
         else:
             self._show_picture(self._result, options.size, options)
 

@@ -9,7 +9,7 @@ from finetti.gui.export.formats import Options
 class SlidesDialog(QDialog):
     def __init__(self, parent: QWidget, scenes: int, options: Options) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Export all scenes as slides")
+        self.setWindowTitle("Export slides")
         self.dark_box, self.settings_box = QCheckBox("&Dark background"), QCheckBox("Sett&ings under each figure")
         self.dark_box.setChecked(options.dark)
         self.settings_box.setChecked(options.show_settings)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
 
-from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -13,7 +13,8 @@ from finetti.document.marking import live_texts, setting_texts
 from finetti.document.notes import Span, live_names, read_notes, spans_in
 from finetti.document.scene import Scene
 from finetti.engine.workers import Workers
-from finetti.gui.projector.text_layout import INDENT, Paragraph, Screen, paragraphs_of, screens
+from finetti.gui.projector.text_layout import Paragraph, Screen, paragraphs_of, screens
+from finetti.gui.projector.text_on_slide import fits_over_picture, paint_screen
 from finetti.gui.shell.notes_result import NotesResult
 from finetti.gui.tasks import TaskRunner
 from finetti.gui.text.formulas import Formulas, typeset_all
@@ -37,8 +38,6 @@ _TITLE_SIZES, _LONE_TITLE_SIZES = (38, 32, 26, 20), (52, 42, 32, 24)
 _MARGINS = {Place.ABOVE: (18, 0, 18, 6), Place.BESIDE: (18, 14, 12, 8), Place.ALONE: (84, 44, 84, 20)}
 _COLUMN_WIDTH, _TALLEST_BAND = 292, 130
 _UNDER_TITLE = 44
-# Notes within both limits go above the picture. A pinned pair needs the width more, and so allows more.
-_SHORT, _SHORT_OVER_PAIR = (2, 190), (3, 320)
 
 
 def _typeset(spans: list[Span], workers: Workers) -> Iterator[Formulas]:
@@ -48,9 +47,7 @@ def _typeset(spans: list[Span], workers: Workers) -> Iterator[Formulas]:
 def _place_for(scene: Scene, paragraphs: list[Paragraph]) -> Place:
     if scene.text_only:
         return Place.ALONE
-    most_paragraphs, most_letters = _SHORT_OVER_PAIR if scene.pin else _SHORT
-    letters = sum(len(span.text) // (1 + (span.kind == "formula")) for each in paragraphs for span in each.spans)
-    return Place.ABOVE if len(paragraphs) <= most_paragraphs and letters <= most_letters else Place.BESIDE
+    return Place.ABOVE if fits_over_picture(paragraphs, pinned=scene.pin is not None) else Place.BESIDE
 
 
 class SceneText(QWidget):
@@ -203,8 +200,4 @@ class SceneText(QWidget):
             self._title.paint(painter, room.left(), top)
             painter.fillRect(QRectF(room.left(), top + self._title.height + 12, 64, 4), tint(theme.f))
             top += self._title_height
-        for placed in screen.page[: screen.count]:
-            placed.block.paint(painter, room.left() + INDENT * placed.marked, top + placed.top, placed.part)
-            if placed.marked:
-                bar = QRectF(room.left(), top + placed.top, 3, placed.bottom - placed.top)
-                painter.fillRect(bar, tint(theme.muted, 0.5))
+        paint_screen(painter, screen, QPointF(room.left(), top), theme)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from finetti.document.notes import Block, Line, Span
-from finetti.gui.text.notes_text import Substitutions
+from finetti.document.notes import Block, Line
+from finetti.gui.text.notes_text import Substitutions, titled
 from finetti.gui.text.text_block import TextBlock
 
 # Between the bar beside a Try, a question or a hint, and its words.
@@ -49,10 +49,7 @@ def paragraphs_of(blocks: Sequence[Block]) -> list[Paragraph]:
 
 
 def _paragraphs(block: Block) -> Iterator[Paragraph]:
-    lines = list(block.lines)
-    if block.title:
-        runs_on = lines and lines[0] and lines[0][0].kind != "display"
-        lines.insert(0, (Span("bold", f"{block.title}: "), *(lines.pop(0) if runs_on else ())))
+    lines = titled(block.title, block.lines) if block.title else block.lines
     for index, line in enumerate(lines):
         if line:
             yield Paragraph(line, bool(block.title), index == 0 or not lines[index - 1], block.kind == "fold")

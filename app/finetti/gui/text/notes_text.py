@@ -29,5 +29,13 @@ class Substitutions:
         return self.formulas[span] or Words(f"${span.text}$")
 
 
+def titled(title: str, lines: tuple[Line, ...]) -> tuple[Line, ...]:
+    """The title runs on into the first line, unless that is a centred formula."""
+    heading = (Span("bold", f"{title}: "),)
+    if lines and lines[0] and lines[0][0].kind != "display":
+        return (heading + lines[0], *lines[1:])
+    return (heading, *lines)
+
+
 def notes_block(lines: Sequence[Line], substitutions: Substitutions, colour: str, width: float) -> TextBlock:
     return TextBlock([[substitutions.piece(span) for span in line] for line in lines], colour, width, leading=_LEADING)

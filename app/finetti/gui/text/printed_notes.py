@@ -6,7 +6,7 @@ from finetti.document.answer_keys import AnswerKey
 from finetti.document.marking import answer_in, answer_text, live_texts
 from finetti.document.notes import Block, Line, Span, live_names, read_notes, spans_in
 from finetti.gui.text.formulas import typeset_all
-from finetti.gui.text.notes_text import Substitutions, notes_block
+from finetti.gui.text.notes_text import Substitutions, notes_block, titled
 from finetti.gui.text.text_block import NO_BREAK, TextBlock
 from finetti.studies.study import Result
 
@@ -29,7 +29,7 @@ def printed_notes(notes: str, result: Result, colour: str, width: float, checkpo
                 room = _LINES_TO_WRITE_IN[key.kind]
             else:
                 answers += [Span("text", f"({number}) "), *_answer(block, key, result), Span("text", "    ")]
-        lines += [*(_titled(title, block.lines) if title else block.lines), *[_BLANK_LINE] * room, ()]
+        lines += [*(titled(title, block.lines) if title else block.lines), *[_BLANK_LINE] * room, ()]
     if answers:
         lines.append((Span("bold", "Answers: "), *answers[:-1]))
     substitutions = Substitutions(typeset_all(spans_in(blocks), checkpoint), live_texts(live_names(blocks), result))
@@ -41,11 +41,3 @@ def _answer(question: Block, key: AnswerKey, result: Result) -> Line:
         return question.replies[0].line if key.text else (Span("text", "in words"),)
     answer = answer_in(result, key)
     return (Span("text", "none here" if answer is None else answer_text(answer)),)
-
-
-def _titled(title: str, lines: tuple[Line, ...]) -> tuple[Line, ...]:
-    """The title runs on into the first line, unless that is a centred formula."""
-    heading = (Span("bold", f"{title}: "),)
-    if lines and lines[0] and lines[0][0].kind != "display":
-        return (heading + lines[0], *lines[1:])
-    return (heading, *lines)

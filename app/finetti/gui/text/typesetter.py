@@ -26,7 +26,7 @@ _RELATION_SPACE = {"lspace": "thickmathspace", "rspace": "thickmathspace"}
 _SUMS, _PRODUCTS = "+−-±", "×⋅·"
 _OPENING, _CLOSING = "([{⟨", ")]}⟩"
 # Of a break at each kind of place, and for each bracket that is open there.
-_AT_GAP, _AT_RELATION, _AT_SUM, _AT_PRODUCT, _AT_FACTOR, _IN_BRACKETS = 0, 1, 3, 4, 6, 8
+_AT_GAP, _AT_RELATION, _AT_SUM, _AT_PRODUCT, _AT_FACTOR, _IN_BRACKETS = 0, 1, 3, 4, 9, 18
 
 ziamath.config.svg2 = False
 
