@@ -32,7 +32,8 @@ def test_a_shown_command_runs(command, qapp, tmp_path, monkeypatch, capsys):
     words = shlex.split(command, comments=True)[1:]
     assert main(words) == 0
     if "--to" in words:
-        assert Path(words[words.index("--to") + 1]).stat().st_size > 100
+        path = Path(words[words.index("--to") + 1])
+        assert (path.with_stem(f"{path.stem}-0") if "--frames" in words else path).stat().st_size > 100
     elif words[0] == "export":
         assert json.loads(capsys.readouterr().out)["view"] == words[1]
     else:
