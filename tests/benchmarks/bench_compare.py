@@ -7,6 +7,8 @@ import numpy as np
 from benchmarks.long_file import ROWS, long_file
 from benchmarks.measure import Row, duration
 from benchmarks.window import frame_seconds, open_lab, slider_seconds, until_drawn
+from driver import wait_until
+from finetti.document.scene import Lecture, Scene
 from finetti.models.defaults import MODELS
 
 STORIES = ("higher", "size", "choice")
@@ -28,7 +30,8 @@ def rows():
 def _window(lab, what, **chosen):
     """The worst of the three questions. Moving nature's θ makes new data, so nothing is cached."""
     moves, frames = [], []
-    lab.open("compare", step=200, source="nature", **chosen)
+    lab.document.load(Lecture((Scene("compare", {"source": "nature", **chosen}, 200),)))
+    wait_until(lambda: lab.pane.live.current)
     for story in STORIES:
         edits = [{"story": story, "truth_b": truth} for truth in np.linspace(0.72, 0.8, 5)]
         moves.append(slider_seconds(lab, edits))
@@ -45,5 +48,5 @@ def _visits():
     rng = np.random.default_rng(0)
     is_new = rng.random(ROWS) < 0.5
     ordered = rng.random(ROWS) < 0.04 + 0.001 * is_new
-    yield "group,ordered"
+    yield "page,ordered"
     yield from (f"{'new' if new else 'old'},{order:d}" for new, order in zip(is_new, ordered.tolist(), strict=True))

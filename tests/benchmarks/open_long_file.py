@@ -10,8 +10,19 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.window import open_lab, peak_megabytes, until_drawn
+from driver import wait_until
 
 VIEW = sys.argv[2]
+
+
+def accept_preview():
+    dialog = QApplication.activeModalWidget()
+    if VIEW == "compare":
+        menus = dialog.form.menus
+        for option, column in (("column", "ordered"), ("group", "page")):
+            wait_until(lambda menu=menus[option], column=column: menu.findData(column) >= 0)
+            menus[option].activated.emit(menus[option].findData(column))
+    dialog.use.click()
 
 
 def open_and_weigh(lab):
@@ -25,7 +36,7 @@ with open_lab() as lab:
     heartbeat = QTimer(interval=1)
     heartbeat.timeout.connect(lambda: beats.append(time.perf_counter()))
     heartbeat.start()
-    QTimer.singleShot(0, lambda: QApplication.activeModalWidget().use.click())
+    QTimer.singleShot(0, accept_preview)
     plot, checks = until_drawn(lab, lambda: open_and_weigh(lab))
     heartbeat.stop()
     assert lab.result.dataset.size > 900_000

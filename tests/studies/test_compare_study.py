@@ -135,7 +135,7 @@ def test_nature_draws_each_group_from_its_own_theta_and_can_hide_them():
 def test_the_first_picture_ends_on_the_final_answer(story):
     clear_cache()
     settings, results = (
-        STUDY.settings({"source": "nature", "observations": 8, "truth": 0.5, "truth_b": 0.4, "story": story}),
+        STUDY.settings({"source": "nature", "observations": 8, "model": "poisson", "story": story}),
         [],
     )
     last = finish(lambda workers: STUDY.run(settings, workers), on_partial=results.append)

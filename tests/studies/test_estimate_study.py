@@ -205,5 +205,5 @@ def test_an_example_that_was_asked_for_is_used_or_refused_and_never_swapped():
     assert finetti.run("data", data="sleep", f="normal(0,1)", g="normal(1,1)").values["n"] == 10
     scores = finetti.run("data", data="synthetic-score", f="normal(0,1)", g="normal(1,1)")
     assert scores.values["log_bayes_factor"] == pytest.approx(-11.89, abs=0.005)
-    with pytest.raises(ValueError, match="row"):
+    with pytest.raises(ValueError, match="Normal laws"):
         finetti.run("data", data="sleep", f="beta(1,1)", g="beta(2,1)")

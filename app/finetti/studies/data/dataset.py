@@ -292,9 +292,12 @@ class DataParameter(Parameter[Dataset]):
         return given if isinstance(given, Dataset) else super().read(given)
 
     def fitted(self, value: Dataset, earlier: Settings, *, validate: bool) -> Dataset:
-        """A bundled example gives way to a change of family. The user's own data never do, nor one asked for."""
-        if validate or not value.example or earlier[F].family in EXAMPLES[value.example].families:
+        """A bundled example gives way to a family that cannot weigh it. The user's own data never do."""
+        if not value.example or earlier[F].family in (families := EXAMPLES[value.example].families):
             return value
+        if validate:
+            needs = f"needs f and g to be {either([each.title() for each in families])} laws"
+            raise BadInput(f"The example {value.example} {needs if families else 'is one for Groups'}.", self.name)
         return _suitable_example(earlier)
 
     def text(self, value: Dataset) -> str:

@@ -25,6 +25,14 @@ class Example:
 
 
 SYNTHETIC_COLUMNS = {"beta": "score", "bernoulli": "passed", "poisson": "faults", "gamma": "wait", "normal": "offset"}
+# Those whose laws can also give the values of each.
+_WIDER_FAMILIES = {
+    "beta": ("gamma", "normal"),
+    "bernoulli": ("poisson", "gamma", "normal"),
+    "poisson": ("gamma", "normal"),
+    "gamma": ("normal",),
+    "normal": (),
+}
 EXAMPLES = {
     "nile": Example(
         "nile.csv",
@@ -92,7 +100,7 @@ EXAMPLES = {
             "the synthetic example",
             column,
             group="batch",
-            families=(family,),
+            families=(family, *_WIDER_FAMILIES[family]),
             model="poisson" * (family == "poisson"),
         )
         for family, column in SYNTHETIC_COLUMNS.items()

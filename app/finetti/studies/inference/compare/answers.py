@@ -10,7 +10,6 @@ from finetti.engine.cache import cached
 from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats, Integers
 from finetti.models.comparison import Comparison
-from finetti.models.defaults import MODELS, default_prior
 from finetti.models.learner import Learner, central_levels
 from finetti.models.outlines import BULK, Outliner, rough_difference
 from finetti.models.prior import Prior
@@ -56,7 +55,7 @@ class Answers:
     # Of choosing a and of choosing b, where a higher θ is better.
     losses: Floats
     log_bayes_factor: Floats
-    # Whether the intervals of the difference and the ratio are still rough, before the last step.
+    # Whether the intervals of the difference and the ratio are still rough. Only a sketch has them so at the last step.
     is_rough: bool = True
     # In a sketch, the only steps that were worked out, and that the outliners hold. The rest are filled in between.
     sketched: Integers | None = None
@@ -74,17 +73,17 @@ def posteriors_of(groups: TwoGroups, prior: Prior) -> Posteriors:
 def is_slow(posteriors: Posteriors) -> bool:
     """Whether even the first answers would lag behind a slider."""
     prior = posteriors.prior
-    return bool(prior.laws) and not prior.is_default and len(posteriors.groups.latest) > 2 * _SKETCHED_STEPS
+    return bool(prior.laws) and len(posteriors.groups.latest) > 2 * _SKETCHED_STEPS
 
 
-def sketched_answers(posteriors: Posteriors, level: float, story: str) -> Answers:
+def sketched_answers(posteriors: Posteriors, level: float, story: str, resting_step: int | None) -> Answers:
     last = len(posteriors.groups.latest)
     spread = np.linspace(0, last, _SKETCHED_STEPS // len(posteriors.prior.laws) + 2).astype(np.int64)
-    steps = np.union1d(np.arange(_EARLY_STEPS), spread)
+    steps = np.union1d(spread, [*range(_EARLY_STEPS), min(resting_step or 0, last)])
     few = first_answers(posteriors, level, story, steps)
     filled = {
         name: np.apply_along_axis(lambda known: np.interp(np.arange(last + 1), steps, known), -1, getattr(few, name))
-        for name in ("intervals", "chances", "difference", "ratio", "losses")
+        for name in ("intervals", "chances", "difference", "ratio", "losses", "log_bayes_factor")
     }
     return replace(few, **filled, sketched=steps)  # type: ignore[arg-type]
 
@@ -97,10 +96,14 @@ def first_answers(posteriors: Posteriors, level: float, story: str, steps: Integ
     unknown = np.full(intervals.shape[1:], np.nan)
     difference, ratio = unknown, unknown
     if story == "size":
-        difference = np.hstack([rough_difference(*intervals)[:, :-1], last.difference.interval(level)])
+        difference = rough_difference(*intervals)
+        if steps is None:
+            difference[:, -1:] = last.difference.interval(level)
     if story == "size" and posteriors.has_ratio:
         with np.errstate(over="ignore"):
-            ratio = np.hstack([np.exp(rough_difference(*intervals, logs=True))[:, :-1], last.ratio.interval(level)])
+            ratio = np.exp(rough_difference(*intervals, logs=True))
+        if steps is None:
+            ratio[:, -1:] = last.ratio.interval(level)
     return Answers(
         outliners=(Outliner(both.a, a[1]), Outliner(both.b, b[1])),
         intervals=intervals,
@@ -108,9 +111,7 @@ def first_answers(posteriors: Posteriors, level: float, story: str, steps: Integ
         difference=difference,
         ratio=ratio,
         losses=both.expected_losses if story == "choice" else unknown[:2],
-        log_bayes_factor=_log_bayes_factor(posteriors.groups)
-        if story == "higher"
-        else np.full(posteriors.groups.amounts.shape, np.nan),
+        log_bayes_factor=both.log_bayes_factor if story == "higher" else unknown[0],
     )
 
 
@@ -132,7 +133,7 @@ def all_answers(posteriors: Posteriors, level: float, first: Answers, workers: W
         difference=difference,
         ratio=ratio,
         losses=posteriors.comparison.expected_losses,
-        log_bayes_factor=_log_bayes_factor(posteriors.groups),
+        log_bayes_factor=posteriors.comparison.log_bayes_factor,
         is_rough=False,
     )
 
@@ -140,9 +141,3 @@ def all_answers(posteriors: Posteriors, level: float, first: Answers, workers: W
 def _chances(both: Comparison[Any]) -> Floats:
     equal, for_b = both.chance_equal, both.chance_b_above_a
     return np.array([np.maximum(1 - equal - for_b, 0), equal, for_b])
-
-
-@cached(1)
-def _log_bayes_factor(groups: TwoGroups) -> Floats:
-    """It has priors of its own, so a change of the user's leaves it as it is."""
-    return Posteriors(groups, default_prior(MODELS[groups.whole.model])).comparison.log_bayes_factor

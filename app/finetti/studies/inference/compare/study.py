@@ -42,7 +42,7 @@ def run(settings: Settings, workers: Workers) -> Iterator[Compared]:
     checks = check_both(groups, prior, level, workers) if are_checked(groups) else None
     showing = partial(Compared, settings=settings, sample=groups.whole, posteriors=posteriors, checks=checks)
     if is_slow(posteriors) and not has_run(_RUN, (posteriors, level)):
-        yield showing(answers=sketched_answers(posteriors, level, story), progress=0.1)
+        yield showing(answers=sketched_answers(posteriors, level, story, workers.resting_step), progress=0.1)
         workers.await_pause()
     result = showing(answers=first_answers(posteriors, level, story), progress=0.2)
     if checks is None:
