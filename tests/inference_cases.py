@@ -116,3 +116,13 @@ def misses_of_a_fixed_alternative(trials, rows=100):
     drawn = (natures_draws("normal", np.zeros(rows), 2.0, seed) for seed in range(trials))
     learner = Learner(Prior.only(point(1)), _stacked([Sample(each, "normal").running for each in drawn]))
     return (log_bayes_factor(learner, 0)[:, 2:] >= np.log(20)).any(axis=1).mean()
+
+
+def hospitals():
+    """Forty, with 8% of deaths. H20 has 28% and H3 has 20%, and H7 has two deaths in two operations."""
+    trials = 100.0 + 20 * np.arange(40)
+    deaths = np.round(trials * np.select([np.arange(40) == 20, np.arange(40) == 3], [0.28, 0.2], 0.08))
+    deaths[7] = trials[7] = 2
+    groups = Groups("hospital", np.arange(40), tuple(f"H{index}" for index in range(40)))
+    beside = {"groups": groups, "trials": Companion("operations", trials)}
+    return Dataset(source="hospitals.csv", column="deaths", values=deaths, rows=np.arange(40) + 2, **beside)

@@ -9,7 +9,7 @@ from finetti.models.change.stretches import stretch_prior
 from finetti.models.change.verdict import read_series, screened_cuts
 from finetti.models.data import Events, Measurements, Trials, Waits
 
-ASSERTING = ("change", "trend", "wander")
+ASSERTING = ("change", "trend", "wander", "cycle")
 
 
 def _over_growing_exposure(random, size):
@@ -81,7 +81,8 @@ CHANGING = {
 
 def verdict_of(rows):
     prior, screening = stretch_prior(rows), screen(rows)
-    return read_series(rows, screening, screened_cuts(screening, prior)).verdict if prior else "steady"
+    verdict = read_series(rows, screening, screened_cuts(screening, prior)).verdict if prior else "steady"
+    return "cycle" if screening.cycle and verdict not in ASSERTING else verdict
 
 
 def verdict_shares(draw, size, trials, seed):

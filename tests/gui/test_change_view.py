@@ -96,3 +96,22 @@ def test_the_report_is_one_page(qapp, tmp_path):
     finetti.run("change", data="coal").save(tmp_path / "coal.pdf", report=True)
     written = (tmp_path / "coal.pdf").read_bytes()
     assert written.count(b"/Type /Page") - written.count(b"/Type /Pages") == 1
+
+
+@pytest.mark.parametrize("key", ["E", "P"])
+def test_carrying_natures_stretch_keeps_the_users_data(lab, key):
+    own = Dataset(source="plant.csv", column="x", values=np.arange(9.0), rows=np.arange(9) + 2)
+    lab.open("change", step=END, data=own, source="nature", model="normal", truth_after=9)
+    assert lab.press(key).sample.size == 60
+    first, carried = lab.document.lecture.scenes
+    assert (first.view, first.chosen["data"]) == ("change", own)
+    assert carried is lab.document.scene
+
+
+def test_carrying_a_stretch_of_the_users_data_keeps_every_row(lab):
+    values = np.random.default_rng(0).normal(9.0 * (np.arange(50) >= 30))
+    own = Dataset(source="plant.csv", column="x", values=values, rows=np.arange(50) + 2)
+    lab.open("change", step=END, data=own)
+    assert lab.press("E").sample.size == 20
+    assert lab.document.scene.chosen["data"] == own
+    assert lab.enter(lab.panel.controls["first_observation"].row.field, "1").sample.size == 50

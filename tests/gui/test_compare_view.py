@@ -35,11 +35,11 @@ def test_data_with_no_groups_offer_two_ways_on(lab, tmp_path):
         QApplication.activeModalWidget().reject()
 
     QTimer.singleShot(0, cancel)
-    control.choose_column.click()
+    control.no_groups.choose_column.click()
     assert len(opened) == 1
-    control.show_example.click()
+    control.no_groups.show_example.click()
     assert lab.settle().names == ("old", "new")
-    assert not control.show_example.isVisible()
+    assert not control.no_groups.show_example.isVisible()
 
 
 def test_hidden_thetas_are_nowhere_on_screen(lab):

@@ -3,6 +3,7 @@ import pytest
 
 from driver import words_on_screen
 from finetti.studies.data.dataset import Companion, Dataset, Groups
+from inference_cases import hospitals
 
 END = 10**6
 
@@ -53,3 +54,33 @@ def test_a_close_up_names_every_row_near_the_picked_one(lab):
     words = words_on_screen(lab)
     assert all(f"{name} " in words for name in result.groups.names[70:84])
     assert lab.plot("rows").rect.height() / np.ptp(lab.plot("rows").frame.y_range) > 13
+
+
+def test_among_many_the_picture_names_those_that_stand_out_on_their_own_rows(lab):
+    result = lab.open("groups", END, data=hospitals())
+    plot = lab.plot("rows")
+    named = {result.order[-int(y)]: text for y, text in plot.y.ticks(plot.y.low, plot.y.high, 10)}
+    assert set(named) == {3, 20, result.order[0], result.order[-1]}
+    assert named[20].startswith("H20 ")
+    assert plot.x.high < 0.5
+    assert "raw 1 →" in words_on_screen(lab)
+
+
+def test_the_panel_and_the_sentence_give_the_same_spread(lab):
+    lab.open("groups", END, data="rat-tumours", separation=0.847)
+    field = lab.panel.controls["separation"].row.field
+    assert f"spread between groups were {field.text()}," in lab.sentence
+    assert lab.enter(field, "0.27").values()["fixed_spread"] == pytest.approx(0.27)
+    assert lab.enter(field, "wide").values()["fixed_spread"] == pytest.approx(0.27)
+    assert "from 0" in lab.panel.message.text()
+    assert lab.enter(field, "inf").separation == 1
+
+
+def test_data_with_no_groups_get_a_button_to_choose_them(lab, monkeypatch):
+    lab.open("groups", END, data=Dataset(source="s", column="y", values=np.array([1.5, 2, 4]), rows=np.arange(3)))
+    monkeypatch.setattr("finetti.gui.data_import.import_file", lambda *_: {"data": hospitals()})
+    button = lab.panel.controls["data"].no_groups.choose_column
+    assert button.isVisible()
+    button.click()
+    assert lab.settle().groups.size == 40
+    assert not button.isVisible()

@@ -143,3 +143,71 @@ def test_order_names_only_the_alarms_that_it_raised():
     _, explained = result.sentence(0).split("may explain")
     unnamed = [test for test in result.check.order_tests if not any(test is sign for sign in result.signs)]
     assert [TITLES[test.name].lower() in explained for test in unnamed] == [result.alarms(test) for test in unnamed]
+
+
+@pytest.mark.parametrize(
+    ("end", "start"),
+    [
+        ([30, 31], "The latest 2 values (30 and 31) are far below"),
+        ([170], "The latest value (170) is far above"),
+        ([30, 170], "The latest 2 values (30 and 170) are far from"),
+    ],
+)
+@pytest.mark.parametrize("step", [0, 20])
+def test_far_off_values_at_the_end_come_first_and_are_not_judged(end, start, step):
+    result = compute("change", data=series([*(100 + 3 * noise(60) + step * (np.arange(60) > 29)), *end]))
+    words = " ".join([result.sentence(result.steps), *result.report_sections().values()])
+    assert words.startswith(start)
+    assert "too early to tell" in result.sentence(61)
+    assert not any(claim in words for claim in ("not a change", "not changes", "No change stands out", "No outliers"))
+    values = result.values()
+    assert (values["unsettled"], values["outliers"]) == (len(end), 0)
+    assert values["verdict"] == ("change" if step else "unsure")
+
+
+@pytest.mark.parametrize("size", [8, 15, 60, 500])
+@pytest.mark.parametrize("run", [1, 2, 3, 4])
+def test_a_crash_at_the_end_is_never_passed_over(size, run):
+    sentence = said(data=series(3 * noise(size + run) + np.repeat([100, 30], [size, run])))
+    assert sentence.startswith("The latest") or " fell from " in sentence
+
+
+DAYS = np.arange(182)
+WEEKEND, LATE = DAYS % 7 >= 5, DAYS >= 91
+
+
+@pytest.mark.parametrize(
+    ("values", "model"),
+    [
+        (100 + 25 * LATE - 50 * WEEKEND + 3 * noise(182), "normal"),
+        ((100 + 60 * LATE) * (1 - 0.5 * WEEKEND) + 3 * noise(182), "normal"),
+        ((100 + 25 * LATE + 3 * noise(182)) * ~WEEKEND, "normal"),
+        (np.random.default_rng(0).poisson((100 + 50 * LATE) * (1 - 0.8 * WEEKEND)), "poisson"),
+    ],
+)
+@pytest.mark.parametrize("missing", [[], [20, 21, 22, 23, 130]])
+def test_a_weekly_cycle_is_named_and_the_levels_are_true_means(values, model, missing):
+    kept = np.delete(DAYS, missing)
+    dates = Order("date", daily(values).order.values[kept], dates=True)
+    result = compute("change", data=series(values[kept], order=dates), model=model)
+    found = result.values()
+    assert result.sentence(result.steps).startswith("There is a weekly cycle")
+    assert (found["cycle"], found["verdict"]) == (7, "change")
+    assert found["outliers"] <= 2
+    assert found["stretch_level"] == pytest.approx([values[~LATE].mean(), values[LATE].mean()], rel=0.02)
+
+
+def test_a_cycle_alone_is_no_change():
+    result = compute("change", data=series(10 * np.sin(np.arange(120) * np.pi / 6) + noise(120)))
+    assert result.sentence(120).startswith("There is a cycle of 12 rows")
+    assert result.values()["verdict"] == "steady"
+
+
+def test_with_many_rows_set_aside_the_rest_is_not_called_the_mean():
+    values = 100 + 25 * LATE + 3 * noise(182) - 50 * (np.random.default_rng(1).random(182) < 0.12)
+    result = compute("change", data=series(values))
+    (after,) = result.values()["change_after"]
+    means = [values[:after].mean(), values[after:].mean()]
+    assert result.values()["stretch_data_mean"] == pytest.approx(means)
+    assert "The typical level rose" in result.sentence(182)
+    assert f"With the outliers, the means are {means[0]:.1f} and {means[1]:.1f}." in result.sentence(182)

@@ -5,6 +5,7 @@ from scipy import stats
 import finetti
 from finetti.studies.data.dataset import Companion, Dataset, Groups
 from helpers import compute
+from inference_cases import hospitals
 
 
 def dataset(values, codes=None, **beside):
@@ -88,9 +89,9 @@ def test_a_hidden_truth_is_nowhere_in_the_answer():
 def test_the_league_turns_over_with_which_end_is_best():
     data = dataset([10, 50, 90], trials=[100] * 3)
     for best, ranks in (("highest", [3, 2, 1]), ("lowest", [1, 2, 3])):
-        result = finetti.run("groups", data=data, story="ranks", best=best)
+        result = finetti.run("groups", data=data, story="ranks", rank_one=best)
         assert list(result.table["rank_lower"]) == list(result.table["rank_upper"]) == ranks
-        assert result.table["p_best"][ranks.index(1)] == 1
+        assert result.table["p_first"][ranks.index(1)] == 1
         assert "over 99%" in result.sentence
 
 
@@ -129,3 +130,23 @@ def test_the_sentence_warns_first(data, model, warning):
 def test_data_that_cannot_be_pooled_are_told_what_they_need(chosen, message):
     with pytest.raises(ValueError, match=message):
         finetti.run("groups", **chosen)
+
+
+@pytest.mark.parametrize("above", [None, 0.1])
+def test_the_sentence_and_the_report_name_the_groups_that_stand_out(above):
+    result = compute("groups", data=hospitals(), above=above)
+    sentence, report = result.sentence(result.steps), result.report_sections()["Groups that stand out"]
+    assert [index for index, side in enumerate(result.table()["stands_out"]) if side != "no"] == [3, 20]
+    for words in (sentence.removeprefix(" ".join(result.warnings[:1])), report):
+        assert words.index("“H20”") < words.index("“H3”")
+        assert "“H7”" not in words
+
+
+def test_with_none_sure_to_be_above_the_likeliest_is_named():
+    assert "The likeliest is group “A”" in finetti.run("groups", above=10).sentence
+
+
+def test_ranks_read_as_places_and_neither_end_is_called_best():
+    result = compute("groups", data=dataset([10, 50, 90], trials=[100] * 3), story="ranks", focus=2)
+    assert result.sentence(result.steps).endswith("at least 95% sure to come 2nd of the 3.")
+    assert "best" not in " ".join([*result.report_sections().values(), *result.table()])

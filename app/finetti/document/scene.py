@@ -40,6 +40,8 @@ class OpenView:
 
     view: str
     changes: Changes = field(default_factory=dict)
+    # For changes that would take the place of the user's data. Those then stay in the scene that is left.
+    in_new_scene: bool = False
 
 
 # What a gesture in the figure asks for. A function gets the settings in force, which the picture may lag behind.
@@ -244,6 +246,11 @@ class Lecture:
         scenes = self.without_scratch().scenes if self.scratch_picture else self.scenes
         after = self.current + 1
         return Lecture((*scenes[:after], self.on_show.picture, *scenes[after:]), after)
+
+    def with_next(self, scene: Scene) -> "Lecture":
+        """One more scene, which goes on show. A lecture that is for reading keeps its numbering."""
+        place = len(self.scenes) if self.for_reading else self.current + 1
+        return replace(self, scenes=(*self.scenes[:place], scene, *self.scenes[place:])).at(place)
 
     def with_answers_of(self, other: "Lecture") -> "Lecture":
         answers = {scene.identity: scene.answers for scene in other.scenes}

@@ -49,6 +49,8 @@ class NumberRow(QWidget):
         self._value: float = parameter.low
         self._whole = False
         self._drag: object = None
+        # How the field shows a value.
+        self.write: Callable[[float], str] = parameter.text
         self.label, self.slider, self.field = QLabel(parameter.label), Slider(), Field()
         self.slider.setRange(0, _NOTCHES)
         self.slider.setSingleStep(10)
@@ -73,7 +75,7 @@ class NumberRow(QWidget):
     def display(self, value: float, span: tuple[float, float] | None = None, *, whole: bool = False) -> None:
         """`span` replaces the slider's usual range."""
         self._value, self._whole = value, whole
-        self.field.display(self._parameter.text(value))
+        self.field.display(self.write(value))
         if not self.slider.isSliderDown():
             # A number cut short would read as another number.
             self.field.setFixedWidth(min(max(_FIELD_WIDTH, round(text_width(self.field.text())) + 18), _WIDEST_FIELD))

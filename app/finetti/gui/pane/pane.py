@@ -103,6 +103,13 @@ class Pane(QFrame):
 
     def apply(self, edit: Edit, gesture: object = None) -> None:
         """Changes made in the figure. A number dragged out of range stops at the end of it."""
+        if isinstance(edit, OpenView) and edit.in_new_scene and not self._document.presenting:
+            lecture = self._document.lecture
+            self._document.edit(
+                lecture.with_next(lecture.on_show.picture.in_view(edit.view).with_choices(edit.changes))
+            )
+            self.announce(f"This is a new scene. Your data are in scene {lecture.current + 1}.")
+            return
         if isinstance(edit, OpenView):
             self._document.open_view(edit.view, edit.changes)
             return

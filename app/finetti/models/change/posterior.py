@@ -22,6 +22,8 @@ _EDGES_AT_ONCE = 64
 # Near underflow, exp and products are very slow.
 _LEAST_LOG = -100.0
 _NEGLIGIBLE = 1e-12
+# A start with less than this chance adds nothing to a mean.
+_UNFELT = 1e-18
 
 
 class Cuts:
@@ -86,10 +88,11 @@ class Cuts:
         base = self.running_level[-1]
         steps = -self.chances * np.nan_to_num(self.running_level - base)
         for first, stop in self._batches():
-            weighted = self.prior.mean(self._batch_sums(first, stop))
+            felt = slice(self._earliest_start(first, stop), stop)
+            weighted = self.prior.mean(self._batch_sums(first, stop, felt.start))
             weighted -= base
-            weighted *= self.starts[first:stop, :stop]
-            steps[:stop] += self.chances[first:stop] @ weighted
+            weighted *= self.starts[first:stop, felt]
+            steps[felt] += self.chances[first:stop] @ weighted
         return floats(base + np.cumsum(steps)[:-1])
 
     def count_laws(self) -> Floats:
@@ -110,10 +113,14 @@ class Cuts:
             yield first, stop
             first = stop
 
-    def _batch_sums(self, first: int, stop: int) -> Floats:
+    def _earliest_start(self, first: int, stop: int) -> int:
+        """That matters to any of these ends."""
+        return min(int((self.starts[first:stop, :stop].max(axis=0) > _UNFELT).argmax()), first)
+
+    def _batch_sums(self, first: int, stop: int, earliest: int = 0) -> Floats:
         """By end and start. A stretch that would run backward is empty."""
-        sums = self._running[:, first:stop, None] - self._running[:, None, :stop]
-        sums[:, :, first:] *= np.tri(stop - first)
+        sums = self._running[:, first:stop, None] - self._running[:, None, earliest:stop]
+        sums[:, :, first - earliest :] *= np.tri(stop - first)
         return floats(sums)
 
     def _sum_forward(self) -> None:
@@ -130,7 +137,9 @@ class Cuts:
                 total = weights @ ones[:end]
                 np.multiply(weights, 1 / total, out=self.starts[end, :end])
                 arriving[end] = top + math.log(total) + self._log_odds[end]
-            self.running_level[first:stop] = np.vecdot(self.starts[first:stop, :stop], self.prior.mean(sums))
+            felt = slice(self._earliest_start(first, stop), stop)
+            means = self.prior.mean(sums[:, :, felt])
+            self.running_level[first:stop] = np.vecdot(self.starts[first:stop, felt], means)
 
 
 def find_cuts(prior: StretchPrior, rows: Sums) -> Cuts:

@@ -7,6 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scipy.special import ndtri, pdtrc, stdtr, stdtrit
 
 from finetti.maths.arrays import Floats, Integers, floats
+from finetti.models.change.cycles import Cycle, find_cycle
 from finetti.models.data import Measurements, Sums, Trials, Waits
 from finetti.models.thetas import Thetas
 
@@ -27,7 +28,8 @@ _LEAST_DISPERSION, _DISPERSION_ERRORS = 1.15, 2.5
 
 @dataclass(frozen=True, eq=False)
 class Screening:
-    # With outliers emptied, and counts divided by their dispersion.
+    cycle: Cycle | None
+    # With any cycle taken out, outliers emptied, and counts divided by their dispersion.
     rows: Sums
     outliers: Integers
     has_heavy_tails: bool
@@ -36,19 +38,22 @@ class Screening:
 
     @property
     def is_clean(self) -> bool:
-        return self.dispersion == 1 and not len(self.outliers)
+        return self.dispersion == 1 and not (len(self.outliers) or self.cycle)
 
 
-def screen(rows: Sums) -> Screening:
+def screen(rows: Sums, times: Floats | None = None) -> Screening:
+    cycle = find_cycle(rows, times)
+    rows = cycle.rows if cycle else rows
     used = np.flatnonzero(rows.is_informative if not isinstance(rows, Measurements) else rows.count > 0)
     far, heavy = _outlying(rows[used])
     outliers = used[far]
     weights = np.ones(rows.shape)
     weights[outliers] = 0
     if isinstance(rows, Measurements):
-        return Screening(Measurements(rows.count * weights, rows.mean), outliers, heavy, 1.0)
+        return Screening(cycle, Measurements(rows.count * weights, rows.mean), outliers, heavy, 1.0)
     dispersion = _dispersion(rows[used[weights[used] > 0]])
-    return Screening(type(rows)(*(each * weights / dispersion for each in rows.sums)), outliers, heavy, dispersion)
+    weighted = type(rows)(*(each * weights / dispersion for each in rows.sums))
+    return Screening(cycle, weighted, outliers, heavy, dispersion)
 
 
 def _outlying(rows: Sums) -> tuple[Integers, bool]:

@@ -48,7 +48,7 @@ class _Series:
     """The rows that are in use, centred and brought to one scale."""
 
     def __init__(self, rows: Sums) -> None:
-        values, weights = _readings(rows)
+        values, weights = readings(rows)
         self.places = np.flatnonzero(weights)
         values, self.weights = values[self.places], weights[self.places] / weights[self.places].mean()
         self.size, self.centre = len(values), np.average(values, weights=self.weights)
@@ -122,7 +122,7 @@ def _forecast_error(values: Floats, lags: int) -> float:
     return float(products[-1, -1] - slopes @ products[:-1, -1]) / len(windows)
 
 
-def _readings(rows: Sums) -> tuple[Floats, Floats]:
+def readings(rows: Sums) -> tuple[Floats, Floats]:
     """Each row's measurement, wait, share or rate, and its weight."""
     if isinstance(rows, Measurements):
         return rows.mean, rows.count

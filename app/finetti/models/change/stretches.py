@@ -17,8 +17,8 @@ _LOG_TWO_PI = math.log(2 * math.pi)
 _TABULATED = 3000
 # Log factorials up to this are right to 1e-9.
 _MOST_TRIALS_TABULATED = 300_000
-# From here on, two terms of Stirling's series are good to 1e-10.
-_STIRLING_FROM = 24
+# From these on, one term of Stirling's series is good to 1e-9, and two are to 1e-10.
+_ONE_TERM_FROM, _TWO_TERMS_FROM = 140, 24
 
 
 class StretchPrior(ABC):
@@ -65,9 +65,12 @@ class FlatChance(StretchPrior):
             return floats(of_successes.take(whole[0]) + of_failures.take(whole[1]) - of_both.take(whole[0] + whole[1]))
         a, b = sums + 1
         both = a + b
-        by_kind = _log_gamma_over(a, both * self.share) + _log_gamma_over(b, both * (1 - self.share))
-        constant = (_LOG_TWO_PI + math.log(self.share * (1 - self.share))) / 2
-        return floats(by_kind - _stirling_error(both) - 0.5 * np.log(both) + constant)
+        logs = _log_gamma_over(a, both * self.share)
+        logs += _log_gamma_over(b, both * (1 - self.share))
+        logs -= _stirling_error(both)
+        both *= 1 / (2 * math.pi * self.share * (1 - self.share))
+        logs -= 0.5 * np.log(both, out=both)
+        return logs
 
     @cached_property
     def _tables(self) -> tuple[Floats, Floats, Floats]:
@@ -170,7 +173,8 @@ def stretch_prior(rows: Sums) -> StretchPrior | None:
 
 def _log_gamma_over(shape: Floats, scale: Floats) -> Floats:
     """log(Γ(shape) e^shape / scale^(shape − ½) / √(2π)), with no large terms that cancel."""
-    logs = np.log(shape / scale)
+    logs = shape / scale
+    np.log(logs, out=logs)
     logs *= shape - 0.5
     logs += _stirling_error(shape)
     return floats(logs)
@@ -183,12 +187,19 @@ def _stirling_error(shape: Floats) -> Floats:
         halves = doubled.astype(np.intp)
         if (halves == doubled).all():
             return _errors_of_halves().take(halves)
+    errors = (1 / 12) / shape
+    few = np.flatnonzero(shape < _ONE_TERM_FROM)
+    errors.put(few, _error_of_small(shape.take(few)))
+    return floats(errors)
+
+
+def _error_of_small(shape: Floats) -> Floats:
     inverse = 1 / shape
     errors = inverse * inverse
     errors *= -1 / 360
     errors += 1 / 12
     errors *= inverse
-    few = np.flatnonzero(shape < _STIRLING_FROM)
+    few = np.flatnonzero(shape < _TWO_TERMS_FROM)
     errors.put(few, _error_by_gamma(shape.take(few)))
     return floats(errors)
 

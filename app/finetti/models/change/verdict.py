@@ -1,12 +1,14 @@
 """What a series shows: changes, a trend, a wander, or nothing that shuffling would not give."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from finetti.models.change.likely import Change, likely_changes
+import numpy as np
+
+from finetti.models.change.likely import ALARM_CHANCE, Change, likely_changes
 from finetti.models.change.posterior import Cuts, find_cuts
 from finetti.models.change.screening import Screening
-from finetti.models.change.shapes import Shapes, compare_shapes
+from finetti.models.change.shapes import Shapes, compare_shapes, readings
 from finetti.models.change.shuffles import ShuffleTest, shuffle_test
 from finetti.models.change.stretches import StretchPrior, stretch_prior
 from finetti.models.data import Sums
@@ -17,6 +19,8 @@ _LEVEL_P, _SPREAD_P = 0.025, 0.005
 _DOUBT = 0.25
 # Another shape must beat steps by so much to be named in their place, and come within so much to be mentioned.
 _BETTER, _NEARLY = 2.0, 2.0
+# So many rows at the end can be plainly off the level, and yet too few for the shuffles to bear out.
+_MOST_UNSETTLED = 5
 Verdict = Literal["change", "trend", "wander", "unsure", "steady"]
 
 
@@ -28,6 +32,8 @@ class Reading:
     changes: list[Change]
     # None unless order matters.
     shapes: Shapes | None
+    # The rows at the very end that are far off. Only later rows can tell if they are outliers or a change.
+    unsettled: tuple[int, ...] = ()
 
     @property
     def may_be_trend(self) -> bool:
@@ -46,6 +52,18 @@ def screened_cuts(screening: Screening, prior: StretchPrior) -> Cuts:
 
 
 def read_series(rows: Sums, screening: Screening, cuts: Cuts) -> Reading:
+    reading = _read_settled(screening.cycle.rows if screening.cycle else rows, screening, cuts)
+    latest = np.flatnonzero(readings(rows)[1])[-_MOST_UNSETTLED:]
+    unsettled = latest[np.logical_and.accumulate(np.isin(latest, screening.outliers)[::-1])[::-1]]
+    if reading.verdict == "unsure" and len(latest):
+        since = int(np.searchsorted(cuts.edges, max(latest[0], cuts.edges[-1] / 2)))
+        if cuts.starts[-1, since:].sum() >= ALARM_CHANCE:
+            unsettled = latest[latest >= cuts.edges[since + cuts.starts[-1, since:].argmax()]]
+    verdict = "unsure" if len(unsettled) and reading.verdict == "steady" else reading.verdict
+    return replace(reading, verdict=verdict, unsettled=tuple(unsettled.tolist()))
+
+
+def _read_settled(rows: Sums, screening: Screening, cuts: Cuts) -> Reading:
     # Shuffles are fair only to rows that were not picked by their neighbours, so the outliers stay in.
     shuffles = shuffle_test(rows)
     undecided: Verdict = "steady" if cuts.p_no_change >= 0.5 else "unsure"

@@ -16,7 +16,7 @@ from finetti.maths.arrays import Floats, Integers
 from finetti.studies.common import shows_details
 from finetti.studies.inference.change import STUDY
 from finetti.studies.inference.change.result import Changes, Dots
-from finetti.studies.inference.change.sentences import chance_text, level_name, stretch_level
+from finetti.studies.inference.change.sentences import chance_text, cycle_words, level_name, stretch_level
 from finetti.studies.inference.change.settings import CHANGE_AT, has_true_step
 from finetti.studies.inference.change.summary import Band
 from finetti.studies.inference.words import interval_text, level_text
@@ -52,12 +52,13 @@ def _offer_gestures(figure: Figure, result: Changes, series: Plot, gaps: Plot) -
         figure.hint = "Drag nature’s change, or click a date."
     rows = f"from {result.summary.briefly(analysis.bounds[-2])} on" if result.summary.changes else "from all rows"
     settled = analysis.reading.verdict not in ("trend", "wander")
-    if result.would_replace_own_data:
-        figure.hint += " Nature’s stretch cannot be carried, as it would replace your data."
-        return
     for view in ("estimate", "predict"):
-        carry = partial(lambda view: OpenView(view, result.latest_stretch()), view)
+        carry = partial(_carry, result, view)
         figure.button(f"{view.title()} {elided(rows, 170)}", carry, view[0].upper(), enabled=settled)
+
+
+def _carry(result: Changes, view: str) -> OpenView:
+    return OpenView(view, result.latest_stretch(), in_new_scene=result.would_replace_own_data)
 
 
 def _step_at(result: Changes, x: float) -> int:
@@ -86,7 +87,8 @@ def _draw_series(plot: Plot, theme: Theme, result: Changes, places: Axis, width:
         plot.back.line(x, truth[rows], theme.green, dash="dashed", width=1.8, label="truth", label_at=0.03)
     _draw_level(plot.revealed, theme, edges[1:], as_known)
     _draw_dots(plot.revealed, theme, dots, size)
-    banded = f"with its {level_text(summary.level)} band"
+    averaged_over = f"averaged over {cycle_words(summary)[1]}, " if result.analysis.cycle else ""
+    banded = f"{averaged_over}with its {level_text(summary.level)} band"
 
     def readout(x: float, _: float) -> str:
         block, known = _step_at(result, x) - 1, plot.reveal_to > 0
@@ -159,7 +161,10 @@ def _label_findings(layer: Layer, theme: Theme, result: Changes, dots: Dots) -> 
         for index, level in enumerate(summary.as_seen(summary.stretches.mean)):
             spots = np.interp([0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8], (0, 1), analysis.bounds[index : index + 2] + 0.5)
             layer.label(spots, level, stretch_level(summary, index), theme.f, size=15, bold=True)
-    outliers = np.flatnonzero(dots.outlying)
+    unsettled = np.isin(dots.places - 1, analysis.reading.unsettled) & (dots.rows_each == 1)
+    if unsettled.any():
+        layer.label(dots.places[unsettled][0], dots.heights[unsettled][0], "too early to tell", theme.alert, bold=True)
+    outliers = np.flatnonzero(dots.outlying & ~unsettled)
     if len(outliers):
         furthest = outliers[np.abs(dots.heights[outliers] - np.nanmedian(dots.heights)).argmax()]
         text = "outlier" if len(outliers) == 1 else "outliers, set aside"
@@ -178,7 +183,7 @@ def _draw_gaps(plot: Plot, theme: Theme, result: Changes, places: Axis) -> Anima
     width = math.ceil(max(last - first, 1) / _MOST_BARS)
     # Each bar holds the gaps from one of these up to the next. The gap after observation i stands at i + ½.
     gaps = np.append(np.arange(first + 1, last + 1, width), last + 1)
-    where = "at each gap" if width == 1 else f"in each {width:,} gaps"
+    where = "at each gap" if width == 1 else f"(each bar covers {width:,} rows)"
     plot.axes(f"Chance of a change {where}", places, Axis("", 0, 1.28, _HALVES))
     plot.revealed.line(edges[1:], result.chance_so_far[1:], theme.violet, width=1.5)
     plot.back.note([("line: any change so far, as known then", theme.violet)], "top left", size=12)
@@ -228,6 +233,7 @@ def _draw_count(plot: Plot, theme: Theme, result: Changes) -> Animation:
     names = fixed_ticks({count: str(count or "none") for count in range(top + 1)})
     counts = Axis("", -0.6, top + 0.6, names if named else ticks_within(whole_ticks, top))
     plot.axes("How many?", Axis("chance", 0, 1, _HALVES), counts)
+    end_is_set_aside = len(result.summary.outliers) < len(result.analysis.outliers)
     law, half = np.zeros(top + 1), 0.3 if named else 0.5
 
     def readout(_: float, y: float) -> str:
@@ -237,7 +243,8 @@ def _draw_count(plot: Plot, theme: Theme, result: Changes) -> Animation:
     def animate(position: float) -> None:
         shown = laws[int(position), : top + 1]
         law[: len(shown)] = shown * (position > 0)
-        plot.front.note([("so far", theme.muted)] * (position < result.steps), "top right", size=12)
+        scope = "so far" if position < result.steps else "until the far-off end" * end_is_set_aside
+        plot.front.note([(scope, theme.muted)] * bool(scope), "top right", size=12)
         doubted = position == result.steps and result.analysis.reading.verdict != "change"
         drawn = np.flatnonzero(law > _LEAST_DRAWN)
         for bars, colour in ((drawn[drawn == 0], theme.f), (drawn[drawn > 0], theme.muted if doubted else theme.g)):

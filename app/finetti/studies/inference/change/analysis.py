@@ -8,13 +8,15 @@ import numpy as np
 
 from finetti.core.errors import BadInput
 from finetti.engine.workers import Workers
-from finetti.maths.arrays import Floats, Integers
+from finetti.maths.arrays import Floats, Integers, floats
 from finetti.models.change.bands import LevelDraws
+from finetti.models.change.cycles import Cycle
 from finetti.models.change.likely import alarms
 from finetti.models.change.posterior import Cuts
 from finetti.models.change.screening import screen
 from finetti.models.change.stretches import StretchPrior, stretch_prior
 from finetti.models.change.verdict import Reading, read_series, screened_cuts
+from finetti.models.data import Sums
 from finetti.studies.data.dataset import DATA
 from finetti.studies.inference.sample import Sample
 
@@ -50,7 +52,10 @@ class Analysis:
     plain: Posterior
     screened: Posterior
     reading: Reading
+    cycle: Cycle | None
+    # Set aside, with any that are unsettled at the end.
     outliers: Integers
+    rows: Sums
     has_heavy_tails: bool
     dispersion: float
     # The stretches between the likely changes: the rows before each and after the last, and their sums.
@@ -83,7 +88,8 @@ def analysing(sample: Sample, workers: Workers) -> Generator[Never, None, Analys
     prior = stretch_prior(sample.rows)
     if prior is None:
         raise BadInput(f"{_NO_UNITS[sample.model]}, so there is no change to find.", DATA.name)
-    screening = screen(sample.rows)
+    order = sample.dataset.order
+    screening = screen(sample.rows, order.values if order else floats(sample.dataset.rows))
     workers.checkpoint()
     cuts = screened_cuts(screening, prior)
     workers.checkpoint()
@@ -96,7 +102,9 @@ def analysing(sample: Sample, workers: Workers) -> Generator[Never, None, Analys
         plain=screened if screening.is_clean else Posterior.of(Cuts(prior, sample.rows, cuts.edges)),
         screened=screened,
         reading=reading,
+        cycle=screening.cycle,
         outliers=screening.outliers,
+        rows=screening.rows,
         has_heavy_tails=screening.has_heavy_tails,
         dispersion=screening.dispersion,
         bounds=cuts.edges[bounds],

@@ -5,6 +5,8 @@ import math
 import numpy as np
 
 from finetti.core.wording import counted, either, number, percent, probability, quoted
+from finetti.models.change.shapes import readings
+from finetti.studies.data.dataset import SECONDS_A_DAY
 from finetti.studies.inference.change.summary import Summary
 from finetti.studies.inference.words import interval_text, level_text, theta_name, to_width
 
@@ -13,9 +15,19 @@ _NAMED, _REPORTED = 3, 30
 _SURE = 0.95
 _WORTH_SAYING = 0.4
 _NEARLY_UNEVEN, _ENOUGH_TO_SHUFFLE = 0.1, 12
+# With more outliers than this, they are not named, and the level of the rest is not called the mean.
+_FEW_OUTLIERS = 2
+# By their length in days.
+_CYCLES = {1: ("daily", "day"), 7: ("weekly", "week"), 365: ("yearly", "year")}
+
+
+def _sets_many_aside(summary: Summary) -> bool:
+    return len(summary.outliers) > _FEW_OUTLIERS
 
 
 def level_name(summary: Summary) -> str:
+    if _sets_many_aside(summary):
+        return "the typical wait" if summary.sample.model == "exponential" else "the typical level"
     return "the usual wait" if summary.sample.model == "exponential" else theta_name(summary.sample)
 
 
@@ -30,8 +42,8 @@ def stretch_level(summary: Summary, stretch: int) -> str:
 
 def stretch_spread(summary: Summary, stretch: int) -> str:
     first, stop = summary.analysis.bounds[stretch : stretch + 2]
-    kept = np.setdiff1d(np.arange(first, stop), summary.analysis.outliers, assume_unique=True)
-    return number(float(summary.sample.dataset.values[kept].std(ddof=1)), 2)
+    values, weights = readings(summary.analysis.rows[first:stop])
+    return number(float(values[weights > 0].std(ddof=1)), 2)
 
 
 def as_it_stood(summary: Summary, step: int) -> str:
@@ -43,6 +55,8 @@ def as_it_stood(summary: Summary, step: int) -> str:
     alarm = "No alarm yet."
     if rung:
         alarm = "The alarm sounds now." if rung[-1] == step else f"The alarm sounded {_at(summary, rung[-1])}."
+    if analysis.edges[step] - 1 in analysis.outliers:
+        alarm += " The latest value is far off, and it is too early to tell why."
     return (
         f"Knowing only the data up to {summary.when(analysis.edges[step] - 1)}, the chance of a change so far is "
         f"{chance_text(1 - analysis.count_laws[step, 0])}, and {level_name(summary)} is about "
@@ -51,10 +65,57 @@ def as_it_stood(summary: Summary, step: int) -> str:
 
 
 def with_hindsight(summary: Summary) -> str:
-    verdict = summary.analysis.reading.verdict
-    answer = {"change": _changes, "trend": _trend, "wander": _wander, "unsure": _unsure, "steady": _steady}[verdict]
-    parts = [_groups(summary), _screening(summary), answer(summary), _alarms(summary), resolution(summary)]
+    analysis = summary.analysis
+    verdict, unsettled = analysis.reading.verdict, analysis.reading.unsettled
+    answers = {"change": _changes, "trend": _trend, "wander": _wander, "unsure": _unsure, "steady": _steady}
+    if unsettled and verdict == "unsure":
+        answer = [_steady(summary, before_end=True) * (analysis.screened.p_no_change >= 0.5)]
+    else:
+        answer = [answers[verdict](summary), _with_outliers(summary), _alarms(summary)]
+    parts = [_unsettled(summary), _groups(summary), _cycle(summary), _screening(summary), *answer, resolution(summary)]
     return " ".join(filter(None, parts))
+
+
+def _unsettled(summary: Summary) -> str:
+    analysis, rows = summary.analysis, list(summary.analysis.reading.unsettled)
+    if not rows:
+        return ""
+    block = max(int(np.searchsorted(analysis.edges, rows[0])) - 1, 0)
+    level = float(summary.as_seen(summary.as_known.mean[block]))
+    evened = readings((analysis.cycle.rows if analysis.cycle else summary.sample.rows)[rows])[0]
+    side = "above" if evened.min() > level else "below" if evened.max() < level else "from"
+    values = readings(summary.sample.rows[rows])[0].tolist()
+    listed = either([to_width(value, abs(value - level) / 10) for value in values], "and")
+    latest = f"value ({listed}) is" if len(rows) == 1 else f"{len(rows)} values ({listed}) are"
+    return (
+        f"The latest {latest} far {side} the level before. It is too early to tell whether that is a change or "
+        f"{'an outlier' if len(rows) == 1 else 'a blip'}."
+    )
+
+
+def cycle_words(summary: Summary) -> tuple[str, str]:
+    """Such as: a weekly cycle; the week."""
+    cycle, order = summary.analysis.cycle, summary.sample.dataset.order
+    assert cycle
+    for days, (adjective, noun) in _CYCLES.items():
+        if order and order.dates and math.isclose(cycle.length, days * SECONDS_A_DAY, rel_tol=0.03):
+            return f"a {adjective} cycle", f"the {noun}"
+    return f"a cycle of {cycle.period} rows", "the cycle"
+
+
+def _cycle(summary: Summary) -> str:
+    return (
+        "There is {}, so levels are averages over {}.".format(*cycle_words(summary)) if summary.analysis.cycle else ""
+    )
+
+
+def _with_outliers(summary: Summary) -> str:
+    """What Estimate would say of the stretches that were named."""
+    if not _sets_many_aside(summary) or summary.analysis.reading.verdict not in ("change", "steady"):
+        return ""
+    lower, _, upper = summary.band_as_seen(summary.stretches)
+    means = list(map(to_width, summary.plain_means.tolist(), (upper - lower).tolist()))[-_NAMED - 1 :]
+    return f"With the outliers, the {'mean is' if len(means) == 1 else 'means are'} {either(means, 'and')}."
 
 
 def _capital(text: str) -> str:
@@ -79,12 +140,17 @@ def _screening(summary: Summary) -> str:
         rows = "waits" if summary.sample.model == "exponential" else "counts"
         times = number(analysis.dispersion, 2)
         parts.append(f"the {rows} are overdispersed ({times} times the variance), which is allowed for")
-    outliers = analysis.outliers.tolist()
-    if analysis.has_heavy_tails or len(outliers) > 2:
+    outliers = summary.outliers.tolist()
+    named = either([summary.when(index) for index in outliers[:_FEW_OUTLIERS]], "and")
+    if _sets_many_aside(summary):
         parts.append(f"the tails are heavy, so {counted(len(outliers), 'outlier')} are set aside")
     elif outliers:
-        verb = "is an outlier, not a change, and is" if len(outliers) == 1 else "are outliers, not changes, and are"
-        parts.append(f"{either([summary.when(index) for index in outliers], 'and')} {verb} set aside")
+        is_one = len(outliers) == 1
+        verb = "is an outlier, not a change, and is" if is_one else "are outliers, not changes, and are"
+        # What came before the first row is not known, so it may have been a change.
+        if outliers[0] == 0:
+            verb = "is far off, and is" if is_one else "are far off, and are"
+        parts.append(f"{named} {verb} set aside")
     return _capital("; ".join(parts)) + "." if parts else ""
 
 
@@ -169,11 +235,16 @@ def _unsure(summary: Summary) -> str:
     )
 
 
-def _steady(summary: Summary) -> str:
+def _steady(summary: Summary, *, before_end: bool = False) -> str:
     lower, _, upper = (float(each[0]) for each in summary.band_as_seen(summary.stretches))
+    lead = (
+        "Until then,"
+        if before_end
+        else f"No change stands out: the chance of none is {chance_text(summary.analysis.screened.p_no_change)}. "
+        "If there is none,"
+    )
     return (
-        f"No change stands out: the chance of none is {chance_text(summary.analysis.screened.p_no_change)}. "
-        f"If there is none, {level_name(summary)} is {stretch_level(summary, 0)} "
+        f"{lead} {level_name(summary)} {'held at' if before_end else 'is'} {stretch_level(summary, 0)} "
         f"({level_text(summary.level)} interval {interval_text(lower, upper)})."
     )
 
@@ -215,7 +286,8 @@ def findings(summary: Summary) -> str:
 def checks(summary: Summary) -> str:
     analysis, is_measured = summary.analysis, summary.sample.model == "normal"
     reading, plain = analysis.reading, analysis.plain
-    parts = [_screening(summary) or ("No outliers." if is_measured else "No outliers, and no overdispersion.")]
+    screened = " ".join(filter(None, [_unsettled(summary), _cycle(summary), _screening(summary)]))
+    parts = [screened or ("No outliers." if is_measured else "No outliers, and no overdispersion.")]
     if plain is not analysis.screened:
         parts.append(f"With the rows taken at face value, the chance of no change is {chance_text(plain.p_no_change)}.")
     in_spread = f", and in spread {percent(reading.shuffles.spread)}" * is_measured

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from finetti.core.wording import quoted
-from finetti.maths.arrays import Floats
+from finetti.maths.arrays import Floats, Integers, floats
+from finetti.models.change.shapes import readings
 from finetti.models.learner import central_levels
 from finetti.studies.inference.change.analysis import Analysis
 from finetti.studies.inference.sample import Sample
@@ -40,6 +41,17 @@ class Summary:
     stretches: Band
     hindsight: Band
     as_known: Band
+
+    @property
+    def outliers(self) -> Integers:
+        """Less those at the very end, which may yet be a change."""
+        return np.setdiff1d(self.analysis.outliers, self.analysis.reading.unsettled, assume_unique=True)
+
+    @property
+    def plain_means(self) -> Floats:
+        """Of every row in each stretch, outliers and all, on the data's own scale."""
+        (values, weights), firsts = readings(self.sample.rows), self.analysis.bounds[:-1]
+        return floats(np.add.reduceat(values * weights, firsts) / np.add.reduceat(weights, firsts))
 
     def as_seen(self, thetas: Floats) -> Floats:
         """On the data's own scale, where a rate of waits ending is the wait that it makes usual."""

@@ -15,6 +15,8 @@ from finetti.studies.inference.groups.grouped import Grouped
 # A separation of 1 stands for this many times the spread that pulls halfway.
 _UNRELATED = 1000
 _FEW_GROUPS = 30
+# A group with less than this share of a middling one's information does not stretch the picture's axis far.
+_TINY = 0.1
 _CURVE_POINTS, _FAN_POINTS, _FAN_GROUPS = 300, 33, 80
 
 
@@ -30,6 +32,10 @@ class Separations:
     def spreads(self, separations: ArrayLike) -> Floats:
         within = np.minimum(separations, _UNRELATED / (_UNRELATED + 1))
         return floats(self.halfway * within / (1 - within))
+
+    def rounded_spread(self, separation: float) -> float:
+        """As the panel and the sentence both give it."""
+        return float(f"{float(self.spreads(separation)):.3g}")
 
     def pulls(self, spreads: ArrayLike) -> Floats:
         """How far toward the rest a group of middling size is pulled, as a share."""
@@ -61,6 +67,11 @@ class Estimates:
     @property
     def shown(self) -> Floats:
         return np.where(np.isnan(self.mean), self.median, self.mean)
+
+    @property
+    def typical(self) -> float:
+        """Half of all groups have a lower θ."""
+        return float(self.new[1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,10 +169,10 @@ def overview(groups: Grouped, level: float) -> tuple[Raw, tuple[float, float], F
     low, high = float(quantiles[known, 0].min()), float(quantiles[known, 2].max())
     # Room for the raw estimates, unless they lie very far out, and some for their intervals.
     room = 30 * (high - low) if groups.sample.model == "bernoulli" else 10 * (high - low)
-    low, high = (
-        max(min(low, np.nanmin(raw.estimates)), low - room),
-        min(max(high, np.nanmax(raw.estimates)), high + room),
-    )
+    information = groups.hierarchy.information[known]
+    rooms = np.where(information < _TINY * np.median(information), (high - low) / 4, room)
+    near = raw.estimates[known][np.abs(raw.estimates[known] - (low + high) / 2) <= (high - low) / 2 + rooms]
+    low, high = near.min(initial=low), near.max(initial=high)
     room = (high - low) / (2 if groups.size <= _FEW_GROUPS else 8)
     low, high = max(min(low, np.nanmin(raw.lower)), low - room), min(max(high, np.nanmax(raw.upper)), high + room)
     margin = (high - low) / 50 or abs(low) / 1e9 or 1

@@ -73,7 +73,7 @@ def grouping_obstacle(sample: Sample) -> str:
         return ""
     if not dataset.size:
         return "There are no data yet. Choose your own, an example or nature’s groups."
-    advice = "Read the data again, and choose the column that names each row’s group."
+    advice = "Choose the column that names each row’s group."
     if dataset.count or not (dataset.trials or dataset.se or sample.model in ("poisson", "exponential")):
         return f"These data have no groups. {advice}"
     if dataset.size > MAX_GROUPS:

@@ -10,14 +10,15 @@ from finetti.maths.arrays import Floats, Integers, floats
 from finetti.models.groups.ranks import EXAMPLE_LEAGUES, Ranks
 from finetti.studies.inference.groups.answer import Answer, Estimates, Fan, Question, SpreadCurve
 from finetti.studies.inference.groups.grouped import Grouped
-from finetti.studies.inference.groups.settings import BEST, FOCUS, ROWS_SHOWN, SEPARATION, SORT, STORY
+from finetti.studies.inference.groups.settings import FOCUS, RANK_ONE, ROWS_SHOWN, SEPARATION, SORT, STORY
+from finetti.studies.inference.groups.standouts import NO_STANDOUTS, Standouts, find_standouts
 from finetti.studies.inference.result import InferenceResult
 from finetti.studies.simulated import Simulated
 from finetti.studies.study import Table, Values
 
 # The transport takes this many steps from the raw estimates to the pooled ones.
 PULL_STEPS = 8
-_MOST_TIDIED = 150
+_MOST_TIDIED, _MOST_NOTABLE = 150, 12
 
 
 @dataclass(frozen=True)
@@ -61,14 +62,28 @@ class GroupNumbers(InferenceResult):
     def close_up(self) -> bool:
         return self.settings[ROWS_SHOWN] == "near"
 
+    def standouts(self, answer: Answer) -> Standouts:
+        """A spread that is only supposed makes no group stand out from the rest."""
+        if not answer.estimates or (self.separation is not None and self.question.above is None):
+            return NO_STANDOUTS
+        return find_standouts(answer.estimates, self.question)
+
+    @property
+    def notable(self) -> list[int]:
+        """The groups that most deserve a name in the picture, in that order."""
+        singled_out = [each for each in (self.featured(self.final), self.misfit) if each is not None]
+        standouts = self.standouts(self.final).in_turn[:_MOST_NOTABLE].tolist()
+        likeliest = [int(self.estimates.p_above.argmax())] * (self.question.above is not None)
+        return list(dict.fromkeys([*singled_out, *(standouts or likeliest)]))
+
     def featured(self, answer: Answer) -> int | None:
-        """The group that the sentence names: the one in focus, or else the likeliest best, or the most moved."""
+        """The group that the sentence names: the one in focus, or else the likeliest first, or the most moved."""
         if self.focus is not None:
             return self.focus
         if self.ranks:
             return int(self.ranks.wins.argmax())
         about_all = self.question.above is not None or self.shows_truth or self.separation in (0, 1)
-        if about_all or not answer.estimates:
+        if about_all or not answer.estimates or self.standouts(answer).in_turn.size:
             return None
         return int(np.nanargmax(np.abs(answer.estimates.shown - answer.raw.estimates)))
 
@@ -133,12 +148,12 @@ class GroupNumbers(InferenceResult):
         return self.ranks_of(self.final.raw.estimates)
 
     def ranks_of(self, thetas: Floats) -> Floats:
-        """Equals share the best of their ranks."""
-        worse = -thetas if self.settings[BEST] == "highest" else thetas
-        return np.where(np.isnan(thetas), math.nan, np.searchsorted(np.sort(worse), worse) + 1)
+        """Equals share the first of their ranks."""
+        keys = -thetas if self.settings[RANK_ONE] == "highest" else thetas
+        return np.where(np.isnan(thetas), math.nan, np.searchsorted(np.sort(keys), keys) + 1)
 
     @cached_property
-    def p_best(self) -> Simulated:
+    def p_first(self) -> Simulated:
         assert self.ranks
         return Simulated.share(self.ranks.wins, self.ranks.leagues)
 
@@ -176,11 +191,13 @@ class GroupNumbers(InferenceResult):
         table["se" if self.dataset.se else "size"] = groups.sizes
         table |= {"raw": raw.estimates, "raw_lower": raw.lower, "raw_upper": raw.upper}
         table |= {name: getattr(estimates, name) for name in ("mean", "median", "lower", "upper")}
+        high, low = (np.isin(np.arange(groups.size), side) for side in self.standouts(self.final))
+        table["stands_out"] = np.where(high, "high", np.where(low, "low", "no")).tolist()
         if self.question.above is not None:
             table["p_above"] = estimates.p_above
         if self.ranks:
             table |= dict(zip(("rank_lower", "rank_median", "rank_upper"), self.ranks.quantiles, strict=True))
-            table |= {"raw_rank": self.raw_ranks, "p_best": self.p_best.value, "p_best_error": self.p_best.error}
+            table |= {"raw_rank": self.raw_ranks, "p_first": self.p_first.value, "p_first_error": self.p_first.error}
         if self.truths is not None:
             table["truth"] = self.truths
         return table

@@ -2,23 +2,24 @@
 
 import numpy as np
 
-from finetti.core.wording import counted, number
+from finetti.core.wording import counted, either, number
+from finetti.maths.arrays import Integers
 from finetti.studies.inference import words
 from finetti.studies.inference.groups.answer import Answer, Estimates
 from finetti.studies.inference.groups.result import GroupNumbers
-from finetti.studies.inference.groups.settings import BEST
+from finetti.studies.inference.groups.settings import RANK_ONE
 from finetti.studies.inference.words import interval_text, level_text, theta_name, to_width
 
-SPREAD_NAMES = {
-    "bernoulli": "spread, 1/√(α + β)",
-    "poisson": "spread, as sd ÷ mean",
-    "exponential": "spread, as sd ÷ mean",
-    "normal": "spread, as sd between ÷ within",
-}
+# On each side, the sentence names so many of the groups that stand out, and the report so many.
+_NAMED, _REPORTED = 3, 12
 
 
 def spread_name(result: GroupNumbers) -> str:
-    return "spread, as the sd of θ" if result.dataset.se else SPREAD_NAMES[result.sample.model]
+    """For chances, 1/√(α + β) is just that ratio: the sd of θ over that of one trial about its θ."""
+    if result.dataset.se:
+        return "spread (sd between groups)"
+    is_rate = result.sample.model in ("poisson", "exponential")
+    return "spread (sd between groups ÷ mean)" if is_rate else "spread (sd between groups ÷ within)"
 
 
 def chance_text(chance: float) -> str:
@@ -55,15 +56,14 @@ def _pooled(result: GroupNumbers, answer: Answer, estimates: Estimates) -> str:
     if result.focus is not None:
         return _started(given + _one_group(result, answer, estimates, result.focus))
     if above is not None:
-        sure = int((estimates.p_above >= result.question.level).sum())
-        groups = f"{f'{sure:,}' if sure else 'none'} of the {result.groups.size:,} groups {'are' if sure > 1 else 'is'}"
-        new = f"A new group’s chance of that is {chance_text(estimates.new_p_above)}."
-        return _started(f"{given}{groups} at least {level} sure to have θ above {number(above, 6)}. {new}")
+        return _started(given + _above(result, answer, estimates, above))
     if score := result.score(answer):
         errors = f"by {number(score.pooled_error, 2)} typically, and raw ones by {number(score.raw_error, 2)}"
         closer = f"Pooling is closer in {score.pooled_closer:,} of {counted(score.groups, 'group')}"
         held = f"its {level} intervals hold {score.covered:,}"
         return _started(f"{given}pooled estimates miss the truth {errors}. {closer}, and {held}.")
+    if result.standouts(answer).in_turn.size:
+        return _standing_out(result, answer, estimates)
     moved = result.featured(answer)
     if moved is None:
         return f"{given}each would keep its raw estimate, and none would say anything of a new group."
@@ -71,12 +71,71 @@ def _pooled(result: GroupNumbers, answer: Answer, estimates: Estimates) -> str:
     new = (
         f"In a new group, {theta_name(result.sample)} is {level} sure to be from {interval_text(*estimates.new[::2])}."
     )
-    return _started(f"{given}{move}. {new}")
+    return _started(f"{given}{move}. {new}") if given else f"No group clearly stands out. {_started(move)}. {new}"
+
+
+def _named(result: GroupNumbers, estimates: Estimates, groups: Integers) -> str:
+    """Each with its pooled estimate."""
+    shown, widths = estimates.shown, estimates.upper - estimates.lower
+    return either([f"{result.groups.called(each)} ({to_width(shown[each], widths[each])})" for each in groups], "and")
+
+
+def _typical(estimates: Estimates) -> str:
+    return to_width(estimates.typical, float(np.median(estimates.upper - estimates.lower)))
+
+
+def _standing_out(result: GroupNumbers, answer: Answer, estimates: Estimates) -> str:
+    standouts, sides = result.standouts(answer), []
+    most = _NAMED - bool(standouts.high.size and standouts.low.size)
+    for groups, side in zip(standouts, ("higher", "lower"), strict=True):
+        named = _named(result, estimates, groups[:most])
+        if groups.size > most:
+            sides.append(f"{groups.size:,} are clearly {side}, led by {named}.")
+        elif groups.size:
+            sides.append(_started(f"{named} {'are' if groups.size > 1 else 'is'} clearly {side}."))
+    typical = f"In a typical group of the {result.groups.size:,}, {theta_name(result.sample)} is {_typical(estimates)}."
+    return " ".join([typical, *sides])
+
+
+def _above(result: GroupNumbers, answer: Answer, estimates: Estimates, above: float) -> str:
+    sure, likeliest = result.standouts(answer).high, int(estimates.p_above.argmax())
+    groups = f"{f'{sure.size:,}' if sure.size else 'none'} of the {result.groups.size:,} groups"
+    claim = f"at least {level_text(result.question.level)} sure to have θ above {number(above, 6)}"
+    if sure.size:
+        names = f"{', led by' if sure.size > _NAMED else ':'} {_named(result, estimates, sure[:_NAMED])}"
+    else:
+        names = f". The likeliest is {result.groups.called(likeliest)}, at {chance_text(estimates.p_above[likeliest])}"
+    new = f"A new group’s chance of that is {chance_text(estimates.new_p_above)}."
+    return f"{groups} {'are' if sure.size > 1 else 'is'} {claim}{names}. {new}"
+
+
+def standouts_in_full(result: GroupNumbers) -> str:
+    """For the report."""
+    estimates, raw, above = result.estimates, result.final.raw.estimates, result.question.above
+    level, lines = level_text(result.question.level), []
+
+    def described(group: int) -> str:
+        width = estimates.upper[group] - estimates.lower[group]
+        pooled = f"{to_width(estimates.shown[group], width)} ({_interval(estimates, group)})"
+        own = f"raw {to_width(raw[group], width)}, {result.groups.size_text(group)}"
+        return f"{result.groups.called(group)}: {pooled}; {own}"
+
+    for groups, side in zip(result.standouts(result.final), ("above", "below"), strict=True):
+        if not groups.size:
+            continue
+        if above is None:
+            lines.append(f"The pooled {level} interval is wholly {side} a typical group’s {_typical(estimates)} for:")
+        else:
+            lines.append(f"At least {level} sure to be above {number(above, 6)}, with pooled estimates and intervals:")
+        lines += [f"• {described(group)}" for group in groups[:_REPORTED].tolist()]
+        if groups.size > _REPORTED:
+            lines.append(f"• and {groups.size - _REPORTED:,} more, which the exported table marks.")
+    return "\n".join(lines)
 
 
 def _supposition(result: GroupNumbers, separation: float) -> str:
-    spread = float(result.question.separations.spreads(separation))
-    return "the groups were unrelated" if separation == 1 else f"the spread were {number(spread, 2)}"
+    spread = result.question.separations.rounded_spread(separation)
+    return "the groups were unrelated" if separation == 1 else f"the spread between groups were {number(spread)}"
 
 
 def _one_group(result: GroupNumbers, answer: Answer, estimates: Estimates, group: int) -> str:
@@ -104,18 +163,23 @@ def _interval(estimates: Estimates, group: int) -> str:
 
 
 def _league(result: GroupNumbers) -> str:
-    ranks, best, group = result.ranks, result.settings[BEST], result.featured(result.final)
+    ranks, end, group = result.ranks, result.settings[RANK_ONE], result.featured(result.final)
     assert ranks
     assert group is not None
-    name, chance = result.groups.called(group), chance_text(result.p_best.value[group])
-    low, _, high = (f"{rank:,.0f}" for rank in ranks.quantiles[:, group])
-    places = low if low == high else f"from {low} to {high}"
-    rank = f"Its rank is {level_text(result.question.level)} sure to be {places}, of {result.groups.size:,}."
+    name, chance = result.groups.called(group), chance_text(result.p_first.value[group])
+    low, _, high = (_ordinal(round(rank)) for rank in ranks.quantiles[:, group])
+    place = low if low == high else f"between {low} and {high}"
+    rank = f"It is at least {level_text(result.question.level)} sure to come {place} of the {result.groups.size:,}."
     if result.focus is not None:
-        return f"The chance that {name} has the {best} θ is {chance}. {rank}"
-    if result.p_best.value[group] < 0.01:
-        return f"No group has as much as a 1% chance of having the {best} θ, so the league has no clear top."
-    return f"The likeliest to have the {best} θ is {name}, with a chance of {chance}. {rank}"
+        return f"The chance that {name} has the {end} θ is {chance}. {rank}"
+    if result.p_first.value[group] < 0.01:
+        return f"No group has as much as a 1% chance of having the {end} θ, so the league has no clear top."
+    return f"The likeliest to have the {end} θ is {name}, with a chance of {chance}." + f" {rank}" * (low != high)
+
+
+def _ordinal(place: int) -> str:
+    suffix = "th" if place % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(place % 10, "th")
+    return f"{place:,}{suffix}"
 
 
 def findings(result: GroupNumbers) -> str:
@@ -123,7 +187,7 @@ def findings(result: GroupNumbers) -> str:
     level, pulls = level_text(result.question.level), result.question.separations.pulls([high, middle, low])
     least, usual, most = (f"{100 * pull:.0f}%" for pull in pulls)
     return (
-        f"There are {result.groups.size:,} groups. Their {spread_name(result)}, is about {number(middle, 2)} "
+        f"There are {result.groups.size:,} groups. Their {spread_name(result)} is about {number(middle, 2)} "
         f"({level}: {interval_text(low, high)}). That pulls a group of middling size about {usual} of the way "
         f"to the rest ({least} to {most}). The prior is flat in the spread."
     )

@@ -86,11 +86,11 @@ GROUP_SIZE = Count(
 )
 _SEPARATION = Real(
     "separation",
-    "Apart",
+    "Spread",
     default=0.5,
     low=0,
     high=1,
-    help="Fixes the spread, from 0 (all the same) to 1 (unrelated). With none, the answer averages over it.",
+    help="Supposes one spread between the groups, from all the same to unrelated. Else the answer averages over it.",
 )
 SEPARATION = Unset(
     _SEPARATION.name,
@@ -111,14 +111,14 @@ ABOVE = Unset(
     shown_when=lambda settings: not _in_league(settings),
     help=_ABOVE.help,
 )
-BEST = Choice(
-    "best",
-    "Best",
+RANK_ONE = Choice(
+    "rank_one",
+    "Rank 1",
     default="highest",
     options={"highest": "The highest θ", "lowest": "The lowest θ"},
     group=LEVEL.group,
     shown_when=_in_league,
-    help="Which end of the league is the top.",
+    help="Which end of the league comes first. Neither is taken to be better.",
 )
 SORT = Choice(
     "sort",
@@ -156,5 +156,5 @@ PARAMETERS = (
     MODEL,
     replace(TRUTH_SHOWN, options={"yes": "Show nature’s θs", "no": "Hide nature’s θs"}),
     *(TRUTH, TRUE_SPREAD, SIGMA, GROUPS, GROUP_SIZE, SEED),
-    *(SORT, BEST, LEVEL, SEPARATION, ABOVE, FOCUS, ROWS_SHOWN),
+    *(SORT, RANK_ONE, LEVEL, SEPARATION, ABOVE, FOCUS, ROWS_SHOWN),
 )

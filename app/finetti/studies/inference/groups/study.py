@@ -14,7 +14,7 @@ from finetti.studies.inference.groups import sentences
 from finetti.studies.inference.groups.answer import Question, Separations, fan_of, overview, posterior_of
 from finetti.studies.inference.groups.checks import check_groups
 from finetti.studies.inference.groups.result import GroupNumbers
-from finetti.studies.inference.groups.settings import ABOVE, BEST, FOCUS, PARAMETERS, SEPARATION, STORY, groups_of
+from finetti.studies.inference.groups.settings import ABOVE, FOCUS, PARAMETERS, RANK_ONE, SEPARATION, STORY, groups_of
 from finetti.studies.inference.settings import LEVEL, SEED
 from finetti.studies.study import Study
 
@@ -26,6 +26,10 @@ _MOST_STOPS, _FEWEST_STOPS, _GROUPS_IN_ALL_STOPS = 100, 10, 20_000
 class Groups(GroupNumbers):
     def sentence(self, step: int) -> str:
         return sentences.sentence(self, step)
+
+    def report_sections(self) -> dict[str, str]:
+        named = sentences.standouts_in_full(self)
+        return ({"Groups that stand out": named} if named else {}) | super().report_sections()
 
     def findings_paragraph(self) -> str:
         return sentences.findings(self)
@@ -58,7 +62,9 @@ def run(settings: Settings, workers: Workers) -> Iterator[Groups]:
     if story == "arrival":
         yield from _arriving(result)
     elif story == "ranks":
-        for ranks in simulate_ranks(posterior, level, highest_is_best=settings[BEST] == "highest", seed=settings[SEED]):
+        for ranks in simulate_ranks(
+            posterior, level, highest_is_best=settings[RANK_ONE] == "highest", seed=settings[SEED]
+        ):
             yield replace(result, ranks=ranks, progress=ranks.progress)
     else:
         yield result
@@ -76,12 +82,13 @@ def _arriving(result: Groups) -> Iterator[Groups]:
 
 
 _AFRESH = dict.fromkeys(("model", SEPARATION.name, ABOVE.name, FOCUS.name))
+EIGHT_SCHOOLS = {**_AFRESH, "source": "data", "data": "eight-schools"}
 _NATURE = {**_AFRESH, "source": "nature", "model": "bernoulli", "truth": 0.3, "group_size": 12}
 STUDY = Study(
     parameters=PARAMETERS,
     run=run,
     examples={
-        "Eight schools": {**_AFRESH, "source": "data", "data": "eight-schools"},
+        "Eight schools": EIGHT_SCHOOLS,
         "Rat tumours: 71 experiments": {**_AFRESH, "source": "data", "data": "rat-tumours"},
         "Nature: score raw against pooled": {**_NATURE, "true_spread": 0.2, "groups": 20},
         "Nature: all the same": {**_NATURE, "true_spread": 0, "groups": 20},

@@ -8,16 +8,16 @@ from finetti.gui.plot.axis import Ticks, linear_ticks, whole_ticks
 from finetti.gui.views.inference.groups.rows import MOVING_PITCH, Rows, pooled_colour
 from finetti.gui.views.view import Animation
 from finetti.studies.inference.groups.sentences import chance_text
-from finetti.studies.inference.groups.settings import BEST
+from finetti.studies.inference.groups.settings import RANK_ONE
 from finetti.studies.inference.groups.study import Groups
 from finetti.studies.inference.words import level_text
 
 
 def draw_league(figure: Figure, result: Groups) -> Animation:
     assert result.ranks
-    theme, ranks, count, best = figure.theme, result.ranks, result.groups.size, result.settings[BEST]
+    theme, ranks, count, end = figure.theme, result.ranks, result.groups.size, result.settings[RANK_ONE]
     main, winner = figure.layout("league winner", widths=(3, 1))
-    rows, chances, (lower, median, upper) = Rows(figure, main, result), result.p_best.value, ranks.quantiles
+    rows, chances, (lower, median, upper) = Rows(figure, main, result), result.p_first.value, ranks.quantiles
 
     def rank_ticks(low: float, high: float, max_ticks: int) -> Ticks:
         ticks = [tick for tick in whole_ticks(low, high, max_ticks) if 1 < tick[0] <= count]
@@ -28,13 +28,13 @@ def draw_league(figure: Figure, result: Groups) -> Animation:
 
     def reading(group: int) -> str:
         rank = f"rank {median[group]:,.0f} ({lower[group]:,.0f} to {upper[group]:,.0f})"
-        return f"{result.groups.names[group][:80]}\n{rank}\n{best}: {chance_text(chances[group])}"
+        return f"{result.groups.names[group][:80]}\n{rank}\n{end}: {chance_text(chances[group])}"
 
     margin = max(0.5, count / 60)
-    across = Axis(f"rank, where 1 has the {best} θ", 1 - margin, count + margin, rank_ticks)
+    across = Axis(f"rank, where 1 has the {end} θ", 1 - margin, count + margin, rank_ticks)
     main.axes(f"Each group’s rank, with its {level_text(result.question.level)} interval", across, rows.axis)
     shares = Axis(f"in {ranks.leagues:,} simulated leagues", 0, min(1, 1.15 * chances.max()), percent_ticks)
-    winner.axes(f"Chance of being the {best}", shares, rows.axis)
+    winner.axes(f"Chance of being the {end}", shares, rows.axis)
     figure.arrange()
     rows.offer([main, winner], reading)
     figure.hint = "Play to see leagues that could be true. Click a group (↑ ↓)."
@@ -57,7 +57,7 @@ def draw_league(figure: Figure, result: Groups) -> Animation:
         playing = step < result.steps
         if playing:
             main.front.dots(ranks.examples[step, moving], y[moving], theme.green, size=rows.dot, alpha=alpha)
-        rows.name_beside(result.featured(result.final), median)
+        rows.mark_named(median)
         rows.key(key + [("● one league that could be true", theme.green)] * playing)
 
     return animate

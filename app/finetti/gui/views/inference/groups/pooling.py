@@ -21,6 +21,7 @@ from finetti.studies.inference.words import interval_text, level_text, theta_nam
 
 CHANCE_TICKS = fixed_ticks({0: "0", 1: "1"})
 NO_TICKS = fixed_ticks({})
+_MOST_FAR = 4
 
 
 def draw_pooling(figure: Figure, result: Groups) -> Animation:
@@ -52,6 +53,11 @@ def draw_pooling(figure: Figure, result: Groups) -> Animation:
     if not arriving:
         offer_spreads(figure, result, [spread, fan])
         _draw_raw(main.back, theme, rows, result.final, still=True)
+    if above is None and result.standouts(result.final).in_turn.size:
+        typical = result.estimates.typical
+        for plot, top in ((main, rows.top), (new, np.inf)):
+            plot.back.line(typical, [-np.inf, top], theme.muted, width=1, dash="dashed")
+        new.back.label(typical, 0.25, "typical", theme.muted, side="right", size=12)
     if above is not None:
         for plot, top in ((main, rows.top), (new, np.inf)):
             plot.back.line(above, [-np.inf, top], theme.green)
@@ -67,10 +73,12 @@ def draw_pooling(figure: Figure, result: Groups) -> Animation:
             _draw_pooled(main, theme, rows, answer, answer.estimates, share, resting=position == result.steps)
             _draw_new(new, theme, answer.estimates, share)
             if share == 1:
-                rows.name_beside(result.featured(answer), answer.estimates.shown)
+                _ring_standouts(main, theme, rows, result, answer)
+                rows.mark_named(answer.estimates.shown)
             for plot in beside:
                 rows.chances(plot, answer.estimates.p_above, chance_text)
                 _draw_new_chance(plots["new_chance"], theme, answer.estimates.new_p_above)
+        _draw_far_raw(main.front, theme, rows, answer.raw.estimates, result.question.span)
         _draw_marked(main, theme, rows, result)
         draw_spread(spread, theme, result, answer)
 
@@ -126,12 +134,31 @@ def _draw_pooled(
     )
 
 
+def _ring_standouts(plot: Plot, theme: Theme, rows: Rows, result: Groups, answer: Answer) -> None:
+    if answer.estimates and not rows.crowded:
+        groups = np.intersect1d(result.standouts(answer).in_turn, rows.visible)
+        x, y = answer.estimates.shown[groups], rows.y[groups] - _lift(rows)
+        plot.front.dots(x, y, pooled_colour(theme), size=rows.dot + 3, outline=theme.ink)
+
+
+def _draw_far_raw(layer: Layer, theme: Theme, rows: Rows, raw: Floats, span: tuple[float, float]) -> None:
+    """Those beyond the axis are written at its end."""
+    shown = rows.visible
+    far = shown[(raw[shown] < span[0]) | (raw[shown] > span[1])]
+    for group in far[np.argsort(-np.abs(raw[far] - np.mean(span)))[:_MOST_FAR]]:
+        is_high, value = raw[group] > span[1], number(raw[group])
+        x, text, side = (np.inf, f"raw {value} →", "left") if is_high else (-np.inf, f"← raw {value}", "right")
+        layer.label(x, rows.y[group], text, theme.g, side=side, size=12)
+
+
 def _draw_marked(plot: Plot, theme: Theme, rows: Rows, result: Groups) -> None:
     key = [("● raw: its own data alone", theme.g), ("● pooled", theme.f)]
     if result.truths is not None and not rows.crowded:
         truths, y, half = result.truths[rows.visible], rows.y[rows.visible], min(0.42, 16 / rows.pitch)
         plot.front.segments(truths, y - half, truths, y + half, theme.ink, width=2)
         key.append(("| truth", theme.ink))
+    if result.standouts(result.final).in_turn.size and not rows.crowded:
+        key.append(("○ stands out", theme.ink))
     if result.misfit in rows.visible:
         plot.front.label([-np.inf, np.inf], rows.y[result.misfit], "does not belong", theme.alert, size=12, bold=True)
     rows.key(key)

@@ -23,7 +23,7 @@ _NAME_SHARE = 0.16
 # In pixels: the least height of a name, of a row with two intervals, and of a row with one.
 _NAME_PITCH, _ROOMY_PITCH, _LEAST_PITCH = 13, 11, 2.5
 _DOT_CELL, _KEY_HEIGHT = 2, 24
-_CLOSE_UP_ROWS = 16
+_CLOSE_UP_ROWS, _ALWAYS_NAMED = 16, 5
 # While they move, dots are drawn for rows at least this many pixels apart.
 MOVING_PITCH = 0.4
 
@@ -42,6 +42,7 @@ class Rows:
         self._height = figure.height - 100 if result.ranks else 0.83 * (figure.height - 165)
         self.order, count = result.order, result.groups.size
         self.y = -np.argsort(self.order).astype(float)
+        self._notable = result.notable
         first, shown = 0, count
         if result.close_up:
             shown = min(_CLOSE_UP_ROWS, count)
@@ -54,10 +55,24 @@ class Rows:
     def _names(self, low: float, high: float, _: int) -> Ticks:
         pitch = self._height / (high - low)
         first, last = self._between(low, high - _KEY_HEIGHT / pitch)
-        every = 1 if pitch >= _NAME_PITCH else math.ceil(1.6 * _NAME_PITCH / pitch)
-        return [
-            (-place, self._name(int(self.order[place]))) for place in range(first + -first % every, last + 1, every)
-        ]
+        places = range(first, last + 1) if pitch >= _NAME_PITCH else self._named_places(first, last, pitch)
+        return [(-place, self._name(int(self.order[place]))) for place in places]
+
+    def _named_places(self, first: int, last: int, pitch: float) -> list[int]:
+        """Where not all fit: the notable rows, and the two ends. A name for any other could pass for a neighbour's."""
+        places: list[int] = []
+        for place in [*(-int(self.y[group]) for group in self._notable), first, last]:
+            if first <= place <= last and all(abs(place - other) * pitch >= _NAME_PITCH for other in places):
+                places.append(place)
+        return sorted(places)
+
+    @cached_property
+    def _crowded_names(self) -> Integers:
+        """The groups that the axis names, where it cannot name all."""
+        low, high = self._plot.frame.y_range
+        if self._height / (high - low) >= _NAME_PITCH:
+            return self.order[:0]
+        return self.order[[-int(y) for y, _ in self._names(low, high, 0)]]
 
     def _name(self, group: int) -> str:
         groups, room = self._result.groups, _NAME_SHARE * self._figure.width
@@ -119,7 +134,9 @@ class Rows:
         """Stripes, the marked rows, hovering, and picking a group by a click or a key."""
         theme, result = self._figure.theme, self._result
         for plot in plots:
-            if self.roomy:
+            if self._crowded_names.size:
+                self._shade(plot.back, self.y[self._crowded_names], theme.muted, 0.13)
+            elif self.roomy:
                 self._shade(plot.back, self.y[self.visible][self.y[self.visible] % 2 == 0], theme.muted, 0.06)
             for group, colour in ((result.misfit, theme.alert), (result.focus, pooled_colour(theme))):
                 if group is not None:
@@ -131,12 +148,15 @@ class Rows:
             text, shown = ("All rows", "all") if result.close_up else ("Close up", "near")
             self._figure.button(text, lambda: {ROWS_SHOWN.name: shown}, "C")
 
-    def name_beside(self, group: int | None, x: Floats) -> None:
-        """Where the axis has no room for every name."""
-        if group is not None and self.pitch < _NAME_PITCH:
-            theme = self._figure.theme
-            self._plot.front.dots(x[group], self.y[group], pooled_colour(theme), size=9, outline=theme.ink)
-            self._plot.front.label(x[group], self.y[group], self._name(group), theme.ink, size=12, bold=True)
+    def mark_named(self, x: Floats) -> None:
+        """Where the axis has no room for every name, the first few notable groups that it lacks are named in place."""
+        theme, front = self._figure.theme, self._plot.front
+        if not self._crowded_names.size:
+            return
+        if self.crowded:
+            front.dots(x[self._notable], self.y[self._notable], pooled_colour(theme), size=9, outline=theme.ink)
+        for group in np.setdiff1d(self._notable[:_ALWAYS_NAMED], self._crowded_names).tolist():
+            front.label(x[group], self.y[group], self._name(group), theme.ink, side="right", size=12)
 
     def _shade(self, layer: Layer, y: Floats, colour: str, alpha: float) -> None:
         half = max(0.5, 3 / self.pitch)

@@ -4,9 +4,11 @@ from finetti.gui.controls.optional_number import OptionalNumber
 from finetti.gui.plot import Figure
 from finetti.gui.views.inference.common import offer_reveal
 from finetti.gui.views.inference.controls import CONTROLS
+from finetti.gui.views.inference.groups.controls import GroupedDataControl, SpreadControl
 from finetti.gui.views.inference.groups.league import draw_league
 from finetti.gui.views.inference.groups.pooling import draw_pooling
 from finetti.gui.views.view import Animation, View
+from finetti.studies.data.dataset import DATA
 from finetti.studies.inference.groups.settings import ABOVE, SEPARATION, above_span
 from finetti.studies.inference.groups.study import STUDY, Groups
 
@@ -24,7 +26,8 @@ VIEW = View(
     unit="steps",
     controls={
         **CONTROLS,
-        SEPARATION.name: partial(OptionalNumber, span=lambda _: (0, 1)),
+        DATA.name: GroupedDataControl,
+        SEPARATION.name: SpreadControl,
         ABOVE.name: partial(OptionalNumber, span=above_span),
     },
 )
