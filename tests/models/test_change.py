@@ -183,6 +183,15 @@ def test_dispersion_is_measured_between_neighbours():
     assert screen(Waits.of_rows(random.gamma(0.5, rates))).dispersion == pytest.approx(2, rel=0.25)
 
 
+def test_overdispersed_batches_get_the_same_chances_from_the_tables():
+    random = np.random.default_rng(8)
+    rows = Trials(random.binomial(50, random.beta(np.repeat([3, 6], 40), 9)) / 3.7, 50 / 3.7)
+    priors = stretch_prior(rows, 3.7), stretch_prior(rows)
+    assert [prior.trials for prior in priors] == [4000, np.inf]
+    looked_up, worked_out = (find_cuts(prior, rows).chances for prior in priors)
+    assert looked_up == pytest.approx(worked_out, abs=1e-8)
+
+
 def test_iid_series_seldom_get_a_change():
     assert np.mean([false_alarm_rate(draw, 40, trials=25, seed=1) for draw in IID.values()]) <= 0.05
 

@@ -158,7 +158,7 @@ def test_the_chance_of_being_best_matches_the_draws_of_a_dense_grid(model):
     random = np.random.default_rng(0)
     thetas = np.array([law_of(j).rvs((4, weights.size), random_state=random) for j in range(5)])
     expected = [(thetas.argmin(axis=0) == j).mean(axis=0) @ weights for j in range(5)]
-    *_, ranks = simulate_ranks(Posterior(hierarchy), 0.95, highest_is_best=False, seed=1)
+    *_, ranks = simulate_ranks(Posterior(hierarchy), 0.95, highest_first=False, seed=1)
     assert ranks.wins / ranks.leagues == pytest.approx(expected, abs=0.025)
 
 

@@ -92,7 +92,7 @@ CLAIMS = {
         ({}, lambda v: v["mean"] == approx(SCHOOLS.gains.mean(axis=0), abs=0.1)),
         ({}, lambda v: sum(((v["raw"] - 8) / v["se"]) ** 2) < stats.chi2(7).median()),
     ],
-    "Which school is best?": [({}, lambda v: round(4 * v["p_best"][0], 1) == 1 and all(v["rank_lower"] == 1))],
+    "Which school is best?": [({}, lambda v: round(4 * v["p_first"][0], 1) == 1 and all(v["rank_lower"] == 1))],
     "A ninth school": [
         ({}, lambda v: [round(v[f"new_group_{each}"]) for each in ("lower", "median", "upper")] == [-12, 8, 29]),
         ({}, lambda v: v["new_group_p_above"] == approx(np.mean(SCHOOLS.new_gains > 0), abs=0.005)),

@@ -99,7 +99,7 @@ def find_cycle(rows: Sums, times: Floats | None = None) -> Cycle | None:
     tick = float(np.median(gaps[gaps > 0][-_SEARCHED:]))
     ticks = np.append(0, np.cumsum(np.clip(np.round(gaps / tick), 0, 1e9))).astype(np.int64)
     latest = values[used[-_SEARCHED:]], weights[used[-_SEARCHED:]], ticks[-_SEARCHED:]
-    longest = min(len(latest[2]), np.ptp(latest[2]) + 1) / _FEWEST_TURNS
+    longest = min(len(latest[2]), int(np.ptp(latest[2])) + 1) / _FEWEST_TURNS
     folds = [_Folded(*latest, period) for period in _PERIODS if period <= longest]
     best = max(folds, key=attrgetter("evidence"), default=None)
     if not (best and best.evidence):

@@ -42,8 +42,6 @@ class Cuts:
         self._log_odds = np.pad(np.log(np.expm1(math.log(2) * gaps / (edges[-1] - 1))), 1)
         # By end and start: the chance that the latest stretch began at that start, given the rows up to that end.
         self.starts = np.zeros((len(edges), len(edges)))
-        # The mean of the latest θ, given the rows up to each edge.
-        self.running_level = np.full(len(edges), np.nan)
         self._sum_forward()
 
     def sums(self, starts: Integers | int, ends: Integers | int) -> Floats:
@@ -64,14 +62,16 @@ class Cuts:
         return floats(self.chances_by(np.array([self.last]))[0])
 
     def chances_by(self, dates: Integers) -> Floats:
-        """The same, with a line for each of `dates`, given only the rows up to that edge."""
+        """The same, with a line for each of the rising `dates`, given only the rows up to that edge."""
         chances = np.zeros((self.last + 1, len(dates)))
         chances[dates, np.arange(len(dates))] = 1
         # A cut is the start of the stretch that ends at the next cut.
         for stop in range(self.last + 1, 0, -_EDGES_AT_ONCE):
             batch = slice(max(stop - _EDGES_AT_ONCE, 0), stop)
-            later = chances[batch] + self.starts[stop:, batch].T @ chances[stop:]
-            chances[batch] = np.linalg.inv(np.eye(len(later)) - self.starts[batch, batch].T) @ later
+            # Dates rise, and those before the batch know nothing of it.
+            live = slice(int(np.searchsorted(dates, batch.start)), None)
+            later = chances[batch, live] + self.starts[stop:, batch].T @ chances[stop:, live]
+            chances[batch, live] = np.linalg.solve(np.eye(len(later)) - self.starts[batch, batch].T, later)
         return np.clip(chances.T, 0, 1)
 
     @property
@@ -82,18 +82,29 @@ class Cuts:
     def mean_changes(self) -> float:
         return float(self.chances[1:-1].sum())
 
-    @cached_property
+    @property
     def level(self) -> Floats:
-        """The mean of θ in each block: a stretch's mean comes in at its start, and goes out at its end."""
-        base = self.running_level[-1]
-        steps = -self.chances * np.nan_to_num(self.running_level - base)
+        """The mean of θ in each block."""
+        return self._levels[0]
+
+    @property
+    def running_level(self) -> Floats:
+        """The mean of the latest θ, given the rows up to each edge."""
+        return self._levels[1]
+
+    @cached_property
+    def _levels(self) -> tuple[Floats, Floats]:
+        """With hindsight, a stretch's mean comes in at its start, and goes out at its end."""
+        base = float(self.prior.mean(self.sums(0, np.array([self.last])))[0])
+        entering, latest = np.zeros((2, self.last + 1))
         for first, stop in self._batches():
             felt = slice(self._earliest_start(first, stop), stop)
             weighted = self.prior.mean(self._batch_sums(first, stop, felt.start))
             weighted -= base
             weighted *= self.starts[first:stop, felt]
-            steps[felt] += self.chances[first:stop] @ weighted
-        return floats(base + np.cumsum(steps)[:-1])
+            entering[felt] += self.chances[first:stop] @ weighted
+            latest[first:stop] = weighted.sum(axis=1)
+        return floats(base + np.cumsum(entering - self.chances * latest)[:-1]), np.append(np.nan, base + latest[1:])
 
     def count_laws(self) -> Floats:
         """By edge and number: the chance of that many cuts, given the rows up to that edge."""
@@ -137,9 +148,6 @@ class Cuts:
                 total = weights @ ones[:end]
                 np.multiply(weights, 1 / total, out=self.starts[end, :end])
                 arriving[end] = top + math.log(total) + self._log_odds[end]
-            felt = slice(self._earliest_start(first, stop), stop)
-            means = self.prior.mean(sums[:, :, felt])
-            self.running_level[first:stop] = np.vecdot(self.starts[first:stop, felt], means)
 
 
 def find_cuts(prior: StretchPrior, rows: Sums) -> Cuts:

@@ -52,15 +52,18 @@ class StretchPrior(ABC):
 class FlatChance(StretchPrior):
     # The whole series' share of successes, which the marginal likelihoods are measured against.
     share: float
-    # Of the whole series.
+    # Of the whole series, or infinite where a row's counts were not whole, and so cannot be looked up.
     trials: float
+    # What the whole counts have been divided by.
+    dispersion: float
 
     def terms(self, rows: Sums) -> list[Floats]:
         successes, trials = rows.sums
         return [successes, trials - successes]
 
     def log_marginal(self, sums: Floats) -> Floats:
-        if self.trials <= _MOST_TRIALS_TABULATED and ((whole := sums.astype(np.intp)) == sums).all():
+        if self.trials <= _MOST_TRIALS_TABULATED:
+            whole = (sums if self.dispersion == 1 else sums * self.dispersion + 0.5).astype(np.intp)
             of_successes, of_failures, of_both = self._tables
             return floats(of_successes.take(whole[0]) + of_failures.take(whole[1]) - of_both.take(whole[0] + whole[1]))
         a, b = sums + 1
@@ -75,9 +78,9 @@ class FlatChance(StretchPrior):
     @cached_property
     def _tables(self) -> tuple[Floats, Floats, Floats]:
         """The log marginal's three terms, by whole count."""
-        counts = np.arange(self.trials + 2)
+        counts = np.arange(self.trials + 1) / self.dispersion
         logs = gammaln(counts + 1)
-        return logs - counts * math.log(self.share), logs - counts * math.log1p(-self.share), logs[1:]
+        return logs - counts * math.log(self.share), logs - counts * math.log1p(-self.share), logs + np.log1p(counts)
 
     def mean(self, sums: Floats) -> Floats:
         return floats((sums[0] + 1) / (sums[0] + sums[1] + 2))
@@ -155,7 +158,7 @@ class NormalInverseGamma(StretchPrior):
         return self._at(sums, random.standard_t(2 + sums[0]))
 
 
-def stretch_prior(rows: Sums) -> StretchPrior | None:
+def stretch_prior(rows: Sums, dispersion: float = 1) -> StretchPrior | None:
     """None where the series gives the prior no units: it has no events, or no two measurements that differ."""
     if isinstance(rows, Measurements):
         values = rows.mean[rows.count > 0]
@@ -166,7 +169,10 @@ def stretch_prior(rows: Sums) -> StretchPrior | None:
         return NormalInverseGamma(centre, unit, float(np.mean((np.diff(values) / unit) ** 2)) / 2)
     events, size = (float(each.sum()) for each in rows.sums)
     if isinstance(rows, Trials):
-        return FlatChance((events + 1) / (size + 2), size) if size else None
+        counts = dispersion * np.array(rows.sums)
+        is_whole = np.allclose(counts, counts.round(), rtol=1e-14, atol=0)
+        trials = round(size * dispersion) if is_whole else math.inf
+        return FlatChance((events + 1) / (size + 2), trials, dispersion) if size else None
     assert isinstance(rows, Events)
     return ExponentialRate(events / size) if events and size else None
 

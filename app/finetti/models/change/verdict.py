@@ -48,7 +48,7 @@ class Reading:
 
 def screened_cuts(screening: Screening, prior: StretchPrior) -> Cuts:
     """`prior` is that of all the rows. It serves where nothing varies but the outliers."""
-    return find_cuts(stretch_prior(screening.rows) or prior, screening.rows)
+    return find_cuts(stretch_prior(screening.rows, screening.dispersion) or prior, screening.rows)
 
 
 def read_series(rows: Sums, screening: Screening, cuts: Cuts) -> Reading:

@@ -26,7 +26,7 @@ class Ranks:
     examples: Floats
 
 
-def simulate_ranks(posterior: Posterior, level: float, *, highest_is_best: bool, seed: int) -> Iterator[Ranks]:
+def simulate_ranks(posterior: Posterior, level: float, *, highest_first: bool, seed: int) -> Iterator[Ranks]:
     """From ever more leagues."""
     size = posterior.hierarchy.size
     leagues = min(max(_THETAS_IN_ALL // size, _FEWEST_LEAGUES), _MOST_LEAGUES)
@@ -37,7 +37,7 @@ def simulate_ranks(posterior: Posterior, level: float, *, highest_is_best: bool,
         thetas = posterior.mixture.draw(random, more)
         # Shuffled first, so that θs which round to the same float share their places fairly.
         shuffled = random.permutation(size)
-        order = shuffled[np.argsort((-thetas if highest_is_best else thetas)[:, shuffled], axis=1)]
+        order = shuffled[np.argsort((-thetas if highest_first else thetas)[:, shuffled], axis=1)]
         ranks[order, np.arange(done, done + more)[:, None]] = np.arange(1, size + 1)
         done += more
         if done >= min(max(4 * shown, EXAMPLE_LEAGUES), leagues):

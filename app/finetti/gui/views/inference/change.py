@@ -16,7 +16,13 @@ from finetti.maths.arrays import Floats, Integers
 from finetti.studies.common import shows_details
 from finetti.studies.inference.change import STUDY
 from finetti.studies.inference.change.result import Changes, Dots
-from finetti.studies.inference.change.sentences import chance_text, cycle_words, level_name, stretch_level
+from finetti.studies.inference.change.sentences import (
+    chance_text,
+    cycle_words,
+    level_name,
+    stretch_level,
+    unsettled_values,
+)
 from finetti.studies.inference.change.settings import CHANGE_AT, has_true_step
 from finetti.studies.inference.change.summary import Band
 from finetti.studies.inference.words import interval_text, level_text
@@ -163,7 +169,8 @@ def _label_findings(layer: Layer, theme: Theme, result: Changes, dots: Dots) -> 
             layer.label(spots, level, stretch_level(summary, index), theme.f, size=15, bold=True)
     unsettled = np.isin(dots.places - 1, analysis.reading.unsettled) & (dots.rows_each == 1)
     if unsettled.any():
-        layer.label(dots.places[unsettled][0], dots.heights[unsettled][0], "too early to tell", theme.alert, bold=True)
+        text = f"{unsettled_values(summary)}: too early to tell"
+        layer.label(dots.places[unsettled][0], dots.heights[unsettled][0], text, theme.alert, bold=True)
     outliers = np.flatnonzero(dots.outlying & ~unsettled)
     if len(outliers):
         furthest = outliers[np.abs(dots.heights[outliers] - np.nanmedian(dots.heights)).argmax()]
@@ -233,7 +240,6 @@ def _draw_count(plot: Plot, theme: Theme, result: Changes) -> Animation:
     names = fixed_ticks({count: str(count or "none") for count in range(top + 1)})
     counts = Axis("", -0.6, top + 0.6, names if named else ticks_within(whole_ticks, top))
     plot.axes("How many?", Axis("chance", 0, 1, _HALVES), counts)
-    end_is_set_aside = len(result.summary.outliers) < len(result.analysis.outliers)
     law, half = np.zeros(top + 1), 0.3 if named else 0.5
 
     def readout(_: float, y: float) -> str:
@@ -243,7 +249,7 @@ def _draw_count(plot: Plot, theme: Theme, result: Changes) -> Animation:
     def animate(position: float) -> None:
         shown = laws[int(position), : top + 1]
         law[: len(shown)] = shown * (position > 0)
-        scope = "so far" if position < result.steps else "until the far-off end" * end_is_set_aside
+        scope = "so far" if position < result.steps else "until the far-off end" * result.summary.end_is_set_aside
         plot.front.note([(scope, theme.muted)] * bool(scope), "top right", size=12)
         doubted = position == result.steps and result.analysis.reading.verdict != "change"
         drawn = np.flatnonzero(law > _LEAST_DRAWN)

@@ -69,11 +69,17 @@ def with_hindsight(summary: Summary) -> str:
     verdict, unsettled = analysis.reading.verdict, analysis.reading.unsettled
     answers = {"change": _changes, "trend": _trend, "wander": _wander, "unsure": _unsure, "steady": _steady}
     if unsettled and verdict == "unsure":
-        answer = [_steady(summary, before_end=True) * (analysis.screened.p_no_change >= 0.5)]
+        answer = [_before_end(summary)]
     else:
         answer = [answers[verdict](summary), _with_outliers(summary), _alarms(summary)]
     parts = [_unsettled(summary), _groups(summary), _cycle(summary), _screening(summary), *answer, resolution(summary)]
     return " ".join(filter(None, parts))
+
+
+def unsettled_values(summary: Summary) -> str:
+    values = readings(summary.sample.rows[list(summary.analysis.reading.unsettled)])[0]
+    width = float(np.abs(values - summary.as_seen(summary.stretches.mean[-1])).min())
+    return either([to_width(value, width / 10) for value in values.tolist()], "and")
 
 
 def _unsettled(summary: Summary) -> str:
@@ -84,8 +90,7 @@ def _unsettled(summary: Summary) -> str:
     level = float(summary.as_seen(summary.as_known.mean[block]))
     evened = readings((analysis.cycle.rows if analysis.cycle else summary.sample.rows)[rows])[0]
     side = "above" if evened.min() > level else "below" if evened.max() < level else "from"
-    values = readings(summary.sample.rows[rows])[0].tolist()
-    listed = either([to_width(value, abs(value - level) / 10) for value in values], "and")
+    listed = unsettled_values(summary)
     latest = f"value ({listed}) is" if len(rows) == 1 else f"{len(rows)} values ({listed}) are"
     return (
         f"The latest {latest} far {side} the level before. It is too early to tell whether that is a change or "
@@ -104,9 +109,10 @@ def cycle_words(summary: Summary) -> tuple[str, str]:
 
 
 def _cycle(summary: Summary) -> str:
-    return (
-        "There is {}, so levels are averages over {}.".format(*cycle_words(summary)) if summary.analysis.cycle else ""
-    )
+    if not summary.analysis.cycle:
+        return ""
+    cycle, turn = cycle_words(summary)
+    return f"There is {cycle}, so levels are averages over {turn}."
 
 
 def _with_outliers(summary: Summary) -> str:
@@ -235,16 +241,18 @@ def _unsure(summary: Summary) -> str:
     )
 
 
-def _steady(summary: Summary, *, before_end: bool = False) -> str:
+def _before_end(summary: Summary) -> str:
+    """Nothing, unless the far-off end is set aside from the one stretch."""
+    if not summary.end_is_set_aside or summary.analysis.reading.shapes:
+        return ""
+    return f"Until then, {level_name(summary)} was about {stretch_level(summary, 0)}, with no clear change."
+
+
+def _steady(summary: Summary) -> str:
     lower, _, upper = (float(each[0]) for each in summary.band_as_seen(summary.stretches))
-    lead = (
-        "Until then,"
-        if before_end
-        else f"No change stands out: the chance of none is {chance_text(summary.analysis.screened.p_no_change)}. "
-        "If there is none,"
-    )
     return (
-        f"{lead} {level_name(summary)} {'held at' if before_end else 'is'} {stretch_level(summary, 0)} "
+        f"No change stands out: the chance of none is {chance_text(summary.analysis.screened.p_no_change)}. "
+        f"If there is none, {level_name(summary)} is {stretch_level(summary, 0)} "
         f"({level_text(summary.level)} interval {interval_text(lower, upper)})."
     )
 

@@ -48,6 +48,10 @@ class Summary:
         return np.setdiff1d(self.analysis.outliers, self.analysis.reading.unsettled, assume_unique=True)
 
     @property
+    def end_is_set_aside(self) -> bool:
+        return len(self.outliers) < len(self.analysis.outliers)
+
+    @property
     def plain_means(self) -> Floats:
         """Of every row in each stretch, outliers and all, on the data's own scale."""
         (values, weights), firsts = readings(self.sample.rows), self.analysis.bounds[:-1]

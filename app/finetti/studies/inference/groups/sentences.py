@@ -11,7 +11,7 @@ from finetti.studies.inference.groups.settings import RANK_ONE
 from finetti.studies.inference.words import interval_text, level_text, theta_name, to_width
 
 # On each side, the sentence names so many of the groups that stand out, and the report so many.
-_NAMED, _REPORTED = 3, 12
+_NAMED, _REPORTED = 3, 10
 
 
 def spread_name(result: GroupNumbers) -> str:
@@ -89,12 +89,10 @@ def _standing_out(result: GroupNumbers, answer: Answer, estimates: Estimates) ->
     most = _NAMED - bool(standouts.high.size and standouts.low.size)
     for groups, side in zip(standouts, ("higher", "lower"), strict=True):
         named = _named(result, estimates, groups[:most])
-        if groups.size > most:
-            sides.append(f"{groups.size:,} are clearly {side}, led by {named}.")
-        elif groups.size:
-            sides.append(_started(f"{named} {'are' if groups.size > 1 else 'is'} clearly {side}."))
+        if groups.size:
+            sides.append(f"{side} in {f'{groups.size:,}, led by ' * (groups.size > most)}{named}")
     typical = f"In a typical group of the {result.groups.size:,}, {theta_name(result.sample)} is {_typical(estimates)}."
-    return " ".join([typical, *sides])
+    return f"{typical} It is clearly {', and '.join(sides)}."
 
 
 def _above(result: GroupNumbers, answer: Answer, estimates: Estimates, above: float) -> str:
@@ -167,8 +165,9 @@ def _league(result: GroupNumbers) -> str:
     assert ranks
     assert group is not None
     name, chance = result.groups.called(group), chance_text(result.p_first.value[group])
-    low, _, high = (_ordinal(round(rank)) for rank in ranks.quantiles[:, group])
-    place = low if low == high else f"between {low} and {high}"
+    low, _, high = (round(rank) for rank in ranks.quantiles[:, group])
+    ends = [_ordinal(place) for place in sorted({low, high})]
+    place = either(ends) if high - low < 2 else f"between {either(ends, 'and')}"
     rank = f"It is at least {level_text(result.question.level)} sure to come {place} of the {result.groups.size:,}."
     if result.focus is not None:
         return f"The chance that {name} has the {end} θ is {chance}. {rank}"

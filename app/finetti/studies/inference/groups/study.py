@@ -63,7 +63,7 @@ def run(settings: Settings, workers: Workers) -> Iterator[Groups]:
         yield from _arriving(result)
     elif story == "ranks":
         for ranks in simulate_ranks(
-            posterior, level, highest_is_best=settings[RANK_ONE] == "highest", seed=settings[SEED]
+            posterior, level, highest_first=settings[RANK_ONE] == "highest", seed=settings[SEED]
         ):
             yield replace(result, ranks=ranks, progress=ranks.progress)
     else:
