@@ -172,6 +172,12 @@ def test_a_crash_at_the_end_is_never_passed_over(size, run):
     assert sentence.startswith("The latest") or " fell from " in sentence
 
 
+@pytest.mark.parametrize("model", ["poisson", "normal"])
+def test_a_crash_in_the_last_two_counts_is_left_open(model):
+    for counts in np.random.default_rng(2).poisson(50, (20, 40)):
+        assert said(data=series([*counts, 3, 2]), model=model).startswith("The latest 2 values (3 and 2)")
+
+
 DAYS = np.arange(182)
 WEEKEND, LATE = DAYS % 7 >= 5, DAYS >= 91
 

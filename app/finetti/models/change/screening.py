@@ -14,6 +14,8 @@ from finetti.models.thetas import Thetas
 # A run of up to this many rows that leaves the level is taken for outliers. A longer one can be a stretch.
 LONGEST_OUTLIER = 2
 _FALSE_OUTLIER = 0.01
+_SLOPE_STEPS = 5
+_FORECAST_FROM, _FALSE_END = 30, 0.0005
 # Tails are heavy if too many rows lie past the first of these standard deviations. All past the second then go.
 _TAIL, _HEAVY_REACH = 3.0, 2.25
 # Of normal rows, about this share seem to lie that far out, and more in a short series, whose noise is less sure.
@@ -45,8 +47,9 @@ def screen(rows: Sums, times: Floats | None = None) -> Screening:
     cycle = find_cycle(rows, times)
     rows = cycle.rows if cycle else rows
     used = np.flatnonzero(rows.is_informative if not isinstance(rows, Measurements) else rows.count > 0)
-    far, heavy = _outlying(rows[used])
-    outliers = used[far]
+    settled = len(used) - (_far_off_end(rows.mean[used]) if isinstance(rows, Measurements) else 0)
+    far, heavy = _outlying(rows[used[:settled]])
+    outliers = np.append(used[far], used[settled:])
     weights = np.ones(rows.shape)
     weights[outliers] = 0
     if isinstance(rows, Measurements):
@@ -54,6 +57,19 @@ def screen(rows: Sums, times: Floats | None = None) -> Screening:
     dispersion = _dispersion(rows[used[weights[used] > 0]])
     weighted = type(rows)(*(each * weights / dispersion for each in rows.sums))
     return Screening(cycle, weighted, outliers, heavy, dispersion)
+
+
+def _far_off_end(values: Floats) -> int:
+    """How many of the last values the rows before them would not have forecast. They have no later neighbours."""
+    for run in range(LONGEST_OUTLIER, 0, -1):
+        before = values[:-run][-_FORECAST_FROM:]
+        if len(before) <= 2 * LONGEST_OUTLIER + 1:
+            continue
+        noise = before.std(ddof=1) * np.sqrt(1 + 1 / len(before))
+        previous, *latest = np.abs(values[-run - 1 :] - before.mean())
+        if previous <= _TAIL * noise and min(latest) > -stdtrit(len(before) - 1, _FALSE_END / 2) * noise:
+            return run
+    return 0
 
 
 def _outlying(rows: Sums) -> tuple[Integers, bool]:
@@ -85,13 +101,12 @@ def _running_median(values: Floats) -> Floats:
     """It follows a step, and ignores outliers."""
     windows = sliding_window_view(values, 2 * LONGEST_OUTLIER + 1)
     medians = np.pad(np.sort(windows)[:, LONGEST_OUTLIER], LONGEST_OUTLIER, mode="edge")
-    # At each end it may also carry on its slope, after Tukey's end-point rule.
-    for ends, inner in (
-        (slice(LONGEST_OUTLIER), LONGEST_OUTLIER + 1),
-        (slice(-LONGEST_OUTLIER, None), -LONGEST_OUTLIER - 2),
-    ):
-        onward = medians[ends] + (LONGEST_OUTLIER + 1) * (medians[ends] - medians[inner])
-        medians[ends] = np.median([values[ends], medians[ends], onward], axis=0)
+    # At each end it may also carry on its slope, after Tukey's end-point rule. Far-off values there shift the last
+    # medians, so the slope is itself a median.
+    for inward, data in ((medians, values), (medians[::-1], values[::-1])):
+        slope = -np.median(np.diff(inward[LONGEST_OUTLIER:-LONGEST_OUTLIER][: _SLOPE_STEPS + 1]))
+        end = inward[:LONGEST_OUTLIER]
+        end[:] = np.median([data[:LONGEST_OUTLIER], end, end + (LONGEST_OUTLIER + 1) * slope], axis=0)
     return medians
 
 

@@ -173,7 +173,9 @@ def _league(result: GroupNumbers) -> str:
         return f"The chance that {name} has the {end} θ is {chance}. {rank}"
     if result.p_first.value[group] < 0.01:
         return f"No group has as much as a 1% chance of having the {end} θ, so the league has no clear top."
-    return f"The likeliest to have the {end} θ is {name}, with a chance of {chance}." + f" {rank}" * (low != high)
+    return f"The likeliest to have the {end} θ is {name}, with a chance of {chance}." + (
+        f" {rank}" if low < high else ""
+    )
 
 
 def _ordinal(place: int) -> str:

@@ -147,10 +147,8 @@ def _draw_far_raw(layer: Layer, theme: Theme, rows: Rows, raw: Floats, span: tup
     far = shown[(raw[shown] < span[0]) | (raw[shown] > span[1])]
     for group in far[np.argsort(-np.abs(raw[far] - np.mean(span)))[:_MOST_FAR]]:
         is_high, value = raw[group] > span[1], number(raw[group])
-        x, text, side = (
-            (np.inf, f"raw {value} →", "above left") if is_high else (-np.inf, f"← raw {value}", "above right")
-        )
-        layer.label(x, rows.y[group], text, theme.g, side=side, size=12)
+        x, text, side = (np.inf, f"raw {value} →", "left") if is_high else (-np.inf, f"← raw {value}", "right")
+        layer.label(x, rows.y[group], text, theme.g, side=f"above {side}", size=12)
 
 
 def _draw_marked(plot: Plot, theme: Theme, rows: Rows, result: Groups) -> None:
