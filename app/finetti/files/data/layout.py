@@ -77,7 +77,8 @@ class TableLayout:
 
     def labels(self, column: Column) -> list[str]:
         """Those in the sample of a column of words, or of two numbers that may be codes."""
-        labels = {label_key(cell): cell for cell in reversed(self.cells(column)) if not is_missing(cell)}
+        distinct = dict.fromkeys(self.cells(column))
+        labels = {label_key(cell): cell for cell in reversed(distinct) if not is_missing(cell)}
         return sorted(labels.values()) if column.kind == "text" or len(labels) == 2 else []
 
     def find(self, name: str, option: str) -> Column:
