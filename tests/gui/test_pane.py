@@ -4,6 +4,7 @@ from finetti.document.scene import Lecture, Scene
 from finetti.gui.pane.live_study import RunState
 from finetti.gui.pane.pane import Pane
 from finetti.gui.shell.open_document import OpenDocument
+from finetti.gui.shell.window import Window
 
 
 def test_a_window_holds_two_panes_each_with_its_own_study_and_state(qtbot, scratch_settings):
@@ -24,3 +25,12 @@ def test_a_window_holds_two_panes_each_with_its_own_study_and_state(qtbot, scrat
     documents[1].load(Lecture((Scene("paths", {"f": "beta(1,1)", "g": "poisson(3)"}),)))
     assert right.live.state is RunState.REFUSED
     assert "one family" in right.live.problem
+
+
+def test_the_tabs_show_when_the_first_scene_is_loaded_before_the_window_opens(qtbot, scratch_settings):
+    window = Window()
+    qtbot.addWidget(window)
+    window.document.load(Lecture())
+    window.show()
+    qtbot.waitUntil(lambda: window.pane.live.complete, timeout=20_000)
+    assert window.pane.tabs.height() >= window.pane.tabs.tabRect(0).height() > 0

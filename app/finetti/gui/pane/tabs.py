@@ -23,6 +23,8 @@ class ViewTabs(QTabBar):
                     self.removeTab(0)
                 for entry in entries:
                     self.setTabData(self.addTab(entry.title), entry.name)
+                # A bar that is not yet on screen does not tell its layout that it has grown.
+                self.updateGeometry()
             self.setCurrentIndex(entries.index(CATALOGUE[view]))
 
     def turn(self, offset: int) -> None:
