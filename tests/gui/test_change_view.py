@@ -98,6 +98,8 @@ def test_carrying_natures_stretch_keeps_the_users_data(lab, key):
     first, carried = lab.document.lecture.scenes
     assert (first.view, first.chosen["data"]) == ("change", own)
     assert carried is lab.document.scene
+    assert carried.title == "Your own data are in scene 1"
+    assert lab.window.scenes.isVisible()
 
 
 def test_carrying_a_stretch_of_the_users_data_keeps_every_row(lab):

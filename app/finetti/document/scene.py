@@ -247,8 +247,10 @@ class Lecture:
         after = self.current + 1
         return Lecture((*scenes[:after], self.on_show.picture, *scenes[after:]), after)
 
-    def with_next(self, scene: Scene) -> "Lecture":
+    def with_scene_for(self, edit: OpenView) -> "Lecture":
         """One more scene, which goes on show. A lecture that is for reading keeps its numbering."""
+        scene = self.on_show.picture.in_view(edit.view).with_choices(edit.changes)
+        scene = replace(scene, step=LAST_STEP, title=f"Your own data are in scene {self.current + 1}")
         place = len(self.scenes) if self.for_reading else self.current + 1
         return replace(self, scenes=(*self.scenes[:place], scene, *self.scenes[place:])).at(place)
 

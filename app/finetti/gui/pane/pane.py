@@ -4,7 +4,7 @@ import sys
 import time
 from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QFrame
 
 from finetti.core.errors import BadInput
@@ -45,6 +45,8 @@ class _Cue:
 
 
 class Pane(QFrame):
+    scene_added = Signal()
+
     def __init__(self, document: OpenDocument) -> None:
         super().__init__()
         self.setObjectName("pane")
@@ -104,11 +106,8 @@ class Pane(QFrame):
     def apply(self, edit: Edit, gesture: object = None) -> None:
         """Changes made in the figure. A number dragged out of range stops at the end of it."""
         if isinstance(edit, OpenView) and edit.in_new_scene and not self._document.presenting:
-            lecture = self._document.lecture
-            self._document.edit(
-                lecture.with_next(lecture.on_show.picture.in_view(edit.view).with_choices(edit.changes))
-            )
-            self.announce(f"This is a new scene. Your data are in scene {lecture.current + 1}.")
+            self._document.edit(self._document.lecture.with_scene_for(edit))
+            self.scene_added.emit()
             return
         if isinstance(edit, OpenView):
             self._document.open_view(edit.view, edit.changes)

@@ -70,6 +70,7 @@ class Window(QMainWindow):
         self.sidebar.edited.connect(self._choose)
         self.document.loaded.connect(self._show_scenes_if_any)
         self.document.changed.connect(self._show_document)
+        self.pane.scene_added.connect(self._show_scenes)
         self.pane.pictured.updated.connect(self._show_result)
         self.projector.toggled.connect(self._arrange)
         self.projector.changed.connect(self.menus.refresh)
@@ -108,9 +109,12 @@ class Window(QMainWindow):
         self.document.edit(self.document.lecture.with_copy())
         self.rename_scene()
 
-    def rename_scene(self) -> None:
+    def _show_scenes(self) -> None:
         if not self.scenes_open:
             self.toggle_scenes()
+
+    def rename_scene(self) -> None:
+        self._show_scenes()
         self.scenes.rename()
 
     def toggle_projector(self) -> None:

@@ -243,8 +243,10 @@ def _unsure(summary: Summary) -> str:
 
 def _before_end(summary: Summary) -> str:
     """Nothing, unless the far-off end is set aside from the one stretch."""
-    if not summary.end_is_set_aside or summary.analysis.reading.shapes:
+    if not summary.end_is_set_aside:
         return ""
+    if summary.analysis.reading.shapes and summary.analysis.screened.p_no_change < 0.5:
+        return "Before that, no change can be dated."
     return f"Until then, {level_name(summary)} was about {stretch_level(summary, 0)}, with no clear change."
 
 
