@@ -6,7 +6,7 @@ _ENVIRONMENT = r"(?:equation|displaymath|align(?:ed|at)?|flalign|gather(?:ed)?|m
 _OPENING = re.compile(rf"(?<!\\)(?:\$\$|\\\[|\\\(|\\begin\{{(?P<environment>{_ENVIRONMENT})\}})")
 _CLOSING = {"$$": "$$", r"\[": r"\]", r"\(": r"\)"}
 # A line such as "Answer: 3" is never part of a formula, or one that is left open would show the key.
-_KEYWORD = re.compile(r"^[ \t*]*(?:[A-Z][a-z]{2,}:|(?i:answer *[:=]|reply to |hide:))", re.MULTILINE)
+KEYWORD = re.compile(r"^[ \t*]*(?:[A-Z][a-z]{2,}:|(?i:answer *[:=]|reply to |hide:))", re.MULTILINE)
 _COMMENT = re.compile(r"(?<![\\\d])%.*\n")
 _LONGEST = 4000
 
@@ -35,7 +35,7 @@ def formulas_on_one_line(notes: str) -> str:
         closing = _CLOSING.get(opening[0]) or rf"\end{{{opening['environment']}}}"
         end = notes.find(closing, opening.end(), opening.end() + _LONGEST)
         position = opening.end()
-        if end >= 0 and not _KEYWORD.search(notes, position, end):
+        if end >= 0 and not KEYWORD.search(notes, position, end):
             parts += [notes[done:position], re.sub(r"\s*\n\s*", " ", _COMMENT.sub("\n", notes[position:end]))]
             done, position = end, end + len(closing)
     return "".join(parts) + notes[done:]

@@ -103,11 +103,11 @@ class _Slide:
         self._picture = None if self._alone else self._drawn(computed, options)
 
     def pages(self) -> list[_Page]:
-        """In the order of the clicks: plots, the stops that the scene lists, and the rest of the text."""
+        """In the order of the clicks: plots, the stops, and the rest of the text."""
         scene, picture = self._scene, self._picture
         if picture is None:
             return [_Page(screen) for screen in range(len(self._screens))]
-        stops = stops_of(scene, picture.steps) if scene.stops else []
+        stops = stops_of(scene, picture.steps)
         steps = [min(scene.step or 0, picture.steps), *stops] if stops else [picture.step]
         plots = len(picture.figure.plot_names) if self._builds_up else 1
         return [

@@ -68,7 +68,7 @@ def screens(
     width, height = room
 
     def block(paragraph: Paragraph, size: int) -> TextBlock:
-        pieces = [substitutions.piece(span) for span in paragraph.spans]
+        pieces = substitutions.pieces(paragraph.spans)
         return TextBlock([pieces], colour, width - INDENT * paragraph.marked, size, _LEADING)
 
     def fits(size: int) -> bool:

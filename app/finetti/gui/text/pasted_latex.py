@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
+from finetti.document.latex_text import with_accents
+
 # Stands where a row had an &.
 TAB = r"\text{tab}"
 
@@ -18,7 +20,6 @@ _ROWS = re.compile(
     r"\\begin\{(equation|displaymath|align|aligned|flalign|gather|gathered|multline|split|eqnarray)(\*?)\}"
     r"((?:(?!\\end\{\1\2\}).)*)\\end\{\1\2\}\s*([.,;]?)"
 )
-_ACCENTS = {"'": "\u0301", "`": "\u0300", '"': "\u0308", "^": "\u0302", "~": "\u0303"}
 _SCRIPTS_OF_SYMBOLS = ("GREEK", "MATHEMATICAL", "DOUBLE-STRUCK", "SCRIPT", "BLACK-LETTER", "MICRO")
 # Other names for a command, and the macros that nearly every set of lecture notes defines.
 _SYNONYMS = {
@@ -131,9 +132,8 @@ def _is_of_a_word(letter: str) -> bool:
 
 
 def _unescaped(words: str) -> str:
-    words = re.sub(r"""\\(['`"^~])\{?([A-Za-z])\}?""", lambda match: match[2] + _ACCENTS[match[1]], words)
-    words = re.sub(r"\\[ ,;:]|\\q?quad|~", " ", words).replace("--", "–").replace("'", "’")
-    return unicodedata.normalize("NFC", re.sub(r"\\([%&#_${}])|[{}]", lambda match: match[1] or "", words))
+    words = re.sub(r"\\[ ,;:]|\\q?quad|~", " ", with_accents(words)).replace("--", "–").replace("'", "’")
+    return re.sub(r"\\([%&#_${}])|[{}]", lambda match: match[1] or "", words)
 
 
 def _with_tabs(latex: str) -> Iterator[str]:

@@ -6,7 +6,16 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QTextCharFormat, QTextCursor, QTextDocument, QTextLine
+from PySide6.QtGui import (
+    QFont,
+    QFontMetricsF,
+    QPainter,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+    QTextLine,
+)
 
 from finetti.gui.text.formula_lines import EM, Formula, Shape
 from finetti.gui.theme import font, tint
@@ -17,6 +26,7 @@ _NEW_LINE = "\N{LINE SEPARATOR}"
 _FORMULA_SIZE = 1.16
 # In multiples of the text's size. The middle of a line is this far above its baseline.
 _MIDDLE, _CLEARANCE, _PARAGRAPH_GAP, _BLANK_LINE = 0.35, 0.18, 0.35, 0.4
+_ITEM_INDENT = 1.7
 # In pixels, on either side of a formula.
 _PADDING = 1
 _LEAST_ROOM = 4 * EM
@@ -27,6 +37,13 @@ class Words:
     text: str
     bold: bool = False
     colour: str = ""
+
+
+@dataclass(frozen=True)
+class ItemMark(Words):
+    """A bullet or a number. It opens a paragraph, whose lines all start to the right of it."""
+
+    depth: int = 1
 
 
 # A blank line is empty.
@@ -62,10 +79,12 @@ class TextBlock:
         cursor = QTextCursor(self._document)
         for index, paragraph in enumerate(paragraphs):
             if index:
-                cursor.insertBlock()
+                cursor.insertBlock(QTextBlockFormat())
             for piece in _with_displays_apart(paragraph):
                 if isinstance(piece, Formula):
                     self._insert(cursor, piece)
+                elif isinstance(piece, ItemMark):
+                    self._hang(cursor, piece)
                 else:
                     cursor.insertText(piece.text.replace("\n", _NEW_LINE), _style(piece.bold, piece.colour))
         self._document.setTextWidth(width)
@@ -86,18 +105,32 @@ class TextBlock:
                 for formula, indent in line.formulas:
                     formula.paint(painter, QPointF(left + indent, baseline), self._scale)
 
+    def _hang(self, cursor: QTextCursor, mark: ItemMark) -> None:
+        indent, hanging = _ITEM_INDENT * self._size, QTextBlockFormat()
+        hanging.setLeftMargin(mark.depth * indent)
+        hanging.setTextIndent(-indent)
+        cursor.setBlockFormat(hanging)
+        cursor.insertText(mark.text, _style(False, ""))
+        self._insert_space(cursor, max(indent - self._advance(mark.text), self._advance(NO_BREAK)))
+
+    def _advance(self, text: str) -> float:
+        return QFontMetricsF(font(self._size)).horizontalAdvance(text)
+
+    def _insert_space(self, cursor: QTextCursor, width: float) -> None:
+        style = QTextCharFormat()
+        style.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
+        style.setFontLetterSpacing(width - self._advance(NO_BREAK))
+        cursor.insertText(NO_BREAK, style)
+
     def _insert(self, cursor: QTextCursor, formula: Formula) -> None:
-        space = QFontMetricsF(font(self._size)).horizontalAdvance(NO_BREAK)
         # In the text, a comma or a full stop may have to fit after it.
-        room = self.width - 3 * _PADDING - (0 if formula.display else self._size / 2)
+        width = self.width - cursor.blockFormat().leftMargin()
+        room = width - 3 * _PADDING - (0 if formula.display else self._size / 2)
         for index, line in enumerate(formula.lines(max(room / self._scale, _LEAST_ROOM))):
             if index:
                 cursor.insertText(_NEW_LINE if formula.display else " ", _style(False, ""))
             self._formulas[cursor.position()] = line, formula.display
-            style = QTextCharFormat()
-            style.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
-            style.setFontLetterSpacing(line.box.width() * self._scale + 2 * _PADDING - space)
-            cursor.insertText(NO_BREAK, style)
+            self._insert_space(cursor, line.box.width() * self._scale + 2 * _PADDING)
 
     def _stacked_lines(self) -> Iterator[_Line]:
         block = self._document.begin()
