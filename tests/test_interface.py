@@ -202,10 +202,10 @@ except KeyboardInterrupt:
         assert running.communicate(timeout=30) == ("1000\n", "")
 
 
-def test_an_example_that_is_asked_for_is_weighed_under_laws_of_any_family():
+def test_an_example_that_is_asked_for_is_weighed_itself_or_refused():
     scores = finetti.run("data", data="synthetic-score", shuffles=200).table["value"]
     result = finetti.run("data", data="synthetic-score", f="normal(0,1)", g="normal(1,1)", shuffles=200)
     assert list(result.table["value"]) == list(scores)
     assert result.values["log_bayes_factor"] == pytest.approx(sum(0.5 - score for score in scores))
-    with pytest.raises(ValueError, match="impossible under both"):
+    with pytest.raises(ValueError, match="nile needs f and g"):
         finetti.run("data", data="nile")

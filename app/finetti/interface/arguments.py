@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from finetti.core.errors import BadInput
-from finetti.core.settings import Settings
 from finetti.core.wording import either, quoted
 from finetti.document.hiding import NUMBERS_REFUSED
 from finetti.document.scene import Scene
@@ -31,17 +30,8 @@ def scene_for(view: str, settings: Mapping[str, object], file: Path | None = Non
         # Laws that are asked for by name are f and g, even if they are those of the opening story.
         changes = {"words": "none", **changes}
     scene = scene.with_choices(changes)
-    asked = CATALOGUE[view].study.settings(scene.chosen, validate=changes)
-    return _keeping_example(scene, asked) if "data" in changes else scene
-
-
-def _keeping_example(scene: Scene, asked: Settings) -> Scene:
-    """An example gives way to laws of another family. One asked for must not, so it goes as the user's own data."""
-    from finetti.studies.data.dataset import DATA
-
-    if asked[DATA].example == scene.settings()[DATA].example:
-        return scene
-    return scene.with_choices({DATA.name: replace(asked[DATA], example="")})
+    CATALOGUE[view].study.settings(scene.chosen, validate=changes)
+    return scene
 
 
 def import_options(view: str) -> Mapping[str, str]:
