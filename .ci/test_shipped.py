@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from itertools import groupby, islice
@@ -92,7 +93,8 @@ def test_the_lessons_make_handouts(finetti, tmp_path):
     for lesson in LESSONS:
         succeeded(finetti("handout", lesson, "--to", "handout.pdf"))
         scenes = json.loads(lesson.read_text(encoding="utf-8"))["scenes"]
-        assert len(PdfReader(tmp_path / "handout.pdf").pages) >= len(scenes)
+        text = "\n".join(page.extract_text() for page in PdfReader(tmp_path / "handout.pdf").pages)
+        assert {str(number + 1) for number in range(len(scenes))} <= set(re.findall(r"^(\d+)\.\s", text, re.MULTILINE))
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")

@@ -56,8 +56,8 @@ def test_one_plot_stands_alone_and_states_its_settings():
     assert main(["export", "overview", "--to", "all.pdf"]) == 0
     assert main(["export", "overview", "--set=prior=0.37", "--plot=ratio", "--show-settings", "--to=one.pdf"]) == 0
     (whole,), (alone,) = pages("all.pdf"), pages("one.pdf")
-    assert "prior = 0.37" in alone
-    assert "prior =" not in whole
+    assert "Prior belief in “poor”: 0.37" in alone
+    assert "Prior belief in" not in whole
     assert "likelihood ratio" in alone
     assert "density" in whole
     assert "density" not in alone
@@ -165,7 +165,7 @@ def test_slides_have_a_page_for_each_click_and_nothing_secret():
     text, more, question, *built, pinned = slides(
         Scene(title="Opening", notes="First\nSecond", text_only=True, one_at_a_time=True, private_notes="Secret"),
         Scene("drift", {"prior": 0.3}, notes=notes, answers={"How much?": "Secret"}),
-        Scene("overview", step=2, one_at_a_time=True),
+        Scene("overview", step=2, stops=(), one_at_a_time=True),
         replace(Scene("drift", {"prior": 0.3}), pin=Scene("drift")),
         options=["--show-settings"],
     )
@@ -188,6 +188,26 @@ def test_slides_stop_where_the_scene_does_and_lose_no_text():
     shown = slides(Scene("paths", CHOSEN, stops=(2, 4), notes=long), options=["--show-settings"])
     assert all(f"t = {date}" in page for page, date in zip(shown, ("−1", "1", "3"), strict=False))
     assert all(f"number {number} is" in " ".join(shown) for number in range(40))
+
+
+def test_a_paused_scene_has_a_slide_for_each_of_the_projector_s_clicks():
+    shown = slides(Scene("paths", CHOSEN, step=0), Scene("shuffle"), options=["--show-settings"])
+    assert len(shown) == 6
+    assert all(f"t = {date}" in page for page, date in zip(shown, ("−1", 0, 1, 2, 5), strict=False))
+    assert main([*PATHS, "--step=1", "--slide", "--to=one.pdf"]) == 0
+    assert len(pages("one.pdf")) == 1
+
+
+def test_titles_are_typeset_and_two_short_scenes_share_a_page_of_the_handout():
+    named = {"f_name": "spam", "g_name": "ham", "f": "bernoulli(0.8)", "g": "bernoulli(0.04)"}
+    shown = slides(Scene("drift", named, title=r"Drift of $\log \ell_t$"), Scene("drift", title="$5 or $10"))
+    assert main(["handout", "talk.finetti", "--to=handout.pdf"]) == 0
+    (printed,) = pages("handout.pdf")
+    for text in (" ".join(shown), printed):
+        assert "Drift of" in text
+        assert "ell_t" not in text
+        assert "$5 or $10" in text
+    assert "If spam: bernoulli(0.8)" in printed
 
 
 def test_a_slide_hides_what_its_question_hides():
@@ -230,4 +250,4 @@ def test_the_window_exports_slides(lab, qtbot):
     dialog.accept()
     with qtbot.waitSignal(commands.done, timeout=PATIENCE):
         save_here(lab.window, "talk.pdf")
-    assert "prior = 0.5" in pages("talk.pdf")[0]
+    assert "Prior belief in “poor”: 0.5" in pages("talk.pdf")[0]

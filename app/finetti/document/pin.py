@@ -51,16 +51,16 @@ def named_differences(pinned: Settings, now: Settings) -> tuple[list[str], list[
     in_use = [each for each in differing if pinned.shows(each) and now.shows(each)]
     chosen = [each for each in in_use if not (pinned.at_default(each) and now.at_default(each))]
     named = chosen or in_use or differing
-    return [_stated(each, pinned) for each in named], [_stated(each, now) for each in named]
+    return [stated(each, pinned) for each in named], [stated(each, now) for each in named]
 
 
-def _stated(parameter: Parameter[Any], settings: Settings) -> str:
+def stated(parameter: Parameter[Any], settings: Settings, between: str = " = ") -> str:
     value = settings[parameter]
     retell = vocabulary(settings).label
     words = retell(parameter.options[value]) if isinstance(parameter, Choice) else parameter.text(value) or "none"
     if len(words) > _LONGEST_VALUE:
         words = f"{words[: _LONGEST_VALUE // 2]}…{words[-_LONGEST_VALUE // 2 :]}"
-    return f"{full_label(parameter, settings)} = {words}"
+    return f"{full_label(parameter, settings)}{between}{words}"
 
 
 def full_label(parameter: Parameter[Any], settings: Settings) -> str:

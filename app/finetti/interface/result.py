@@ -168,7 +168,9 @@ class Result:
         if export.report:
             job = partial(_report, export.path, scene, self._computed)
         elif export.slide:
-            job = partial(write_slides, export.path, [scene], export.path.stem, export.options)
+            # At its date alone, unless it lists stops.
+            still = dataclasses.replace(scene, stops=scene.stops or ())
+            job = partial(write_slides, export.path, [still], export.path.stem, export.options)
         else:
             job = view_job(export.path, scene, export.options, self._computed, export.older)
         finish_with_progress(drawn(job) if export.slide or format_of(export.path).size else job, float)

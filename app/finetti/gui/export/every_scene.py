@@ -42,6 +42,6 @@ def computed_scene(scenes: Sequence[Scene], index: int, workers: Workers) -> Gen
     except BadInput as error:
         raise BadInput(f"Scene {index + 1}, {quoted(scene.heading)}: {error}") from error
     if scene.step is None and not view_named(scene.view).autoplay:
-        # As the window shows it.
-        scene = replace(scene, step=0)
+        # As the window shows it. It was not paused, so it gains no stops.
+        scene = replace(scene, step=0, stops=scene.stops or ())
     return Computed(scene, pictured, for_notes, difference_from_picture(scene, asked))

@@ -18,7 +18,9 @@ from finetti.studies.study import Result
 _A4, _LETTER = (794, 1123), (816, 1056)
 _MARGIN = 56
 _FOOTER = 24
-_SENTENCE_HEIGHT = 46
+SENTENCE_HEIGHT = 46
+SECTION_GAP = 16
+FIGURE_SHAPE = 1.6
 
 
 @contextmanager
@@ -54,6 +56,7 @@ class Pages:
         self.left, self.width = _MARGIN, paper[0] - 2 * _MARGIN
         self.top: float = _MARGIN
         self._bottom = paper[1] - _MARGIN - _FOOTER
+        self.height = self.room
         self._number = 1
         self._write_footer()
 
@@ -67,6 +70,13 @@ class Pages:
         self.top = _MARGIN
         self._number += 1
         self._write_footer()
+
+    def start_section(self, height: float) -> None:
+        """Under the one before, if the whole of it fits there."""
+        if self.top > _MARGIN:
+            self.top += SECTION_GAP
+            if height > self.room:
+                self.new_page()
 
     def text(self, block: TextBlock, gap: float = 10) -> None:
         start = end = 0.0
@@ -82,7 +92,7 @@ class Pages:
 
     def sentence(self, text: str, gap: float = 10) -> None:
         """A view's sentence, styled as in the window."""
-        height = sentence_height(text, _SENTENCE_HEIGHT)
+        height = sentence_height(text, SENTENCE_HEIGHT)
         if self.room < height:
             self.new_page()
         paint_sentence(self.painter, text, QRectF(self.left, self.top, self.width, height), LIGHT, 13)
@@ -90,7 +100,7 @@ class Pages:
 
     def figure(self, scene: Scene, result: Result, height: int | None = None, gap: float = 10) -> None:
         """Across the page. Its labels keep their size whatever the height."""
-        usual = round(self.width / 1.6)
+        usual = round(self.width / FIGURE_SHAPE)
         height = height or usual
         if height > self.room:
             self.new_page()

@@ -1,14 +1,13 @@
-"""What a reader would set to get the same picture."""
+"""What a reader would set to get the same picture, in the words of the panel."""
 
 from dataclasses import fields
 
 from finetti.core.vocabulary import Vocabulary
-from finetti.document.pin import named_differences
+from finetti.document.pin import named_differences, stated
 from finetti.document.scene import Scene
 from finetti.studies.catalogue import CATALOGUE
 from finetti.studies.study import Result
 
-_LONGEST_SETTING = 60
 # The picture itself shows these, and they change no number.
 _WORDING = {"words", "details", *(field.name for field in fields(Vocabulary))}
 
@@ -19,11 +18,9 @@ def settings_line(scene: Scene, result: Result, step: int) -> str:
     if result.steps:
         parts.append(result.words.label(result.step_label(step)))
     for parameter in settings:
-        text = parameter.text(settings[parameter])
         shown = parameter.place != "figure" and settings.shows(parameter) and parameter.name not in _WORDING
-        if shown and text:
-            cut = "…" if len(text) > _LONGEST_SETTING else ""
-            parts.append(f"{parameter.name} = {text[:_LONGEST_SETTING]}{cut}")
+        if shown and parameter.text(settings[parameter]):
+            parts.append(stated(parameter, settings, ": "))
     if scene.pin:
         parts += [f"pinned: {difference}" for difference in named_differences(scene.pin.settings(), settings)[0]]
     return "  ·  ".join(part.replace(" ", "\N{NO-BREAK SPACE}") for part in parts)

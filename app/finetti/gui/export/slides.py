@@ -22,7 +22,8 @@ from finetti.gui.projector.text_layout import Screen, paragraphs_of, screens
 from finetti.gui.projector.text_on_slide import fits_over_picture, paint_screen
 from finetti.gui.text.formulas import typeset_all
 from finetti.gui.text.notes_text import Substitutions
-from finetti.gui.text.text_block import TextBlock, plain_block
+from finetti.gui.text.text_block import TextBlock
+from finetti.gui.text.titles import title_block, title_spans
 from finetti.gui.theme import DARK, LIGHT, font, tint
 
 _PAGE = (1280, 720)
@@ -77,7 +78,7 @@ class _Slide:
         self._alone = scene.text_only or scene.hidden == "figure"
         self._left, self._top = (_TEXT_MARGIN, _TEXT_TOP) if self._alone else (_MARGIN, _TOP)
         width = _PAGE[0] - 2 * self._left
-        self._title = self._fitted_title(width, has_text=bool(paragraphs))
+        self._title = self._fitted_title(width, workers, has_text=bool(paragraphs))
         if not paragraphs and self._alone:
             self._top = round(0.45 * (_PAGE[1] - self._title.height))
         top = self._top + self._title.height + (3 * _GAP if self._alone else _GAP)
@@ -138,12 +139,13 @@ class _Slide:
         painter.drawText(_MARGIN, baseline, metrics.elidedText(words, Qt.TextElideMode.ElideRight, right - 140))
         painter.drawText(right - metrics.horizontalAdvance(number), baseline, number)
 
-    def _fitted_title(self, width: float, *, has_text: bool) -> TextBlock:
+    def _fitted_title(self, width: float, workers: Workers, *, has_text: bool) -> TextBlock:
         sizes, tallest = (_TEXT_TITLE_SIZES, 120) if has_text else (_LONE_TITLE_SIZES, 360)
         if not self._alone:
             sizes, tallest = _TITLE_SIZES, 70
-        words = " ".join((self._scene.title if self._scene.text_only else self._scene.heading).split())
-        blocks = [plain_block(words, self._theme.ink, width, size, bold=True) for size in sizes]
+        words = self._scene.title if self._scene.text_only else self._scene.heading
+        formulas = typeset_all(title_spans(words), workers.checkpoint)
+        blocks = [title_block(words, formulas, self._theme.ink, width, size) for size in sizes]
         return next((block for block in blocks if block.height <= tallest), blocks[-1])
 
     def _drawn(self, computed: Computed, options: Options) -> Picture:

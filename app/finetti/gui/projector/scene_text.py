@@ -1,6 +1,5 @@
 """A scene's words for an audience: over the picture, beside it, or in its place."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
@@ -10,16 +9,16 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from finetti.document.marking import live_texts, setting_texts
-from finetti.document.notes import Span, live_names, read_notes, spans_in
+from finetti.document.notes import live_names, read_notes, spans_in
 from finetti.document.scene import Scene
-from finetti.engine.workers import Workers
 from finetti.gui.projector.text_layout import Paragraph, Screen, paragraphs_of, screens
 from finetti.gui.projector.text_on_slide import fits_over_picture, paint_screen
 from finetti.gui.shell.notes_result import NotesResult
 from finetti.gui.tasks import TaskRunner
-from finetti.gui.text.formulas import Formulas, typeset_all
+from finetti.gui.text.formulas import Formulas, typesetting
 from finetti.gui.text.notes_text import Substitutions
-from finetti.gui.text.text_block import TextBlock, plain_block
+from finetti.gui.text.text_block import TextBlock
+from finetti.gui.text.titles import title_block, title_spans
 from finetti.gui.theme import LIGHT, Theme, tint
 from finetti.studies.study import Result
 
@@ -38,10 +37,6 @@ _TITLE_SIZES, _LONE_TITLE_SIZES = (38, 32, 26, 20), (52, 42, 32, 24)
 _MARGINS = {Place.ABOVE: (18, 0, 18, 6), Place.BESIDE: (18, 14, 12, 8), Place.ALONE: (84, 44, 84, 20)}
 _COLUMN_WIDTH, _TALLEST_BAND = 292, 130
 _UNDER_TITLE = 44
-
-
-def _typeset(spans: list[Span], workers: Workers) -> Iterator[Formulas]:
-    yield typeset_all(spans, workers.checkpoint)
 
 
 def _place_for(scene: Scene, paragraphs: list[Paragraph]) -> Place:
@@ -91,15 +86,15 @@ class SceneText(QWidget):
     def display(self, scene: Scene, pictured: Result | None, upcoming: str = "") -> None:
         """`pictured` is the scene's finished result. The formulas of the `upcoming` notes are made ready too."""
         before, self._scene = self._scene, scene
-        if scene.notes != before.notes or scene.identity is not before.identity:
+        if (scene.title, scene.notes) != (before.title, before.notes) or scene.identity is not before.identity:
             blocks = read_notes(scene.notes)
             self._paragraphs, self._names = paragraphs_of(blocks), live_names(blocks)
             live = dict.fromkeys(self._names, "…") | setting_texts(self._names, scene.settings())
             self.substitutions = replace(self.substitutions, live=live)
             self._typesetter.cancel()
-            spans = [*spans_in(blocks), *spans_in(read_notes(upcoming))]
+            spans = [*title_spans(scene.title), *spans_in(blocks), *spans_in(read_notes(upcoming))]
             if any(span.kind in ("formula", "display") for span in spans):
-                self._typesetter.start(partial(_typeset, spans), self._show_formulas)
+                self._typesetter.start(partial(typesetting, spans), self._show_formulas)
         self.place = _place_for(scene, self._paragraphs)
         self.setVisible(scene.text_only or bool(self._paragraphs))
         if self._names:
@@ -162,8 +157,7 @@ class SceneText(QWidget):
 
     def _fitted_title(self, room: QRectF) -> TextBlock:
         sizes, share = (_TITLE_SIZES, 0.25) if self._paragraphs else (_LONE_TITLE_SIZES, 0.6)
-        words = " ".join(self._scene.title.split())
-        titled = partial(plain_block, words, self._theme.ink, bold=True)
+        titled = partial(title_block, self._scene.title, self.substitutions.formulas, self._theme.ink)
         size = next((size for size in sizes if titled(room.width(), size).height <= share * room.height()), sizes[-1])
         block = titled(room.width(), size)
         # As narrow as it can be in as many lines, so that no word is left alone on the last.

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 
 from finetti.document.notes import Span
+from finetti.engine.workers import Workers
 from finetti.gui.text.formula_lines import EM, Formula, joined
 from finetti.gui.text.pasted_latex import rows_of
 
@@ -42,6 +43,11 @@ def typeset_all(spans: Iterable[Span], checkpoint: Callable[[], None]) -> Formul
             checkpoint()
             formulas[span] = typeset(span.text, display=span.kind == "display")
     return formulas
+
+
+def typesetting(spans: Iterable[Span], workers: Workers) -> Iterator[Formulas]:
+    """As the work of a background task."""
+    yield typeset_all(spans, workers.checkpoint)
 
 
 @lru_cache(maxsize=512)
