@@ -10,6 +10,7 @@ import pytest
 
 from finetti.cli import main
 from finetti.core.parameters import Number
+from finetti.document.marking import answer_in
 from finetti.document.mistakes import mistakes_in
 from finetti.document.notes import questions_in
 from finetti.document.own_numbers import named, values_of, with_own_numbers
@@ -140,7 +141,8 @@ def test_odd_files_are_flagged_and_named(course, capsys):
         assert rows[file]["score"] == score
         assert flag in rows[file]["flags"]
     assert rows["d"]["student"] == "'=1+1"
-    assert [line.partition(".")[0] for line in sorted(capsys.readouterr().err.splitlines())] == [*"acefghi", "late/b"]
+    listed = [line.partition(".")[0] for line in capsys.readouterr().err.splitlines()]
+    assert (sorted(listed[:4]), sorted(listed[4:])) == ([*"fghi"], [*"ace", "late/b"])
 
 
 def test_a_key_can_be_corrected_after_the_set_has_gone_out(course):
@@ -238,6 +240,73 @@ def test_a_faulty_set_is_not_given_out(tmp_path, capsys, notes, cause):
     assert main(["assign", str(tmp_path / "master.finetti"), "--to", str(tmp_path / "copy.finetti")]) == 2
     assert cause in capsys.readouterr().err
     assert not (tmp_path / "copy.finetti").exists()
+
+
+def urn_mistakes(notes, step=0):
+    return mistakes_in(Scene("urn", {"draws": 20}, step, notes=notes), compute("urn", draws=20))
+
+
+@pytest.mark.parametrize(
+    ("key", "step", "advice"),
+    [
+        ("next_red", 0, "“Answer: next_red where draw = 0”"),
+        ("reds ± 1", 7, "“Answer: reds where draw = 7”"),
+        ("1-{next_red}", 19, "“Answer: 1-{next_red} at the end”"),
+        ("next red", None, "Did you mean “next_red”?"),
+        ("Next red where draw = 0", 0, "Did you mean “next_red”?"),
+        ("0.4\nVary: red from 2 to 9", 0, "“Answer: 0.4 for everyone”"),
+    ],
+)
+def test_a_key_that_is_probably_not_the_one_meant_is_a_mistake(key, step, advice):
+    (found,) = urn_mistakes(f"Question: With {{red}} red?\nAnswer: {key}", step)
+    assert advice in found
+
+
+@pytest.mark.parametrize(
+    ("key", "step", "value"),
+    [
+        ("next_red where draw = 0", 0, 0.4),
+        ("red_balls where draw = 0", 5, 2),
+        ("{red_balls}+{black_balls} at the end", 0, 25),
+        ("{red_balls}+{black_balls}", 20, 25),
+        ("{red_balls}+{black_balls}", None, 25),
+        ("0.5 ± 0.1 for everyone\nVary: red from 2 to 9", 0, 0.5),
+    ],
+)
+def test_a_key_that_says_what_it_means_is_accepted(key, step, value):
+    notes = f"Question: With {{red}} red?\nAnswer: {key}"
+    assert urn_mistakes(notes, step) == []
+    assert answer_in(compute("urn", draws=20), questions_in(notes)[0][1]) == pytest.approx(value)
+
+
+@pytest.mark.parametrize("opening", ["solution:", "Solutions:", "**Solution:**", "**Derivation**:", "SOLUTION 2 :"])
+def test_a_loosely_opened_working_stays_out_of_the_copy(opening):
+    notes = f"Question: a\nAnswer: 1\n\n{opening} SECRET"
+    assert urn_mistakes(notes) == []
+    assert "SECRET" not in student_copy([Scene("urn", notes=notes)]).scenes[0].notes
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "Reply to 0.5 SECRET",
+        "Explanation: SECRET",
+        "Soluton: SECRET",
+        "Correct answer: SECRET",
+        "Solution SECRET",
+        "Derivation: First.\n\nSECRET",
+        "Question: b\nAnswer: It is so.\nSECRET",
+    ],
+)
+def test_a_working_that_students_would_see_is_a_mistake(lines):
+    (found,) = urn_mistakes(f"Question: a\nAnswer: 1\n{lines}")
+    assert "SECRET" in found
+
+
+def test_a_working_in_a_scene_with_no_question_is_not_given_out(tmp_path, capsys):
+    write_lecture(tmp_path / "m.finetti", Lecture((Scene(notes="Solution: One.\n\nTwo."), *MASTER)))
+    assert main(["assign", str(tmp_path / "m.finetti"), "--to", str(tmp_path / "copy.finetti")]) == 2
+    assert "Students would see “Two.”" in capsys.readouterr().err
 
 
 def test_the_master_is_never_written_over(course):

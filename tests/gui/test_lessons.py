@@ -49,7 +49,8 @@ def test_every_step_opens_paused_and_can_be_answered(lab, path):
         assert not lab.pane.clock.playing
         assert number or lab.document.hidden != "figure"
         if scene.title in PROBLEMS:
-            assert lab.document.hidden == "figure" or not re.search(r"\d", words_on_screen(lab)), scene.title
+            words = re.sub(r"draw(s \d+ to)? \d+|\d(st|nd|rd|th)", "", words_on_screen(lab))
+            assert lab.document.hidden == "figure" or not re.search(r"\d", words), scene.title
         for question in (block for block in notes.blocks if isinstance(block, Question)):
             answer_rightly(lab, question)
         wait_until(lambda: not lab.document.hidden)

@@ -20,6 +20,7 @@ from finetti.gui.export.handout import handout_job
 from finetti.gui.export.jobs import view_job
 from finetti.gui.export.picture import Picture
 from finetti.gui.plot.hidden_numbers import as_written, numbers_hidden
+from finetti.gui.shell.welcome import Welcome
 from finetti.studies.catalogue import CATALOGUE
 
 URN = {"red": 2, "black": 5, "depth": 2, "string": "RR"}
@@ -29,6 +30,8 @@ Reply to ({red}/7)^2: The draws are not independent.
 Hide: numbers
 Hint: Count the balls.
 Derivation: Multiply, to get {string_probability}."""
+# Any but the one that numbers a column of the tree.
+DIGIT = r"(?<!draw )\d"
 PROBLEM = Scene("urn-tree", URN, notes=NOTES)
 
 
@@ -42,8 +45,11 @@ def blocks(lab):
 def test_numbers_are_hidden_until_the_answer_is_right(lab):
     lab.document.load(Lecture((PROBLEM,)))
     problem = blocks(lab)[0]
-    assert not re.search(r"\d", words_on_screen(lab))
+    assert not re.search(DIGIT, words_on_screen(lab))
     assert "?" in words_on_screen(lab)
+    assert "draw 2" in words_on_screen(lab)
+    assert "3 significant digits" in problem.field.placeholderText()
+    assert problem.field.width() > problem.field.fontMetrics().horizontalAdvance("2/5*3/6*3/7*4/8") + 40
     before = lab.pane.figure.grab().toImage()
     QTest.mouseMove(lab.pane.figure.viewport(), QPointF(lab.figure.plots[0].rect.center()).toPoint())
     assert lab.pane.figure.grab().toImage() == before
@@ -54,6 +60,30 @@ def test_numbers_are_hidden_until_the_answer_is_right(lab):
     wait_until(lambda: not lab.document.hidden)
     assert "3/28" in words_on_screen(lab)
     assert not problem.reply.isVisible()
+    lab.pane.apply({"red": 3})
+    wait_until(lambda: "right for the earlier numbers" in problem.verdict.text())
+    problem.check.click()
+    assert problem.verdict.property("outcome") == "wrong"
+
+
+def test_insert_says_which_values_belong_to_the_end_of_the_run(lab):
+    lab.document.load(Lecture((Scene("urn", {"draws": 20}, step=3, notes="Draw."),)))
+    blocks(lab)
+    menu = lab.window.scenes.question_tools.menu
+    menu.aboutToShow.emit()
+    listed = {action.text().partition("\t")[0] for each in menu.findChildren(type(menu)) for action in each.actions()}
+    assert {"next red at the end", "next red where draw = 3"} <= listed
+
+
+def test_the_welcome_makes_way_for_a_lesson(lab):
+    welcome = Welcome(lab.window)
+    lab.document.load(Lecture((PROBLEM,)))
+    wait_until(welcome.isVisible)
+    lab.document.load(Lecture((PROBLEM,), lesson=True))
+    assert welcome.isHidden()
+    late = Welcome(lab.window)
+    lab.settle()
+    assert not late.isVisible()
 
 
 def test_a_choice_and_prose_hide_the_figure_but_not_from_their_author(lab):
@@ -85,7 +115,7 @@ def test_no_view_writes_a_hidden_number(qapp, view):
     picture = Picture(scene, result, (880, 550), Options())
     words = words_on_screen(SimpleNamespace(figure=picture.figure, sentence=picture.sentence))
     assert len(words) > len("Hidden.")
-    assert re.findall(r".*\d.*", words.replace("1 − ", "")) == []
+    assert re.findall(f".*{DIGIT}.*", re.sub(r"draw(s \d+ to)? \d+", "", words).replace("1 − ", "")) == []
 
 
 def test_a_formula_keeps_its_one():
@@ -120,7 +150,7 @@ def test_exports_hide_what_the_question_does(qapp, tmp_path):
         return " ".join(" ".join(page.extract_text() for page in PdfReader(path).pages).split())
 
     path = tmp_path / "out.pdf"
-    assert not re.search(r"\d", printed(view_job(path, PROBLEM, Options(caption=True))))
+    assert not re.search(DIGIT, printed(view_job(path, PROBLEM, Options(caption=True))))
     with pytest.raises(BadInput, match="hides"):
         view_job(tmp_path / "out.csv", PROBLEM, Options())
     assert re.search(r"3/28.*Multiply, to get 0\.107.*Answers: .1. 0\.1071", printed(handout_job(path, [PROBLEM], "A")))
@@ -185,9 +215,11 @@ def test_homework_is_set_answered_and_marked_in_the_window(lab, tmp_path):
     naming.accept()
     (problem,) = blocks(lab)
     red = int(re.search(r"\d+", problem.text.accessibleName())[0])
+    lab.enter(problem.field, "about half")
+    assert "cannot be read as a number" in problem.verdict.text()
     lab.enter(problem.field, f"{red}/{red + 5}*{red + 1}/{red + 6}")
     lab.press("Ctrl+U")
-    assert not re.search(r"\d", words_on_screen(lab))
+    assert not re.search(DIGIT, words_on_screen(lab))
     assert problem.verdict.text().startswith("= 0.")
     assert panel.student_bar.progress.text() == "1 of 1 answered, not saved"
     panel.student_bar.save.click()

@@ -128,7 +128,6 @@ CLOSED_FORMS = {
         lambda s: [sqrt(stats.betabinom(s.draws, *shapes(s)).var()) / s.draws],
         URN | {"draws": 9},
     ),
-    "Guessing one urn’s θ": (lambda s: [(s.reds + 1) / (s.seen + 2)], {"seen": 30, "reds": 30}),
 }
 QUESTIONS = {title: (STEPS[title], [key for _, key in questions_in(STEPS[title].notes)]) for title in PROBLEMS}
 

@@ -90,6 +90,7 @@ ANSWERS = {
     "An urn that remembers": urn("RRR", 1, 1) / urn("RR", 1, 1),
     "The same balls in another order": urn("BRR", 1, 1),
     "Where does an urn settle?": the_true_one({"Evenly": np.allclose(settling(1, 1), 0.1)}),
+    "Guessing one urn’s θ": (3 + 1) / (3 + 2),
     "Many groups, a θ for each": the_true_one({"No": pytest.approx(1 / 3, abs=0.01) == 0.7**3}),
     "Pooling": compared(
         pull_from_three_quarters(3), pull_from_three_quarters(45), "The one with 45", "Both", "The one with 3 "

@@ -10,6 +10,8 @@ NAME = r"[a-z][a-z0-9_]{0,39}"
 LIVE_NAME = re.compile(rf"\{{({NAME})\}}")
 # What a student's copy has in place of a key, and of a model answer in prose.
 WITHHELD, WITHHELD_PROSE = "withheld", "withheld prose"
+# Said after a key that would otherwise look like a slip.
+AT_THE_END, FOR_EVERYONE = "at the end", "for everyone"
 _VALUE = re.compile(rf"({NAME})(?: where ({NAME}) *= *(\S.{{0,59}}))?")
 _TOLERANCE = re.compile(r"(.+?) *(?:±|\+/?-) *([0-9.][0-9.,e/-]*)")
 _SENTENCE = re.compile(r"[^\W\d_]{2,}[,.;:]? +[^\W\d_]|[^\W\d_]{2,}[.!]$")
@@ -28,6 +30,8 @@ class AnswerKey:
     # How far off an answer may be. Without it, three significant digits must be right.
     within: float | None = None
     withheld: bool = False
+    # AT_THE_END or FOR_EVERYONE, if the author said so.
+    meant: str = ""
 
     @property
     def names(self) -> set[str]:
@@ -43,6 +47,13 @@ def read_key(text: str, choices: int = 0) -> AnswerKey:
         return AnswerKey(kind="choice", text=letter) if letter in letters(choices) else _unreadable(text)
     if text.lower() == "prose":
         return AnswerKey(kind="prose")
+    for meant in (AT_THE_END, FOR_EVERYONE):
+        if text.endswith(f" {meant}") and (key := _loose_key(text.removesuffix(meant).strip())).kind != "prose":
+            return replace(key, meant=meant)
+    return _loose_key(text)
+
+
+def _loose_key(text: str) -> AnswerKey:
     if (loose := _TOLERANCE.fullmatch(text)) and (within := read_arithmetic(loose[2])) is not None:
         return replace(_exact_key(loose[1]), within=within)
     return _exact_key(text)

@@ -36,9 +36,10 @@ _SPAN = re.compile(
     rf"\\(?P<text>[$%&])|{FORMULA}|\*\*(?P<bold>[^*$\\]+)\*\*|\\(?:textbf|emph)\{{(?P<bold_latex>[^{{}}$\\]+)\}}"
     rf"|\{{(?P<live>{NAME})\}}"
 )
-_OPENER = re.compile(r"(Try|Hint|Derivation|Solution|Question): *(.*)")
-_WORKINGS = ("Derivation", "Solution")
-# Read loosely, since a key that passed for text would be shown.
+_OPENER = re.compile(r"(Try|Question): *(.*)")
+WORKINGS = ("Derivation", "Solution")
+# Read loosely, since a key or its working that passed for text would be shown.
+_FOLD = re.compile(r"[*_# ]*(hint|derivation|solution)s?(?: \d+)?[*_ ]*:(?:\*\*(?= |$))? *(.*)", re.IGNORECASE)
 _ANSWER = re.compile(r"(?:\*\*)?answer *[:=](?:\*\*)? *(.*)", re.IGNORECASE)
 _ANSWER_RUN_ON = re.compile(r"(?<=[?.]) +(?=Answer:)")
 _CHOICE = re.compile(r"Choice: *(.+)")
@@ -168,13 +169,13 @@ def _groups(rows: list[str]) -> list[_Group]:
     groups = [_Group("", [])]
     question: _Group | None = None
     for row in rows:
-        if opened := _OPENER.match(row):
-            groups.append(_Group(opened[1], [opened[2]]))
+        if opened := _OPENER.match(row) or _FOLD.match(row):
+            groups.append(_Group(opened[1].capitalize(), [opened[2]]))
             question = groups[-1] if opened[1] == "Question" else question
         elif question and _add_to(question, row, groups):
             if question.answer is not None and groups[-1] is question:
                 groups.append(_Group("", []))
-        elif groups[-1].opener not in _WORKINGS and (stray := _ANSWER.fullmatch(row)):
+        elif groups[-1].opener not in WORKINGS and (stray := _ANSWER.fullmatch(row)):
             groups += [_Group("Answer", [stray[1]]), _Group("", [])]
         elif not row and groups[-1].opener:
             groups.append(_Group("", []))
@@ -211,7 +212,7 @@ def _within_limit(groups: list[_Group]) -> list[_Group]:
     groups = [group for group in groups if group.opener or any(group.rows)]
     if len(groups) <= MAX_BLOCKS:
         return groups
-    rest = [group for group in groups[MAX_BLOCKS - 1 :] if group.opener not in ("Answer", *_WORKINGS)]
+    rest = [group for group in groups[MAX_BLOCKS - 1 :] if group.opener not in ("Answer", *WORKINGS)]
     return [*groups[: MAX_BLOCKS - 1], _Group("", [row for group in rest for row in _as_text(group).rows])]
 
 

@@ -8,7 +8,7 @@ from finetti.core.errors import BadInput
 from finetti.core.wording import quoted
 from finetti.document.answer_keys import AnswerKey
 from finetti.document.marking import Answer, answer_in, setting_texts
-from finetti.document.mistakes import mistakes_in
+from finetti.document.mistakes import giveaways_in, mistakes_in
 from finetti.document.notes import is_withheld, questions_in, varied_in
 from finetti.document.own_numbers import with_own_numbers
 from finetti.document.questions import check_question, question_scene
@@ -47,7 +47,9 @@ class ProblemSet:
         """Refuse a set that has a mistake, or a question with no answer for some trial student's numbers."""
         for place, scene in enumerate(self.scenes):
             try:
-                if mistakes := mistakes_in(scene, self._result(scene) if scene.posed else None):
+                mistakes = mistakes_in(scene, self._result(scene) if scene.posed else None)
+                # With no question, a scene may be a lecture's, so these are not named while it is written.
+                if mistakes := mistakes or list(giveaways_in(scene.notes)):
                     raise BadInput(" ".join(mistakes))
                 for trial in range(_TRIAL_STUDENTS if scene.posed and varied_in(scene.notes) else 0):
                     self._check_keys(place, f"trial {trial}")

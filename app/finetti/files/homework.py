@@ -83,7 +83,9 @@ class Marking:
 
     @property
     def flagged(self) -> list[str]:
-        return [f"{row.file}: {' '.join(row.flags)}" for row in self.rows if row.flags]
+        """Files that were not marked come first."""
+        rows = sorted(self.rows, key=lambda row: bool(row.cells))
+        return [f"{row.file}: {' '.join(row.flags)}" for row in rows if row.flags]
 
     def _returned_files(self) -> list[Path]:
         """In folders too, since a course's site often gives each student one."""

@@ -7,6 +7,8 @@ from contextvars import ContextVar
 
 # The 1 of a formula such as 1 − π stays.
 _NUMBER = re.compile(r"(?!1 − [^\W\d])(?:1 − )?[−+]?(?:\d(?:[\d.,/]*\d)?(?:×10)?[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]*|[∞½⅓⅔¼¾])")
+# Labels that only say which draw is meant.
+_PLACE = re.compile(r"draw [\d,]+( (is|was) \w+)?|draws [\d,]+ to [\d,]+|\d(st|nd|rd|th)")
 # Views write through painters of their own too, so no argument could reach all of their text.
 _hidden = ContextVar("numbers_hidden", default=False)
 
@@ -21,4 +23,4 @@ def numbers_hidden(hidden: bool) -> Iterator[None]:
 
 
 def as_written(text: str) -> str:
-    return _NUMBER.sub("?", text) if _hidden.get() else text
+    return _NUMBER.sub("?", text) if _hidden.get() and not _PLACE.fullmatch(text) else text

@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QLabel, QMenu, QPlainTextEdit, QPushButton, QVBoxL
 from finetti.core.parameters import Number
 from finetti.core.plain_values import plain
 from finetti.core.settings import Parameter, Settings
-from finetti.document.answer_keys import AnswerKey
+from finetti.document.answer_keys import AT_THE_END, AnswerKey
+from finetti.document.end_of_run import end_values
 from finetti.document.marking import answer_in, answer_text
 from finetti.document.mistakes import mistakes_in
 from finetti.document.pin import full_label
@@ -58,9 +59,10 @@ class QuestionTools(QWidget):
         for submenu in self.menu.findChildren(QMenu):
             submenu.deleteLater()
         self.menu.clear()
-        settings = question_scene(self._scene).settings()
-        values = dict(_values(self._result)) if self._result else {}
-        rows = dict(_table_entries(self._result)) if self._result else {}
+        asked = question_scene(self._scene)
+        settings = asked.settings()
+        values = dict(_values(asked.view, self._result)) if self._result else {}
+        rows = dict(_table_entries(self._result, self._scene.step or 0)) if self._result else {}
         for title, keys in ("Question about a &value", values), ("Question about the &table", rows):
             self._add_menu(
                 title, {text: partial(self._ask, f"Answer: {key}\nHide: numbers") for text, key in keys.items()}
@@ -122,19 +124,22 @@ def _label(parameter: Parameter[Any], settings: Settings) -> str:
     return vocabulary(settings).label(full_label(parameter, settings))
 
 
-def _values(result: Result) -> Iterator[tuple[str, str]]:
+def _values(view: str, result: Result) -> Iterator[tuple[str, str]]:
     """Each as a menu shows it, with its key."""
+    at_the_end = end_values(view, result)
     for name in result.values():
         if (value := answer_in(result, AnswerKey(name))) is not None:
-            yield f"{name.replace('_', ' ')}\t{answer_text(value)}", name
+            key = f"{name} {AT_THE_END}" if name in at_the_end else name
+            yield f"{key.replace('_', ' ')}\t{answer_text(value)}", key
 
 
-def _table_entries(result: Result) -> Iterator[tuple[str, str]]:
-    """Those of the first row, which the author then changes for another."""
+def _table_entries(result: Result, step: int) -> Iterator[tuple[str, str]]:
+    """Those of the step on show, or else of the first row, which the author then changes for another."""
     table = result.table()
     first, *others = [*table][:_MOST_COLUMNS] or [""]
     for name in others if others and len(table[first]) else ():
-        at = str(plain(table[first][0]))
+        row = min(step, result.steps) if len(table[first]) == result.steps + 1 else 0
+        at = str(plain(table[first][row]))
         if (value := answer_in(result, AnswerKey(name, first, at))) is not None:
             key = f"{name} where {first} = {at}"
             yield f"{key.replace('_', ' ')}\t{answer_text(value)}", key

@@ -21,6 +21,8 @@ _VERDICTS = {
     "wrong": "✗ Not for these numbers. Try again.",
     "unreadable": "Type a number or some arithmetic, such as 0.25 or 2/5*3/6.",
 }
+_WAS_RIGHT = "Your answer was right for the earlier numbers. These give another."
+_NOT_A_NUMBER = "That cannot be read as a number yet. Unless a word is asked for, type one such as 0.25 or 2/5*3/6."
 _PROSE_HEIGHT = 96
 _ECHOED_DIGITS = 6
 
@@ -38,6 +40,8 @@ class Question(BlockWidget):
         self.name, self.answer_key, self._block = block.name, answer_key, block
         self.typed = ""
         self._marking = self._revealing = False
+        # What was last marked right.
+        self._was_right = ""
         self._result: Result | None = None
         self._problem = ""
         self.check, self.reveal = QPushButton("Check"), QPushButton("Show")
@@ -89,7 +93,7 @@ class Question(BlockWidget):
         self.restore.setVisible(bool(text))
 
     def _check(self) -> None:
-        self._marking, self._revealing = True, False
+        self._marking, self._revealing, self._was_right = True, False, ""
         self._show_verdict()
 
     def _edited(self, text: str) -> None:
@@ -133,7 +137,10 @@ class Question(BlockWidget):
             return "Give an answer first.", "", ()
         outcome, reply = mark(self.typed, answer, key.within), reply_to(self.typed, self._block, self._result)
         if outcome == "right":
+            self._was_right = self.typed
             return _VERDICTS[outcome], outcome, (reply.line,) if reply and key.kind == "choice" else ()
+        if self.typed == self._was_right:
+            return _WAS_RIGHT, "", ()
         if reply or key.kind == "choice":
             return "✗ Not quite." if reply else "✗ Not that one. Try again.", "wrong", (reply.line,) if reply else ()
         return _VERDICTS[outcome], outcome, ()
@@ -143,9 +150,19 @@ class FieldQuestion(Question):
     def _add_inputs(self) -> None:
         self.field = QLineEdit(placeholderText="Your answer", maxLength=LONGEST_ARITHMETIC)
         self.field.setAccessibleName("Your answer")
-        self._row.addWidget(self.field, stretch=1)
+        self.column.addWidget(self.field)
+        self._row.addStretch(1)
         self.field.returnPressed.connect(self._check)
         self.field.textEdited.connect(self._edited)
+
+    def mark_against(self, result: Result | None, problem: str) -> None:
+        super().mark_against(result, problem)
+        key = self.answer_key
+        if key.within is not None:
+            self.field.setPlaceholderText(f"Your answer, to within {key.within:g}")
+        elif key.withheld or result:
+            rounded = key.withheld or (result and isinstance(answer_in(result, key), float))
+            self.field.setPlaceholderText("3 significant digits, or arithmetic" if rounded else "Your answer")
 
     def _show_input(self) -> None:
         self.field.setText(self.typed)
@@ -154,8 +171,8 @@ class FieldQuestion(Question):
         """How arithmetic is being read. Homework gets no other word before it is handed in."""
         value = read_arithmetic(self.typed)
         if value is None:
-            unreadable = self.answer_key.withheld and any(map(str.isdigit, self.typed))
-            return "That cannot be read as a number yet." if unreadable else ""
+            unreadable = self.answer_key.withheld and self.typed.strip() and mark(self.typed, 1.0) == "unreadable"
+            return _NOT_A_NUMBER if unreadable else ""
         plain = "/" not in self.typed and read_real(self.typed) is not None
         return "" if plain else f"= {answer_text(value, _ECHOED_DIGITS)}"
 

@@ -40,6 +40,13 @@ class Welcome(QToolBar):
         self._add("Close", lambda: None)
         window.addToolBar(Qt.ToolBarArea.BottomToolBarArea, self)
         window.installEventFilter(self)
+        window.document.loaded.connect(self._make_way)
+        self._make_way()
+
+    def _make_way(self) -> None:
+        """A lesson or homework is already a way to start."""
+        if self._window.document.lecture.for_reading:
+            self.hide()
 
     def _add(self, text: str, go: Callable[[], object] | None = None) -> QPushButton:
         button = self.buttons[text] = QPushButton(text)
