@@ -49,7 +49,7 @@ def test_every_step_opens_paused_and_can_be_answered(lab, path):
         assert not lab.pane.clock.playing
         assert number or lab.document.hidden != "figure"
         if scene.title in PROBLEMS:
-            words = re.sub(r"draw(s \d+ to)? \d+|\d(st|nd|rd|th)", "", words_on_screen(lab))
+            words = re.sub(r"draw(s \d+ to)? \d+|\d(st|nd|rd|th)|1 − \s*π", "", words_on_screen(lab))
             assert lab.document.hidden == "figure" or not re.search(r"\d", words), scene.title
         for question in (block for block in notes.blocks if isinstance(block, Question)):
             answer_rightly(lab, question)
@@ -57,6 +57,8 @@ def test_every_step_opens_paused_and_can_be_answered(lab, path):
         result = settle(lab)
         assert lab.pane.live.complete, scene.title
         assert lab.sentence
+        if scene.text_only:
+            wait_until(lambda: not any(block.isVisible() for block in lab.window.scenes.notes.blocks))
         blocks = read_notes(scene.notes)
         spans = spans_in(blocks)
         assert scene.text_only or {"try", "question"} & {block.kind for block in blocks}

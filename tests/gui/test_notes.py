@@ -84,7 +84,7 @@ def test_a_question_follows_the_live_model(lab):
     assert "Waiting" in question.verdict.text()
     lab.settle()
     assert question.text.accessibleName() == "At 0.3?"
-    assert "Try again" in question.verdict.text()
+    assert "right for the earlier numbers" in question.verdict.text()
     QTest.mouseClick(question.reveal, Qt.MouseButton.LeftButton)
     assert question.verdict.text() == "The model gives 1.14."
     lab.document.choose({"prior": 0.5})
@@ -105,7 +105,7 @@ def test_a_question_keeps_what_its_wording_does_not_state(lab):
     assert "keeps “You are told: the second was red”" in question.difference.text()
     lab.document.choose({"add": 10})
     settle(lab)
-    assert "Try again" in question.verdict.text()
+    assert "right for the earlier numbers" in question.verdict.text()
     lab.enter(question.field, "12/17")
     assert "Right" in question.verdict.text()
     lab.document.open_view("ratio")

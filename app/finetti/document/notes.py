@@ -22,7 +22,8 @@ from functools import lru_cache
 from typing import Literal, cast
 
 from finetti.document.answer_keys import NAME, AnswerKey, letters, read_key
-from finetti.document.formula_marks import FORMULA, formulas_on_one_line
+from finetti.document.formula_marks import FORMULA
+from finetti.document.latex_text import from_latex
 
 # Past these, the rest of the notes is shown as it was typed, but for its keys.
 MAX_FORMULAS = 120
@@ -156,7 +157,7 @@ def live_names(blocks: Iterable[Block]) -> set[str]:
 
 
 def _rows(notes: str) -> list[str]:
-    lines = formulas_on_one_line(notes).strip().splitlines()
+    lines = from_latex(notes).strip().splitlines()
     return [row for line in lines for row in _ANSWER_RUN_ON.split(line.strip())]
 
 
