@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QDialog, QLabel, QListWidget, QPlainTextEdit, QTex
 
 from finetti import __version__
 from finetti.core.resources import resource
+from finetti.document.scene import Scene
 from finetti.gui.shell.help import show_about, show_keys, show_view_help
 from finetti.studies.catalogue import CATALOGUE
 
@@ -14,7 +15,7 @@ def words(dialog):
 
 def test_each_view_is_explained_in_one_window_that_frees_itself(lab):
     for name, entry in CATALOGUE.items():
-        dialog = show_view_help(lab.window, name)
+        dialog = show_view_help(lab.window, Scene(name))
         assert " ".join(re.sub(r"\\|\*\*|`", "", entry.help).split()) in words(dialog)
         assert all(each.help in words(dialog) for each in entry.study.parameters if each.place != "figure")
     lab.settle()

@@ -91,6 +91,9 @@ class Vocabulary:
         """To open a sentence that will be retold: "The draw 0.52", "An offer of 0.52", "A positive test"."""
         if outcome := self.outcome(value):
             return verbatim(f"{_article('A', outcome)} {_isolated(outcome)}")
+        if self.draw_name and not self.unit and value in ("0", "1"):
+            # It may stand for an outcome, and "a word of 1" would make it an amount.
+            return f"A draw with the value {value}"
         return f"{'A draw of' if self.draw_name else 'The draw'} {self.reading(value)}"
 
     def tick(self, value: str) -> str:

@@ -70,7 +70,7 @@ def full_label(parameter: Parameter[Any], settings: Settings) -> str:
 
 def _plain_label(parameter: Parameter[Any], settings: Settings) -> str:
     alone = not any(each is not parameter and each.group == parameter.group for each in settings)
-    if parameter.group and alone and len(parameter.label) <= _LONGEST_SYMBOL:
+    if parameter.group and alone and (len(parameter.label) <= _LONGEST_SYMBOL or parameter.name == "prior"):
         return parameter.group
     label = parameter.label or parameter.group or parameter.name
     shared = sum(each.label == label for each in settings) > 1

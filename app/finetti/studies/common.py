@@ -20,7 +20,7 @@ F = LawParameter("f", "f", default=_default_f, group="Hypothesis f", help="The f
 G = LawParameter("g", "g", default=_default_g, group="Hypothesis g", help="The second law that draws might follow.")
 PRIOR = Real(
     "prior",
-    "π₋₁",
+    "At first",
     default=0.5,
     low=1e-12,
     high=1 - 1e-12,

@@ -48,6 +48,7 @@ def _is_loaded(example: Mapping[str, object], settings: Settings) -> bool:
 
 class Panel(QWidget):
     edited = Signal(object, object)
+    example_loaded = Signal()
 
     def __init__(self, view: str) -> None:
         super().__init__()
@@ -178,3 +179,4 @@ class Panel(QWidget):
     def _load_example(self) -> None:
         self._editing = None
         self.edited.emit(self._study.examples[self.examples.currentData()], None)
+        self.example_loaded.emit()

@@ -28,10 +28,13 @@ class DataCommands:
         self._watch.settled.connect(self._follow)
         document.changed.connect(self._stop_for_other_data)
 
-    def open(self, path: Path | None = None) -> None:
+    def open(self, path: Path | None = None) -> bool:
+        """Whether data were taken."""
         from finetti.gui.data_import import import_file
 
-        self._take(import_file(self._window, self._document.scene.chosen, path))
+        changes = import_file(self._window, self._document.scene.chosen, path)
+        self._take(changes)
+        return bool(changes)
 
     def paste(self) -> None:
         from finetti.gui.data_import import import_clipboard

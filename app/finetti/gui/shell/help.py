@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from html import escape
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase, QIcon, QTextDocument
@@ -22,7 +23,13 @@ from PySide6.QtWidgets import (
 
 from finetti import __version__
 from finetti.core.resources import resource
+from finetti.core.settings import Parameter, Settings
+from finetti.core.vocabulary import Vocabulary
+from finetti.core.wording import either
+from finetti.document.pin import full_label
+from finetti.document.scene import Scene
 from finetti.studies.catalogue import CATALOGUE
+from finetti.studies.stories import vocabulary
 
 _CREDITS = (
     (
@@ -49,18 +56,34 @@ _CREDITS = (
 )
 
 
-def show_view_help(parent: QWidget, view_name: str) -> QDialog:
-    entry = CATALOGUE[view_name]
+def show_view_help(parent: QWidget, scene: Scene) -> QDialog:
+    entry, chosen = CATALOGUE[scene.view], scene.settings()
     study = entry.study
     settings = [
-        (parameter.label or parameter.group or parameter.name.replace("_", " ").capitalize(), parameter.help)
+        (_setting_name(parameter, chosen), parameter.help)
         for parameter in study.parameters
         if parameter.place != "figure"
     ]
-    html = _section(f"{entry.section} › {entry.title}") + _from_markdown(entry.help)
+    html = _section(f"{entry.section} › {entry.title}", *_which_is_which(vocabulary(chosen))) + _from_markdown(
+        entry.help
+    )
     if settings:
         html += _section("Settings") + _table(settings)
     return _show(parent, "What am I looking at?", _page(html))
+
+
+def _setting_name(parameter: Parameter[Any], settings: Settings) -> str:
+    if not (parameter.label or parameter.group):
+        return parameter.name.replace("_", " ").capitalize()
+    renamed = parameter.name in ("f", "g") and vocabulary(settings).name(parameter.name)
+    return full_label(parameter, settings) + (f" ({parameter.name})" if renamed else "")
+
+
+def _which_is_which(words: Vocabulary) -> list[str]:
+    """The pages are written about f, g and draws."""
+    meanings = [f"{law} stands for “{words.name(law)}”" for law in "fg" if words.name(law)]
+    meanings += [f"a draw is {words.sentence('a draw')}"] * bool(words.draw_name)
+    return [f"On this page, {either(meanings, 'and')}."] if meanings else []
 
 
 def show_keys(parent: QWidget, rows: Sequence[tuple[str, str]]) -> QDialog:

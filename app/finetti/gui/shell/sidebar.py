@@ -12,6 +12,7 @@ from finetti.studies.catalogue import CATALOGUE, SECTIONS
 class Sidebar(QFrame):
     view_picked = Signal(str)
     edited = Signal(object, object)
+    example_loaded = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -57,5 +58,6 @@ class Sidebar(QFrame):
                 old.deleteLater()
             self.panel = Panel(scene.view)
             self.panel.edited.connect(self.edited)
+            self.panel.example_loaded.connect(self.example_loaded)
             self._scroll.setWidget(self.panel)
         self.panel.display(scene.settings())

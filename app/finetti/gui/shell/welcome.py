@@ -36,7 +36,7 @@ class Welcome(QToolBar):
         self._add("Try another story").setMenu(self.stories)
         course = partial(window.file_commands.open_lesson, *next(iter(LESSONS.items())))
         self._add("Take the course", course)
-        self._add("Open your own data…", window.data_commands.open)
+        self._add("Open your own data…").clicked.connect(self._open_data)
         self._add("Close", lambda: None)
         window.addToolBar(Qt.ToolBarArea.BottomToolBarArea, self)
         window.installEventFilter(self)
@@ -62,6 +62,10 @@ class Welcome(QToolBar):
         # A fresh start, so that trying a story leaves nothing to save.
         files = self._window.file_commands
         files.guard(partial(files.show, None, Lecture((Scene().with_choices(example),))))
+
+    def _open_data(self) -> None:
+        if self._window.data_commands.open():
+            self._leave(lambda: None)
 
     def _leave(self, go: Callable[[], object]) -> None:
         QSettings().setValue(_SEEN, True)

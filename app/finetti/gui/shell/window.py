@@ -68,6 +68,7 @@ class Window(QMainWindow):
         self._lay_out()
         self.sidebar.view_picked.connect(self.document.open_view)
         self.sidebar.edited.connect(self._choose)
+        self.sidebar.example_loaded.connect(self._tell_from_the_start)
         self.document.loaded.connect(self._show_scenes_if_any)
         self.document.changed.connect(self._show_document)
         self.pane.scene_added.connect(self._show_scenes)
@@ -123,7 +124,7 @@ class Window(QMainWindow):
         self.projector.toggle()
 
     def explain_view(self) -> None:
-        help_dialogs.show_view_help(self, self.document.scene.view)
+        help_dialogs.show_view_help(self, self.document.scene)
 
     def list_keys(self) -> None:
         help_dialogs.show_keys(self, self.menus.key_list())
@@ -151,6 +152,13 @@ class Window(QMainWindow):
             self.document.choose(changes, gesture)
         except BadInput as error:
             self.sidebar.panel.refuse(str(error))
+
+    def _tell_from_the_start(self) -> None:
+        """Data keep their place, so that one example's answer is followed by the next one's."""
+        if not self.document.scene.uses_data:
+            self.document.note_step(None)
+            self.pane.start_over()
+            self.pane.refresh()
 
     def _show_scenes_if_any(self) -> None:
         self.scenes_open = len(self.document.lecture.scenes) > 1 or bool(self.document.scene.notes)

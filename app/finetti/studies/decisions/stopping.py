@@ -35,16 +35,16 @@ COST = Real(
 )
 LOSS_F = Real(
     "loss_f",
-    "Wrong f",
+    "f",
     default=100,
     low=1e-3,
     high=1e6,
     scale="log",
     slider=(1, 1000),
-    group=COST.group,
+    group="Loss from wrongly choosing",
     help="The loss from choosing f when g holds.",
 )
-LOSS_G = replace(LOSS_F, name="loss_g", label="Wrong g", help="The loss from choosing g when f holds.")
+LOSS_G = replace(LOSS_F, name="loss_g", label="g", help="The loss from choosing g when f holds.")
 _RULE_SHARE = 0.7
 
 

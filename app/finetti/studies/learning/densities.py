@@ -40,7 +40,7 @@ class Densities(TriedDraw):
         if pair.equal:
             return NOTHING_TO_LEARN
         under_f, under_g = (chance_text(pair.p_down(law)) for law in (pair.f, pair.g))
-        return f"A draw lowers belief in f with probability {under_g} when g is true, and {under_f} when f is true."
+        return f"The chance that a draw counts against f is {under_g} when g is true, and {under_f} when f is true."
 
 
 def chance_text(chance: float) -> str:

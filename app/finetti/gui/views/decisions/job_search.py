@@ -5,6 +5,7 @@ from scipy.special import expit
 
 from finetti.core.wording import number
 from finetti.gui.plot import Axis, Figure, Plot
+from finetti.gui.plot.labels import text_width
 from finetti.gui.plot.strokes import Dash
 from finetti.gui.theme import Theme
 from finetti.gui.views.decisions.waiting import draw_waits, say, wait_axis, why_missing
@@ -88,13 +89,16 @@ def _draw_worker(plot: Plot, history: Plot, theme: Theme, result: JobSearch, pos
     colour = theme.green if taken else theme.violet
     plot.front.segments(beliefs[-2], offers[-1], now, offers[-1], colour, width=2)
     plot.front.dots(now, offers[-1], colour, size=13, outline=theme.paper, name="this offer")
+    too_low = spell.offers[seen - 1] < plot.y.low
+    text = f"offer {seen}" + (f": {number(spell.offers[seen - 1])} ↓" if too_low else "")
     # On the side that the offer is heading to, unless the plot ends there.
-    rightward = now < 0.15 or (beliefs[-2] <= now < 0.85)
-    below = f": {number(spell.offers[seen - 1])} ↓" if spell.offers[seen - 1] < plot.y.low else ""
+    room = (text_width(plot.words.label(text), bold=True) + 16) * plot.frame.x_per_pixel
+    rightward = now < room or beliefs[-2] <= now < 1 - room
     beside = now + (6 if rightward else -6) * plot.frame.x_per_pixel
-    plot.front.label(
-        beside, offers[-1], f"offer {seen}{below}", colour, side="right" if rightward else "left", bold=True
-    )
+    # Above the stroke that it came along, where it has to look back over that.
+    looks_back = rightward != (beliefs[-2] <= now)
+    side = "above " * bool(too_low or looks_back) + ("right" if rightward else "left")
+    plot.front.label(beside, offers[-1], text, colour, side=side, bold=True)
     counts = np.arange(1, seen + 1)
     history.front.segments(counts - 0.45, spell.wages[counts], counts + 0.45, spell.wages[counts], theme.ink, width=2)
     history.front.label(seen + 0.45, spell.wages[seen], "needed", theme.ink, side="right", size=12)

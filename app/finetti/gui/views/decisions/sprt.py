@@ -17,6 +17,8 @@ from finetti.studies.simulated import Simulated
 
 _TESTS = "Tests, each run until it stops"
 _WIDEST_PITCH = 90
+# The heights of a row's parts.
+_HEADING, _SMALL_LINE, _BAR = 17, 16, 14
 
 
 @dataclass(frozen=True)
@@ -109,23 +111,31 @@ def _draw_rows(plot: Plot, theme: Theme, rows: list[_Bar], footnote: str = "") -
     # The error bar of a rate too rare to simulate runs to the end, or it would dwarf the rate.
     scale = (right - left) / min(np.nanmax([longest, *(row.dot[-1] for row in rows)]), 2 * longest)
     notes = wrapped(footnote, width - left, 12, 2) if footnote else []
-    pitch = min((height - 16 * len(notes)) / len(rows), _WIDEST_PITCH)
+    aim_height = _SMALL_LINE * any(row.intended_text for row in rows)
+    # A short plot drops the simulation, then the intended rates, then the bars.
+    simulated = len(rows) * (_HEADING + _SMALL_LINE + _BAR + aim_height) + _SMALL_LINE * len(notes) <= height
+    notes = notes if simulated else []
+    pitch = min((height - _SMALL_LINE * len(notes)) / len(rows), _WIDEST_PITCH)
     for index, row in enumerate(rows):
         top = index * pitch
-        bar = top + 40
+        bar = top + _HEADING + _SMALL_LINE * simulated + _BAR / 2
         write_within(layer, left - 6, top + 8, row.heading, row.colour, right - left, side="right")
-        write_within(layer, left - 6, top + 24, row.remark, theme.muted, right - left, side="right", size=12)
+        if pitch < _HEADING + _BAR - 2:
+            continue
         layer.boxes(left, bar - 5, right, bar + 5, theme.muted, alpha=0.1)
         layer.boxes(left, bar - 5, left + scale * row.exact, bar + 5, row.colour, alpha=0.75)
-        if row.intended_text:
+        if row.intended_text and pitch >= _HEADING + _BAR + aim_height:
             x = left + scale * row.intended
             layer.segments(x, bar - 7, x, bar + 8, theme.ink)
             layer.label(x, bar + 6, row.intended_text, theme.ink, side="below", size=12)
-        low, x, high = np.minimum(left + scale * row.dot, right)
-        layer.segments(low, bar, high, bar, theme.ink)
-        layer.dots(x, bar, theme.ink, size=7, outline=theme.paper)
+        if simulated:
+            write_within(layer, left - 6, top + 24, row.remark, theme.muted, right - left, side="right", size=12)
+            low, x, high = np.minimum(left + scale * row.dot, right)
+            layer.segments(low, bar, high, bar, theme.ink)
+            layer.dots(x, bar, theme.ink, size=7, outline=theme.paper)
     for index, line in enumerate(notes):
-        layer.label(left - 6, len(rows) * pitch + 8 + 16 * index, line, theme.muted, side="right", size=12, fixed=True)
+        middle = len(rows) * pitch + _SMALL_LINE * (index + 0.5)
+        layer.label(left - 6, middle, line, theme.muted, side="right", size=12, fixed=True)
 
 
 VIEW = View(STUDY, draw, glides=True, pace=3, unit="steps")

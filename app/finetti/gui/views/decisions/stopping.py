@@ -89,7 +89,7 @@ def _draw_fixed(plot: Plot, theme: Theme, result: Stopping) -> None:
     plot.axes(_FIXED, Axis.whole("draws, fixed in advance", 0, fixed.sizes[-1]), Axis("expected loss", 0, top))
     plot.back.line(fixed.sizes, fixed.losses, theme.violet)
     plot.back.dots(fixed.draws, fixed.loss, theme.violet, size=10, outline=theme.paper, name="best fixed sample")
-    best = f"best: {number(fixed.loss, 4)}\n{counted(fixed.draws, 'draw') if fixed.draws else 'no draws'}"
+    best = f"least loss: {number(fixed.loss, 4)}\nwith {counted(fixed.draws, 'draw') if fixed.draws else 'no draws'}"
     # The label rises inside the curve's bowl until it is clear.
     heights = np.linspace(fixed.loss + 0.04 * top, top, 12)
     plot.back.label(fixed.draws, heights, best, theme.violet, side="above" if fixed.draws else "above right")

@@ -33,13 +33,10 @@ def wait_axis(label: str, waits: StoppingTimes) -> Axis:
     return Axis.whole(label, 0, float(waits.edges[-1]) + 0.5)
 
 
-def _tallest(waits: StoppingTimes) -> float:
-    return float(np.nan_to_num(waits.bars).max()) or 1
-
-
 def draw_waits(plot: Plot, theme: Theme, title: str, waits: StoppingTimes, along: Axis) -> None:
+    """The waits past `plot.reveal_to` are paler. A line there would be taken for a mean."""
     edges, bars = waits.edges + 0.5, waits.bars
-    width, tallest = int(waits.edges[1]), _tallest(waits)
+    width, tallest = int(waits.edges[1]), float(np.nan_to_num(waits.bars).max()) or 1
     plot.axes(title, along, Axis("chance" if width == 1 else f"chance per {width:,}", 0, 1.3 * tallest, _percents))
     key = []
     for index, (truth, colour, mean) in enumerate(zip(TRUTHS, (theme.f, theme.g), waits.means, strict=True)):
@@ -47,12 +44,14 @@ def draw_waits(plot: Plot, theme: Theme, title: str, waits: StoppingTimes, along
         key.append((f"under {truth}: {wait}", colour))
         if not math.isfinite(mean):
             continue
-        if edges.size <= _SIDE_BY_SIDE_BARS:
-            left = edges[:-1] + width * (0.1 + 0.4 * index)
-            plot.back.boxes(left, 0, left + 0.4 * width, bars[index], colour, alpha=0.85)
-        else:
-            plot.back.band(edges.repeat(2)[1:-1], 0, bars[index].repeat(2), colour, alpha=0.18)
-            plot.back.line(edges.repeat(2)[1:-1], bars[index].repeat(2), colour, width=1.5)
+        for layer, strength in ((plot.back, 0.35), (plot.revealed, 1)):
+            if edges.size <= _SIDE_BY_SIDE_BARS:
+                left = edges[:-1] + width * (0.1 + 0.4 * index)
+                layer.boxes(left, 0, left + 0.4 * width, bars[index], colour, alpha=0.8 * strength)
+            else:
+                x, y = edges.repeat(2)[1:-1], bars[index].repeat(2)
+                layer.band(x, 0, y, colour, alpha=0.14 * strength)
+                layer.line(x, y, colour, width=1.5, alpha=strength)
     plot.back.note(key, "top right")
 
     def readout(x: float, _: float) -> str | None:
@@ -94,13 +93,9 @@ def draw_runs(
     for trails, y, colour in drawn:
         paths.revealed.hairlines(trails.draws, y, colour, alpha=0.65)
 
-    veil_top = 1.02 * _tallest(runs.waits)
-
     def animate(position: float) -> None:
         paths.reveal_to = now = float(np.interp(position, np.arange(runs.dates.size), runs.dates))
-        if position < runs.dates.size - 1:
-            # The waits still to come are paler. A line here would be taken for a mean.
-            law.front.boxes(math.floor(now) + 0.5, 0, np.inf, veil_top, theme.paper, alpha=0.6)
+        law.reveal_to = math.floor(now) + 0.5 if position < runs.dates.size - 1 else math.inf
         for trails, y, colour in drawn:
             done = trails.stopped & (trails.draws[:, -1] <= now)
             paths.front.dots(trails.draws[done, -1], y[done, -1], colour, size=8, outline=theme.paper)

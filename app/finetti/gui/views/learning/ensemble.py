@@ -38,11 +38,18 @@ def belief_axis(ensemble: Ensemble, *, as_log_odds: bool = False) -> Axis:
 
 
 def draw_ensemble(
-    plot: Plot, theme: Theme, ensemble: Ensemble, *, as_log_odds: bool = False, averages: bool = False
+    plot: Plot,
+    theme: Theme,
+    ensemble: Ensemble,
+    *,
+    as_log_odds: bool = False,
+    averages: bool = False,
+    narrow: bool = False,
 ) -> Callable[[float], None]:
     """Exact bands, with the paths growing over them, and with `averages` the mean and median. Set the axes first.
 
-    Call what it returns on each frame, with the transport's position.
+    A `narrow` plot has one small key in place of their labels. Call what it returns on each frame, with the
+    transport's position.
     """
     dates, crowds = ensemble.dates, ensemble.crowds
     for crowd in crowds:
@@ -70,7 +77,11 @@ def draw_ensemble(
         if crowd.bands is not None:
             name = f"exact, if {crowd.truth} is true:" if len(crowds) > 1 else "exact"
             bands = heights(crowd.bands, as_log_odds=as_log_odds)
-            _draw_bands(plot, theme, colour_of(crowd, theme), ensemble, bands, name)
+            _draw_bands(plot, theme, colour_of(crowd, theme), ensemble, bands, "" if narrow else name)
+    if narrow and summaries and plot.y:
+        key = list(dict.fromkeys((name, colour) for name, _, colour in summaries))
+        spots = [plot.y.between(part, 1)[0] for part in (0.5, 0.35, 0.65)]
+        plot.back.label(np.inf, spots, key, side="left", bold=True)
     if any(crowd.bands is not None and np.isnan(crowd.bands).any() for crowd in crowds):
         plot.back.note([("The exact bands are left out where they cannot reach their accuracy.", theme.muted)], size=12)
 
@@ -80,7 +91,8 @@ def draw_ensemble(
         for name, line, colour in summaries:
             tip = np.interp(date, dates, line)
             plot.front.dots(date, tip, colour, size=7, outline=theme.paper, name=name)
-            plot.front.label(date, tip, name, colour, side="right", bold=True)
+            if not narrow:
+                plot.front.label(date, tip, name, colour, side="right", bold=True)
 
     return grow
 
@@ -162,4 +174,5 @@ def _draw_bands(plot: Plot, theme: Theme, colour: str, ensemble: Ensemble, bands
             layer.hairlines(dates, bands[2], colour, alpha=1)
         else:
             layer.line(dates, bands[2], colour, dash="dashed")
-    plot.back.label(dates[-1], bands[[2, 1, 3, 0, 4], -1], f"{name} median, 50% and 90% bands", colour)
+    if name:
+        plot.back.label(dates[-1], bands[[2, 1, 3, 0, 4], -1], f"{name} median, 50% and 90% bands", colour)

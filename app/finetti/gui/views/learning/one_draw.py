@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from finetti.core.vocabulary import Vocabulary
-from finetti.core.wording import belief, exponential, number
+from finetti.core.wording import belief, exponential, number, percent
 from finetti.document.scene import Edit
 from finetti.gui.plot import Axis, Figure, Plot, fixed_ticks
 from finetti.gui.plot.axis import Ticks, linear_ticks, ticks_within
@@ -101,7 +101,7 @@ def _draw_zones(plot: Plot, theme: Theme, one: OneDraw, *, tinted: bool) -> None
             plot.back.hline(zone.high, theme.muted)
 
 
-def draw_ratio(plot: Plot, theme: Theme, one: OneDraw, w_axis: Axis, title: str) -> None:
+def draw_ratio(plot: Plot, theme: Theme, one: OneDraw, w_axis: Axis, title: str, *, detailed: bool = True) -> None:
     named = plot.words.f_name or plot.words.g_name
     axis = Axis.log("likelihood ratio ℓ(w)" if named else "ℓ(w) = f(w) / g(w)", *one.log_ratio_range)
     plot.axes(title, axis, w_axis)
@@ -119,6 +119,7 @@ def draw_ratio(plot: Plot, theme: Theme, one: OneDraw, w_axis: Axis, title: str)
         plot.back.dots(one.log_ratio[::stride], places[::stride], theme.ink, size=6 if few else 3)
     for crossing in one.crossings:
         plot.back.dots(0, crossing.place, theme.paper, size=0 if crossing.beyond else 7, outline=theme.ink)
+    for crossing in one.crossings if detailed else ():
         text = {0: "{}", 1: "crosses above, at {} ↑", -1: "crosses below, at {} ↓"}[crossing.beyond]
         plot.back.label([axis.high, axis.low], crossing.place, text.format(crossing.text), theme.muted)
     for zone in one.zones:
@@ -130,37 +131,43 @@ def draw_ratio(plot: Plot, theme: Theme, one: OneDraw, w_axis: Axis, title: str)
 
 
 def draw_densities(
-    plot: Plot, theme: Theme, one: OneDraw, w_axis: Axis, title: str, *, brief: bool = False, cramped: bool = False
+    plot: Plot,
+    theme: Theme,
+    one: OneDraw,
+    w_axis: Axis,
+    title: str,
+    *,
+    brief: bool = False,
+    cramped: bool = False,
+    detailed: bool = True,
 ) -> None:
     """`brief` labels a sliver of a region only if draws often fall there. `cramped` keeps room for labels."""
     discrete, places = one.pair.f.discrete, one.ruler.places
     name = "probability" if discrete else "density on the stretched axis" if one.ruler.by_mass else "density"
     reach = one.tallest_density * (2.2 if cramped else 1.5 if discrete or one.ruler.by_mass else 1.25)
-    # Beside the bars of a small plot, the labels need room past a probability of 1.
-    top = min(reach, 1) if discrete and not brief else reach * (1.15 if discrete else 1)
+    top = min(reach * (1.15 if brief else 1), 1) if discrete else reach
     axis = Axis(name, 0, top, ticks_within(linear_ticks, 1 if discrete else math.inf))
     plot.axes(title, axis, w_axis)
     _draw_zones(plot, theme, one, tinted=discrete)
-    for index, zone in enumerate(one.zones):
+    each_bar_labelled = brief and len(places) == 2
+    for index, zone in enumerate(() if each_bar_labelled else one.zones):
         if not brief or _share(one, zone) > 0.1 or max(zone.under_f, zone.under_g) > 0.05:
-            lines = [
-                (f"{chance_text(zone.under_f)} under f", theme.f),
-                (f"{chance_text(zone.under_g)} under g", theme.g),
-            ]
-            spots = _spots(
-                axis, zone, [0.8, 0.85] if brief and len(places) == 2 else [0.6, 0.72, 0.48, 0.85, 0.3, 0.15]
-            )
+            write = chance_text if detailed else _rounded_share
+            lines = [(f"{write(zone.under_f)} under f", theme.f), (f"{write(zone.under_g)} under g", theme.g)]
+            spots = _spots(axis, zone, [0.6, 0.72, 0.48, 0.85, 0.3, 0.15])
             if discrete and zone.high - zone.low == 1:
                 # The zone holds one value, and has room beyond the shorter of its two bars.
                 spots[1][:] = zone.low + 0.5 + _BAR_MIDDLE * (1 if zone.favours == "f" else -1)
             lines = lines if zone.favours == "f" else lines[::-1]
             if _share(one, zone) < (0.16 if brief else 0.1):
                 lines.insert(0, (one.zone_text(index), theme.muted))
+            elif not detailed:
+                lines.insert(0, ("draws here:", theme.muted))
             plot.back.label(*spots, lines, side="centre")
     for law, density, offset in (("f", one.density_f, -1), ("g", one.density_g, 1)):
         colour = _colour(theme, law)
         if discrete:
-            _draw_masses(plot, theme, law, places, density, offset)
+            _draw_masses(plot, theme, law, places, density, offset, each_bar_labelled)
             continue
         for zone in one.zones:
             if zone.favours == law and zone.low < zone.high:
@@ -184,6 +191,10 @@ def draw_densities(
         )
 
 
+def _rounded_share(chance: float) -> str:
+    return "< 1%" if chance < 0.01 else "> 99%" if chance > 0.99 else percent(chance)
+
+
 def _label_curve(plot: Plot, colour: str, name: str, density: Floats, places: Floats) -> None:
     """Beside the curve, as near as there is room to where a quarter of the law lies below."""
     mass = np.cumsum(density * np.gradient(places))
@@ -191,7 +202,9 @@ def _label_curve(plot: Plot, colour: str, name: str, density: Floats, places: Fl
     plot.back.label(density[picks], places[picks], name, colour, size=15, bold=True)
 
 
-def _draw_masses(plot: Plot, theme: Theme, name: str, values: Floats, masses: Floats, offset: int) -> None:
+def _draw_masses(
+    plot: Plot, theme: Theme, name: str, values: Floats, masses: Floats, offset: int, each_bar_labelled: bool
+) -> None:
     colour = _colour(theme, name)
     if len(values) <= _MAX_SEPARATE_VALUES:
         near, middle, far = (values + offset * part for part in (_BAR_GAP, _BAR_MIDDLE, 2 * _BAR_MIDDLE - _BAR_GAP))
@@ -200,7 +213,12 @@ def _draw_masses(plot: Plot, theme: Theme, name: str, values: Floats, masses: Fl
         outline = np.outer(masses, [0, 1, 1, 0, np.nan]), np.column_stack([near, near, far, far, far])
         plot.back.line(outline[0].ravel(), outline[1].ravel(), colour, width=1.5)
         plot.back.dots(masses, middle, colour, size=0, name=name)
-        _label_curve(plot, colour, name, masses, middle)
+        if not each_bar_labelled:
+            _label_curve(plot, colour, name, masses, middle)
+            return
+        for mass, place in zip(masses, middle, strict=True):
+            text = f"{chance_text(float(mass))} under {name}"
+            plot.back.label(mass, place, text, colour, side="left" if mass > 0.5 else "right", size=12)
     else:
         plot.back.line(masses.repeat(2), (values[:, None] + [-0.5, 0.5]).ravel(), colour, width=1.5)
         _label_curve(plot, colour, name, masses, values)

@@ -21,16 +21,18 @@ _NO_WHAT_IF = dict.fromkeys((WHAT_IF_W.name, WHAT_IF_BELIEF.name))
 
 def draw(figure: Figure, result: Overview) -> Animation:
     theme, one, ensemble = figure.theme, result.one, result.ensemble
-    if shows_details(result.settings):
+    detailed = shows_details(result.settings)
+    if detailed:
         rows, widths = ("ratio densities field field", "paths paths paths law"), [1, 1, 0.42, 0.5]
     else:
         rows, widths = ("ratio densities field", "paths paths paths"), [1, 1, 1]
     ratio, densities, field, paths, *details = figure.layout(*rows, widths=widths)
     figure.question = figure.words.question or figure.words.sentence("Which is true, f or g?")
     w_axis, height = one_draw.draw_axis(one.ruler, figure.words), belief_axis(ensemble)
-    one_draw.draw_ratio(ratio, theme, one, w_axis, "Which way a draw points")
+    one_draw.draw_ratio(ratio, theme, one, w_axis, "Which way a draw points", detailed=detailed)
+    cramped = figure.width < 900 and not figure.only
     one_draw.draw_densities(
-        densities, theme, one, w_axis, "How often that happens", brief=True, cramped=figure.width < 900
+        densities, theme, one, w_axis, "How often that happens", brief=True, cramped=cramped, detailed=detailed
     )
     grid = max(5, round(figure.width / 125)), max(6, round(figure.height / 54))
     one_draw.draw_field(field, theme, one, w_axis, "How far belief moves", grid)

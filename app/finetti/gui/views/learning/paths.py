@@ -14,6 +14,7 @@ from finetti.studies.common import shows_details
 from finetti.studies.learning.paths import STUDY, THRESHOLD, Paths
 
 _FIGURES_HEIGHT, _AROUND_THE_FIGURES = 46, 154
+_NARROW = 800
 
 
 def draw(figure: Figure, result: Paths) -> Animation:
@@ -26,7 +27,8 @@ def draw(figure: Figure, result: Paths) -> Animation:
     paths.axes(counted(ensemble.paths, "learner"), date_axis(ensemble.horizon), height)
     show_laws = [draw_law_at_date(law, theme, ensemble, height, as_log_odds=result.as_log_odds) for law in details]
     _draw_threshold(paths, theme, result)
-    grow = draw_ensemble(paths, theme, ensemble, as_log_odds=result.as_log_odds, averages=True)
+    narrow = figure.width < _NARROW
+    grow = draw_ensemble(paths, theme, ensemble, as_log_odds=result.as_log_odds, averages=True, narrow=narrow)
     _draw_figures(figures, theme, result.certainty_figures())
     figure.hint = "Drag a dotted line to set how sure is sure."
 

@@ -11,6 +11,7 @@ from finetti.gui.theme import Theme
 from finetti.gui.views.exchangeability.shuffle.hand import Hand, arranged
 from finetti.gui.views.exchangeability.shuffle.tiles import Row, faces_of
 from finetti.gui.views.view import Animation, View
+from finetti.maths.arrays import Floats
 from finetti.studies.exchangeability.shuffle import STUDY
 from finetti.studies.exchangeability.shuffle.settings import ORDER, PICKED, PROCESS
 from finetti.studies.exchangeability.shuffle.study import SHUFFLES, Reading, Shuffle
@@ -44,6 +45,7 @@ def draw(figure: Figure, result: Shuffle) -> Animation:
     )
     _offer_commands(figure, result, hand)
     dates = np.arange(-1, len(hand.order))
+    endings = result.beliefs(result.shuffled)[:, -1]
 
     def animate(position: float) -> None:
         step = math.ceil(position)
@@ -67,7 +69,7 @@ def draw(figure: Figure, result: Shuffle) -> Animation:
         path.front.line(dates, beliefs, theme.ink, width=2.5)
         for face, date, belief in zip((row.faces[drawn] for drawn in order), dates[1:], beliefs[1:], strict=True):
             path.front.dots(date, belief, face.fill, size=min(10, row.pitch / 2), outline=theme.ink)
-        _draw_ending(path, theme, result, reading)
+        _draw_ending(path, theme, result, reading, endings)
         _draw_total(total, theme, result, reading, *total_size)
         own = step if hand.source is None else 0
         joint.front.dots(own, reading.log_joint, theme.ink, size=12, outline=theme.paper, name="this order")
@@ -103,7 +105,7 @@ def _draw_paths(plot: Plot, theme: Theme, result: Shuffle) -> None:
     plot.back.note(names, "bottom right" if ends_high else "top right")
 
 
-def _draw_ending(plot: Plot, theme: Theme, result: Shuffle, reading: Reading) -> None:
+def _draw_ending(plot: Plot, theme: Theme, result: Shuffle, reading: Reading, endings: Floats) -> None:
     beliefs, last, frame = result.beliefs(reading), len(result.draws) - 1, plot.frame
     if math.isnan(beliefs[-1]):
         return
@@ -114,8 +116,11 @@ def _draw_ending(plot: Plot, theme: Theme, result: Shuffle, reading: Reading) ->
     spanned = np.interp(np.linspace(back_to, last, 30), np.arange(-1, last + 1), beliefs)
     (low, high), gap = frame.y_range, 11 * frame.y_per_pixel
     over, under = spanned.max() + gap, spanned.min() - gap
-    nearer_over = over - beliefs[-1] <= beliefs[-1] - under
-    goes_over = under - 2 * gap < low or (nearer_over and over + 2 * gap < high)
+    prefers_over = over - beliefs[-1] <= beliefs[-1] - under
+    if np.ptp(endings) > gap:
+        # Where the orders end apart, the outer side is clear of the others.
+        prefers_over = beliefs[-1] > (endings.min() + endings.max()) / 2
+    goes_over = under - 2 * gap < low or (prefers_over and over + 2 * gap < high)
     side, height = ("above left", over) if goes_over else ("below left", under)
     plot.front.label(last + 10 * frame.x_per_pixel, height, text, theme.ink, side=side, bold=True)
 
