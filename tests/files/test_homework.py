@@ -290,6 +290,7 @@ def test_a_loosely_opened_working_stays_out_of_the_copy(opening):
     "lines",
     [
         "Reply to 0.5 SECRET",
+        "Reply to 2: No.\nSECRET",
         "Explanation: SECRET",
         "Soluton: SECRET",
         "Correct answer: SECRET",

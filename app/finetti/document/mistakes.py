@@ -75,6 +75,14 @@ def giveaways_in(notes: str) -> Iterator[str]:
                 f"Students would see {quoted(block.rows[0])}, which is past the end of the {ended}. "
                 "Start it with “Solution:” to keep it from them, or else move it up or into a question."
             )
+    text_openings = {block.rows[0] for block in blocks if block.kind == "text"}
+    for above, row in pairwise(line.strip() for line in notes.splitlines()):
+        if above.lower().startswith("reply to") and row in text_openings and not _left_as_text(row):
+            yield f"Students would see {quoted(row)}. A reply is one line: join the two, or put a blank line between."
+
+
+def _left_as_text(row: str) -> str:
+    return next((advice for start, advice in _LEFT_AS_TEXT.items() if re.match(start, row)), "")
 
 
 def _opens_a_working(row: str) -> bool:
@@ -122,7 +130,7 @@ def _in_notation(notes: str) -> Iterator[str]:
         if block.title == "Answer":
             yield f"{quoted(' '.join(['Answer:', *block.rows]))} has no question of its own before it."
         for row in block.rows:
-            if advice := next((advice for start, advice in _LEFT_AS_TEXT.items() if re.match(start, row)), None):
+            if advice := _left_as_text(row):
                 yield f"{quoted(row)} {advice}."
 
 
