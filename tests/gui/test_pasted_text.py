@@ -3,6 +3,9 @@
 import pytest
 
 from finetti.document.latex_text import from_latex
+from finetti.document.notes import read_notes
+from finetti.gui.text.notes_text import Substitutions
+from finetti.gui.text.text_block import ItemMark
 
 THEOREM = r"""\begin{theorem}[de Finetti, 1931]
 Let $X_1,
@@ -55,3 +58,9 @@ def test_a_passage_becomes_notes_once(typed, read):
 def test_notes_with_no_text_command_are_left_alone():
     notes = "a~b --- c -- d\n% of $\\textbf{x}$ ``e''\n- f\\ g"
     assert from_latex(notes) == notes
+
+
+def test_the_notes_show_no_source_and_an_item_hangs_from_its_bullet():
+    ((theorem, item),) = (block.lines for block in read_notes(THEOREM))
+    assert not any("\\" in span.text for span in (*theorem, *item) if span.kind in ("text", "bold"))
+    assert Substitutions().pieces(item)[0] == ItemMark("•")

@@ -59,6 +59,17 @@ def on_screen(lab):
     return lab.document.lecture.current, paragraphs, plots, lab.pane.clock.step
 
 
+def test_a_formula_in_a_title_is_typeset(lab, tmp_path):
+    scenes = (Scene(title="On $x^2$", text_only=True), Scene("drift", title=r"Drift of $\log \ell_t$, $5 or $10"))
+    write_lecture(tmp_path / "talk.finetti", Lecture(scenes))
+    lab.window.file_commands.open(tmp_path / "talk.finetti")
+    lab.press("F5")
+    wait_until(lambda: any(lab.window.projector.text.substitutions.formulas.values()))
+    go_to(lab, 1)
+    heading = lab.pane.toolbar.heading
+    wait_until(lambda: [span.text for span, formula in heading.formulas.items() if formula] == [r"\log \ell_t"])
+
+
 def button(widget, text):
     return next(each for each in widget.findChildren(QPushButton) if each.text() == text and each.isVisible())
 

@@ -4,28 +4,17 @@ from collections.abc import Collection
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QProgressBar, QPushButton, QSizePolicy, QWidget
 
 from finetti.core.parameters import Choice
 from finetti.core.settings import Settings
 from finetti.gui.controls.choice import SwitchControl
 from finetti.gui.controls.widgets import configured, scale_type
+from finetti.gui.pane.heading import Heading
 from finetti.gui.plot import Figure
 from finetti.gui.plot.figure import Button
-from finetti.gui.plot.labels import fitted, text_width, write
-
-# Of the bar's height.
-_HEADING_SHARE = 0.58
-
-
-class _Heading(QLabel):
-    def paintEvent(self, _: QPaintEvent) -> None:
-        size = round(_HEADING_SHARE * self.height())
-        with QPainter(self) as painter:
-            write(
-                painter, 0, self.height() / 2, *fitted(self.text(), self.width(), size, 2 * size // 3, bold=True), True
-            )
+from finetti.gui.plot.labels import text_width
 
 
 class Toolbar(QWidget):
@@ -46,7 +35,7 @@ class Toolbar(QWidget):
         self.remark = configured(QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText), objectName="hint")
         self.remark.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.remark.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.heading = configured(_Heading(textFormat=Qt.TextFormat.PlainText), visible=False)
+        self.heading = configured(Heading(), visible=False)
         self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.progress = configured(QProgressBar(textVisible=False), accessibleName="Progress", visible=False)
         self.progress.setFixedSize(110, 6)
@@ -77,7 +66,7 @@ class Toolbar(QWidget):
         self.report()
 
     def set_heading(self, title: str) -> None:
-        self.heading.setText(title)
+        self.heading.display(title)
 
     def display(self, settings: Settings, picked: Collection[str] | None = None) -> None:
         """With `picked`, only the switches of those names."""
