@@ -75,7 +75,8 @@ class RandomUser:
             self.set_up_projector: 3, self.give_a_talk: 1,
         }  # fmt: skip
 
-    def run(self, actions):
+    def run(self, actions, until_checked=frozenset()):
+        """It goes on past `actions`, up to five times as far, until it has made each of those kinds of check."""
         threads, hook = set(threading.enumerate()), sys.excepthook
         sys.excepthook = lambda _, error, __: self.note(error)
         handler = qInstallMessageHandler(lambda _, __, text: "plugin does not support" in text or self.note(text))
@@ -85,7 +86,9 @@ class RandomUser:
         answering.start()
         try:
             self.reopen_window()
-            for count in range(actions):
+            for count in range(5 * actions):
+                if count >= actions and until_checked <= self.record.checked.keys():
+                    break
                 self.act()
                 gc.collect(2 if count % 500 == 0 else 0)
             self.close_window()

@@ -1,4 +1,4 @@
-"""Every view, story and family, at the default size and ten times that, at scale 1 and 2.
+"""Every view, story and family at the default size, and its frames at scale 2 too.
 
 `python -m benchmarks.bench_views VIEW` prints one view's cases one by one.
 """
@@ -89,15 +89,20 @@ def measure_case(lab, view, chosen, folder):
     return {name: round(float(value), 1) for name, value in zip(COLUMNS, figures, strict=True)} | {"slowest": slowest}
 
 
-def measure_view(view):
+def measure_frames(lab, view, chosen, _):
+    from benchmarks.window import frame_times
+
+    animated = lab.open(view, 0, **chosen).steps
+    return {"frame": round(float(np.percentile(frame_times(lab), 95)), 1) if animated else np.nan}
+
+
+def measure_view(view, size, measure):
     from benchmarks.window import open_lab
 
     with open_lab() as lab, tempfile.TemporaryDirectory() as folder:
-        for size in (1, 10):
-            for variant in variants(view):
-                chosen = variant if size == 1 else enlarged(view, variant)
-                figures = measure_case(lab, view, chosen, Path(folder))
-                print(json.dumps({"size": size, "case": variant} | figures), flush=True)
+        for variant in variants(view):
+            chosen = variant if size == 1 else enlarged(view, variant)
+            print(json.dumps({"case": variant} | measure(lab, view, chosen, Path(folder))), flush=True)
 
 
 def through_the_command(view, size):
@@ -114,21 +119,24 @@ def through_the_command(view, size):
     return max(times)
 
 
-def print_tables():
-    print("Milliseconds, as default size / ten times the size. Each is the worst of the view's stories and families.")
-    for scale in (1, 2):
-        titles = [*COLUMNS.values(), *["command"] * (scale == 1)]
-        print(f"\n| scale {scale} | {' | '.join(titles)} |\n|{'---|' * (len(titles) + 1)}")
-        for view in CATALOGUE:
-            command = [sys.executable, "-m", "benchmarks.bench_views", view]
-            lines = subprocess.check_output(command, env=os.environ | {"QT_SCALE_FACTOR": str(scale)}, text=True)
-            cases = [json.loads(line) for line in lines.splitlines()]
-            by_size = [[case for case in cases if case["size"] == size] for size in (1, 10)]
-            cells = [[np.fmax.reduce([case[name] for case in group]) for group in by_size] for name in COLUMNS]
-            cells += [[through_the_command(view, size) for size in (1, 10)]] if scale == 1 else []
-            texts = ["" if np.isnan(pair[0]) else " / ".join(f"{v:,.{int(v < 20)}f}" for v in pair) for pair in cells]
-            print(f"| {view} | {' | '.join(texts)} |", flush=True)
+def worst_of(view, size, scale):
+    """In a process of its own, so that memory is this view's alone."""
+    command = [sys.executable, "-m", "benchmarks.bench_views", view, str(size), str(scale)]
+    lines = subprocess.check_output(command, env=os.environ | {"QT_SCALE_FACTOR": str(scale)}, text=True)
+    cases = [json.loads(line) for line in lines.splitlines()]
+    return [np.fmax.reduce([case[name] for case in cases]) for name in COLUMNS if name in cases[0]]
+
+
+def print_tables(size=1):
+    print("Milliseconds. Each is the worst of the view's stories and families.")
+    titles = [*COLUMNS.values(), "frame at scale 2", "command"]
+    print(f"\n| view | {' | '.join(titles)} |\n|{'---|' * (len(titles) + 1)}")
+    for view in CATALOGUE:
+        cells = [*worst_of(view, size, 1), *worst_of(view, size, 2), through_the_command(view, size)]
+        texts = ["" if np.isnan(cell) else f"{cell:,.{int(cell < 20)}f}" for cell in cells]
+        print(f"| {view} | {' | '.join(texts)} |", flush=True)
 
 
 if __name__ == "__main__":
-    measure_view(sys.argv[1])
+    view, size, scale = [*sys.argv[1:], "1", "1"][:3]
+    measure_view(view, int(size), measure_case if scale == "1" else measure_frames)

@@ -81,4 +81,5 @@ def test_scrubbing_back_shows_the_same_picture(lab, view):
 def test_its_keys_leave_the_windows_alone(lab, view):
     lab.open(view)
     taken = {key for action in lab.window.menus.actions for key in action.keys}
-    assert taken.isdisjoint(lab.figure.keys)
+    # A clicker's B must blank the projector, so there the urn's black ball is drawn by its button.
+    assert taken & lab.figure.keys.keys() == ({"B"} if view == "urn" else set())

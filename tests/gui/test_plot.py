@@ -117,7 +117,9 @@ def test_the_window_shows_pyqtgraph_plots_where_the_figure_puts_them(lab):
         lab.open(view, step=3)
         items = [item for item in lab.pane.figure.scene().items() if item.isVisible()]
         boxes = [box.mapRectToScene(box.rect()) for box in items if isinstance(box, pg.ViewBox)]
-        assert sorted(box.getRect() for box in boxes) == sorted(plot.rect.getRect() for plot in lab.figure.plots)
+        assert sorted(tuple(round(each, 9) for each in box.getRect()) for box in boxes) == sorted(
+            plot.rect.getRect() for plot in lab.figure.plots
+        )
         for kind in (pg.PlotItem, pg.AxisItem, pg.PlotCurveItem, pg.ScatterPlotItem):
             assert any(isinstance(item, kind) for item in items)
 

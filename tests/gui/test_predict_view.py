@@ -17,7 +17,7 @@ def test_keys_carry_the_forecast_from_one_flip_to_the_posterior(lab):
     assert lab.press("Down").settings[AHEAD] == lab.press("Down").settings[AHEAD] == 1
     assert "The chance of heads in the next flip is 0.34" in lab.sentence
     assert [lab.press("Up").settings[AHEAD] for _ in range(3)] == [2, 5, 10]
-    lab.press("I")
+    lab.press("J")
     assert "the forecast is the posterior: θ is 0.23 to 0.46" in lab.sentence
 
 

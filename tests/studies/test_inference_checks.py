@@ -22,7 +22,7 @@ STEPS = np.arange(120)
         ({"data": "nile"}, "^Order matters.* Change"),
         ({"data": "rat-tumours"}, "^The counts are overdispersed.* Groups"),
         ({"data": RNG.poisson(RNG.gamma(2, 4, 80)), "model": "poisson"}, "^The counts are overdispersed"),
-        ({"data": np.insert(RNG.normal(size=50), 20, 9)}, "^The tails are heavy, and row 22 "),
+        ({"data": np.insert(RNG.normal(size=50), 20, 9)}, "^The value 9 in row 21 lies far out: check it"),
         ({"data": RNG.exponential(3, 300)}, "^The tails are heavy.* exponential model"),
         ({"data": RNG.gamma(8, 1, 60), "model": "exponential"}, "^The waits are too regular.* Normal model"),
         ({"data": RNG.normal(STEPS % 2 * 2), "group": STEPS % 2}, "^The groups .* differ: Compare"),

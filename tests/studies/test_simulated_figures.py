@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+import finetti
 from finetti.files.report import strict
 from finetti.studies.catalogue import CATALOGUE
 from helpers import compute
@@ -95,6 +96,7 @@ EXEMPT = {
     "pairs": {r"run_\d+|mean_distance_to_limit": ONE_RUN},
     "wrong-model": {"followed_log_odds|(final_)?blend_.*": ONE_RUN},
     "merging": {".*": ONE_RUN},
+    "groups": {"p_first(_error)?": "It has no exact partner. The last test here checks its error."},
     "data": {"p_value|fit_p_.|.*_p|groups_p_adjusted|verdict": TEST},
     "data-order": {".*": TEST},
 }
@@ -188,3 +190,15 @@ def test_every_simulated_figure_covers_the_truth_or_is_withheld(view, story):
 def test_every_case_and_exemption_names_a_view():
     known = {name for view, story in stories() for name in (view, f"{view} {story}")}
     assert {*CASES, *EXEMPT} <= known
+
+
+def test_the_chance_of_coming_first_covers_the_truth_where_symmetry_gives_it():
+    alike = {"group": list("ABCDE"), "successes": [3] * 5, "trials": [10] * 5}
+    scores = []
+    for seed in range(20):
+        table = finetti.run(
+            "groups", data=alike, column="successes", trials="trials", group="group", story="ranks", seed=seed
+        ).table
+        scores += list(abs(table["p_first"] - 1 / 5) / table["p_first_error"])
+    assert 0.1 < max(scores) <= FARTHEST
+    assert sum(score > 3 for score in scores) <= stats.binom.ppf(0.999, len(scores), STATED_RATE)

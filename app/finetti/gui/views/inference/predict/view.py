@@ -37,7 +37,7 @@ def _offer_moves(figure: Figure, result: Prediction) -> None:
 
     figure.button("Nearer", lambda: to(nearer), "Down", enabled=nearer < ahead)
     figure.button("Further", lambda: to(further), "Up", enabled=further > ahead)
-    figure.button("Toward ∞", lambda: to(far), "I", enabled=far > ahead)
+    figure.button("Toward ∞", lambda: to(far), "J", enabled=far > ahead)
     figure.hint = "Look further ahead (↑, ↓), and the forecast becomes the posterior."
 
 
