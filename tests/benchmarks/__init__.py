@@ -1,2 +1,4 @@
+import os
+
 # Before anything loads NumPy, as in the app.
-import finetti  # noqa: F401
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
