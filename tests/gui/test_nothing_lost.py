@@ -363,3 +363,10 @@ def test_quitting_goes_on_when_the_export_ends_before_the_answer(lab, talk, qtbo
     assert lab.window.isVisible()
     may_end.set()
     qtbot.waitUntil(lambda: not lab.window.isVisible())
+
+
+@pytest.mark.parametrize("name", ["a of f", "b of f"])
+def test_a_field_of_the_last_family_types_nothing_into_the_next(lab, talk, name):
+    type_without_enter(lab, "7", name)
+    lab.document.choose({"f": "poisson(3)", "g": "poisson(4)"})
+    assert lab.settle().settings.agree_with({"f": "poisson(3)", "g": "poisson(4)"})

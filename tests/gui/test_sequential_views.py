@@ -34,7 +34,8 @@ def test_no_line_among_the_waits_can_be_taken_for_a_mean(lab, view):
     for step in (1, steps):
         lab.pane.clock.seek(step)
         assert not lab.plot("law").front.series
-        assert len(lab.plot("law").front.marks) == (step < steps)
+        assert not lab.plot("law").front.marks
+        assert (lab.plot("law").reveal_to < float("inf")) == (step < steps)
 
 
 def test_walds_words_stay_inside_the_figure_beside_the_scenes_panel(lab):

@@ -9,6 +9,7 @@ from finetti.core.settings import Settings
 from finetti.gui.controls.choice import DropDown
 from finetti.gui.controls.control import Control
 from finetti.gui.controls.number import NumberRow
+from finetti.gui.controls.widgets import retire
 from finetti.studies.common import F, G
 from finetti.studies.law_parameter import FORMS, Form, LawParameter, spell
 from finetti.studies.stories import keeping_story
@@ -53,8 +54,7 @@ class LawControl(Control):
 
     def _build_rows(self, form: Form) -> None:
         for row in self.rows:
-            row.hide()
-            row.deleteLater()
+            retire(row)
         self.rows = [NumberRow(field, f"{field.name} of {self._parameter.label}") for field in form.fields]
         for index, row in enumerate(self.rows):
             self._column.addWidget(row)

@@ -12,6 +12,7 @@ from finetti.core.settings import Parameter, Settings
 from finetti.gui.controls.control import Control
 from finetti.gui.controls.number import NumberRow
 from finetti.gui.controls.text import TextControl
+from finetti.gui.controls.widgets import retire
 from finetti.gui.plot.figure_widget import FigureWidget
 from finetti.studies import prior_edits as edits
 from finetti.studies.prior_parameter import MAX_PARTS, WEIGHT, Part, Prior, PriorParameter
@@ -93,8 +94,7 @@ class PriorEditor(Control):
         for editor in self.parts:
             if editor.remove.hasFocus():
                 self.formula.field.setFocus()
-            editor.hide()
-            editor.deleteLater()
+            retire(editor)
         self.parts = [PartEditor(index, part) for index, part in enumerate(parts)]
         chain: list[QWidget] = [self.formula.field]
         for index, editor in enumerate(self.parts):

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import TypeVar
 
 from PySide6.QtCore import QPoint, QRect, Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 W = TypeVar("W", bound=QWidget)
 _ROW_SLACK = 7
@@ -16,6 +16,14 @@ def configured(widget: W, **properties: object) -> W:
     for name, value in properties.items():
         widget.setProperty(name, value)
     return widget
+
+
+def retire(control: QWidget) -> None:
+    """Removes it in silence. Losing the focus would enter a field's text into whatever has taken its place."""
+    for field in control.findChildren(QLineEdit):
+        field.blockSignals(True)
+    control.hide()
+    control.deleteLater()
 
 
 def scale_type(bar: QWidget, scale: float) -> None:

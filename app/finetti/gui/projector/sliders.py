@@ -13,7 +13,7 @@ from finetti.gui.controls.choice import ChoiceControl
 from finetti.gui.controls.control import Control
 from finetti.gui.controls.law import LawControl
 from finetti.gui.controls.number import NumberControl, NumberRow
-from finetti.gui.controls.widgets import configured
+from finetti.gui.controls.widgets import configured, retire
 from finetti.gui.plot.labels import text_width
 from finetti.studies.law_parameter import LawParameter
 
@@ -92,8 +92,7 @@ class PickedSliders(QWidget):
         for row in self._rows:
             while item := row.takeAt(0):
                 if widget := item.widget():
-                    widget.hide()
-                    widget.deleteLater()
+                    retire(widget)
         # A law has two sliders.
         widths = [2 if isinstance(each, LawParameter) else 1 for each in picked]
         first_row = sum(widths) if sum(widths) <= _MOST_IN_A_ROW else sum(widths) / 2
