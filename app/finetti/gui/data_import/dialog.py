@@ -29,6 +29,7 @@ from finetti.gui.tasks import TaskRunner
 from finetti.studies.data.dataset import Dataset, Origin
 
 _SIZE = (1100, 660)
+_SLOW_TO_PACK = 100_000
 _TYPING_PAUSE_MS = 150
 # Longer text would make the field slow, so it is previewed as a file is.
 MAX_EDITABLE = 100_000
@@ -163,8 +164,10 @@ class ImportDialog(QDialog):
     def done(self, result: int) -> None:
         self._pause.stop()
         self._tasks.cancel()
-        # Loading a large workbook cannot be interrupted, and the window must not wait for it.
-        self._tasks.close(wait=self._reading.source is not None or not self._origin.path)
+        # Neither loading a large workbook nor packing a long column can be interrupted, and the window must not wait.
+        loading = self._reading.source is None and bool(self._origin.path)
+        packing = self._reading.dataset is not None and self._reading.dataset.size > _SLOW_TO_PACK
+        self._tasks.close(wait=not (loading or packing))
         super().done(result)
         # The file's text is let go before the view starts to need memory.
         self._task, self._reading = None, ImportProgress(dataset=self._reading.dataset)
