@@ -244,3 +244,10 @@ def test_each_kind_is_read_rightly_once_any_questions_are_answered(kind):
 def test_a_table_that_settles_its_reading_is_seldom_asked_about(kind):
     questions = [question for seed in SEEDS for question in outcome(kind, seed)[2]]
     assert len(questions) <= len(SEEDS) / 12, questions
+
+
+@pytest.mark.parametrize("seed", [2037, 3563, 5032])
+def test_a_mean_is_asked_about_even_when_it_is_rounded_like_the_data(seed):
+    read, wanted, asked, _ = outcome(unnamed_summary, seed)
+    assert asked
+    assert read == wanted

@@ -164,11 +164,12 @@ def _at_the_end(gathered: Gathered, column: Column, values: Floats, rows: Intege
             doubtful = count
         elif marked and not settled:
             # A value that is also among the rest equals their median or an extreme too easily.
-            matches = chance < _SUSPICIOUS[label] or (statistics[0] and held[0] not in others)
+            telling = "mean" in statistics[0] or (statistics[0] and held[0] not in others)
+            matches = chance < _SUSPICIOUS[label] or telling
             doubtful = count if matches or _is_far(held[0], others) else doubtful
         elif not (settled or doubtful) and chance < _SUSPICIOUS[label]:
-            # With nothing to mark them, summaries start with a sum, or with a mean under the table.
-            doubtful = count * bool(statistics[0] & ({"sum", "mean"} if under or chance < _CERTAIN else {"sum"}))
+            # With nothing to mark them, summaries start with a sum or a mean.
+            doubtful = count * bool(statistics[0] & {"sum", "mean"})
     if doubtful > settled:
         row = edge[doubtful - 1]
         words = sorted((cell for cell in map(tidy, known[row]) if kind_of(cell) == "text"), key=names_a_summary)[-1:]
