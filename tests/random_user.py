@@ -37,6 +37,7 @@ from finetti.gui.controls.law import LawControl
 from finetti.gui.controls.number import NumberRow
 from finetti.gui.export.dialog import ExportDialog
 from finetti.gui.shell.question_widgets import FieldQuestion
+from finetti.gui.views.inference.groups.controls import SpreadControl
 from finetti.studies.catalogue import CATALOGUE
 from work_record import GIVING_UP, WorkRecord, numbers_in
 
@@ -56,9 +57,10 @@ PRIVATE = "For my eyes only"
 LEFT = Qt.MouseButton.LeftButton
 
 
-def is_set_by_mean(control):
-    """Such a law is saved by other numbers than those typed."""
-    return isinstance(control, LawControl) and "mean" in control.forms.currentText()
+def is_saved_as_other_numbers(control):
+    """A law that is set by its mean, and the spread between groups, which is saved as a place on its axis."""
+    by_mean = isinstance(control, LawControl) and "mean" in control.forms.currentText()
+    return by_mean or isinstance(control, SpreadControl)
 
 
 class RandomUser:
@@ -165,7 +167,7 @@ class RandomUser:
             (name, row)
             for name, control in lab.panel.controls.items()
             for row in control.findChildren(NumberRow)
-            if row.isVisible() and not is_set_by_mean(control)
+            if row.isVisible() and not is_saved_as_other_numbers(control)
         ]
         if not rows:
             return
