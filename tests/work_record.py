@@ -59,7 +59,8 @@ class WorkRecord:
 
     def check_window(self, document, files):
         if self.load_count != (id(document), document.load_count):
-            self.check_saved(files)
+            # Making an editable copy of a lesson loads its scenes afresh.
+            self.check_saved(files, document.lecture.scenes)
             self.start_over(document)
         scenes = {scene.identity: scene for scene in document.lecture.scenes}
         for identity, scene in scenes.items():
@@ -77,11 +78,11 @@ class WorkRecord:
                 del record[identity]
         self._check_files(document)
 
-    def check_saved(self, paths):
+    def check_saved(self, paths, still_open=()):
         """What was typed into scenes that have left the window must be in one of these files."""
         typed = [text for record in (self.words, self.answers) for each in record.values() for text in each.values()]
         if typed := [text for text in typed if text]:
-            scenes = [scene for path in paths for scene in read_lecture(path).scenes]
+            scenes = [*still_open, *(scene for path in paths for scene in read_lecture(path).scenes)]
             saved = {
                 text
                 for scene in scenes
