@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QObject
 
-from finetti.engine.cache import cached, cached_run, clear_cache
+from finetti.engine.cache import cached, cached_run, clear_cache, holds
 from finetti.engine.task import finish
 from finetti.engine.workers import Workers
 from finetti.gui.tasks import TaskRunner
@@ -128,6 +128,19 @@ def test_the_cache_keeps_the_last_answers_and_their_arrays_cannot_be_changed():
         answer.parts[0]["array"][0] = 1
     clear_cache()
     assert zeros(2) is not answer
+
+
+def test_the_cache_says_what_it_holds_whatever_the_checkpoint():
+    @cached(1)
+    def zeros(size, checkpoint=None):
+        return np.zeros(size)
+
+    assert not holds(zeros, 1)
+    answer = zeros(1, checkpoint=lambda: None)
+    assert holds(zeros, 1)
+    assert zeros(1) is answer
+    zeros(2)
+    assert not holds(zeros, 1)
 
 
 def test_a_run_is_cached_only_once_it_has_finished():

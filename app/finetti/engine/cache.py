@@ -18,18 +18,23 @@ _MISSING = object()
 
 
 def cached(size: int) -> Callable[[Callable[P, T]], Callable[P, T]]:
-    """Keeps a function's answers to its last `size` sets of arguments."""
+    """Keeps a function's answers to its last `size` sets of arguments. One named `checkpoint` does not count."""
 
     def decorate(function: Callable[P, T]) -> Callable[P, T]:
         @wraps(function)
         def recalled(*arguments: P.args, **named: P.kwargs) -> T:
-            key = (arguments, *named.items())
-            known = _recall(function, key)
-            return _keep(function, key, function(*arguments, **named), size) if known is _MISSING else cast(T, known)
+            key = _key(arguments, named)
+            known = _recall(recalled, key)
+            return _keep(recalled, key, function(*arguments, **named), size) if known is _MISSING else cast(T, known)
 
         return recalled
 
     return decorate
+
+
+def holds(function: Callable[P, object], *arguments: P.args, **named: P.kwargs) -> bool:
+    """Whether a `cached` function has its answer to these arguments at hand."""
+    return _recall(function, _key(arguments, named)) is not _MISSING
 
 
 def cached_run(kind: str, key: Hashable, run: Generator[Partial, None, T]) -> Generator[Partial, None, T]:
@@ -45,6 +50,10 @@ def has_run(kind: str, key: Hashable) -> bool:
 def clear_cache() -> None:
     with _lock:
         _answers.clear()
+
+
+def _key(arguments: tuple[object, ...], named: dict[str, object]) -> Hashable:
+    return arguments, *((name, value) for name, value in named.items() if name != "checkpoint")
 
 
 def _recall(kind: object, key: Hashable) -> object:

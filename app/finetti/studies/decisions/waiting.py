@@ -1,14 +1,13 @@
 """What the three sequential decisions share: the law of a wait under f and under g, and a few walks to animate."""
 
 import math
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from finetti.core.wording import number
-from finetti.engine.cache import cached_run, has_run
-from finetti.engine.task import outcome
+from finetti.engine.cache import cached, holds
 from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats, Integers
 from finetti.maths.log_odds.passage import Corridor, FirstPassage, first_passages
@@ -24,7 +23,6 @@ _FEWEST_BARS, _MAX_BARS = 4, 60
 _DATES_A_BAR = 5
 _TRAILS = 12
 _LONGEST_QUICK_TRAIL, _LONGEST_TRAIL = 5000, 2_000_000
-_TABLES = "the tables of steps behind trails"
 _TRAIL_STREAM = 2**31 + 1
 
 
@@ -78,14 +76,14 @@ class Sampling:
         waits = StoppingTimes.of(first_passages(pair, (1, 0), *ends, workers.checkpoint))
         width, horizon = int(waits.edges[1]), int(waits.edges[-1])
         runs = cls(corridor, waits, np.union1d(np.arange(0, horizon, max(1, width // _DATES_A_BAR)), horizon))
-        quick = horizon <= _LONGEST_QUICK_TRAIL and has_run(_TABLES, pair)
+        quick = horizon <= _LONGEST_QUICK_TRAIL and holds(_tables, pair)
         return runs.with_trails(pair, seed, workers) if quick else runs
 
     def with_trails(self, pair: Pair, seed: int, workers: Workers) -> "Sampling":
         corridor, horizon = self.corridor, int(self.dates[-1])
         if not self.waits.accurate or horizon > _LONGEST_TRAIL:
             return replace(self, trails=[])
-        tables = outcome(cached_run(_TABLES, pair, _tables(pair)))
+        tables = _tables(pair)
 
         def job(truth: int) -> Trails:
             blocks = tables[truth].walk(generator(seed, _TRAIL_STREAM, truth), _TRAILS, horizon, corridor.start)
@@ -108,9 +106,8 @@ def slow_to_learn(pair: Pair) -> bool:
     return 0 < min(pair.kl_fg, pair.kl_gf) < _SLOW_DIVERGENCE
 
 
-def _tables(pair: Pair) -> Generator[None, None, list[Steps]]:
-    """As a run, so that the cache can be asked whether they are at hand."""
-    yield
+@cached(1)
+def _tables(pair: Pair) -> list[Steps]:
     return [steps_of(pair, law) for law in (pair.f, pair.g)]
 
 
