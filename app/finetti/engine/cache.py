@@ -15,6 +15,8 @@ Partial = TypeVar("Partial")
 _answers: defaultdict[object, OrderedDict[Hashable, Any]] = defaultdict(OrderedDict)
 _lock = threading.Lock()
 _MISSING = object()
+# These hold no array, and a list of names may have many thousands.
+_PLAIN = frozenset({str, int, float})
 
 
 def cached(size: int) -> Callable[[Callable[P, T]], Callable[P, T]]:
@@ -80,5 +82,7 @@ def _make_read_only(value: object, seen: set[int]) -> None:
     elif id(value) not in seen and not callable(value):
         seen.add(id(value))
         fields = value if isinstance(value, dict) else getattr(value, "__dict__", {})
-        for part in list(value if isinstance(value, tuple | list) else fields.values()):
-            _make_read_only(part, seen)
+        parts = list(value if isinstance(value, tuple | list) else fields.values())
+        if not _PLAIN.issuperset(map(type, parts)):
+            for part in parts:
+                _make_read_only(part, seen)
