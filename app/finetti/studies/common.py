@@ -3,6 +3,7 @@
 from finetti.core.errors import BadInput
 from finetti.core.parameters import Choice, Count, Real
 from finetti.core.settings import Settings
+from finetti.engine.cache import cached
 from finetti.maths.law import Law
 from finetti.maths.pair import Pair
 from finetti.studies.law_parameter import FAMILY_SETTINGS, LawParameter
@@ -101,7 +102,13 @@ def check_pair(settings: Settings) -> None:
 
 
 def pair_of(settings: Settings) -> Pair:
-    return Pair(settings[F], settings[G])
+    return _kept_pair(settings[F], settings[G])
+
+
+@cached(2)
+def _kept_pair(f: Law, g: Law) -> Pair:
+    """What a pair has worked out about itself outlasts a change to any other setting."""
+    return Pair(f, g)
 
 
 def chance_of_f(settings: Settings) -> float:

@@ -10,12 +10,16 @@ def blank_axis(label: str) -> Axis:
     return Axis(label, 0, 1, lambda *_: [])
 
 
-def say_working(plot: Plot, theme: Theme) -> None:
-    """In the middle of a plot that has its axes."""
+def say_in_middle(plot: Plot, theme: Theme, words: str) -> None:
+    """Of a plot that has its axes."""
     assert plot.x
     assert plot.y
     middle = (plot.x.low + plot.x.high) / 2, (plot.y.low + plot.y.high) / 2
-    plot.back.label(*middle, WORKING, theme.muted, size=14, fixed=True)
+    plot.back.label(*middle, words, theme.muted, size=14, fixed=True)
+
+
+def say_working(plot: Plot, theme: Theme) -> None:
+    say_in_middle(plot, theme, WORKING)
 
 
 def hold_place(plot: Plot, theme: Theme, title: str, along: Axis, up: str) -> None:

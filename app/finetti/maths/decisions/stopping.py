@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import expit, logit
+from scipy.special import logit
 
 from finetti.maths.arrays import Floats, floats
 from finetti.maths.log_odds.operator import MESH_SIZES, Mesh, OneMoreDraw, settled
@@ -34,7 +34,9 @@ class Stakes:
 
     def stopping_loss(self, log_odds: ArrayLike) -> Floats:
         x = floats(log_odds)
-        return floats(np.minimum(self.loss_g * expit(x), self.loss_f * expit(-x)))
+        # The beliefs, before they are scaled to sum to 1. `expit` takes several times as long.
+        in_f, in_g = np.exp(np.minimum(x, 0)), np.exp(np.minimum(-x, 0))
+        return floats(np.minimum(self.loss_g * in_f, self.loss_f * in_g) / (in_f + in_g))
 
     @property
     def worst_loss(self) -> float:
@@ -73,12 +75,12 @@ class Rule:
 def finer_rules(pair: Pair, stakes: Stakes, start: float, checkpoint: Checkpoint = keep_going) -> Iterator[Rule]:
     """The best rule on ever finer meshes, until one is accurate or the finest is not."""
     middle = stakes.indifference
-    if stakes.cost >= stakes.dearest_draw(pair):
-        yield Rule(stakes, middle, middle)
-        return
     # Beyond these, stopping loses less than a draw costs.
     low, high = float(logit(stakes.cost / stakes.loss_g)), -float(logit(stakes.cost / stakes.loss_f))
     cutter = Cutter(pair, high - low)
+    if not _ever_worth_a_draw(cutter, stakes):
+        yield Rule(stakes, middle, middle)
+        return
     rule, margin, answers = Rule(stakes, middle, middle), math.inf, []
     for size in MESH_SIZES:
         width = cutter.step_size / 2
@@ -105,6 +107,16 @@ def finer_rules(pair: Pair, stakes: Stakes, start: float, checkpoint: Checkpoint
             yield replace(rule, accurate=True)
             return
         yield rule
+
+
+def _ever_worth_a_draw(cutter: Cutter, stakes: Stakes) -> bool:
+    """A draw is worth at least as much as learning its cell, which mostly settles it without finding where f = g."""
+    if stakes.cost >= stakes.worst_loss:
+        return False
+    cells = cutter.rough_cells
+    # Half of that worth, to stay well clear of rounding.
+    surely_worth = stakes.worst_loss * float(np.abs(cells.under_f - cells.under_g).sum()) / 4
+    return stakes.cost < surely_worth or stakes.cost < stakes.dearest_draw(cutter.pair)
 
 
 def _cutoffs(mesh: Mesh, drawing_loss: Floats, stakes: Stakes, step: float) -> tuple[float, float]:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -84,10 +85,15 @@ class Chain:
     # The chances that the next draw stops at the lower and the upper side.
     exits: Floats
 
+    @cached_property
+    def _visits(self) -> Floats:
+        """The weight that the whole walk gives to each node, after its first draw."""
+        inner = self.onward[:-1]
+        return floats(np.linalg.solve((np.eye(len(inner)) - inner).T, self.onward[-1]))
+
     def total(self, rewards: Floats) -> Floats:
         """The expected sum, from the start, of rewards earned at each draw until the walk stops."""
-        inner = self.onward[:-1]
-        return floats(rewards[-1] + self.onward[-1] @ np.linalg.solve(np.eye(len(inner)) - inner, rewards[:-1]))
+        return floats(rewards[-1] + self._visits @ rewards[:-1])
 
     def summary(self) -> Floats:
         """The chance of stopping at each side, and the mean number of draws."""
@@ -98,18 +104,20 @@ class Chain:
         if not accurate:
             return FirstPassage.never(accurate=False)
         onward, exits, waiting = self.onward[:-1], self.exits[:-1], self.onward[-1]
-        draws, stops, stride = [0.0, 1.0], [np.zeros(2), self.exits[-1]], 1.0
+        draws, stops, stride = [0.0, 1.0], [np.zeros((1, 2)), self.exits[-1:]], 1.0
+        stretch = np.empty((_STEPS_AT_ONCE, waiting.size))
         while _LEFT_OVER < abs(waiting.sum()) < 2 and draws[-1] < LONGEST_WAIT:
             if draws[-1] > 2 * _STEPS_A_STRIDE * stride:
                 checkpoint()
                 onward, exits, stride = onward @ onward, exits + onward @ exits, 2 * stride
-            for _ in range(_STEPS_AT_ONCE):
+            for row in range(_STEPS_AT_ONCE):
                 draws.append(draws[-1] + stride)
-                stops.append(waiting.dot(exits))
-                waiting = waiting.dot(onward)
+                stretch[row], waiting = waiting, waiting.dot(onward)
+            stops.append(stretch @ exits)
+        chances = np.concatenate(stops)
         # Over 10¹³ draws or so, rounding can feed the law or drain it.
-        if not abs(np.sum(stops) - 1) < _LEAK:
+        if not abs(chances.sum() - 1) < _LEAK:
             return FirstPassage.never(accurate=False)
-        lower, upper = np.maximum.accumulate(np.cumsum(stops, axis=0)).clip(0, 1).T
+        lower, upper = np.maximum.accumulate(chances.cumsum(axis=0)).clip(0, 1).T
         p_lower, p_upper = summary[:2].clip(0, 1).tolist()
         return FirstPassage(np.array(draws), lower, upper, p_lower, p_upper, float(summary[2]))

@@ -20,9 +20,11 @@ Item = TypeVar("Item")
 
 # Each is half as fine again as the last.
 MESH_SIZES = (32, 48, 72, 108, 162, 243, 364, 546)
+# Two can agree by chance.
+ANSWERS_TO_SETTLE = 3
 _MAX_POLICIES = 60
 _ROUNDING = 1e-14
-_LANDINGS_AT_ONCE = 2**15
+_LANDINGS_AT_ONCE = 2**14
 _CROWDING = np.geomspace(0.05, 1e14, 160)
 
 
@@ -58,17 +60,28 @@ class Mesh:
         left[-1, -3:] = after[-1] / span[-1], -1, before[-1] / span[-1]
         return np.asarray(np.linalg.solve(left, right), float)
 
-    def locate(self, x: Floats) -> tuple[Integers, tuple[Floats, Floats, Floats, Floats]]:
-        """Each x's interval, and the weights of the values and second derivatives at its ends. Beyond, v is flat."""
-        place = np.interp(x, self.nodes, np.arange(self.nodes.size))
-        interval = np.minimum(place.astype(np.int64), self.nodes.size - 2)
-        right = place - interval
-        left = 1 - right
-        sag = (np.diff(self.nodes) ** 2 / -6)[interval] * left * right
-        return interval, (left, right, sag * (1 + left), sag * (1 + right))
+    @cached_property
+    def sags(self) -> Floats:
+        """For each interval, how far a unit of second derivative at its ends pulls the spline from its chord."""
+        return (self.nodes[1:] - self.nodes[:-1]) ** 2 / -6
+
+    def locate(self, x: Floats) -> tuple[Integers, Floats]:
+        """The node at or before each x, and the share t of the way on to the next. Beyond the ends, v is flat."""
+        place = np.interp(x, self.nodes, np.arange(float(self.nodes.size)))
+        node = place.astype(np.int64)
+        return node, place - node
+
+    def cubics(self, values: Floats) -> Floats:
+        """The coefficients of 1, t, t² and t³, in the spline from each node on."""
+        bends = self.bending @ values
+        left, right = self.sags * bends[:-1], self.sags * bends[1:]
+        cubics = np.zeros((4, values.size))
+        cubics[0] = values
+        cubics[1:, :-1] = values[1:] - values[:-1] + (2 * left + right), -3 * left, left - right
+        return cubics
 
     def spline(self, values: Floats, x: Floats) -> Floats:
-        return _evaluate(values, self.bending @ values, *self.locate(x))
+        return _evaluate(self.cubics(values), *self.locate(x))
 
 
 class OneMoreDraw:
@@ -97,20 +110,27 @@ class OneMoreDraw:
 
     def after(self, values: Floats) -> Floats:
         """v at each landing, from its values on the mesh."""
-        bends = self.mesh.bending @ values
-        return np.concatenate([_evaluate(values, bends, *located) for located in self._checked(self._located)])
+        cubics = self.mesh.cubics(values)
+        return np.concatenate([_evaluate(cubics, *located) for located in self._checked(self._located)])
 
     def matrix(self, chances: Floats) -> Floats:
         """The M with (M @ values)[i] = Σ_j chances[i, j] v(landings[i, j])."""
         size, chances = self.mesh.nodes.size, np.broadcast_to(chances, self.landings.shape)
-        left, right, bend_left, bend_right = sums = np.empty((4, self.origins.size, size))
-        for block, (interval, weights) in zip(self._blocks, self._checked(self._located), strict=True):
-            slots = (interval + size * np.arange(len(interval))[:, None]).ravel()
-            for total, weight in zip(sums[:, block], weights, strict=True):
-                total[:] = np.bincount(slots, (chances[block] * weight).ravel(), total.size).reshape(total.shape)
-        left[:, 1:] += right[:, :-1]
-        bend_left[:, 1:] += bend_right[:, :-1]
-        return np.asarray(left + bend_left @ self.mesh.bending, float)
+        # The sums of chance × 1, t, t² and t³ over the landings in each interval.
+        sums = np.empty((4, self.origins.size, size))
+        for block, (node, share) in zip(self._blocks, self._checked(self._located), strict=True):
+            slots, terms = (node + size * np.arange(len(node))[:, None]).ravel(), chances[block].copy()
+            for power, total in enumerate(sums[:, block]):
+                if power:
+                    terms *= share
+                total[:] = np.bincount(slots, terms.ravel(), total.size).reshape(total.shape)
+        linear, square, cube = sums[1:, :, :-1]
+        of_values, of_bends = sums[0], np.zeros_like(sums[0])
+        of_values[:, :-1] -= linear
+        of_values[:, 1:] += linear
+        of_bends[:, :-1] = self.mesh.sags * (2 * linear - 3 * square + cube)
+        of_bends[:, 1:] += self.mesh.sags * (linear - cube)
+        return np.asarray(of_values + of_bends @ self.mesh.bending, float)
 
     def best(self, chances: Floats, reward: float, outside: Floats, guess: Floats, slack: float) -> tuple[Floats, bool]:
         """Solve v = reward + Σ chances × max(outside, v after the draw), by policy iteration from `guess`.
@@ -130,15 +150,16 @@ class OneMoreDraw:
 
 
 def settled(answers: list[Floats], allowed: Floats | float) -> bool:
-    """Whether the last of ever finer answers is within `allowed`. Two can agree by chance, so it takes three."""
-    if len(answers) < 3:
+    """Whether the last of ever finer answers is within `allowed`."""
+    if len(answers) < ANSWERS_TO_SETTLE:
         return False
-    coarse, middle, fine = answers[-3:]
+    coarse, middle, fine = answers[-ANSWERS_TO_SETTLE:]
     return bool(np.all((np.abs(fine - middle) <= allowed / 2) & (np.abs(middle - coarse) <= 2 * allowed)))
 
 
-def _evaluate(values: Floats, bends: Floats, interval: Integers, weights: tuple[Floats, ...]) -> Floats:
-    total = weights[0] * values[interval]
-    for weight, known in zip(weights[1:], (values[1:], bends, bends[1:]), strict=True):
-        total += weight * known[interval]
+def _evaluate(cubics: Floats, node: Integers, share: Floats) -> Floats:
+    total: Floats = cubics[3].take(node)
+    for coefficients in cubics[2::-1]:
+        total *= share
+        total += coefficients.take(node)
     return total

@@ -63,9 +63,13 @@ class Cutter:
         return Outcomes(edges, steps.clip(-_LONGEST_STEP, _LONGEST_STEP), under_f, under_g)
 
     @cached_property
+    def rough_cells(self) -> Outcomes:
+        return self.cells(32)
+
+    @cached_property
     def step_size(self) -> float:
         """The root mean square of Z, were it cut off at ±1: the width of the layer next to a threshold."""
-        cells = self.cells(32)
+        cells = self.rough_cells
         return float(np.sqrt(cells.chances(0.5) @ np.minimum(cells.log_ratio**2, 1))) + 1e-8
 
     @cached_property

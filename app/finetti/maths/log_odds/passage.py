@@ -72,21 +72,25 @@ def _allowed(summary: Floats, mix: float) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class _Level:
-    """One fineness of the mesh. Index 0 of `onward` and `exits` is for f, and 1 for g."""
+    """One fineness of the mesh."""
 
     origins: Floats
-    onward: Floats
-    exits: Floats
+    under_f: Chain
+    under_g: Chain
 
     def chain(self, mix: float) -> Chain:
-        return Chain(mix * self.onward[0] + (1 - mix) * self.onward[1], mix * self.exits[0] + (1 - mix) * self.exits[1])
+        f, g = self.under_f, self.under_g
+        if mix in (0, 1):
+            return f if mix else g
+        return Chain(mix * f.onward + (1 - mix) * g.onward, mix * f.exits + (1 - mix) * g.exits)
 
     def summary(self, mix: float) -> Floats:
-        summary = self.chain(mix).summary()
+        chain = self.chain(mix)
+        summary = chain.summary()
         if mix in (0, 1):
             # The wrong side may be very rare, but P_f(lower) = E_g[exp(x) at the stop; lower] keeps its digits.
             side, sign = (0, 1) if mix else (1, -1)
-            summary[side] = self.chain(1 - mix).total(np.exp(sign * self.origins) * self.exits[side, :, side])
+            summary[side] = self.chain(1 - mix).total(np.exp(sign * self.origins) * chain.exits[:, side])
             summary[1 - side] = 1 - summary[side]
         return summary
 
@@ -163,4 +167,4 @@ class _Solver:
         onward = np.array([draw.matrix(draw.cells.under_f), draw.matrix(draw.cells.under_g)])
         # The spline is flat beyond the thresholds. Taking the exact exits from its ends leaves no jump to sum over.
         onward[..., [0, -1]] -= exits
-        return _Level(origins, onward, exits)
+        return _Level(origins, *map(Chain, onward, exits))

@@ -59,7 +59,7 @@ SOURCE = replace(
     help="Where the offers to the animated workers really come from.",
 )
 _WORKERS, _MAX_OFFERS, _OFFERS_IN_ALL = 12, 200, 40
-# A search that needs more meshes than this shows its wage first.
+# A search that needs more meshes than this is sketched first.
 _QUICK_MESHES = 3
 
 
@@ -159,24 +159,29 @@ def run(settings: Settings, workers: Workers) -> Iterator[JobSearch]:
 
     def snapshot(search: Search) -> JobSearch:
         wages = top * search.wage(np.append(logit(beliefs), start))
-        wage = float(wages[-1])
+        spells = _spells(pair, search, settings) if search.accurate and settings[BENEFIT] < top else ()
         return JobSearch(
-            settings=settings, beliefs=beliefs, wages=wages[:-1], wage_at_prior=wage, accurate=search.accurate
+            settings=settings,
+            beliefs=beliefs,
+            wages=wages[:-1],
+            wage_at_prior=float(wages[-1]),
+            accurate=search.accurate,
+            spells=spells,
         )
 
     def refine() -> Generator[JobSearch, None, Search]:
+        was_accurate = False
         for level, search in enumerate(finer_searches(*market, workers.checkpoint), start=1):
-            if not search.spells and (workers.due() or level == _QUICK_MESHES):
-                yield replace(snapshot(search), progress=level / len(SEARCH_MESHES))
+            just_accurate, was_accurate = search.accurate and not was_accurate, search.accurate
+            if not search.spells and (just_accurate or level == _QUICK_MESHES or workers.due()):
+                yield replace(snapshot(search), progress=level / (len(SEARCH_MESHES) + 1))
+            if just_accurate:
+                workers.await_pause()
         return search
 
     market = pair, start, settings[DISCOUNT], settings[BENEFIT] / top
     search = yield from cached_run("Job search", market, refine())
-    if not search.accurate:
-        yield snapshot(search)
-        return
-    spells = _spells(pair, search, settings) if settings[BENEFIT] < top else ()
-    yield replace(snapshot(search), waits=StoppingTimes.of(search.spells, 0.97), spells=spells)
+    yield replace(snapshot(search), waits=StoppingTimes.of(search.spells, 0.97) if search.accurate else None)
 
 
 def _spells(pair: Pair, search: Search, settings: Settings) -> tuple[Spell, ...]:
@@ -186,8 +191,8 @@ def _spells(pair: Pair, search: Search, settings: Settings) -> tuple[Spell, ...]
         pair, settings[PRIOR], from_f, once=True, seed=settings[SEED], paths=_WORKERS, horizon=_MAX_OFFERS
     )
     spells: list[Spell] = []
-    for draws, log_odds in zip(sample.draws, sample.log_odds, strict=True):
-        offers, wages = top * expit(draws), top * search.wage(log_odds)
+    all_offers, all_wages = top * expit(sample.draws), top * search.wage(sample.log_odds)
+    for offers, log_odds, wages in zip(all_offers, sample.log_odds, all_wages, strict=True):
         enough = offers >= wages[1:]
         seen = int(enough.argmax()) + 1 if enough.any() else _MAX_OFFERS
         if spells and seen + sum(spell.offers.size for spell in spells) > _OFFERS_IN_ALL:

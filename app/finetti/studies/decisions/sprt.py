@@ -171,6 +171,7 @@ def run(settings: Settings, workers: Workers) -> Iterator[WaldTest]:
     if runs.waits.accurate and not pair.equal:
         if settings[TESTS] * sum(runs.waits.means) > _QUICK_DRAWS:
             yield result
+            workers.await_pause()
         for progress, simulated in _simulate(pair, runs, settings, workers):
             result = replace(result, simulated=simulated, progress=_EXACT_SHARE + (0.99 - _EXACT_SHARE) * progress)
             if workers.due():

@@ -66,7 +66,7 @@ class Stopping(Result):
     beliefs: Floats
     losses: Floats
     loss_at_prior: float
-    # The cost from which no draw is worthwhile, whatever the belief.
+    # The cost from which no draw is worthwhile, whatever the belief. NaN in a first picture that does not need it.
     dearest_draw: float
     # None until they are done.
     fixed: FixedSample | None = None
@@ -176,18 +176,20 @@ def _exact(pair: Pair, stakes: Stakes, settings: Settings, workers: Workers) -> 
     for level, rule in enumerate(finer_rules(pair, stakes, start, workers.checkpoint), start=1):
         if not rule.accurate and (workers.due() or level == (2 if slow else _QUICK_MESHES)):
             yield _snapshot(pair, rule, settings, _RULE_SHARE * level / len(MESH_SIZES))
-    result = _snapshot(pair, rule, settings, _RULE_SHARE)
-    yield result
+    yield _snapshot(pair, rule, settings, _RULE_SHARE)
     workers.await_pause()
+    result = _snapshot(pair, rule, settings, _RULE_SHARE, in_full=True)
     if rule.accurate:
         runs = Sampling.of(pair, Corridor(start, rule.lower, rule.upper), settings[SEED], workers)
         result = replace(result, runs=runs)
     return replace(result, fixed=best_fixed_sample(pair, stakes, start, workers.checkpoint))
 
 
-def _snapshot(pair: Pair, rule: Rule, settings: Settings, progress: float) -> Stopping:
+def _snapshot(pair: Pair, rule: Rule, settings: Settings, progress: float, *, in_full: bool = False) -> Stopping:
     cutoffs = expit(np.linspace(rule.lower, rule.upper, 41))
-    beliefs = np.union1d(np.arange(101) / 100, np.append(cutoffs, expit(rule.stakes.indifference)))
+    # J is straight beyond the cutoffs, so a picture needs little but the points between them.
+    intervals = 100 if in_full else 10
+    beliefs = np.union1d(np.arange(intervals + 1) / intervals, np.append(cutoffs, expit(rule.stakes.indifference)))
     losses = rule.loss(logit(np.append(beliefs, settings[PRIOR])))
     return Stopping(
         settings=settings,
@@ -196,7 +198,7 @@ def _snapshot(pair: Pair, rule: Rule, settings: Settings, progress: float) -> St
         beliefs=beliefs,
         losses=losses[:-1],
         loss_at_prior=float(losses[-1]),
-        dearest_draw=rule.stakes.dearest_draw(pair),
+        dearest_draw=rule.stakes.dearest_draw(pair) if in_full or rule.drawing is None else math.nan,
     )
 
 

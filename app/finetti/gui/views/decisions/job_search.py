@@ -1,4 +1,6 @@
 import math
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
@@ -21,6 +23,14 @@ _SPELLS, _OFFERS = "The length of a spell, exactly", "offers until one is accept
 _LABEL_SPAN, _FARTHEST_LABEL = 0.3, 0.08
 # Pixels between a wage's label and the middle of an offer's dot.
 _DOT_ROOM = 8
+
+
+class _WageLabel(NamedTuple):
+    x: float
+    y: float
+    text: str
+    colour: str
+    side: str
 
 
 def draw(figure: Figure, result: JobSearch) -> Animation | None:
@@ -46,9 +56,14 @@ def draw(figure: Figure, result: JobSearch) -> Animation | None:
     if not result.spells and result.progress < 1:
         say_working(history, theme)
 
+    @cache
+    def wage_labels(worker: int) -> list[_WageLabel]:
+        return _wage_labels(offers, theme, result, _offers_shown(offers, result, worker))
+
     def animate(position: float) -> None:
-        if result.accurate:
-            _label_wages(offers, theme, result, _offers_shown(offers, result, math.ceil(position)))
+        worker, _ = result.moment(math.ceil(position))
+        for label in wage_labels(worker) if result.accurate else ():
+            offers.front.label(label.x, label.y, label.text, label.colour, side=label.side)
         if result.spells:
             _draw_worker(offers, history, theme, result, position)
 
@@ -83,19 +98,20 @@ def _marked_wages(theme: Theme, result: JobSearch) -> list[tuple[float, float, s
     ]
 
 
-def _offers_shown(plot: Plot, result: JobSearch, step: int) -> tuple[Floats, Floats]:
+def _offers_shown(plot: Plot, result: JobSearch, worker: int) -> tuple[Floats, Floats]:
     """The pixels of all this worker's offers, even those to come, so that labels hold still through a spell."""
     if not result.spells:
         return np.empty(0), np.empty(0)
     assert plot.y
-    spell = result.spells[result.moment(step)[0]]
+    spell = result.spells[worker]
     return plot.frame.px(expit(spell.log_odds[1:])), plot.frame.py(np.maximum(spell.offers, plot.y.low))
 
 
-def _label_wages(plot: Plot, theme: Theme, result: JobSearch, dots: tuple[Floats, Floats]) -> None:
+def _wage_labels(plot: Plot, theme: Theme, result: JobSearch, dots: tuple[Floats, Floats]) -> list[_WageLabel]:
     """Under the curve where they can be, since the accepted offers gather above it, and clear of `dots`."""
     assert plot.y
     frame, wages, height = plot.frame, result.wages, line_height(13)
+    labels = []
     for x, wage, words, colour in _marked_wages(theme, result):
         leftward = x > 0.75 or (x > 0.25 and wages[0] > wages[-1])
         sign, text = -1 if leftward else 1, f"{words}: {number(wage, 4)}"
@@ -111,7 +127,8 @@ def _label_wages(plot: Plot, theme: Theme, result: JobSearch, dots: tuple[Floats
         # Among very many offers there is no gap near enough.
         y += away * shift * frame.y_per_pixel * (shift < 2 * height)
         side = ("above " if steep else "below ") + ("left" if leftward else "right")
-        plot.front.label(x, y, text, colour, side=side)
+        labels.append(_WageLabel(x, y, text, colour, side))
+    return labels
 
 
 def _draw_history_axes(plot: Plot, theme: Theme, result: JobSearch) -> None:

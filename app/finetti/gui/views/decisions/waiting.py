@@ -9,7 +9,7 @@ from finetti.core.wording import percent
 from finetti.gui.plot import Axis, Plot
 from finetti.gui.plot.axis import Ticks, linear_ticks
 from finetti.gui.theme import Theme
-from finetti.gui.views.coming import say_working
+from finetti.gui.views.coming import say_in_middle, say_working
 from finetti.gui.views.view import Animation
 from finetti.maths.arrays import Floats
 from finetti.studies.decisions.waiting import TRUTHS, Sampling, StoppingTimes, mean_text
@@ -82,8 +82,7 @@ def draw_runs(paths: Plot, law: Plot, theme: Theme, runs: Sampling, heights: Cal
     if runs.trails is None:
         say_working(paths, theme)
     elif not runs.trails:
-        middle = (paths.x.low + paths.x.high) / 2, (floor + ceiling) / 2
-        paths.back.label(*middle, "These paths are too long to simulate.", theme.muted, fixed=True)
+        say_in_middle(paths, theme, "These paths are too long to simulate.")
     # A long last step ends on the edge, so that its dot stays in sight.
     drawn = [
         (trails, heights(trails.log_odds).clip(floor, ceiling), colour)
