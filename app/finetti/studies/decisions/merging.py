@@ -5,22 +5,26 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import logit
 
 from finetti.core.parameters import Choice, Count, Real
 from finetti.core.settings import Settings
 from finetti.core.wording import counted, number, probability
 from finetti.engine.workers import Workers
-from finetti.maths.arrays import Floats
+from finetti.maths.arrays import Floats, Integers
 from finetti.maths.seeds import generator
 from finetti.models.data import Trials
 from finetti.models.families import Beta
 from finetti.models.learner import Learner
 from finetti.models.merging import LEAST_DISTANCE, total_variation
+from finetti.models.pieces.beta import log_beta_cdf
 from finetti.models.prior import WHOLE_LINE, Prior, beta, point
 from finetti.studies.common import SEED
 from finetti.studies.study import Result, Study, Table, Values
 
 _BLOCK = 2000
+# Spread evenly along the log axis of flips, they lie about two pixels apart.
+_FIRST_PICTURE_FLIPS = 250
 # A setting is quoted in full, since the story may turn on its last digit.
 _TYPED_DIGITS = 12
 _WHOLE_RANGE = np.linspace(0.001, 0.999, 201)
@@ -89,10 +93,11 @@ POINT = Real(
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Merging(Result):
-    """Arrays have an entry for each number of flips from 0, and stop short in a partial result."""
+    """Arrays have an entry for each of `flips`, which is every number from 0 once the result is finished."""
 
     prior_a: Prior
     prior_b: Prior
+    flips: Integers
     heads: Floats
     forecast_a: Floats
     forecast_b: Floats
@@ -103,9 +108,15 @@ class Merging(Result):
     def steps(self) -> int:
         return self.settings[FLIPS]
 
+    def row(self, step: int) -> int:
+        """The entry for this many flips, or else the last one before it."""
+        return int(np.searchsorted(self.flips, step, side="right")) - 1
+
     @property
-    def reached(self) -> int:
-        return self.heads.size - 1
+    def late_gap(self) -> float:
+        """The usual size of `gap` over the later half of the flips, from entries that a first picture has too."""
+        flips = _spread_flips(self.steps)
+        return float(np.median(self.gap[np.searchsorted(self.flips, flips[flips > self.steps // 2])]))
 
     @property
     def gap(self) -> Floats:
@@ -124,17 +135,17 @@ class Merging(Result):
         """B rules out every bias above this."""
         return min(self.prior_b.parts[0].cut[1], 1)
 
-    def posteriors(self, step: int) -> dict[str, tuple[Floats, Floats]]:
+    def posteriors(self, row: int) -> dict[str, tuple[Floats, Floats]]:
         """For each learner who has a density: biases, set closer where it is sharp, and the density at them."""
         priors = {"A": self.prior_a} if self.b_is_certain else {"A": self.prior_a, "B": self.prior_b}
-        return {name: _curve(prior, Trials(self.heads[step], step)) for name, prior in priors.items()}
+        return {name: _curve(prior, float(self.heads[row]), int(self.flips[row])) for name, prior in priors.items()}
 
     def values(self) -> Values:
         return {name: column[-1] for name, column in self.table().items()}
 
     def table(self) -> Table:
         return {
-            "flips": np.arange(self.heads.size),
+            "flips": self.flips,
             "heads": self.heads.astype(int),
             "forecast_a": self.forecast_a,
             "forecast_b": self.forecast_b,
@@ -143,9 +154,10 @@ class Merging(Result):
         }
 
     def sentence(self, step: int) -> str:
-        step, bias = min(step, self.reached), self.settings[BIAS]
+        row, bias = self.row(step), self.settings[BIAS]
+        step = int(self.flips[row])
         when = f"After {counted(step, 'flip')}" if step else "Before any flip"
-        gap = _distance_text(abs(self.forecast_a[step] - self.forecast_b[step]))
+        gap = _distance_text(abs(self.forecast_a[row] - self.forecast_b[row]))
         if self.prior_b == self.prior_a:
             return "Learners A and B have the same prior and see the same flips, so they never disagree."
         if self.b_is_certain:
@@ -154,7 +166,7 @@ class Merging(Result):
                 f"{when} they differ by {gap} on the next flip, but always by 1 on the whole future: B is sure "
                 f"that the share of heads tends to exactly {share}, and A that it won’t."
             )
-        distance = _distance_text(self.distance[step])
+        distance = _distance_text(self.distance[row])
         gaps = f"{when} they differ by {gap} on the next flip, and by {distance} on the whole future."
         ceiling = self.ceiling
         if ceiling < bias:
@@ -166,13 +178,20 @@ class Merging(Result):
         return f"{gaps} Both gaps tend to 0, because {reason}."
 
 
-def _curve(prior: Prior, flips: Trials) -> tuple[Floats, Floats]:
+def _curve(prior: Prior, heads: float, flips: int) -> tuple[Floats, Floats]:
+    """Each frame asks for it, so it comes straight from the Beta law, at a tenth of a `Learner`'s cost."""
     (law,) = prior.parts
-    uncut = Beta(law.numbers[0] + float(flips.successes), law.numbers[1] + float(flips.failures))
+    uncut = Beta(law.numbers[0] + heads, law.numbers[1] + (flips - heads))
     ceiling, near_peak = min(law.cut[1], 1), uncut.mean + math.sqrt(uncut.variance) * _AROUND_PEAK
     biases = np.concatenate([_WHOLE_RANGE, near_peak, ceiling - _BELOW_CEILING, [ceiling]])
     biases = np.unique(biases[(biases > 0) & (biases < 1)])
-    return biases, Learner(prior, flips).part_densities(biases)[:, 0]
+    log_kept = log_beta_cdf(uncut.a, uncut.b, logit(ceiling)) if ceiling < 1 else 0
+    logs = uncut.log_density_at_coordinate(logit(biases)) - log_kept
+    return biases, np.exp(np.where(biases <= ceiling, logs, -np.inf))
+
+
+def _spread_flips(last: int) -> Integers:
+    return np.union1d(0, np.geomspace(1, last, _FIRST_PICTURE_FLIPS).round().astype(np.int64))
 
 
 def _distance_text(distance: float) -> str:
@@ -192,26 +211,34 @@ def run(settings: Settings, workers: Workers) -> Iterator[Merging]:
     flips = settings[FLIPS]
     prior_a, prior_b = Prior.only(beta(settings[A_HEADS], settings[A_TAILS])), _prior_of_b(settings)
     heads = np.append(0.0, np.cumsum(generator(settings[SEED]).random(flips) < settings[BIAS]))
-    forecast_a, forecast_b, distance = np.ones((3, flips + 1))
-    for first in range(0, flips + 1, _BLOCK):
+
+    def columns(counts: Integers) -> Floats:
         workers.checkpoint()
-        done = min(first + _BLOCK, flips + 1)
-        seen = Trials(heads[first:done], np.arange(first, done))
+        seen = Trials(heads[counts], counts)
         learner_a, learner_b = Learner(prior_a, seen), Learner(prior_b, seen)
-        forecast_a[first:done], forecast_b[first:done] = learner_a.forecast, learner_b.forecast
-        if prior_b.laws:
-            distance[first:done] = total_variation(learner_a, learner_b)
-        if done > flips or first == 0 or workers.due():
-            yield Merging(
-                settings=settings,
-                progress=done / (flips + 1),
-                prior_a=prior_a,
-                prior_b=prior_b,
-                heads=heads[:done],
-                forecast_a=forecast_a[:done],
-                forecast_b=forecast_b[:done],
-                distance=distance[:done],
-            )
+        distance = total_variation(learner_a, learner_b) if prior_b.laws else np.ones(counts.size)
+        return np.array([learner_a.forecast, learner_b.forecast, distance])
+
+    def result_at(counts: Integers, progress: float) -> Merging:
+        blocks = np.split(counts, range(_BLOCK, counts.size, _BLOCK))
+        forecast_a, forecast_b, distance = np.hstack([columns(block) for block in blocks])
+        return Merging(
+            settings=settings,
+            progress=progress,
+            prior_a=prior_a,
+            prior_b=prior_b,
+            flips=counts,
+            heads=heads[counts],
+            forecast_a=forecast_a,
+            forecast_b=forecast_b,
+            distance=distance,
+        )
+
+    if workers.in_window and flips > _FIRST_PICTURE_FLIPS:
+        counts = np.union1d(_spread_flips(flips), min(workers.resting_step or 0, flips))
+        yield result_at(counts, counts.size / (flips + 2))
+        workers.await_pause()
+    yield result_at(np.arange(flips + 1), 1)
 
 
 _USUAL = {"bias": 0.7, "a_heads": 2, "a_tails": 2, "b_heads": 3, "b_tails": 9, "flips": 1000}

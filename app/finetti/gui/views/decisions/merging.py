@@ -13,12 +13,14 @@ from finetti.maths.arrays import Floats
 from finetti.studies.decisions.merging import BIAS, CEILING, POINT, STUDY, Merging
 
 _LEAST_GAP = 1e-7
+# As a share of a posterior's peak.
+_UNSEEN_HEIGHT = 1e-5
 
 
 def draw(figure: Figure, result: Merging) -> Animation:
     theme = figure.theme
     posteriors, gaps, forecasts = figure.layout("posteriors gaps", "forecasts gaps", widths=(1.1, 1))
-    flips = _logs(np.arange(result.reached + 1.0))[1:]
+    flips = np.log(result.flips[1:])
     _draw_forecasts(forecasts, theme, result, flips)
     _draw_gaps(gaps, theme, result, flips)
     _draw_posterior_axes(posteriors, theme, result)
@@ -28,13 +30,13 @@ def draw(figure: Figure, result: Merging) -> Animation:
     figure.hint = "Drag an upright line, or click a flip."
 
     def animate(position: float) -> None:
-        step = min(math.ceil(position), result.reached)
-        _draw_posteriors(posteriors, theme, result, step)
-        now = math.log(step) if step else -math.inf
+        row = result.row(math.ceil(position))
+        _draw_posteriors(posteriors, theme, result, row)
+        now = float(flips[row - 1]) if row else -math.inf
         forecasts.reveal_to = gaps.reveal_to = now
-        forecasts.front.dots(now, result.forecast_a[step], theme.green, outline=theme.paper)
-        forecasts.front.dots(now, result.forecast_b[step], theme.violet, outline=theme.paper)
-        gaps.front.dots(now, _logs(np.array([result.distance[step], gap[step]])), theme.ink, outline=theme.paper)
+        forecasts.front.dots(now, result.forecast_a[row], theme.green, outline=theme.paper)
+        forecasts.front.dots(now, result.forecast_b[row], theme.violet, outline=theme.paper)
+        gaps.front.dots(now, _logs(np.array([result.distance[row], gap[row]])), theme.ink, outline=theme.paper)
 
     return animate
 
@@ -64,7 +66,7 @@ def _draw_forecasts(plot: Plot, theme: Theme, result: Merging, flips: Floats) ->
 def _draw_gaps(plot: Plot, theme: Theme, result: Merging, flips: Floats) -> None:
     gap, distance = result.gap[1:], result.distance[1:]
     # A gap that passes through 0 dips without limit, so the foot of the axis follows its usual late size.
-    usual = max(min(float(np.median(gap[gap.size // 2 :])), 0.1) / 4, _LEAST_GAP)
+    usual = max(min(result.late_gap, 0.1) / 4, _LEAST_GAP)
     plot.axes("How much they disagree", _flip_axis(result), Axis.log("total variation distance", math.log(usual), 0.4))
     for name, colour, curve in (("on the whole future", theme.ink, distance), ("on the next flip", theme.muted, gap)):
         _draw_growing(plot, flips, _logs(curve), colour, name if curve.any() else "", 0.7)
@@ -92,23 +94,30 @@ def _moved(name: str, x: float, _: float) -> Edit:
     return {name: round(x, 2)}
 
 
-def _draw_posteriors(plot: Plot, theme: Theme, result: Merging, step: int) -> None:
+def _without_flats(x: Floats, heights: Floats) -> tuple[Floats, Floats]:
+    """A stretch along the axis needs only its ends."""
+    raised = np.concatenate([[True], heights > _UNSEEN_HEIGHT, [True]])
+    kept = raised[:-2] | raised[1:-1] | raised[2:]
+    return x[kept], heights[kept]
+
+
+def _draw_posteriors(plot: Plot, theme: Theme, result: Merging, row: int) -> None:
     colours = {"A": theme.green, "B": theme.violet}
-    curves = [(name, colours[name], *curve) for name, curve in result.posteriors(step).items()]
+    curves = [(name, colours[name], *curve) for name, curve in result.posteriors(row).items()]
     peaks = [density[(biases >= 0.001) & (biases <= 0.999)].max() for _, _, biases, density in curves]
     # A posterior piled against a ceiling would flatten the other, so it may run off the top.
     scale = min(max(peaks), 2.5 * min(peaks))
     modes = [biases[density.argmax()] for _, _, biases, density in curves]
     sides = ("left", "right") if modes[0] < modes[-1] or result.b_is_certain else ("right", "left")
-    for (name, colour, biases, density), side in zip(curves, sides, strict=False):
-        heights = density / scale
+    for (name, colour, all_biases, density), side in zip(curves, sides, strict=False):
+        biases, heights = _without_flats(all_biases, density / scale)
         plot.front.band(biases, 0, heights, colour, alpha=0.14)
         plot.front.line(biases, heights, colour)
         level = 0.7 * min(heights.max(), 1)
         shoulder = biases[heights >= level][0 if side == "left" else -1]
         plot.front.label(shoulder, level, name, colour, side=f"above {side}", bold=True)
-    heads = result.heads[step]
-    plot.front.note([(f"{counted(heads, 'head')}, {counted(step - heads, 'tail')}", theme.muted)])
+    heads, flips = result.heads[row], result.flips[row]
+    plot.front.note([(f"{counted(heads, 'head')}, {counted(flips - heads, 'tail')}", theme.muted)])
 
     def readout(x: float, _: float) -> str:
         lines = [f"{name}’s density: {number(np.interp(x, biases, density))}" for name, _, biases, density in curves]
