@@ -1,7 +1,7 @@
 """The frequencies of many simulated sequences, which come to have the law μ."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -25,6 +25,7 @@ _PATHS = 60
 _EXACT_DECIMALS = 9
 # Six standard deviations of a frequency at the last length.
 _CLEARANCE = 0.003
+_ROUNDING = 1e-9
 
 
 class FrequencyLaw:
@@ -75,6 +76,8 @@ class Limits:
     powers: Floats
     # A column for each of the first few sequences.
     paths: Floats
+    # A first picture does not ask `law` for what takes a quadrature: `chances`, and the error of `variance`.
+    is_first: bool = False
 
     @property
     def edges(self) -> Floats:
@@ -122,11 +125,14 @@ def simulate(learner: Learner[Trials], sequences: int, seed: int, workers: Worke
     mixing, law = learner.prior, FrequencyLaw(learner)
     edges, mean = law.edges, float(learner.mean)
     bins = len(edges) - 1
+    # Edges are whole percents, so a table finds a frequency's bin, several times as fast as a search.
+    bin_of_percent = np.searchsorted(edges[1:-1], np.arange(101) / 100)
 
     def job(first: int) -> tuple[Integers, Floats, Floats]:
         rng = generator(seed, first // _CHUNK)
         frequencies = sample_frequencies(mixing, rng, min(_CHUNK, sequences - first), LENGTHS)
-        cells = np.searchsorted(edges[1:-1], frequencies) + bins * np.arange(len(LENGTHS))[:, None]
+        percents = np.ceil(100 * frequencies - _ROUNDING).astype(np.int64)
+        cells = bin_of_percent[percents] + bins * np.arange(len(LENGTHS))[:, None]
         squares = (frequencies - mean) ** 2
         powers = np.column_stack([squares.sum(axis=1), (squares**2).sum(axis=1)])
         return (
@@ -137,9 +143,8 @@ def simulate(learner: Learner[Trials], sequences: int, seed: int, workers: Worke
 
     tallies, powers, paths = job(0)
     limits = Limits(int(tallies[0].sum()), law, tallies, powers, paths)
-    if sequences > _CHUNK:
-        yield limits
-        workers.await_pause()
+    yield replace(limits, is_first=True)
+    workers.await_pause()
     for tallies, powers, _ in workers.map(job, range(_CHUNK, sequences, _CHUNK)):
         tallies, powers = limits.tallies + tallies, limits.powers + powers
         limits = Limits(int(tallies[0].sum()), law, tallies, powers, paths)

@@ -102,7 +102,8 @@ class Rebuilt(Learned):
     def sentence(self, step: int) -> str:
         exact, limit = self.frequency_variance(step), self.before.variance
         spread = f"After {self.step_label(step)} the frequencies have variance {number(exact)}"
-        spread += f" (simulated {self.limits.variance(step).text()})"
+        if not self.limits.is_first:
+            spread += f" (simulated {self.limits.variance(step).text()})"
         if not limit:
             ending = ", on its way to 0" if exact else ""
             return f"μ is a single point, so the draws are IID and all share one limit. {spread}{ending}."
@@ -129,7 +130,8 @@ def run(settings: Settings, workers: Workers) -> Iterator[Learned]:
         yield learned
         return
     for limits in simulate(before, settings[SEQUENCES], settings[SEED], workers):
-        yield replace(Rebuilt(**vars(learned), limits=limits), progress=limits.sequences / settings[SEQUENCES])
+        progress = 0 if limits.is_first else limits.sequences / settings[SEQUENCES]
+        yield replace(Rebuilt(**vars(learned), limits=limits), progress=progress)
 
 
 STUDY = Study(
