@@ -5,12 +5,14 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from typing import Any, Generic, TypeVar, cast
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from finetti.engine.task import Task, Work
 
 T = TypeVar("T")
 Listener = Callable[[T], object] | None
+# By when a change to a widget is on screen.
+PAINT_MS = 2
 
 
 class TaskRunner:
@@ -20,6 +22,8 @@ class TaskRunner:
         self._thread = ThreadPoolExecutor(1, "finetti-task")
         self._tasks: list[Task[Any]] = []
         self._waits_to_close = True
+        self._painted = QTimer(owner, interval=PAINT_MS, singleShot=True)
+        self._painted.timeout.connect(lambda: self._release())
         owner.destroyed.connect(lambda: self._abandon())
 
     @property
@@ -51,6 +55,16 @@ class TaskRunner:
     ) -> None:
         """For work that has no partial results."""
         self.start(lambda _: iter([function()]), on_result, on_error=on_error)
+
+    def hold_while_painting(self) -> None:
+        """The newest task waits, or each call that paints would queue behind it for the GIL."""
+        if self._tasks:
+            self._tasks[-1].hold(True)
+            self._painted.start()
+
+    def _release(self) -> None:
+        for task in self._tasks:
+            task.hold(False)
 
     def cancel(self) -> None:
         for task in self._tasks:

@@ -32,8 +32,6 @@ from finetti.studies.data.dataset import Dataset, Origin
 _SIZE = (1100, 660)
 _SLOW_TO_PACK = 100_000
 _TYPING_PAUSE_MS = 150
-# By when a change to the dialog is on screen.
-_PAINT_MS = 2
 # A question with more answers is answered in the form.
 _MAX_ANSWERS = 4
 _ABOUT_ROWS = (*ROW_OPTIONS, "skip", "keep")
@@ -80,7 +78,6 @@ class ImportDialog(QDialog):
         # The user pressed the button while the column was still being read.
         self._accept_when_read = False
         self._pause = QTimer(self, interval=_TYPING_PAUSE_MS, singleShot=True)
-        self._painted = QTimer(self, interval=_PAINT_MS, singleShot=True)
         self.editor, self.preview = _Editor(self), Preview()
         self.row_buttons = {name: QPushButton(text, autoDefault=False) for name, text in _ROW_BUTTONS.items()}
         self.form = OptionsForm()
@@ -100,10 +97,9 @@ class ImportDialog(QDialog):
         buttons.accepted.connect(self._use)
         buttons.rejected.connect(self.reject)
         self._pause.timeout.connect(self._start)
-        self._painted.timeout.connect(lambda: self._task and self._task.hold(False))
         self.form.changed.connect(self._choose)
         self.preview.changed.connect(self._choose)
-        self.preview.painting.connect(self._hold_reading)
+        self.preview.painting.connect(self._tasks.hold_while_painting)
         self.preview.selectionModel().selectionChanged.connect(self._offer_row_buttons)
         for name, button in self.row_buttons.items():
             button.clicked.connect(partial(self._choose_row, name))
@@ -164,7 +160,6 @@ class ImportDialog(QDialog):
 
     def done(self, result: int) -> None:
         self._pause.stop()
-        self._painted.stop()
         self._tasks.cancel()
         # Neither loading a large workbook nor packing a long column can be interrupted, and the window must not wait.
         loading = self._reading.source is None and bool(self._origin.path)
@@ -221,21 +216,15 @@ class ImportDialog(QDialog):
             return
         work = partial(read, self._origin, self._reading.source)
         self._task = self._tasks.start(work, self._show, on_partial=self._show)
-        self._hold_reading()
+        self._tasks.hold_while_painting()
         self._say(self._reading, waiting=True)
-
-    def _hold_reading(self) -> None:
-        """Until the dialog is painted. Reading holds the GIL, and each of the dialog's calls would queue behind it."""
-        if self._task:
-            self._task.hold(True)
-            self._painted.start()
 
     def _show(self, reading: ImportProgress) -> None:
         before, self._reading = self._reading, reading
         if reading.dataset and not reading.problem and self._accept_when_read:
             self.accept()
             return
-        self._hold_reading()
+        self._tasks.hold_while_painting()
         # A row that was lost stays anchored until the user answers, since it comes back if the typing is undone.
         if reading.origin and len(reading.origin.anchors) >= len(self._origin.anchors):
             self._origin = reading.origin

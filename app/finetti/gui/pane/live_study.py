@@ -14,12 +14,10 @@ from finetti.core.settings import Settings
 from finetti.core.time_left import TimeLeft
 from finetti.engine.task import Task
 from finetti.engine.workers import Workers
-from finetti.gui.tasks import TaskRunner
+from finetti.gui.tasks import PAINT_MS, TaskRunner
 from finetti.studies.catalogue import CATALOGUE
 from finetti.studies.study import Result, Study
 
-# By when a new picture is on screen.
-_PAINT_MS = 2
 # A drag, or a key held down, has paused once no edit has come for this long after its picture.
 _PAUSE_MS = 180
 
@@ -55,9 +53,7 @@ class LiveStudy(QObject):
         self.time_left = TimeLeft()
         # Where the transport is paused, if it is.
         self.resting_step: int | None = None
-        # Whether the mouse is down on what made the last request.
-        self.dragging = False
-        self._pause, self._pause_ms = threading.Event(), _PAINT_MS
+        self._pause, self._pause_ms = threading.Event(), PAINT_MS
         self._settings: Settings | None = None
         self._tasks = TaskRunner(self)
         self._received: Result | None = None
@@ -85,7 +81,7 @@ class LiveStudy(QObject):
     def complete(self) -> bool:
         return self.state is RunState.DONE
 
-    def request(self, view: str, settings: Settings) -> None:
+    def request(self, view: str, settings: Settings, *, dragging: bool = False) -> None:
         previous, self._settings = self._settings, settings
         if view != self.view:
             self.view, self.result = view, None
@@ -98,7 +94,7 @@ class LiveStudy(QObject):
                 self.result = replace(self.result, settings=settings)
                 self.updated.emit()
             return
-        self.run()
+        self.run(dragging=dragging)
 
     def clear(self) -> None:
         """Forget the request, and stop any work on it."""
@@ -106,7 +102,7 @@ class LiveStudy(QObject):
         self._tasks.cancel()
         self._task = None
 
-    def run(self) -> None:
+    def run(self, *, dragging: bool = False) -> None:
         """Start on the settings last requested."""
         assert self._settings is not None
         study = CATALOGUE[self.view].study
@@ -118,7 +114,7 @@ class LiveStudy(QObject):
             self.result, self.problem = None, str(error)
             self.cancel()
             return
-        self._pause, self._pause_ms = threading.Event(), _PAUSE_MS if self.dragging or self._task else _PAINT_MS
+        self._pause, self._pause_ms = threading.Event(), _PAUSE_MS if dragging or self._task else PAINT_MS
         if self._task:
             self._task.overtake()
         task: Task[Result] = self._tasks.start(
@@ -150,9 +146,7 @@ class LiveStudy(QObject):
                 self.result = replace(result, settings=self._settings)
         if task is self._task and task.succeeded:
             self._task = None
-        elif held := self._task:
-            held.hold(True)
-            QTimer.singleShot(_PAINT_MS, self, lambda: held.hold(False))
+        self._tasks.hold_while_painting()
         self.updated.emit()
 
     def _fail(self, task: Task[Result], error: Exception) -> None:

@@ -74,10 +74,9 @@ class Pictured(QObject):
         self._requesting = True
         try:
             self.now.resting_step = self.pinned.resting_step = scene.step
-            self.now.dragging = self.pinned.dragging = dragging
-            self.now.request(scene.view, scene.settings())
+            self.now.request(scene.view, scene.settings(), dragging=dragging)
             if scene.pin:
-                self.pinned.request(scene.view, scene.pin.settings())
+                self.pinned.request(scene.view, scene.pin.settings(), dragging=dragging)
             elif self.pinned.view:
                 self.pinned.clear()
         finally:
