@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
 from finetti.core.parameters import Choice, Number
 from finetti.core.settings import Parameter, Settings
-from finetti.core.vocabulary import PLAIN
+from finetti.core.vocabulary import PLAIN, Vocabulary
 from finetti.gui.controls.choice import ChoiceControl, DropDown
 from finetti.gui.controls.control import Control
 from finetti.gui.controls.law import LawControl
@@ -58,6 +58,8 @@ class Panel(QWidget):
         self._editing: QWidget | None = None
         self._settings: Settings | None = None
         self._words = PLAIN
+        # The words and the controls on show, which a slider seldom changes.
+        self._arranged_for: object = None
         self.message = configured(
             QLabel(self, wordWrap=True, textFormat=Qt.TextFormat.PlainText), objectName="alert", visible=False
         )
@@ -102,7 +104,7 @@ class Panel(QWidget):
             self._column.addWidget(control)
 
     def display(self, settings: Settings) -> None:
-        refused = [field for field in self._fields() if field.refused]
+        refused = [field for field in self.findChildren(Field) if field.refused and field.isVisibleTo(self)]
         # Refused text stays, with its reason, until something else is changed.
         if settings != self._settings or not refused:
             self.message.hide()
@@ -111,24 +113,31 @@ class Panel(QWidget):
         self._settings = settings
         self.switches.display(settings)
         words = vocabulary(settings)
-        for heading, label, parameters in self._groups:
-            beside = self.controls[parameters[0].name].beside_heading
-            room = _HEADING_WIDTH - (beside.width() + _HEADING_GAP if beside else 0)
-            label.setText(
-                label.fontMetrics().elidedText(words.label(parameters[0].group), Qt.TextElideMode.ElideMiddle, room)
-            )
-            shown = [settings.shows(parameter) for parameter in parameters]
-            heading.setVisible(any(shown))
-            for parameter, visible in zip(parameters, shown, strict=True):
-                self.controls[parameter.name].setVisible(visible)
-                if visible:
-                    self.controls[parameter.name].display(settings)
+        shown = {each.name for _, _, parameters in self._groups for each in parameters if settings.shows(each)}
+        if (words, shown) != self._arranged_for:
+            self._arranged_for = words, shown
+            self._arrange(words, shown)
+        for name, control in self.controls.items():
+            if name in shown:
+                control.display(settings)
         if words != self._words:
             self._words = words
             self._retell_tooltips()
         self._line_up_sliders()
         loaded = (title for title, example in self._study.examples.items() if _is_loaded(example, settings))
         self.examples.select(next(loaded, None))
+
+    def _arrange(self, words: Vocabulary, shown: set[str]) -> None:
+        for heading, label, parameters in self._groups:
+            label.ensurePolished()
+            beside = self.controls[parameters[0].name].beside_heading
+            room = _HEADING_WIDTH - (beside.width() + _HEADING_GAP if beside else 0)
+            label.setText(
+                label.fontMetrics().elidedText(words.label(parameters[0].group), Qt.TextElideMode.ElideMiddle, room)
+            )
+            heading.setVisible(any(parameter.name in shown for parameter in parameters))
+        for name, control in self.controls.items():
+            control.setVisible(name in shown)
 
     def enter_typing(self) -> Field | None:
         """Enters whatever was typed without Enter. Returns a field whose text was refused, if there is one."""

@@ -92,6 +92,7 @@ class MenuBar(QObject):
                     submenu.aboutToShow.connect(partial(_fill, submenu, item))
                 else:
                     menu.addSeparator()
+        self._enabled = [True] * len(self.actions)
         FieldShortcuts(window, [key for made in self.actions.values() for key in made.shortcuts()])
 
     def _make(self, action: Action, window: QMainWindow) -> QAction:
@@ -133,8 +134,9 @@ class MenuBar(QObject):
     def refresh(self) -> None:
         """It runs at every move of a slider, so Qt hears only of what has changed."""
         mode = self._mode()
-        for action, made in self.actions.items():
-            if (enabled := action.applies(mode)) != made.isEnabled():
+        before, self._enabled = self._enabled, [action.applies(mode) for action in self.actions]
+        for (action, made), enabled, was_enabled in zip(self.actions.items(), self._enabled, before, strict=True):
+            if enabled != was_enabled:
                 made.setEnabled(enabled)
             if action.checked:
                 made.setChecked(action.checked())

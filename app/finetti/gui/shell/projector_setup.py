@@ -93,7 +93,7 @@ class ProjectorSetup(QWidget):
         self.display()
 
     def display(self) -> None:
-        if self.isHidden():
+        if not self.isVisible():
             return
         scene = self._document.lecture.scene
         stops, pictured = _stops_in_force(scene), not scene.text_only
