@@ -7,12 +7,13 @@ from xml.etree import ElementTree
 import numpy as np
 import pyqtgraph as pg
 import pytest
-from PySide6.QtCore import QBuffer, QRect
+from PySide6.QtCore import QBuffer, QLineF, QRect, QRectF
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator, QSvgRenderer
 
 from finetti.gui.plot import Axis, Figure, fixed_ticks
 from finetti.gui.plot.figure_item import windowless_item
+from finetti.gui.plot.strokes import broken_at
 from finetti.gui.theme import DARK, LIGHT, tint
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -21,6 +22,7 @@ INK = "#FF00FF"
 # Each covers (0.7, 0.2), and leaves (0.2, 0.7) clear.
 MARKS = {
     "line": lambda layer: layer.line([0.1, 0.1, 0.9, 0.9], [0.9, 0.2, 0.2, 0.9], INK, width=6),
+    "rule": lambda layer: layer.hline(0.2, INK, width=6, dash="solid"),
     "segments": lambda layer: layer.segments([0.7, np.nan], 0, 0.7, 0.4, INK, width=6),
     "dot": lambda layer: layer.dots(0.7, 0.2, INK),
     "box": lambda layer: layer.boxes(0.6, -np.inf, 0.8, 0.3, INK),
@@ -86,6 +88,20 @@ def test_a_revealed_layer_shows_only_so_far_and_the_front_leaves_no_trace(keep_s
         image = image_of(lambda painter: figure.paint(painter, keep_still=keep_still))
         assert [inked(image, plot, x, 0.5) for x in (0.3, 0.8)] == [reached > 0.3, reached > 0.8]
         assert [inked(image, plot, x, 0.2) for x in (0.4, 0.9)] == [reached == 0.4, reached == 0.9]
+
+
+def test_a_rule_has_a_gap_at_each_label_in_its_way_even_where_labels_overlap():
+    boxes = [QRectF(20, 0, 30, 10), QRectF(25, 2, 10, 10), QRectF(70, 20, 5, 5), QRectF(90, 0, 30, 10)]
+    assert broken_at((100, 5), (0, 5), boxes) == [QLineF(0, 5, 20, 5), QLineF(50, 5, 90, 5)]
+    assert broken_at((30, -10), (30, 40), boxes) == [QLineF(30, -10, 30, 0), QLineF(30, 12, 30, 40)]
+    assert broken_at((0, 0), (100, 10), boxes) == [QLineF(0, 0, 100, 10)]
+    assert broken_at((0, np.nan), (100, 10), boxes) == []
+
+
+def test_a_label_with_a_line_separator_in_it_is_written_whole():
+    figure, plot = one_plot()
+    plot.back.label(0.5, 0.5, "before\N{LINE SEPARATOR}after", INK)
+    assert b"before after" in svg_of(figure).data()
 
 
 def test_svg_clips_marks_and_no_text():

@@ -50,7 +50,7 @@ def test_walds_words_stay_inside_the_figure_beside_the_scenes_panel(lab):
     for plot in map(lab.plot, ("errors", "draws")):
         labels = filter(None, (make(plot.frame, None) for make in plot.back.labels))
         for label in (each for each in labels if each.fixed):
-            assert label.px[0] + label.extent[0] <= plot.rect.right() + 4, label.lines
+            assert label.spots[0][0] + label.extent[0] <= plot.rect.right() + 4, label.lines
 
 
 @pytest.mark.parametrize(

@@ -53,7 +53,7 @@ def paint_reading(painter: QPainter, figure: Figure, plot: Plot, mouse: QPointF)
         painter.setPen(strokes.pen(tint(theme.ink), 1.5))
         painter.setBrush(tint(theme.paper))
         painter.drawEllipse(snapped, 4, 4)
-    label = Label([(line, theme.ink) for line in text.split("\n")], 12, False, np.empty(0), np.empty(0), ["right"])
+    label = Label([(line, theme.ink) for line in text.split("\n")], 12, sides=["right"])
     width, height = label.extent
     left = mouse.x() + 18 if mouse.x() + width + 28 < figure.width else max(6, mouse.x() - width - 18)
     box = QRectF(left, min(mouse.y() + 16, figure.height - height - 8), width, height)

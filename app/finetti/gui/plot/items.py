@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsLineItem, QGraphicsRectItem
 
 from finetti.gui.plot import strokes
 from finetti.maths.arrays import Floats
@@ -48,6 +48,14 @@ class JaggedCurve(Curve):
         for run in self.getPath().toSubpathPolygons():
             for first in range(0, run.size() - 1, _POINTS_PER_STROKE):
                 painter.drawPolyline(run.mid(first, _POINTS_PER_STROKE + 1))
+
+
+class Straight(QGraphicsLineItem):
+    """A plot has many rules and markers, and as curves each would cost several times as much."""
+
+    def fill(self, line: QLineF, pen: QPen) -> None:
+        self.setLine(line)
+        self.setPen(pen)
 
 
 class Area(Unmeasured, pg.PlotCurveItem):  # type: ignore[misc]

@@ -25,8 +25,7 @@ def _corners(label: Label, width: float, height: float) -> list[tuple[float, flo
     """The top left of the label's box in each place that it may take, best first."""
     sides = (SIDES[side] for side in label.sides)
     shifts = [(x * width + (2 * x + 1) * _GAP, y * height + (y + 0.5) * _GAP) for x, y in sides]
-    points = zip(label.px.tolist(), label.py.tolist(), strict=True)
-    return [(x + across, y + down) for x, y in points for across, down in shifts]
+    return [(x + across, y + down) for x, y in label.spots for across, down in shifts]
 
 
 def _steps(label: Label) -> Iterator[float]:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter
+from PySide6.QtGui import QFontMetricsF, QPainter, QTextLayout, QTextLine
 
 from finetti.gui.plot import strokes
-from finetti.gui.plot.frame import Frame
+from finetti.gui.plot.frame import Frame, Point
 from finetti.gui.plot.hidden_numbers import as_written
 from finetti.gui.theme import Theme, font, tint
 from finetti.maths.arrays import Floats
@@ -43,8 +43,19 @@ def line_height(size: int) -> float:
 
 def write(painter: QPainter, left: float, middle: float, text: str, size: int = 13, bold: bool = False) -> None:
     """One line of plain text with the painter's pen, its capitals centred on the height `middle`."""
-    painter.setFont(font(size, bold))
-    painter.drawText(QPointF(left, middle + 0.364 * size), as_written(text))
+    _, line, ascent = _shaped(as_written(text), size, bold)
+    line.draw(painter, QPointF(left, middle + 0.364 * size - ascent))
+
+
+@lru_cache(maxsize=1024)
+def _shaped(text: str, size: int, bold: bool) -> tuple[QTextLayout, QTextLine, float]:
+    """Finding the glyphs takes longer than painting them. The line lives only as long as its layout."""
+    layout = QTextLayout(" ".join(text.splitlines()), font(size, bold))
+    layout.setCacheEnabled(True)
+    layout.beginLayout()
+    line = layout.createLine()
+    layout.endLayout()
+    return layout, line, line.ascent()
 
 
 def fitted(text: str, room: float, size: int, smallest: int = 11, *, bold: bool = False) -> tuple[str, int]:
@@ -84,12 +95,11 @@ class Series:
 class Label:
     # Each line's text and colour.
     lines: Sequence[tuple[str, str]]
-    size: int
-    bold: bool
+    size: int = 13
+    bold: bool = False
     # The pixels it may attach to and the sides it may take, both best first.
-    px: Floats
-    py: Floats
-    sides: Sequence[str]
+    spots: Sequence[Point] = ()
+    sides: Sequence[str] = ("centre",)
     # A fixed label goes exactly where it is put, with no backing.
     fixed: bool = False
 

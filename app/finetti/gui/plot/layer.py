@@ -1,16 +1,18 @@
 """The marks that a view can make. Positions are in the plot's values; sizes are in pixels."""
 
+import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
 from finetti.core.vocabulary import PLAIN
 from finetti.gui.plot import strokes
 from finetti.gui.plot.frame import Frame
-from finetti.gui.plot.items import Area, Bars, Curve, Dots, Painted, Pool, Wash
+from finetti.gui.plot.items import Area, Bars, Curve, Dots, Painted, Pool, Straight, Wash
 from finetti.gui.plot.label_space import LabelSpace
 from finetti.gui.plot.labels import SIDES, Label, Series
 from finetti.gui.plot.strokes import Dash
@@ -26,10 +28,9 @@ _AROUND = [side for side in SIDES if side != "centre"]
 _CORNERS = {"top right": (1, 0), "top left": (0, 0), "bottom right": (1, 1), "bottom left": (0, 1)}
 
 
-def _at_the_edge(values: Floats, ends: tuple[float, float]) -> Floats:
-    """Infinite values, moved to the ends of the range."""
-    infinite = np.isinf(values)
-    return np.where(infinite, values.clip(min(ends), max(ends)), values) if infinite.any() else values
+def _at_the_edge(value: float, ends: tuple[float, float]) -> float:
+    """An infinite value, moved to that end of the range."""
+    return min(max(value, min(ends)), max(ends)) if math.isinf(value) else value
 
 
 class Layer:
@@ -70,18 +71,21 @@ class Layer:
         series = Series(xs, ys, label.replace("\n", " "), joined=True)
 
         def mark(pool: Pool, frame: Frame) -> None:
-            px, py = series.pixels(frame)
-            px, py = strokes.broken_at(px, py, frame.label_boxes) if len(px) == 2 else (px, py)
-            pool.line(px, py, strokes.pen(tint(colour, alpha), width, dash))
+            pen = strokes.pen(tint(colour, alpha), width, dash)
+            if len(xs) != 2:
+                pool.line(*series.pixels(frame), pen)
+                return
+            start, end = frame.pixels(zip(xs.tolist(), ys.tolist(), strict=True))
+            for piece in strokes.broken_at(start, end, frame.label_boxes):
+                pool.add(Straight, piece, pen)
 
         def beside(frame: Frame, space: LabelSpace) -> Label | None:
             px, py = space.along(*series.pixels(frame))
             if len(px) == 0:
                 return None
             picks = (_LABEL_SPOTS[abs(_LABEL_SPOTS - label_at).argsort()] * len(px)).astype(int)
-            return Label(
-                self._retold([(text, colour) for text in label.split("\n")]), 13, False, px[picks], py[picks], _AROUND
-            )
+            spots = list(zip(px[picks].tolist(), py[picks].tolist(), strict=True))
+            return Label(self._retold([(text, colour) for text in label.split("\n")]), spots=spots, sides=_AROUND)
 
         self.marks.append(mark)
         self.series.append(series)
@@ -123,9 +127,14 @@ class Layer:
         *,
         width: float = 1.5,
         alpha: float = 1,
+        flat_ends: bool = False,
     ) -> None:
+        """With `flat_ends` they are painted several times as fast."""
+
         def mark(pool: Pool, frame: Frame) -> None:
             pen = strokes.pen(tint(colour, alpha), width)
+            if flat_ends:
+                pen.setCapStyle(Qt.PenCapStyle.FlatCap)
             pool.segments(frame.px(x0), frame.py(y0), frame.px(x1), frame.py(y1), pen)
 
         self.marks.append(mark)
@@ -249,14 +258,14 @@ class Layer:
 
         Given several points (best first) or no `side`, it takes the clearest spot. `side` is a key of `SIDES`.
         """
-        xs, ys = strokes.flat(x, y)
+        points = strokes.flat(x, y).T.tolist()
         lines = self._retold([(line, colour) for line in text.split("\n")] if isinstance(text, str) else text)
 
         def at_point(frame: Frame, _: LabelSpace) -> Label | None:
-            px, py = frame.px(_at_the_edge(xs, frame.x_range)), frame.py(_at_the_edge(ys, frame.y_range))
-            shown = frame.shows(px, py)
+            within = ((_at_the_edge(x, frame.x_range), _at_the_edge(y, frame.y_range)) for x, y in points)
+            spots = frame.shown(frame.pixels(within))
             sides = [side] if side else ["centre"] if fixed else _AROUND
-            return Label(lines, size, bold, px[shown], py[shown], sides, fixed) if shown.any() else None
+            return Label(lines, size, bold, spots, sides, fixed) if spots else None
 
         self.labels.append(at_point)
 
@@ -265,11 +274,13 @@ class Layer:
         lines = self._retold(lines)
 
         def in_corner(frame: Frame, _: LabelSpace) -> Label:
-            label = Label(lines, size, False, np.empty(0), np.empty(0), ["below right"])
+            label = Label(lines, size, sides=["below right"])
             (width, height), inner = label.extent, frame.rect.adjusted(0, 2, -8, -6)
-            across, down = np.array([_CORNERS[name] for name in ([corner] if corner else _CORNERS)]).T
-            px, py = inner.left() + across * (inner.width() - width), inner.top() + down * (inner.height() - height)
-            return Label(lines, size, False, px, py, label.sides)
+            spots = [
+                (inner.left() + across * (inner.width() - width), inner.top() + down * (inner.height() - height))
+                for across, down in ([_CORNERS[corner]] if corner else _CORNERS.values())
+            ]
+            return replace(label, spots=spots)
 
         if lines:
             self.labels.insert(0, in_corner)

@@ -1,13 +1,16 @@
 """Pens, discs, and arrays of pixels cut down to what is worth stroking."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPaintEngine, QPainter, QPen
 
+from finetti.gui.plot.frame import Point
 from finetti.gui.theme import tint
 from finetti.maths.arrays import Floats
 
@@ -20,8 +23,17 @@ def on_pixels(painter: QPainter) -> bool:
 
 
 def pen(colour: QColor, width: float, dash: Dash = "solid") -> QPen:
+    made = QPen(_styled(dash))
+    made.setColor(colour)
+    made.setWidthF(width)
+    return made
+
+
+@cache
+def _styled(dash: Dash) -> QPen:
+    """PySide takes long to pick among QPen's longer constructors."""
     cap = Qt.PenCapStyle.RoundCap if dash == "solid" else Qt.PenCapStyle.FlatCap
-    made = QPen(colour, width, Qt.PenStyle.SolidLine, cap, Qt.PenJoinStyle.RoundJoin)
+    made = QPen(QColor(), 1, Qt.PenStyle.SolidLine, cap, Qt.PenJoinStyle.RoundJoin)
     if dash != "solid":
         made.setDashPattern(_PATTERNS[dash])
     return made
@@ -74,16 +86,24 @@ def thinned(px: Floats, py: Floats) -> tuple[Floats, Floats]:
     return np.append(np.repeat(px[starts], 2), px[-1]), np.append(extremes, py[-1])
 
 
-def broken_at(px: Floats, py: Floats, boxes: Sequence[QRectF]) -> tuple[Floats, Floats]:
-    """A level or upright line, with a gap at each box, so that a moving marker never strikes out a label."""
-    if px[0] == px[1] and py[0] != py[1]:
-        across, along = broken_at(py, px, [QRectF(box.y(), box.x(), box.height(), box.width()) for box in boxes])
-        return along, across
-    gaps = sorted((box.left(), box.right()) for box in boxes if py[0] == py[1] and box.top() < py[0] < box.bottom())
-    if not gaps:
-        return px, py
-    stops = np.clip([px.min(), *(x for left, right in gaps for x in (left, np.nan, right)), px.max()], *sorted(px))
-    return stops, np.full(len(stops), py[0])
+def broken_at(start: Point, end: Point, boxes: Sequence[QRectF]) -> list[QLineF]:
+    """A straight line. If level or upright it has a gap at each box, so a moving marker never strikes out a label."""
+    (x0, y0), (x1, y1) = start, end
+    if math.isnan(x0 + y0 + x1 + y1):
+        return []
+    if y0 == y1 and (gaps := [(box.left(), box.right()) for box in boxes if box.top() < y0 < box.bottom()]):
+        return [QLineF(left, y0, right, y0) for left, right in _between(x0, x1, gaps)]
+    if x0 == x1 and (gaps := [(box.top(), box.bottom()) for box in boxes if box.left() < x0 < box.right()]):
+        return [QLineF(x0, top, x0, bottom) for top, bottom in _between(y0, y1, gaps)]
+    return [QLineF(x0, y0, x1, y1)]
+
+
+def _between(start: float, end: float, gaps: list[tuple[float, float]]) -> Iterator[tuple[float, float]]:
+    reached, last = sorted((start, end))
+    for low, high in [*sorted(gaps), (last, last)]:
+        if reached < min(low, last):
+            yield reached, min(low, last)
+        reached = max(reached, high)
 
 
 def without_crowding(px: Floats, py: Floats) -> tuple[Floats, Floats]:

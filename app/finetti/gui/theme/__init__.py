@@ -2,7 +2,7 @@
 
 import threading
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from PySide6.QtGui import QColor, QFont, QFontDatabase
 
@@ -82,7 +82,9 @@ DARK = Theme(
 )
 
 
+@lru_cache(maxsize=512)
 def tint(colour: str, alpha: float = 1) -> QColor:
+    """Shared, so never to be changed."""
     tinted = QColor(colour)
     tinted.setAlphaF(alpha)
     return tinted

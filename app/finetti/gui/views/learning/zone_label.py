@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
 from PySide6.QtCore import QRectF
 
 from finetti.gui.plot import Plot
@@ -25,7 +24,7 @@ def label_zone(plot: Plot, zone: Zone, wordings: list[Lines], outside: Lines) ->
         rect, ends = frame.rect, frame.py([zone.high, zone.low])
         if ends[0] > rect.bottom() + _MARGIN or ends[1] < rect.top() - _MARGIN:
             return None
-        top, bottom = ends.clip(rect.top(), rect.bottom())
+        top, bottom = ends.clip(rect.top(), rect.bottom()).tolist()
         for lines in wordings:
             width, height = _worded(plot, lines).extent
             if width + 2 * _MARGIN <= rect.width() and height + 2 * _MARGIN <= bottom - top:
@@ -41,12 +40,12 @@ def label_zone(plot: Plot, zone: Zone, wordings: list[Lines], outside: Lines) ->
 
 def _worded(plot: Plot, lines: Lines) -> Label:
     retold = [(plot.words.label(text), colour) for text, colour in lines]
-    return Label(retold, 13, False, np.empty(0), np.empty(0), ["centre"])
+    return Label(retold)
 
 
 def _spread(label: Label, rect: QRectF, top: float, bottom: float) -> Label:
     """With a choice of places, each wholly between two heights."""
     width, height = (size + 2 * _MARGIN for size in label.extent)
-    across, down = (grid.ravel() for grid in np.meshgrid(_ACROSS, _DOWN))
-    px = rect.left() + width / 2 + across * (rect.width() - width)
-    return replace(label, px=px, py=top + height / 2 + down * (bottom - top - height))
+    across = [rect.left() + width / 2 + share * (rect.width() - width) for share in _ACROSS]
+    down = [top + height / 2 + share * (bottom - top - height) for share in _DOWN]
+    return replace(label, spots=[(x, y) for y in down for x in across])

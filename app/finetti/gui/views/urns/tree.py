@@ -176,7 +176,6 @@ def _draw_rows(layer: Layer, theme: Theme, result: UrnTree, grid: TreeGeometry) 
     chance_x = working_x + max(text_width(heading) + 4, *(text_width(words, size) for words in workings.values())) + 12
     if chance_x + chance_width + 50 > grid.width:
         heading, workings, chance_x = "", {}, working_x
-    bar_x, most = chance_x + chance_width, float(max(tree.given.values()))
     for x, words in (
         (left + 4, "string"),
         (working_x, heading),
@@ -184,21 +183,32 @@ def _draw_rows(layer: Layer, theme: Theme, result: UrnTree, grid: TreeGeometry) 
     ):
         layer.label(x, 36, words, theme.muted, side="right", fixed=True)
     for string, chance in tree.given.items():
-        y, lit, selected = grid.y(string), string in result.reorderings, string == result.string
-        ink, half = theme.ink if lit and chance else theme.muted, min(grid.row / 2 - 1, 18)
-        if lit:
-            wash = theme.green if chance else theme.muted
-            layer.boxes(left, y - half, grid.width, y + half, wash, alpha=0.26 if selected else 0.11)
+        y, lit = grid.y(string), string in result.reorderings
+        ink = theme.ink if lit and chance else theme.muted
         layer.label(working_x, y, workings.get(string, ""), ink, side="right", size=size, fixed=True)
         layer.label(chance_x, y, chances[string], ink, side="right", size=size, bold=lit, fixed=True)
-        if chance:
-            end, thick = bar_x + (grid.width - bar_x - 8) * float(chance) / most, min(half - 2, 7)
-            layer.boxes(bar_x, y - thick, end, y + thick, theme.green if lit else theme.muted, alpha=1 if lit else 0.35)
+    _draw_bars(layer, theme, result, grid, left, chance_x + chance_width)
     beads = left + 10 + bead / 2 + np.arange(tree.depth) * (bead + 2)
     for possible, alpha in ((True, 1), (False, 0.25)):
         strings = [string for string, chance in tree.given.items() if bool(chance) == possible]
         rows = np.repeat([grid.y(string) for string in strings], tree.depth)
         draw_balls(layer, theme, np.tile(beads, len(strings)), rows, "".join(strings), bead, alpha)
+
+
+def _draw_bars(layer: Layer, theme: Theme, result: UrnTree, grid: TreeGeometry, left: float, start: float) -> None:
+    """Each string's chance from `start`, over a wash from `left` behind those that are lit."""
+    given, half = result.tree.given, min(grid.row / 2 - 1, 18)
+    ys, chances = np.array([(grid.y(string), float(chance)) for string, chance in given.items()]).T
+    lit, selected = np.array([(string in result.reorderings, string == result.string) for string in given]).T
+    # Reorderings are equally likely, but what is revealed can rule some of them out.
+    possible = np.array([bool(chance) for chance in given.values()])
+    for colour, alike in ((theme.green, possible), (theme.muted, ~possible)):
+        for alpha, rows in ((0.26, alike & selected), (0.11, alike & lit & ~selected)):
+            if rows.any():
+                layer.boxes(left, ys[rows] - half, grid.width, ys[rows] + half, colour, alpha=alpha)
+    ends, thick = start + (grid.width - start - 8) * chances / chances.max(), min(half - 2, 7)
+    for colour, alpha, rows in ((theme.green, 1, possible & lit), (theme.muted, 0.35, possible & ~lit)):
+        layer.boxes(start, ys[rows] - thick, ends[rows], ys[rows] + thick, colour, alpha=alpha)
 
 
 VIEW = View(STUDY, draw)

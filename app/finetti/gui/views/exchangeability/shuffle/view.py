@@ -2,18 +2,16 @@ import math
 from functools import lru_cache, partial
 
 import numpy as np
-from PySide6.QtCore import QLineF, Qt
-from PySide6.QtGui import QPainter, QPen
 
 from finetti.core.wording import exponential
 from finetti.document.scene import Seek
-from finetti.gui.plot import Axis, Figure, Frame, Plot, strokes
+from finetti.gui.plot import Axis, Figure, Plot
 from finetti.gui.plot.labels import text_width
-from finetti.gui.theme import Theme, tint
+from finetti.gui.theme import Theme
 from finetti.gui.views.exchangeability.shuffle.hand import Hand, arranged
 from finetti.gui.views.exchangeability.shuffle.tiles import Row, faces_of
 from finetti.gui.views.view import Animation, View
-from finetti.maths.arrays import Floats, Integers
+from finetti.maths.arrays import Floats
 from finetti.studies.exchangeability.shuffle import STUDY
 from finetti.studies.exchangeability.shuffle.settings import ORDER, PICKED, PROCESS
 from finetti.studies.exchangeability.shuffle.study import SHUFFLES, Reading, Shuffle
@@ -71,7 +69,8 @@ def draw(figure: Figure, result: Shuffle) -> Animation:
         factors = [exponential(log, 2) for log in reading.log_factors]
         tiles.front.custom(partial(row.paint_factors, factors, caption))
         tiles.readout = lambda x, _: result.about_tile(order, round(row.place_at(x)))
-        path.front.custom(partial(_paint_path, dates, beliefs, theme.ink))
+        # A tall zigzag is slow to paint as one line. The dots hide the joins.
+        path.front.segments(dates[:-1], beliefs[:-1], dates[1:], beliefs[1:], theme.ink, width=2.5, flat_ends=True)
         fills = np.array([row.faces[drawn].fill for drawn in order])
         for fill in np.unique(fills).tolist():
             own = fills == fill
@@ -82,13 +81,6 @@ def draw(figure: Figure, result: Shuffle) -> Animation:
         joint.front.dots(own, reading.log_joint, theme.ink, size=12, outline=theme.paper, name="this order")
 
     return animate
-
-
-def _paint_path(dates: Integers, beliefs: Floats, colour: str, painter: QPainter, frame: Frame) -> None:
-    """As lines with flat ends, which Qt paints many times faster than a tall zigzag. The dots hide the joins."""
-    px, py = frame.px(dates), frame.py(beliefs)
-    painter.setPen(QPen(tint(colour), 2.5, c=Qt.PenCapStyle.FlatCap))
-    painter.drawLines([QLineF(*ends) for ends in zip(*strokes.known(px[:-1], py[:-1], px[1:], py[1:]), strict=True)])
 
 
 def _offer_commands(figure: Figure, result: Shuffle, hand: Hand) -> None:
