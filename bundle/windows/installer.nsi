@@ -143,6 +143,7 @@ Section Install
     WriteUninstaller "$INSTDIR\uninstall.exe"
     WriteRegStr HKCU "${ENTRY}" DisplayName "Finetti"
     WriteRegStr HKCU "${ENTRY}" DisplayVersion "${VERSION}"
+    WriteRegStr HKCU "${ENTRY}" Publisher "The Finetti project"
     WriteRegStr HKCU "${ENTRY}" DisplayIcon "$INSTDIR\finetti.exe"
     WriteRegStr HKCU "${ENTRY}" InstallLocation $INSTDIR
     WriteRegStr HKCU "${ENTRY}" UninstallString '"$INSTDIR\uninstall.exe"'
