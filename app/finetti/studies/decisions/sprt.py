@@ -3,6 +3,7 @@
 import math
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from finetti.core.errors import BadInput
 from finetti.core.parameters import Real
@@ -84,7 +85,7 @@ class WaldTest(Result):
             for stops, law in zip(self.simulated, self.runs.waits.laws, strict=True)
         ]
 
-    @property
+    @cached_property
     def _unsimulated(self) -> Simulated:
         if self.progress < 1:
             reason = "no test has been simulated yet"

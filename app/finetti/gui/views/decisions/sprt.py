@@ -127,9 +127,10 @@ def _draw_rows(plot: Plot, theme: Theme, rows: list[_Bar], footnote: str = "", e
     """`expected` is about the length of a bar that may be yet to come."""
     width, height = plot.canvas(plot.title)
     left, right, layer = 14, width - 6, plot.back
-    longest = np.nanmax([(row.exact, row.intended, row.dot[1]) for row in rows])
+    dots = np.array([row.dot for row in rows])
+    longest = np.nanmax([*dots[:, 1], *(row.exact for row in rows), *(row.intended for row in rows)])
     # The error bar of a rate too rare to simulate runs to the end, or it would dwarf the rate.
-    needed = min(np.nanmax([longest, *(row.dot[-1] for row in rows)]), 2 * longest)
+    needed = min(np.nanmax([longest, *dots[:, -1]]), 2 * longest)
     room = _SPARE_ROOM * np.nanmax([expected, *(row.intended for row in rows), *(row.exact for row in rows[:2])])
     scale = (right - left) / max(needed, room)
     notes = wrapped(footnote, width - left, 12, 2) if footnote else []
@@ -138,26 +139,29 @@ def _draw_rows(plot: Plot, theme: Theme, rows: list[_Bar], footnote: str = "", e
     simulated = len(rows) * (_HEADING + _SMALL_LINE + _BAR + aim_height) + _SMALL_LINE * len(notes) <= height
     notes = notes if simulated else []
     pitch = min((height - _SMALL_LINE * len(notes)) / len(rows), _WIDEST_PITCH)
-    for index, row in enumerate(rows):
-        top = index * pitch
-        bar = top + _HEADING + _SMALL_LINE * simulated + _BAR / 2
+    tops = pitch * np.arange(len(rows))
+    bars = tops + _HEADING + _SMALL_LINE * simulated + _BAR / 2
+    for row, top in zip(rows, tops.tolist(), strict=True):
         write_within(layer, left - 6, top + 8, row.heading, row.colour, right - left, side="right")
-        if pitch < _HEADING + _BAR - 2:
-            continue
-        layer.boxes(left, bar - 5, right, bar + 5, theme.muted, alpha=0.1)
-        layer.boxes(left, bar - 5, left + scale * row.exact, bar + 5, row.colour, alpha=0.75)
-        if row.intended_text and pitch >= _HEADING + _BAR + aim_height:
-            x = left + scale * row.intended
-            layer.segments(x, bar - 7, x, bar + 8, theme.ink)
-            layer.label(x, bar + 6, row.intended_text, theme.ink, side="below", size=12)
-        if simulated:
+        if simulated and row.remark:
             write_within(layer, left - 6, top + 24, row.remark, theme.muted, right - left, side="right", size=12)
-            low, x, high = np.minimum(left + scale * row.dot, right)
-            layer.segments(low, bar, high, bar, theme.ink)
-            layer.dots(x, bar, theme.ink, size=7, outline=theme.paper)
+    if pitch < _HEADING + _BAR - 2:
+        return
+    layer.boxes(left, bars - 5, right, bars + 5, theme.muted, alpha=0.1)
+    for row, bar in zip(rows, bars.tolist(), strict=True):
+        layer.boxes(left, bar - 5, left + scale * row.exact, bar + 5, row.colour, alpha=0.75)
+    if aim_height and pitch >= _HEADING + _BAR + aim_height:
+        aims = left + scale * np.array([row.intended for row in rows])
+        layer.segments(aims, bars - 7, aims, bars + 8, theme.ink)
+        for row, x, bar in zip(rows, aims, bars, strict=True):
+            layer.label(x, bar + 6, row.intended_text, theme.ink, side="below", size=12)
+    if simulated and not np.isnan(dots).all():
+        low, middle, high = np.minimum(left + scale * dots.T, right)
+        layer.segments(low, bars, high, bars, theme.ink)
+        layer.dots(middle, bars, theme.ink, size=7, outline=theme.paper)
     for index, line in enumerate(notes):
-        middle = len(rows) * pitch + _SMALL_LINE * (index + 0.5)
-        layer.label(left - 6, middle, line, theme.muted, side="right", size=12, fixed=True)
+        y = len(rows) * pitch + _SMALL_LINE * (index + 0.5)
+        layer.label(left - 6, y, line, theme.muted, side="right", size=12, fixed=True)
 
 
 VIEW = View(STUDY, draw, glides=True, pace=3, unit="steps")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice, product
 from typing import Any, Protocol, Self, TypeVar
 
 import numpy as np
@@ -171,13 +172,18 @@ def simulate(
             workers.checkpoint()
             yield block
 
-    def summarise(chunk: Chunk) -> tuple[int, list[Summary]]:
-        return chunk.paths, [summary(walks(index, chunk)) for index, (_, summary) in enumerate(runs)]
+    def summarise(job: tuple[Chunk, int]) -> Summary:
+        chunk, index = job
+        _, summary = runs[index]
+        return summary(walks(index, chunk))
 
+    # The laws go to different cores, even where there is only one chunk.
+    summaries = workers.map(summarise, product(chunks(paths, horizon), range(len(runs))))
     done = 0
     pooled: list[Summary] = []
-    for count, news in workers.map(summarise, chunks(paths, horizon)):
+    for chunk in chunks(paths, horizon):
+        news = list(islice(summaries, len(runs)))
         pooled = [old + new for old, new in zip(pooled, news, strict=True)] if done else news
-        done += count
+        done += chunk.paths
         if done == paths or workers.due():
             yield pooled, done / paths
