@@ -54,12 +54,20 @@ def test_walds_words_stay_inside_the_figure_beside_the_scenes_panel(lab):
 
 
 @pytest.mark.parametrize(
-    ("view", "chosen"), [("sprt", {}), ("sprt", {"g": "beta(1.02,1)", "paths": 1}), ("stopping", {})]
+    ("view", "chosen"),
+    [
+        ("sprt", {}),
+        ("sprt", {"g": "beta(1.02,1)", "paths": 1}),
+        ("stopping", {}),
+        ("job-search", {}),
+        ("merging", {}),
+        ("mixing", {"sequences": 1000}),
+    ],
 )
 def test_the_plots_stay_put_from_the_first_picture_to_the_last(lab, view, chosen):
     study = CATALOGUE[view].study
     clear_cache()
-    with Workers() as workers:
+    with Workers(in_window=True) as workers:
         first, *_, final = study.run(study.settings(chosen), workers)
     before, after = (Drawing(view, result, LIGHT, (1000, 560), {}).figure.plots for result in (first, final))
     for early, late in zip(before, after, strict=True):

@@ -1,7 +1,10 @@
 import numpy as np
 import pytest
+from scipy import stats
 from scipy.integrate import trapezoid
 
+from finetti.engine.workers import Workers
+from finetti.studies.decisions.merging import STUDY
 from helpers import compute
 
 
@@ -50,3 +53,26 @@ def test_each_posterior_is_drawn_finely_enough_to_hold_its_mass(step):
 def test_a_setting_that_just_misses_the_truth_is_not_rounded_to_it():
     assert "every bias above 0.6999," in compute("merging", story="cut-off", ceiling=0.6999, flips=5).sentence(5)
     assert "exactly 0.70001," in compute("merging", story="point", point=0.70001, flips=5).sentence(5)
+
+
+@pytest.mark.parametrize("story", ["merge", "cut-off"])
+def test_the_posteriors_are_beta_laws_cut_at_the_ceiling(story):
+    result = compute("merging", story=story, flips=300)
+    heads = result.heads[300]
+    law, (biases, density) = stats.beta(3 + heads, 309 - heads), result.posteriors(300)["B"]
+    assert density == pytest.approx(law.pdf(biases) * (biases <= result.ceiling) / law.cdf(result.ceiling), rel=1e-9)
+
+
+@pytest.mark.parametrize("story", ["merge", "cut-off", "point"])
+def test_a_first_picture_is_the_finished_one_at_fewer_flips(story):
+    with Workers(in_window=True) as workers:
+        workers.resting_step = 4321
+        first, final = STUDY.run(STUDY.settings({"story": story, "flips": 5000}), workers)
+    assert first.progress < final.progress == 1
+    assert first.flips.size < 250
+    for name, column in first.table().items():
+        assert column == pytest.approx(final.table()[name][first.flips], rel=1e-9)
+    assert first.late_gap == pytest.approx(final.late_gap, rel=1e-9)
+    for step in (0, 4321, 5000):
+        assert first.sentence(step) == final.sentence(step)
+    assert first.sentence(4322).startswith("After 4,321 flips")

@@ -2,8 +2,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from finetti.engine.workers import Workers
 from finetti.maths.seeds import generator
 from finetti.models.prior import Prior, beta, point
+from finetti.studies.exchangeability.mixing import STUDY
 from finetti.studies.exchangeability.mixing.limits import LENGTHS, sample_frequencies
 from helpers import compute
 
@@ -60,13 +62,15 @@ def test_the_error_of_the_variance_allows_for_a_part_that_no_sequence_met():
 
 
 def test_any_kind_of_law_can_be_mu():
-    result = compute("mixing", mixing="0.5*normal(0.2,0.3)+0.5*uniform(0.6,0.9)")
+    mixing = "0.5*normal(0.2,0.3)+0.5*uniform(0.6,0.9)"
+    result = compute("mixing", mixing=mixing)
     table, cut_normal = result.table(), stats.truncnorm(-2 / 3, 8 / 3, 0.2, 0.3)
     cdf = (cut_normal.cdf(table["high"]) + stats.uniform.cdf(table["high"], 0.6, 0.3)) / 2
     assert table["limit"].cumsum() == pytest.approx(cdf, abs=1e-8)
     assert np.all(abs(table["simulated"] - table["exact"]) < 4 * table["standard_error"])
     assert result.values()["posterior"] is None
-    assert np.trapezoid(result.after.densities.sum(axis=0), result.after.thetas) == pytest.approx(1, abs=1e-3)
+    after = compute("mixing", story="posterior", mixing=mixing).after
+    assert np.trapezoid(after.densities.sum(axis=0), after.thetas) == pytest.approx(1, abs=1e-3)
 
 
 @pytest.mark.parametrize(
@@ -75,3 +79,19 @@ def test_any_kind_of_law_can_be_mu():
 )
 def test_the_variance_is_not_said_to_move_where_it_cannot(mixing, words):
     assert words in compute("mixing", mixing=mixing, sequences=10).sentence(3)
+
+
+def test_each_frequency_is_tallied_in_its_own_bin_even_on_an_edge():
+    limits = compute("mixing", mixing="0.2*point(0.31)+0.1*point(0)+0.7*flat", sequences=60).limits
+    assert np.isin(limits.paths, limits.edges[1:-1]).any()
+    for tallies, frequencies in zip(limits.tallies, limits.paths, strict=True):
+        assert list(tallies) == list(np.bincount([limits.bin_of(each) for each in frequencies], minlength=len(tallies)))
+
+
+@pytest.mark.parametrize("sequences", [10, 5000])
+def test_a_first_picture_states_the_exact_variance_alone(sequences):
+    with Workers() as workers:
+        first, final = STUDY.run(STUDY.settings({"sequences": sequences}), workers)
+    assert first.progress < final.progress == 1
+    assert first.sentence(9) == final.sentence(9).replace(f" (simulated {final.limits.variance(9).text()})", "")
+    assert first.values().keys() == final.values().keys()

@@ -100,7 +100,7 @@ def test_simulated_tests_do_not_depend_on_the_cores():
     assert compute("sprt", cores=1, paths=70_000).values() == compute("sprt", cores=3, paths=70_000).values()
 
 
-@pytest.mark.parametrize("view", ["sprt", "stopping"])
+@pytest.mark.parametrize("view", ["sprt", "stopping", "job-search"])
 def test_a_first_picture_has_only_final_numbers(view):
     first, *_, final = every_result(view, partial_every=math.inf)
     shown = {name: value for name, value in first.values().items() if isinstance(value, float) and math.isfinite(value)}
@@ -165,3 +165,12 @@ def test_long_tests_are_simulated_fewer_times_and_still_agree():
     assert 500 < values["tests_under_f"] == values["tests_under_g"] < 10_000
     for name in ("error_under_f", "error_under_g", "draws_under_f", "draws_under_g"):
         assert abs(values[f"simulated_{name}"] - values[name]) < 3 * values[f"simulated_{name}_standard_error"]
+
+
+def test_the_workers_come_with_the_first_picture_and_the_law_of_a_spell_follows():
+    first, final = every_result("job-search", partial_every=math.inf)
+    assert first.waits is None
+    assert final.waits.accurate
+    assert [first.sentence(step) for step in range(first.steps)] == [
+        final.sentence(step) for step in range(final.steps)
+    ]

@@ -1,7 +1,7 @@
 """The frequencies of many simulated sequences, which come to have the law μ."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -76,8 +76,6 @@ class Limits:
     powers: Floats
     # A column for each of the first few sequences.
     paths: Floats
-    # A first picture does not ask `law` for what takes a quadrature: `chances`, and the error of `variance`.
-    is_first: bool = False
 
     @property
     def edges(self) -> Floats:
@@ -122,6 +120,7 @@ def sample_frequencies(mixing: Prior, rng: np.random.Generator, sequences: int, 
 
 
 def simulate(learner: Learner[Trials], sequences: int, seed: int, workers: Workers) -> Iterator[Limits]:
+    """The first chunk of sequences, then any more that are due, and then all of them."""
     mixing, law = learner.prior, FrequencyLaw(learner)
     edges, mean = law.edges, float(learner.mean)
     bins = len(edges) - 1
@@ -143,8 +142,7 @@ def simulate(learner: Learner[Trials], sequences: int, seed: int, workers: Worke
 
     tallies, powers, paths = job(0)
     limits = Limits(int(tallies[0].sum()), law, tallies, powers, paths)
-    yield replace(limits, is_first=True)
-    workers.await_pause()
+    yield limits
     for tallies, powers, _ in workers.map(job, range(_CHUNK, sequences, _CHUNK)):
         tallies, powers = limits.tallies + tallies, limits.powers + powers
         limits = Limits(int(tallies[0].sum()), law, tallies, powers, paths)

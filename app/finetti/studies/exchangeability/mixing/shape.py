@@ -38,7 +38,7 @@ class Shape:
     # A row for each part: its weight times its density, which is 0 for a point mass.
     densities: Floats
     span: tuple[float, float]
-    _learner: Learner[Trials]
+    learner: Learner[Trials]
 
     @property
     def points(self) -> dict[int, DrawnPart]:
@@ -55,7 +55,7 @@ class Shape:
 
     @cached_property
     def cdf(self) -> Floats:
-        return self._learner.cdf(self.thetas)
+        return self.learner.cdf(self.thetas)
 
 
 def _updated(part: Part, seen: Trials) -> Part | None:

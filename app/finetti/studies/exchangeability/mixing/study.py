@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy.special import logit
@@ -77,8 +78,14 @@ class Learned(Result):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Rebuilt(Learned):
+class Rebuilt(Result):
+    before: Shape
     limits: Limits
+
+    @property
+    def is_first(self) -> bool:
+        """A first picture leaves out what takes a quadrature: a bar's exact chance, and the variance's error."""
+        return self.progress == 0
 
     @property
     def steps(self) -> int:
@@ -90,9 +97,14 @@ class Rebuilt(Learned):
     def frequency_variance(self, step: int) -> float:
         return float(self.limits.law.variances[step])
 
+    @cached_property
+    def _learned(self) -> Learned:
+        """This story has the other's values too, but draws none of them."""
+        return _learn(self.settings, self.before)
+
     def values(self) -> Values:
         exact = {"frequency_draws": LENGTHS[-1], "frequency_variance": self.frequency_variance(-1)}
-        return super().values() | exact | self.limits.variance(-1).exported("simulated_frequency_variance")
+        return self._learned.values() | exact | self.limits.variance(-1).exported("simulated_frequency_variance")
 
     def table(self) -> Table:
         limits, shares = self.limits, self.limits.shares(-1).exported("simulated", "standard_error")
@@ -102,7 +114,7 @@ class Rebuilt(Learned):
     def sentence(self, step: int) -> str:
         exact, limit = self.frequency_variance(step), self.before.variance
         spread = f"After {self.step_label(step)} the frequencies have variance {number(exact)}"
-        if not self.limits.is_first:
+        if not self.is_first:
             spread += f" (simulated {self.limits.variance(step).text()})"
         if not limit:
             ending = ", on its way to 0" if exact else ""
@@ -111,27 +123,34 @@ class Rebuilt(Learned):
         return f"Each sequence takes its own θ from μ, and is IID conditional on that θ. {spread}, {ending}."
 
 
-def run(settings: Settings, workers: Workers) -> Iterator[Learned]:
-    seen, reds = settings[SEEN], settings[REDS]
+def _learn(settings: Settings, before: Shape) -> Learned:
+    learner, seen, reds = before.learner, settings[SEEN], settings[REDS]
     counts = np.unique(np.append(np.linspace(0, seen, 401).round(), reds))
-    before = Learner(settings[MIXING], Trials())
-    after = before.after(Trials(reds, seen))
-    learned = Learned(
+    after = learner.after(Trials(reds, seen))
+    return Learned(
         settings=settings,
-        before=shape_of(before),
+        before=before,
         after=shape_of(after, follow_mass=True),
         posterior=posterior_of(after),
         log_weights=after.log_weights,
         log_probability=min(float(after.log_evidence), 0.0) if seen else 0.0,
         counts=counts,
-        forecasts=before.after(Trials(counts, seen)).forecast,
+        forecasts=learner.after(Trials(counts, seen)).forecast,
     )
+
+
+def run(settings: Settings, workers: Workers) -> Iterator[Learned | Rebuilt]:
+    learner = Learner(settings[MIXING], Trials())
+    before = shape_of(learner)
     if settings[STORY] == "posterior":
-        yield learned
+        yield _learn(settings, before)
         return
-    for limits in simulate(before, settings[SEQUENCES], settings[SEED], workers):
-        progress = 0 if limits.is_first else limits.sequences / settings[SEQUENCES]
-        yield replace(Rebuilt(**vars(learned), limits=limits), progress=progress)
+    simulated = simulate(learner, settings[SEQUENCES], settings[SEED], workers)
+    first = Rebuilt(settings=settings, progress=0, before=before, limits=next(simulated))
+    yield first
+    workers.await_pause()
+    for limits in simulated:
+        yield replace(first, limits=limits, progress=limits.sequences / settings[SEQUENCES])
 
 
 STUDY = Study(

@@ -60,7 +60,7 @@ def draw_limits(figure: Figure, result: Rebuilt) -> Animation:
 
         def figures(cell: int) -> list[tuple[str, str]]:
             cells = spiked if cell in spiked else [cell]
-            exact = "…" if limits.is_first else _chance(limits.law.chances(step, cells)[cells.index(cell)])
+            exact = "…" if result.is_first else _chance(limits.law.chances(step, cells)[cells.index(cell)])
             return [
                 (f"this bar, in the limit: {_chance(limits.law.limit[cell])}", theme.violet),
                 (f"at {result.step_label(step)}: {exact}", theme.ink),

@@ -8,7 +8,7 @@ from finetti.studies.exchangeability.mixing.settings import MIXING
 from finetti.studies.exchangeability.mixing.study import Learned, Rebuilt
 
 
-def draw(figure: Figure, result: Learned) -> Animation | None:
+def draw(figure: Figure, result: Learned | Rebuilt) -> Animation | None:
     if isinstance(result, Rebuilt):
         return draw_limits(figure, result)
     draw_posterior(figure, result)
