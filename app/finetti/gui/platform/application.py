@@ -9,6 +9,7 @@ from PySide6.QtGui import QFileOpenEvent, QFontDatabase
 from PySide6.QtWidgets import QApplication
 
 from finetti import __version__
+from finetti.gui.platform.heap import share_one_heap
 from finetti.gui.theme import font
 
 
@@ -27,6 +28,7 @@ def application(*, offscreen: bool = False) -> Application:
     existing = QApplication.instance()
     if isinstance(existing, Application):
         return existing
+    share_one_heap()
     made = Application(["finetti", "-platform", "offscreen"] if offscreen else ["finetti"])
     if sys.platform == "win32" and made.platformName() == "offscreen":
         _add_windows_fonts()
