@@ -1,5 +1,7 @@
 """How large the window's parts are drawn, for the room that it has."""
 
+from functools import cache
+
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QWidget
 
@@ -29,7 +31,12 @@ def scale_for(window: QSize, *, presenting: bool, scenes_open: bool) -> float:
 
 def style_for(scale: float, *parts: QWidget) -> None:
     """Around a small picture, the tabs and the buttons give way too."""
-    rules = resource("style/small.qss").read_text(encoding="utf-8") if scale < 1 else ""
+    rules = _small_style() if scale < 1 else ""
     for part in parts:
         if part.styleSheet() != rules:
             part.setStyleSheet(rules)
+
+
+@cache
+def _small_style() -> str:
+    return resource("style/small.qss").read_text(encoding="utf-8")
