@@ -89,7 +89,9 @@ class QuestionTools(QWidget):
         )
 
     def _add_menu(self, title: str, commands: dict[str, partial[None]]) -> None:
-        menu = self.menu.addMenu(title)
+        # PySide would never let go of one that `addMenu` made.
+        menu = QMenu(title, self.menu)
+        self.menu.addMenu(menu)
         menu.setEnabled(bool(commands))
         for text, command in commands.items():
             menu.addAction(text.replace("&", "&&"), command)
