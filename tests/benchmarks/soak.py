@@ -1,9 +1,9 @@
-"""Memory over a long animation: `python -m benchmarks.soak MINUTES`. Linux only."""
+"""Memory over a long animation: `python -m benchmarks.soak MINUTES`."""
 
-import resource
 import sys
 from itertools import cycle
-from pathlib import Path
+
+import psutil
 
 from benchmarks.bench_window import run_for
 from benchmarks.window import open_lab
@@ -16,5 +16,4 @@ with open_lab() as lab:
             lab.open(next(views), seed=minute)
             lab.pane.clock.start(None)
             run_for(5)
-        pages = int(Path("/proc/self/statm").read_text().split()[1])
-        print(f"minute {minute}: {pages * resource.getpagesize() / 1e6:.0f} MB", flush=True)
+        print(f"minute {minute}: {psutil.Process().memory_info().rss / 1e6:.0f} MB", flush=True)

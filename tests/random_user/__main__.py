@@ -7,17 +7,29 @@ import tempfile
 import warnings
 from pathlib import Path
 
+import psutil
+from PySide6.QtWidgets import QApplication
+
 from driver import use_scratch_settings
 from finetti.gui.platform.launch import prepare_interpreter
 from random_user.user import RandomUser
 
 HUNG_SECONDS = 300
+ACTIONS_TO_MEMORY_LINE = 500
 
 
 class LongRun(RandomUser):
     def take_turn(self):
         faulthandler.dump_traceback_later(HUNG_SECONDS, exit=True)
+        lines_before = self.tally.total // ACTIONS_TO_MEMORY_LINE
         super().take_turn()
+        if self.tally.total // ACTIONS_TO_MEMORY_LINE > lines_before:
+            print(f"After {self.tally.total} actions: {memory_in_use()}", flush=True)
+
+
+def memory_in_use():
+    megabytes, widgets = psutil.Process().memory_info().rss / 1e6, len(QApplication.allWidgets())
+    return f"{megabytes:.0f} MB, {widgets} widgets, {sys.getallocatedblocks():,} Python blocks"
 
 
 def main(actions, seed=1):

@@ -42,6 +42,8 @@ REWRITING = ("&Undo", "&Redo", "Use this picture", "Keep what was changed")
 # After these the user stops a study (of processor time), and cancels an export.
 LONG_STUDY_SECONDS, LONG_EXPORT_SECONDS = 0.5, 30
 STALL_SECONDS = 2
+# As the app's own collector would, at a person's pace. Only a full collection frees a window that was quit.
+TURNS_TO_FULL_COLLECTION = 100
 
 
 class RandomUser:
@@ -117,7 +119,7 @@ class RandomUser:
             self.remark(f"{stall:.1f} s on the window’s thread")
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         self.tally.turns[turn.__name__] += 1
-        gc.collect(2 if self.tally.turns.total() % 500 == 0 else 0)
+        gc.collect(2 if self.tally.turns.total() % TURNS_TO_FULL_COLLECTION == 0 else 0)
         self.tally.cpu_seconds[turn.__name__] += time.process_time() - began
 
     def settle(self):
