@@ -45,6 +45,8 @@ class Task(Generic[T]):
             self.error = error
         self.ended = True
         self._on_change()
+        # The watcher holds this task, and a circle would keep the result until the collector came by.
+        self._on_change = lambda: None
 
     def cancel(self) -> None:
         """Stop at the next checkpoint."""

@@ -44,10 +44,18 @@ def order_tabbing(*parts: QWidget) -> None:
 def _in_reading_order(part: QWidget) -> Iterator[QWidget]:
     places = {
         widget: QRect(widget.mapTo(part, QPoint()), widget.size())
-        for widget in part.findChildren(QWidget)
-        if widget.isVisible() and widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.focusProxy() is None
+        for widget in _shown_within(part)
+        if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.focusProxy() is None
     }
     while places:
         top = min(place.top() for place in places.values())
         row = [widget for widget, place in places.items() if place.top() <= top + _ROW_SLACK]
         yield from sorted(row, key=lambda widget: places.pop(widget).left())
+
+
+def _shown_within(parent: QWidget) -> Iterator[QWidget]:
+    """Level by level, since PySide keeps a wrapper of all that a search finds for as long as `parent` lives."""
+    for child in parent.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly):
+        if child.isVisible() and not child.isWindow():
+            yield child
+            yield from _shown_within(child)

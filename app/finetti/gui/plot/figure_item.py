@@ -43,6 +43,8 @@ class FigureItem(pg.GraphicsObject):  # type: ignore[misc]
         while len(self._pool) < len(margins):
             self._pool.append(PlotItem(self))
             self._pool[-1].getViewBox().sigRangeChangedManually.connect(self._report_move)
+        for item in self.plots[len(margins) :]:
+            item.let_go()
         self.plots = self._pool[: len(margins)]
         for item in self._pool:
             item.setVisible(item in self.plots)

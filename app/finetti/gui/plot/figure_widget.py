@@ -116,6 +116,8 @@ class FigureWidget(pg.GraphicsView):  # type: ignore[misc]
             self._refresh()
 
     def _redraw(self) -> None:
+        for plot in self.drawing.figure.plots if self.drawing else ():
+            plot.discard()
         self.drawing = None
         self._was_repainted, self._paintings = self._paintings > 1, 0
         self.viewport().update()

@@ -137,6 +137,10 @@ class Pool(QGraphicsRectItem):
         for kind, items in self._items.items():
             for index, item in enumerate(items):
                 item.setVisible(index < self._in_use[kind])
+        # An idle item's function would keep the result that it painted.
+        for item in self._items[Painted][self._in_use[Painted] :]:
+            if self._contents.pop(item, None):
+                item.fill(lambda _: None)
 
     def add(self, kind: type, *contents: object) -> None:
         """An item over those added so far. `contents` are the arguments of its `fill`."""

@@ -98,6 +98,12 @@ class Plot:
         """
         self.handles.append(Handle(drag, x, y, press, release))
 
+    def discard(self) -> None:
+        """A view's functions hold its plots and its result. Only the collector would free those circles, and late."""
+        self.readout, self.click, self.handles = None, None, []
+        for layer in (self.back, self.revealed, self.front):
+            layer.clear()
+
     @property
     def frame(self) -> Frame:
         """Valid once the figure is arranged: in a frame function, a mark or a gesture."""

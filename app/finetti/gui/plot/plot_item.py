@@ -131,6 +131,13 @@ class PlotItem(pg.PlotItem):  # type: ignore[misc]
             pool.setPos(-rect.topLeft())
             pool.setRect(plot.frame.clip)
 
+    def let_go(self) -> None:
+        """Of the plot, and so of its result, while no figure has a use for this item."""
+        del self.shown
+        for pool in (self._back, self._revealed, self._front):
+            with pool.refilling(None):
+                pass
+
     def fill_still(self, density: float | None) -> None:
         plot = self.shown
         plot.label_boxes = ()
