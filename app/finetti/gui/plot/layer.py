@@ -65,10 +65,14 @@ class Layer:
         dash: Dash = "solid",
         label: str = "",
         label_at: float = 0.7,
+        name: str = "",
     ) -> None:
-        """A curve. Its label takes the clearest spot near the fraction `label_at` of its visible length."""
+        """A curve. Its label takes the clearest spot near the fraction `label_at` of its visible length.
+
+        Hovering reads it off under `name`, or else its label.
+        """
         xs, ys = strokes.flat(x, y)
-        series = Series(xs, ys, label.replace("\n", " "), joined=True)
+        series = Series(xs, ys, name or label.replace("\n", " "), joined=True)
 
         def mark(pool: Pool, frame: Frame) -> None:
             pen = strokes.pen(tint(colour, alpha), width, dash)

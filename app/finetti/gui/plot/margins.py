@@ -1,5 +1,6 @@
 """The ticks that fit round a plot, and the room that they, its title and its axis labels need."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,7 @@ from finetti.gui.plot.labels import text_width
 from finetti.gui.plot.plot import Plot
 
 TICK_SIZE = 12
+_WIDTH_STEP = 8
 
 
 def _ticks(axis: Axis, span: tuple[float, float], max_ticks: float) -> Ticks:
@@ -33,9 +35,9 @@ class Margins:
             return 4, 4
         if not self.numbers_y:
             return 14, 12
-        # A floor keeps the plot from jumping sideways as a slider changes the ticks.
+        # A floor, and whole steps above it, keep the plot from jumping sideways as a slider changes the ticks.
         widest = max([24.0, *(text_width(text, TICK_SIZE) for _, text in self._y_ticks(y, height))])
-        return widest + (38 if y.label else 16), 12
+        return _WIDTH_STEP * math.ceil(widest / _WIDTH_STEP) + (38 if y.label else 16), 12
 
     def _y_ticks(self, y: Axis, height: float) -> Ticks:
         ticks = _ticks(y, y.between(*self.plot.zoom[2:]), min(10, max(5 if height > 120 else 3, height / 38)))
