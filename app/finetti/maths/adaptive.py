@@ -45,6 +45,7 @@ _LEAST_LOG, _LEAST_LOG_SCALE = -450.0, -220.0
 _MAX_ROUNDS = 40
 # Where the log density bends by more than this at a highest node, a far higher peak may lie beside it.
 _SHARP_PEAK = 4.0
+_LARGEST_SQUARED = 1e150
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +73,10 @@ class Layout:
 
     def to_v(self, u: Floats, rows: Integers) -> Floats:
         within = np.minimum(np.maximum(u, self.low[rows]), self.high[rows])
-        return floats(np.arcsinh((within - self.centre[rows]) / (_SCALE * self.sd[rows])))
+        gaps = within - self.centre[rows]
+        sizes = np.minimum(np.abs(gaps) / (_SCALE * self.sd[rows]), _LARGEST_SQUARED)
+        # arcsinh itself takes three times as long.
+        return floats(np.copysign(np.log(sizes + np.sqrt(sizes * sizes + 1)), gaps))
 
 
 class _Panels(NamedTuple):
@@ -90,6 +94,26 @@ class _Panels(NamedTuple):
 
     def chosen(self, which: Flags | Integers) -> "_Panels":
         return _Panels._make(each[which] for each in self)
+
+
+class _Table(NamedTuple):
+    """The panels in order, with the distribution function as a polynomial within each."""
+
+    left: Floats
+    right: Floats
+    # From v to the polynomial's own variable.
+    stretch: Floats
+    powers: Floats
+    # Each row's first panel.
+    firsts: Integers
+    # A column for each row, padded with NaN: where its later panels start, and the probability below each.
+    lefts_by_row: Floats
+    below_by_row: Floats
+
+    def last_at_most(self, by_row: Floats, values: Floats, rows: Integers) -> Integers:
+        """A row has so few panels that counting them is ten times as quick as a search."""
+        rows = np.reshape(rows, (1,) * (np.ndim(values) - np.ndim(rows)) + np.shape(rows))
+        return np.asarray(self.firsts[rows] + (by_row.take(rows, axis=1) <= values).sum(axis=0, dtype=np.int32))
 
 
 def _known_or(values: Floats, otherwise: float) -> Floats:
@@ -123,23 +147,21 @@ class Integral:
         return self._summed(panels, self._shares * ((panels.heights * factors) @ _WEIGHTS))
 
     def cdf(self, u: Floats, rows: Integers) -> Floats:
-        left, right, _, powers = self._table
-        v = self._layout.to_v(u, rows)
-        panel = self._last_at_most(self._left_keys, v, rows)
-        start = left[panel]
-        across = 2 * (v - start) / (right[panel] - start) - 1
+        table, v = self._table, self._layout.to_v(u, rows)
+        panel = table.last_at_most(table.lefts_by_row, v, rows)
+        across = (v - table.left.take(panel)) * table.stretch.take(panel) - 1
         # Horner's rule, in place, takes a third of the time of the Chebyshev recurrence.
-        chances = powers[0][panel]
-        for coefficients in powers[1:]:
+        chances = table.powers[0].take(panel)
+        for coefficients in table.powers[1:]:
             chances *= across
-            chances += coefficients[panel]
+            chances += coefficients.take(panel, mode="clip")
         return floats(np.minimum(np.maximum(chances, 0), 1))
 
     def bracket(self, levels: Floats, rows: Integers) -> tuple[Floats, Floats]:
         """The ends of the panel that holds each quantile."""
-        left, right, below, _ = self._table
-        panel = self._last_at_most(self._keys(below), levels, rows)
-        return self._layout.to_u(left[panel], rows), self._layout.to_u(right[panel], rows)
+        table = self._table
+        panel = table.last_at_most(table.below_by_row, levels, rows)
+        return self._layout.to_u(table.left[panel], rows), self._layout.to_u(table.right[panel], rows)
 
     def _first_panels(self, breaks: Floats) -> tuple[Integers, Floats]:
         layout, rows = self._layout, np.arange(self._count)[:, None]
@@ -165,7 +187,7 @@ class Integral:
         masses, errors = checks[..., 0], checks[..., 1] + checks[..., 2]
         noise = _ROUNDING * (np.abs(top) + (np.abs(u[0]) + self._layout.coarseness) / (u[-1] - u[0]))
         errors[errors < noise[:, None] * masses] = 0
-        rises = np.diff(logs, axis=0)
+        rises = logs[1:] - logs[:-1]
         peaks = (rises[:-1] > 0) & (rises[1:] < 0) & (rises[:-1] - rises[1:] > _SHARP_PEAK + noise)
         return _Panels(rows, left, right, top, heights.T, factors.T, masses, errors, peaks.any(axis=0))
 
@@ -186,34 +208,18 @@ class Integral:
         return floats(np.bincount(panels.rows, values, self._count))
 
     @cached_property
-    def _order(self) -> Integers:
-        return np.lexsort((self._panels.left, self._panels.rows))
-
-    @cached_property
-    def _table(self) -> tuple[Floats, Floats, Floats, Floats]:
-        """For the panels in order: their ends, the probability below each, and its polynomial within each."""
-        panels, shares = self._panels.chosen(self._order), self._shares[self._order]
-        places = np.arange(len(shares)) - self._firsts[panels.rows]
-        masses = np.zeros((self._count, places.max() + 2))
-        masses[panels.rows, places + 1] = _known_or(shares * panels.masses[:, 0], 0)
-        below = masses.cumsum(axis=1)[panels.rows, places]
+    def _table(self) -> _Table:
+        order = np.lexsort((self._panels.left, self._panels.rows))
+        panels, shares = self._panels.chosen(order), self._shares[order]
+        firsts = panels.rows.searchsorted(np.arange(self._count))
+        places = np.arange(len(shares)) - firsts[panels.rows]
+        masses = np.zeros((places.max() + 2, self._count))
+        masses[places + 1, panels.rows] = _known_or(shares * panels.masses[:, 0], 0)
+        below = masses.cumsum(axis=0)[places, panels.rows]
         # In two steps, so that the large powers of high terms meet only those terms' small coefficients.
         powers = _TO_POWERS @ ((_TO_ANTIDERIVATIVE @ panels.heights.T) * shares)
         powers[-1] += below
-        return panels.left, panels.right, below, powers
-
-    @cached_property
-    def _firsts(self) -> Integers:
-        return np.searchsorted(self._panels.rows[self._order], np.arange(self._count + 1))
-
-    @cached_property
-    def _left_keys(self) -> Floats:
-        return self._keys(self._table[0])
-
-    def _keys(self, rising_in_rows: Floats) -> Floats:
-        """Complex numbers sort by their real part first, so one search serves every row."""
-        return np.asarray(self._panels.rows[self._order] + 1j * rising_in_rows)
-
-    def _last_at_most(self, keys: Floats, values: Floats, rows: Integers) -> Integers:
-        found = np.searchsorted(keys, rows + 1j * values, side="right") - 1
-        return np.asarray(np.minimum(np.maximum(found, self._firsts[rows]), self._firsts[rows + 1] - 1))
+        by_row = np.full((2, len(masses) - 1, self._count), np.nan)
+        by_row[:, places, panels.rows] = panels.left, below
+        firsts = np.minimum(firsts, len(shares) - 1)
+        return _Table(panels.left, panels.right, 2 / (panels.right - panels.left), powers, firsts, *by_row[:, 1:])

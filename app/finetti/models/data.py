@@ -12,6 +12,9 @@ from scipy.special import xlog1py, xlogy
 from finetti.maths.arrays import Flags, Floats, Integers, floats
 from finetti.models.thetas import LINE, LOG, LOGIT, Coordinate, Thetas
 
+# With no more, the plain log likelihood cancels too few digits to matter, and it is far quicker.
+_FEW_TRIALS = 1000
+
 
 class Data(ABC):
     """A likelihood is split as exp(log_peak + log_fit).
@@ -154,6 +157,8 @@ class Trials(Sums):
             return share, np.sqrt(share * (1 - share) / self.trials)
 
     def log_fit(self, thetas: Thetas) -> Floats:
+        if self.trials.max(initial=0) <= _FEW_TRIALS:
+            return _times(self.successes, thetas.log) + _times(self.failures, thetas.log_rest) - self.log_peak
         by_successes = count_fit(self.successes, self.trials, thetas.log)
         return by_successes + count_fit(self.failures, self.trials, thetas.log_rest)
 
@@ -260,6 +265,11 @@ def count_fit(count: Floats, exposure: Floats, log_rate: Floats) -> Floats:
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
         log_ratio = log_rate - np.log(unit / exposure)
         return floats(unit * ((log_ratio if some.all() else np.where(some, log_ratio, -1.0)) - np.expm1(log_ratio)))
+
+
+def _times(count: Floats, logs: Floats) -> Floats:
+    """With 0 × −∞ taken as 0."""
+    return count * (logs if count.all() else np.maximum(logs, np.where(count > 0, -np.inf, np.finfo(float).min)))
 
 
 def _repeated(values: ArrayLike, counts: ArrayLike) -> ArrayLike:

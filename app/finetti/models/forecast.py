@@ -30,6 +30,8 @@ _ENDLESS = 1e15
 # Up to this many terms, a sum is quicker than an integral.
 _LONGEST_SUM = 600
 _FEW_TRIALS = 50
+# Where the log of the prior's fit is below this, a ratio of two fits loses digits.
+_POOR_FIT = -1000.0
 
 
 class Forecast(DerivedLaw, Generic[S]):
@@ -122,7 +124,20 @@ class _FewTrialsForecast(_TrialsForecast):
     def _table(self) -> Floats:
         """A line for each history, from the count −1 up."""
         counts, rows = np.meshgrid(np.arange(-1, self._ahead.max() + 1), np.arange(len(self._ahead)))
+        learner = self.learner
+        if learner.prior.laws and self._ahead.max() > 1 and (learner.log_fit > _POOR_FIT).all():
+            below = np.pad(self._masses(counts[:, 1:]).cumsum(axis=1), [(0, 0), (1, 0)])
+            return floats(below / below[:, -1:])
         return super()._chances(counts.ravel(), rows.ravel()).reshape(counts.shape)
+
+    def _masses(self, counts: Floats) -> Floats:
+        """By Bayes's rule at any one θ, a count's chance is its chance given θ, over how it moves the density there."""
+        seen, ahead = self.learner.data.ravel()[self._histories, None], self._ahead[:, None]
+        coming, theta = Trials(np.minimum(counts, ahead), ahead), Thetas(seen.bell[0])
+        after = Learner(self.learner.prior, seen + coming)
+        log_orders = -special.betaln(coming.successes + 1, coming.failures + 1)
+        logs = log_orders + coming.log_peak + coming.log_fit(theta) + after.log_fit - after.data.log_fit(theta)
+        return floats(np.exp(logs - logs.max(axis=1, keepdims=True)) * (counts <= ahead))
 
     def _chances(self, values: Floats, rows: Integers) -> Floats:
         places = np.clip(np.nan_to_num(values) + 1, 0, self._table.shape[1] - 1).astype(np.int64)

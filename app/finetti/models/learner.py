@@ -25,6 +25,7 @@ _LEAST_LOG_WEIGHT = -700.0
 _TIE = 1e-12
 _NEGLIGIBLE = 1e-16
 _SCORE_RESIDUAL, _ROUGH_RESIDUAL = 1e-13, 0.01
+_FIRST_TRIALS = np.linspace(0, 1, 13)[:, None]
 # A smaller chance would get too few digits from the distribution function.
 _TAIL = 0.02
 # The levels of the median, of one standard deviation each way, and of five.
@@ -243,10 +244,13 @@ class Learner(Generic[D]):
 
         ends = (coordinate.of(Thetas(end)) for end in (low, high))
         start, stop = (end if coordinate is LINE else np.clip(end, -LOG_OF_ZERO, LOG_OF_ZERO) for end in ends)
-        at_start, at_stop = normal_score(np.array([start, stop]), np.array([rows, rows]))
-        roots = find_root(
-            normal_score, start, stop, ndtri(levels), residual=residual, ends=(at_start, at_stop), args=[rows]
-        )
+        # One call at many places costs little more than at two, and spares the search its slowest rounds.
+        places, targets, jobs = start + (stop - start) * _FIRST_TRIALS, ndtri(levels), np.arange(len(rows))
+        scores = normal_score(places, rows)
+        above = 1 + (scores[1:-1] < targets).sum(axis=0)
+        around = np.array([above - 1, above]), jobs
+        (start, stop), (at_start, at_stop) = places[around], scores[around]
+        roots = find_root(normal_score, start, stop, targets, residual=residual, ends=(at_start, at_stop), args=[rows])
         return floats(np.clip(coordinate.to_thetas(roots).values, low, high))
 
     def _mixed(self, of_points: Floats | Flags, of_piece: Callable[[Piece[Any]], Floats], rows: Integers) -> Floats:

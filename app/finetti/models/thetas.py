@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from finetti.maths.arrays import Floats, floats
+from finetti.maths.arrays import Floats, Integers, floats
 
 # Past this, a log or logit gives exactly 0 or 1.
 LOG_OF_ZERO = 746.0
@@ -31,9 +31,15 @@ class Thetas:
         with np.errstate(divide="ignore"):
             return floats(np.log1p(-np.minimum(self.values, 1)))
 
-    @property
+    @cached_property
     def logit(self) -> Floats:
         return self.log - self.log_rest
+
+    def columns(self, which: Integers) -> "Thetas":
+        """With any logs that are already known."""
+        some = Thetas(())
+        vars(some).update({name: known.take(which, axis=1) for name, known in vars(self).items()})
+        return some
 
 
 def at_logit(u: Floats) -> Thetas:
@@ -41,7 +47,7 @@ def at_logit(u: Floats) -> Thetas:
     shared = np.log1p(np.exp(-np.abs(u)))
     log = np.minimum(u, 0) - shared
     thetas = Thetas(np.exp(log))
-    thetas.log, thetas.log_rest = log, -np.maximum(u, 0) - shared
+    thetas.log, thetas.log_rest, thetas.logit = log, -np.maximum(u, 0) - shared, u
     return thetas
 
 

@@ -33,6 +33,7 @@ _SHARP, _BESIDE_JUMP = 2.0, 1e-9
 _WIDE = 0.3
 # A closed form for a smaller tail is near underflow.
 _LEAST_TAIL = 1e-250
+_LOG_TRACE = math.log(1e-12)
 
 
 class Piece(Generic[S]):
@@ -112,7 +113,9 @@ class Piece(Generic[S]):
         def integrand(u: Floats, jobs: Integers) -> tuple[Floats, Floats]:
             logs, thetas = self._log_integrand(u, rows[jobs])
             # With 1 added, a mean that is nearly 0 is not chased into the function's own rounding.
-            return logs, 1 + function(thetas, jobs)
+            factors, kept = np.ones_like(u), _weighty_panels(u, logs, jobs, len(rows))
+            factors[:, kept] += function(thetas.columns(kept), jobs[kept])
+            return logs, factors
 
         layout, breaks = self._layout(rows), self._coordinate.of(Thetas(marks))
         with np.errstate(invalid="ignore"):
@@ -202,6 +205,13 @@ class Piece(Generic[S]):
         reach = _FAR_ON_LINE * np.where(np.isfinite(sds), sds + np.abs(centres - centre[:, None]), 0).max(axis=1)
         within = np.clip(centre, low, high)
         return Layout.of(centre, sd, np.maximum(low, within - reach), np.minimum(high, within + reach))
+
+
+def _weighty_panels(u: Floats, logs: Floats, jobs: Integers, count: int) -> Integers:
+    """Those, of the columns of nodes, that may hold more than a trace of their job's mass."""
+    log_widths, heaviest = np.log(u[-1] - u[0]), np.full(count, -np.inf)
+    np.maximum.at(heaviest, jobs, logs[len(u) // 2] + log_widths)
+    return np.flatnonzero(~(logs.max(axis=0) + log_widths < heaviest[jobs] + _LOG_TRACE))
 
 
 @lru_cache(maxsize=256)

@@ -82,6 +82,7 @@ def bulk_of(part: Part, model: type[Sums]) -> Range:
     return float(low), float(high)
 
 
+@cached(1)
 def rival_priors(sample: Sample, null: float) -> dict[str, Prior]:
     """A sceptic expects the null. A hopeful person expects an effect, on the side where the data lie.
 
