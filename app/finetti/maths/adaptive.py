@@ -68,6 +68,9 @@ class Layout:
             thinner = sd / np.maximum(np.abs(centre - within) / (2 * sd), 1)
         return cls(within, np.where(high > low, np.minimum(thinner, high - low), sd), low, high, coarseness)
 
+    def of_rows(self, rows: Integers) -> "Layout":
+        return Layout(self.centre[rows], self.sd[rows], self.low[rows], self.high[rows], self.coarseness)
+
     def to_u(self, v: Floats, rows: Integers) -> Floats:
         return floats(self.centre[rows] + _SCALE * self.sd[rows] * np.sinh(v))
 
@@ -162,6 +165,12 @@ class Integral:
         table = self._table
         panel = table.last_at_most(table.below_by_row, levels, rows)
         return self._layout.to_u(table.left[panel], rows), self._layout.to_u(table.right[panel], rows)
+
+    @property
+    def breaks(self) -> Floats:
+        """A line for each row, padded with NaN. With these and the same layout, an integral starts on these panels."""
+        lefts = self._table.lefts_by_row
+        return self._layout.to_u(np.where(np.isin(lefts, _FIRST_EDGES), np.nan, lefts), np.arange(self._count)).T
 
     def _first_panels(self, breaks: Floats) -> tuple[Integers, Floats]:
         layout, rows = self._layout, np.arange(self._count)[:, None]

@@ -13,7 +13,7 @@ from finetti.maths.adaptive import MARKS
 from finetti.maths.arrays import Floats, Integers, floats
 from finetti.models.data import Events, Measurements, Sums, Trials, Waits
 from finetti.models.derived import DerivedLaw, centre_and_spread
-from finetti.models.learner import Learner
+from finetti.models.learner import Learner, clipped_normal_score
 from finetti.models.pieces import Function, Piece
 from finetti.models.pieces.integrated import LARGEST_EXACT_SHAPE
 from finetti.models.prior import Part, Prior, beta, point
@@ -23,6 +23,7 @@ S = TypeVar("S", bound=Sums)
 # A chance that falls short of a level by less than the quadrature's error is a tie, and reaches it.
 _TIE = 2e-9
 _NEIGHBOURS = np.arange(-1.0, 2.0)
+_NEWTON_ROUNDS = 5
 # Any shorter or longer wait is as good as 0, or as never.
 _WAITS = (1e-120, 1e120)
 # After this many measurements, σ is as good as known.
@@ -42,6 +43,15 @@ class Forecast(DerivedLaw, Generic[S]):
         self.shape = np.broadcast_shapes(learner.data.shape, np.shape(ahead))
         self.learner, self._ahead = learner, np.broadcast_to(floats(ahead), self.shape).ravel()
         self._histories = np.broadcast_to(learner.rows, self.shape).ravel()
+        self._known_thetas: dict[tuple[float, ...], Floats] = {}
+
+    def theta_quantiles(self, levels: ArrayLike) -> Floats:
+        """The learner's. A search for the forecast's own at those levels may have made them."""
+        distinct, which = np.unique(floats(levels), return_inverse=True)
+        key = tuple(distinct.tolist())
+        if key not in self._known_thetas:
+            self._known_thetas[key] = self.learner.quantile(key)
+        return floats(self._known_thetas[key][which])
 
     @property
     def mean(self) -> Floats:
@@ -64,7 +74,7 @@ class Forecast(DerivedLaw, Generic[S]):
     def _outcomes(rows: S) -> tuple[Floats, Floats]:
         """Each row's result, and how far ahead it reaches."""
 
-    def _theta_quantiles(self) -> Floats:
+    def _theta_spreads(self) -> Floats:
         return self.learner.spread_quantiles.reshape(-1, self.learner.rows.size)[:, self._histories]
 
     def _chance_below(self, pivots: Learner[Any], rows: Integers) -> Floats:
@@ -84,16 +94,49 @@ class _CountForecast(Forecast[S]):
     def _outcomes(rows: S) -> tuple[Floats, Floats]:
         return rows.sums[0], rows.sums[1]
 
-    def _count_bell(self, centre: Floats, spread: Floats, variance_of_one: Floats) -> tuple[Floats, Floats]:
+    @staticmethod
+    @abstractmethod
+    def _variance_of_one(thetas: Floats) -> Floats:
+        """Of the count in one trial or unit of exposure."""
+
+    def _bell(self) -> tuple[Floats, Floats]:
         """From θ's. Smoothing the steps moves a count down by a half, and adds a variance of 1/12."""
-        ahead = self._ahead
-        return ahead * centre - 0.5, np.sqrt((ahead * spread) ** 2 + ahead * variance_of_one + 1 / 12)
+        ahead, (centre, spread) = self._ahead, centre_and_spread(self._theta_spreads())
+        return ahead * centre - 0.5, np.sqrt((ahead * spread) ** 2 + ahead * self._variance_of_one(centre) + 1 / 12)
 
     def _quantiles(self, levels: Floats, rows: Integers) -> Floats:
-        near = np.ceil(super()._quantiles(levels - _TIE, rows))
-        counts = near[:, None] + _NEIGHBOURS
-        chances = self._chances(counts.ravel(), rows.repeat(len(_NEIGHBOURS))).reshape(counts.shape)
-        return floats(counts[:, 0] + (chances < levels[:, None] - _TIE).sum(axis=1))
+        """Newton's method on the normal score settles most in a round or two. A bracketed search takes the rest."""
+        counts = self._guesses(levels, rows)
+        unsettled = ~np.isnan(counts)
+        for _ in range(_NEWTON_ROUNDS):
+            jobs = np.flatnonzero(unsettled & np.isfinite(counts))
+            if not jobs.size:
+                break
+            near = np.ceil(np.maximum(counts[jobs], 0))
+            chances, wanted = self._chances_around(near, rows[jobs]), levels[jobs] - _TIE
+            short, (before, at, after) = (chances < wanted).sum(axis=0), clipped_normal_score(chances)
+            unsettled[jobs] = (short == 0) | (short == len(_NEIGHBOURS))
+            with np.errstate(divide="ignore", invalid="ignore"):
+                better = near + 2 * (special.ndtri(wanted) - at) / (after - before)
+            counts[jobs] = np.where(unsettled[jobs], better, near - 1 + short)
+        if unsettled.any():
+            wanted, rows = levels[unsettled] - _TIE, rows[unsettled]
+            near = np.ceil(super()._quantiles(wanted, rows))
+            counts[unsettled] = near - 1 + (self._chances_around(near, rows) < wanted).sum(axis=0)
+        return counts
+
+    def _guesses(self, levels: Floats, rows: Integers) -> Floats:
+        """The count that θ's own quantile leads to, moved out by as much as luck widens a Normal law."""
+        distinct, which = np.unique(levels, return_inverse=True)
+        ahead, histories = self._ahead[rows], self._histories[rows]
+        thetas = self.theta_quantiles(distinct).reshape(len(distinct), -1)[which, histories]
+        doubt = ahead * np.sqrt(self.learner.variance.ravel()[histories])
+        widening = np.sqrt(doubt**2 + ahead * self._variance_of_one(thetas)) - doubt
+        return floats(ahead * thetas - 0.5 + np.nan_to_num(special.ndtri(levels) * widening))
+
+    def _chances_around(self, counts: Floats, rows: Integers) -> Floats:
+        around = counts + _NEIGHBOURS[:, None]
+        return self._chances(around.ravel(), np.tile(rows, len(_NEIGHBOURS))).reshape(around.shape)
 
 
 class _TrialsForecast(_CountForecast[Trials]):
@@ -112,9 +155,9 @@ class _TrialsForecast(_CountForecast[Trials]):
             chances = self._chance_below(pivots, rows)
         return _ramped(chances, values, ahead - 1)
 
-    def _bell(self) -> tuple[Floats, Floats]:
-        centre, spread = centre_and_spread(self._theta_quantiles())
-        return self._count_bell(centre, spread, centre * (1 - centre))
+    @staticmethod
+    def _variance_of_one(thetas: Floats) -> Floats:
+        return thetas * (1 - thetas)
 
 
 class _FewTrialsForecast(_TrialsForecast):
@@ -161,9 +204,9 @@ class _EventsForecast(_CountForecast[Events]):
             chances = np.where(ahead > 0, self._chance_below(pivots, rows), 1)
         return _ramped(chances, values, np.inf)
 
-    def _bell(self) -> tuple[Floats, Floats]:
-        centre, spread = centre_and_spread(self._theta_quantiles())
-        return self._count_bell(centre, spread, centre)
+    @staticmethod
+    def _variance_of_one(thetas: Floats) -> Floats:
+        return thetas
 
 
 class _WaitsForecast(Forecast[Waits]):
@@ -191,7 +234,7 @@ class _WaitsForecast(Forecast[Waits]):
         return chances * (values > 0)
 
     def _bell(self) -> tuple[Floats, Floats]:
-        centre, spread = centre_and_spread(np.log(np.maximum(self._theta_quantiles(), _WAITS[0])))
+        centre, spread = centre_and_spread(np.log(np.maximum(self._theta_spreads(), _WAITS[0])))
         return -centre, np.sqrt(spread**2 + 1 / self._ahead)
 
     def _from_scale(self, scaled: Floats) -> Floats:
@@ -229,7 +272,7 @@ class _MeasurementsForecast(Forecast[Measurements]):
         return Piece(Part("constant", ()), Measurements(freedom + 1, 0, freedom * (freedom + 1)))
 
     def _bell(self) -> tuple[Floats, Floats]:
-        (centre, spread), seen = centre_and_spread(self._theta_quantiles()), self.learner.data.ravel()[self._histories]
+        (centre, spread), seen = centre_and_spread(self._theta_spreads()), self.learner.data.ravel()[self._histories]
         return centre, np.sqrt(spread**2 + (seen.scatter / seen.count + (centre - seen.mean) ** 2) / self._ahead)
 
 
@@ -257,6 +300,10 @@ class _Certain(Learner[Any]):
     @cached_property
     def mean(self) -> Floats:
         return self.thetas
+
+    @property
+    def variance(self) -> Floats:
+        return np.zeros_like(self.thetas)
 
     @property
     def forecast(self) -> Floats:

@@ -15,10 +15,13 @@ from finetti.maths.roots import find_root
 from finetti.models.data import Data, Sums, Waits
 from finetti.models.pieces import Function, Piece, piece_of
 from finetti.models.pieces.conjugate import GammaPiece
+from finetti.models.pieces.merged import merged
 from finetti.models.prior import Prior
 from finetti.models.thetas import LINE, LOG_OF_ZERO, Thetas, just_inside
 
 D = TypeVar("D", bound=Data)
+# Pieces, each with its weight in every history.
+_Laws = list[tuple[Floats, Piece[Any]]]
 # A part with a smaller share than e to this power has the weight 0. Near underflow, exp is very slow.
 _LEAST_LOG_WEIGHT = -700.0
 # A level that a distribution function reaches only to within rounding counts as reached.
@@ -123,7 +126,7 @@ class Learner(Generic[D]):
         """P(θ ≤ each of `thetas`), to about 1e-9."""
         at = thetas if isinstance(thetas, Thetas) else Thetas(thetas)
         at_most = self.prior.points <= at.values[..., None]
-        return self._mixed(at_most, lambda piece: piece.cdf(at, self.rows), self.rows)
+        return self._mixed(at_most, lambda piece: piece.cdf(at, self.rows), self.rows, self._apart)
 
     def log_odds_above(self, theta: float) -> Floats:
         """Of θ > `theta`. Unlike `cdf`, it keeps its digits in a far tail."""
@@ -175,15 +178,14 @@ class Learner(Generic[D]):
 
     def cdf_at(self, thetas: Thetas, rows: Integers, *, strict: bool = False) -> Floats:
         """P(θ ≤ each), or P(θ < each), in the history that `rows` names."""
-        below = (np.less if strict else np.less_equal)(self.prior.points, thetas.values[..., None])
-        return self._mixed(below, lambda piece: piece.quick_cdf(thetas, rows), rows)
+        return self._quick_cdf(thetas, rows, self._together, strict=strict)
 
     def expect(self, function: Function, rows: Integers, marks: Floats) -> Floats:
         """For each job j, the mean of function(θ, j) in the history rows[j]. `Piece.expect` explains the marks."""
         at_points = np.empty((len(rows), 0))
         if self.prior.points.size:
             at_points = function(Thetas(np.outer(self.prior.points, np.ones(len(rows)))), np.arange(len(rows))).T
-        return self._mixed(at_points, lambda piece: piece.expect(function, rows, marks), rows)
+        return self._mixed(at_points, lambda piece: piece.expect(function, rows, marks), rows, self._together)
 
     @cached_property
     def marks(self) -> Floats:
@@ -225,12 +227,12 @@ class Learner(Generic[D]):
         points = np.unique(self.prior.points)
         low = np.full(levels.shape, points.min(initial=np.inf))
         high = np.full(levels.shape, points.max(initial=-np.inf))
-        for index, piece in self._places:
-            matters = ~(self.weights.reshape(self.rows.size, -1)[rows, index] < _NEGLIGIBLE)
+        for weights, piece in self._apart:
+            matters = ~(weights[rows] < _NEGLIGIBLE)
             least, most = piece.bracket(levels, rows)
             low, high = np.where(matters, np.minimum(low, least), low), np.where(matters, np.maximum(high, most), high)
         for point in points:
-            through = self.cdf_at(Thetas(point), self.rows)
+            through = self._quick_cdf(Thetas(point), self.rows, self._apart)
             before = through - self.weights[..., self.prior.is_point] @ (self.prior.points == point)
             low = np.where(before < levels, np.maximum(low, point), low)
             high = np.where(through >= levels, np.minimum(high, point), high)
@@ -240,7 +242,7 @@ class Learner(Generic[D]):
         coordinate = self._pieces[0].data.coordinate
 
         def normal_score(u: Floats, rows: Integers) -> Floats:
-            return clipped_normal_score(self.cdf_at(coordinate.to_thetas(u), rows))
+            return clipped_normal_score(self._quick_cdf(coordinate.to_thetas(u), rows, self._apart))
 
         ends = (coordinate.of(Thetas(end)) for end in (low, high))
         start, stop = (end if coordinate is LINE else np.clip(end, -LOG_OF_ZERO, LOG_OF_ZERO) for end in ends)
@@ -253,13 +255,33 @@ class Learner(Generic[D]):
         roots = find_root(normal_score, start, stop, targets, residual=residual, ends=(at_start, at_stop), args=[rows])
         return floats(np.clip(coordinate.to_thetas(roots).values, low, high))
 
-    def _mixed(self, of_points: Floats | Flags, of_piece: Callable[[Piece[Any]], Floats], rows: Integers) -> Floats:
+    def _quick_cdf(self, thetas: Thetas, rows: Integers, laws: _Laws, *, strict: bool = False) -> Floats:
+        below = (np.less if strict else np.less_equal)(self.prior.points, thetas.values[..., None])
+        return self._mixed(below, lambda piece: piece.quick_cdf(thetas, rows), rows, laws)
+
+    def _mixed(
+        self, of_points: Floats | Flags, of_piece: Callable[[Piece[Any]], Floats], rows: Integers, laws: _Laws
+    ) -> Floats:
         """The weighted sum, over the parts, of some figure in the histories `rows`."""
         if len(self.prior.parts) == len(self._pieces) == 1:
             return of_piece(self._pieces[0])
-        weights = self.weights.reshape(-1, len(self.prior.parts))
-        total = (weights[:, self.prior.is_point][rows] * of_points).sum(axis=-1)
-        return floats(total + sum(weights[rows, index] * of_piece(piece) for index, piece in self._places))
+        total = (self._flat_weights[:, self.prior.is_point][rows] * of_points).sum(axis=-1)
+        return floats(total + sum(weights[rows] * of_piece(piece) for weights, piece in laws))
+
+    @property
+    def _flat_weights(self) -> Floats:
+        return self.weights.reshape(-1, len(self.prior.parts))
+
+    @cached_property
+    def _apart(self) -> _Laws:
+        return [(self._flat_weights[:, index], piece) for index, piece in self._places]
+
+    @cached_property
+    def _together(self) -> _Laws:
+        """Merging the laws takes an integral, which only many questions repay."""
+        is_law = ~self.prior.is_point
+        piece = merged(self._pieces, self.prior.log_weights[is_law])
+        return [(self._flat_weights[:, is_law].sum(axis=1), piece)] if piece else self._apart
 
     @cached_property
     def _pieces(self) -> list[Piece[Any]]:

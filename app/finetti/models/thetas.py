@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from finetti.maths.arrays import Floats, Integers, floats
+from finetti.maths.arrays import Floats, floats
 
 # Past this, a log or logit gives exactly 0 or 1.
 LOG_OF_ZERO = 746.0
@@ -34,12 +34,6 @@ class Thetas:
     @cached_property
     def logit(self) -> Floats:
         return self.log - self.log_rest
-
-    def columns(self, which: Integers) -> "Thetas":
-        """With any logs that are already known."""
-        some = Thetas(())
-        vars(some).update({name: known.take(which, axis=1) for name, known in vars(self).items()})
-        return some
 
 
 def at_logit(u: Floats) -> Thetas:

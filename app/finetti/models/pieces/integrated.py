@@ -6,7 +6,6 @@ from functools import cached_property, lru_cache
 from typing import Generic, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from finetti.maths.adaptive import MARKS, Integral, Layout
 from finetti.maths.arrays import Floats, Integers
@@ -33,7 +32,6 @@ _SHARP, _BESIDE_JUMP = 2.0, 1e-9
 _WIDE = 0.3
 # A closed form for a smaller tail is near underflow.
 _LEAST_TAIL = 1e-250
-_LOG_TRACE = math.log(1e-12)
 
 
 class Piece(Generic[S]):
@@ -68,7 +66,7 @@ class Piece(Generic[S]):
             logs, thetas = self._log_integrand(u, rows)
             return logs - thetas.log, np.ones_like(u)
 
-        log_mean = Integral(integrand, self._layout(), self._breaks).log_total - self._integral.log_total
+        log_mean = Integral(integrand, self._layout, self._breaks).log_total - self._integral.log_total
         power = self._kind.power_at_zero(*self.law.numbers) + self.data.sums[0]
         with np.errstate(over="ignore"):
             return np.exp(log_mean + np.where((power > 1) | (self.range[0] > 0), 0, np.inf))
@@ -97,7 +95,7 @@ class Piece(Generic[S]):
         if chances is not None and not (chances < _LEAST_TAIL).any():
             return np.log(chances)
         low, high = (max(theta, self.range[0]), self.range[1]) if above else (self.range[0], min(theta, self.range[1]))
-        return self._integrated(self._layout(ends=(low, max(low, high)))).log_total - self._integral.log_total
+        return self._integrated(self._layout_between(low, max(low, high))).log_total - self._integral.log_total
 
     def _tail(self, theta: float, *, above: bool) -> Floats | None:
         """Where it has a closed form."""
@@ -113,23 +111,21 @@ class Piece(Generic[S]):
         def integrand(u: Floats, jobs: Integers) -> tuple[Floats, Floats]:
             logs, thetas = self._log_integrand(u, rows[jobs])
             # With 1 added, a mean that is nearly 0 is not chased into the function's own rounding.
-            factors, kept = np.ones_like(u), _weighty_panels(u, logs, jobs, len(rows))
-            factors[:, kept] += function(thetas.columns(kept), jobs[kept])
-            return logs, factors
+            return logs, 1 + function(thetas, jobs)
 
-        layout, breaks = self._layout(rows), self._coordinate.of(Thetas(marks))
+        layout, breaks = self._layout.of_rows(rows), self._coordinate.of(Thetas(marks))
         with np.errstate(invalid="ignore"):
             gaps = np.diff(breaks, prepend=np.nan, append=np.nan) / layout.sd[:, None]
             before, after = gaps[:, :-1], gaps[:, 1:]
             # A jump gets a panel of its own, too thin to matter.
             breaks = breaks + _BESIDE_JUMP * layout.sd[:, None] * np.subtract(before == 0, after == 0, dtype=float)
         breaks = np.where(np.fmin(before, after) >= _SHARP, np.nan, breaks)
-        return Integral(integrand, layout, np.hstack([breaks, self._breaks[rows]])).mean() - 1
+        return Integral(integrand, layout, np.hstack([breaks, self._breaks_for_means[rows]])).mean() - 1
 
     @cached_property
     def marks(self) -> Floats:
         """Of the distribution function in each history, as `expect` takes them."""
-        layout, support = self._layout(), self._coordinate.support
+        layout, support = self._layout, self._coordinate.support
         bulk = self._coordinate.to_thetas(layout.centre[:, None] + layout.sd[:, None] * MARKS).values
         corners = [end for end in self.range if math.isfinite(end)]
         corners += self.law.numbers[:1] * (self.law.kind == "laplace")
@@ -151,7 +147,7 @@ class Piece(Generic[S]):
 
     @cached_property
     def _integral(self) -> Integral:
-        return self._integrated(self._layout())
+        return self._integrated(self._layout)
 
     def _integrated(self, layout: Layout) -> Integral:
         def integrand(u: Floats, rows: Integers) -> tuple[Floats, Floats]:
@@ -162,8 +158,10 @@ class Piece(Generic[S]):
 
     def _log_integrand(self, u: Floats, rows: Integers) -> tuple[Floats, Thetas]:
         thetas = self._coordinate.to_thetas(u)
-        log_prior = self._kind.log_density(thetas, *self.law.numbers) + self._coordinate.log_slope(thetas)
-        return log_prior + self.data[rows].log_fit(thetas), thetas
+        return self._log_law(u, thetas) + self._coordinate.log_slope(thetas) + self.data[rows].log_fit(thetas), thetas
+
+    def _log_law(self, u: Floats, thetas: Thetas) -> Floats:
+        return self._kind.log_density(thetas, *self.law.numbers)
 
     @cached_property
     def _bells(self) -> tuple[Floats, Floats]:
@@ -184,6 +182,10 @@ class Piece(Generic[S]):
             return centres
         return centres[:, : int(self.law.kind == "laplace")]
 
+    @property
+    def _breaks_for_means(self) -> Floats:
+        return self._breaks
+
     @cached_property
     def _bell(self) -> tuple[Floats, Floats]:
         """Of the product of the two bells."""
@@ -195,23 +197,19 @@ class Piece(Generic[S]):
             centre = np.where(shares > 0, centres * shares, 0).sum(axis=1) / total
             return centre * self.defined, least / np.sqrt(total)
 
-    def _layout(self, rows: Integers | slice = slice(None), ends: ArrayLike | None = None) -> Layout:
-        centre, sd = (each[rows] for each in self._bell)
-        low, high = self._coordinate.of(Thetas(self.range if ends is None else ends))
+    @cached_property
+    def _layout(self) -> Layout:
+        return self._layout_between(*self.range)
+
+    def _layout_between(self, *ends: float) -> Layout:
+        (centre, sd), (low, high) = self._bell, self._coordinate.of(Thetas(ends))
         if self._coordinate is not LINE:
             low, high = np.clip([low, high], -_FAR_LOG, _LARGEST_LOG if self._coordinate is LOG else _FAR_LOG)
             return Layout.of(centre, np.minimum(sd, 1.5), low, high, coarseness=1)
-        centres, sds = (each[rows] for each in self._bells)
+        centres, sds = self._bells
         reach = _FAR_ON_LINE * np.where(np.isfinite(sds), sds + np.abs(centres - centre[:, None]), 0).max(axis=1)
         within = np.clip(centre, low, high)
         return Layout.of(centre, sd, np.maximum(low, within - reach), np.minimum(high, within + reach))
-
-
-def _weighty_panels(u: Floats, logs: Floats, jobs: Integers, count: int) -> Integers:
-    """Those, of the columns of nodes, that may hold more than a trace of their job's mass."""
-    log_widths, heaviest = np.log(u[-1] - u[0]), np.full(count, -np.inf)
-    np.maximum.at(heaviest, jobs, logs[len(u) // 2] + log_widths)
-    return np.flatnonzero(~(logs.max(axis=0) + log_widths < heaviest[jobs] + _LOG_TRACE))
 
 
 @lru_cache(maxsize=256)

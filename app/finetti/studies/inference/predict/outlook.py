@@ -77,7 +77,7 @@ class Outlooks:
         self.discrete = first.discrete
         quantiles = first.quantile([*central_levels(level), *central_levels(_BULK)[::2]])
         self.most = ahead if isinstance(running, Trials) else math.inf
-        thetas = first.learner.quantile([central_levels(level), central_levels(_BULK)])
+        thetas = first.theta_quantiles([central_levels(level), central_levels(_BULK)])
         low, high = self._span(quantiles[:, -1], first.given(thetas[1])[::2, -1])
         self.edges = first.edges(low, high, _BINS)
         self.fine_edges = np.linspace(low, high, _FINE_BINS + 1)
@@ -109,7 +109,7 @@ class Outlooks:
 
     def prepare(self, steps: list[int]) -> list[Outlook]:
         forecast = self._forecast(np.array(steps))
-        intervals, thetas = forecast.interval(self._level), forecast.learner.interval(self._level)
+        intervals, thetas = forecast.interval(self._level), forecast.theta_quantiles(central_levels(self._level))
         return self._keep(steps, self._worked_out(forecast, intervals, thetas))
 
     def _keep(self, steps: list[int], outlooks: list[Outlook]) -> list[Outlook]:
