@@ -121,7 +121,7 @@ def test_an_alarm_comes_first_and_names_its_group():
     assert compared(noise[0], 6 * noise[1]).sentence.startswith("“b” has ")
     assert compared(noise[0], 6 * noise[1], story="size").sentence.startswith("For “b”")
     conflict = finetti.run("compare", data="a: 50 of 100\nb: 95 of 100", theta_prior="beta(50,50)")
-    assert conflict.sentence.startswith("In “b”, the prior conflicts")
+    assert conflict.sentence.startswith("In “b”, the data are far from what the prior expected")
 
 
 def test_nature_draws_each_group_from_its_own_theta_and_can_hide_them():

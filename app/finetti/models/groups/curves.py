@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -62,7 +63,7 @@ class Curves:
         self._below = np.maximum.accumulate(np.clip(below, 0, 1), axis=1)
         self._rows = np.arange(len(masses))[:, None]
 
-    @property
+    @cached_property
     def means(self) -> Floats:
         thetas = self.coordinate.to_thetas(self.grids.u).values
         return floats((self._masses * np.where(self._masses > 0, thetas, 0)).sum(axis=1)[self._laws])
@@ -70,7 +71,9 @@ class Curves:
     def quantiles(self, chances: ArrayLike) -> Floats:
         """A row for each law, and a column for each chance."""
         wanted, grids = floats(chances), self.grids
-        cells = np.clip((self._below[:, None, :] < wanted[:, None]).sum(axis=2) - 1, 0, grids.t.size - 2)
+        reached = self._below[:, 1:] >= wanted[:, None, None]
+        reached[..., -1] = True
+        cells = reached.argmax(axis=2).T
         start, linear, square, cube = self._cubic(cells)
         along = np.full(cells.shape, 0.5)
         for _ in range(_NEWTON_STEPS):

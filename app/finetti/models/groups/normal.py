@@ -12,6 +12,10 @@ from finetti.models.groups.hierarchy import Hierarchy, Mixture, normalised
 from finetti.models.thetas import LINE
 
 _FAR_TAIL = 1e-9
+# With more degrees of freedom, a t law is nearer to the Normal than rounding would leave it.
+_AS_GOOD_AS_NORMAL = 1e8
+# Nearer to underflow, exp is very slow.
+_LEAST_LOG = -300.0
 
 
 class NormalGroups(Hierarchy):
@@ -74,6 +78,19 @@ class NormalGroups(Hierarchy):
         return floats((self.means - centre) * np.sqrt(precisions) / self.sigma)
 
 
+def _bell(scores: Floats, freedom: float) -> Floats:
+    """Student's density over its peak, written over `scores`."""
+    falls = np.square(scores, out=scores)
+    if freedom > _AS_GOOD_AS_NORMAL:
+        falls *= -0.5
+    else:
+        falls *= 1 / freedom
+        falls += 1
+        np.log(falls, out=falls)
+        falls *= -(freedom + 1) / 2
+    return floats(np.exp(np.maximum(falls, _LEAST_LOG, out=falls), out=falls))
+
+
 class _NormalMixture(Mixture):
     """Arrays have a row for each spread. Given one, each θ is Student's t, or normal where σ is known."""
 
@@ -109,9 +126,7 @@ class _NormalMixture(Mixture):
         u = grids.u
         densities = np.zeros(u.shape)
         for weight, centre, width in zip(weights, centres, widths, strict=True):
-            squares = ((u - centre[:, None]) / width[:, None]) ** 2
-            falls = squares if math.isinf(freedom) else (freedom + 1) * np.log1p(squares / freedom)
-            densities += (weight / width)[:, None] * np.exp(-falls / 2)
+            densities += _bell((u - centre[:, None]) / width[:, None], freedom) * (weight / width)[:, None]
         return Curves(LINE, grids, densities)
 
     def draw(self, random: np.random.Generator, draws: int) -> Floats:

@@ -7,6 +7,8 @@ from finetti.maths.arrays import Floats, Integers, floats
 
 # Past this the difference of two log Gammas loses more than Stirling's formula does.
 _LARGE_SHAPE = 1e6
+# Fewer are worked out sooner than their repeats are found.
+_FEW_TERMS = 1500
 
 
 class Rising:
@@ -25,8 +27,12 @@ class Rising:
         table, rows = self._table(shapes)
         return floats((table @ self._repeats)[rows])
 
-    def _table(self, shapes: Floats) -> tuple[Floats, Integers]:
-        distinct, rows = np.unique(shapes, return_inverse=True)
-        k, (small, large) = self._counts, np.split(distinct[:, None], [np.searchsorted(distinct, _LARGE_SHAPE)])
-        by_stirling = (large - 0.5) * np.log1p(k / large) + k * (np.log(large + k) - 1)
-        return np.concatenate([gammaln(small + k) - gammaln(small), by_stirling]), rows
+    def _table(self, shapes: Floats) -> tuple[Floats, Integers | slice]:
+        k, is_few = self._counts, shapes.size * self._counts.size < _FEW_TERMS
+        distinct, rows = (shapes, slice(None)) if is_few else np.unique(shapes, return_inverse=True)
+        column, is_large = distinct[:, None], distinct >= _LARGE_SHAPE
+        table = gammaln(column + k) - gammaln(column)
+        if is_large.any():
+            large = column[is_large]
+            table[is_large] = (large - 0.5) * np.log1p(k / large) + k * (np.log(large + k) - 1)
+        return table, rows

@@ -58,7 +58,7 @@ def check_sample(sample: Sample, workers: Workers, slot: str = "") -> Checks:
 
 def check_prior(sample: Sample, prior: Prior) -> Checks:
     p = prior_conflict(prior, sample.total)
-    warning = "The prior conflicts with the data, which it all but ruled out: compare with the default prior."
+    warning = "The data are far from what the prior expected: compare with the default prior."
     return () if math.isnan(p) else (Check("prior", p, warning * (p <= PRIOR_ALARMS)),)
 
 

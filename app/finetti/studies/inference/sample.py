@@ -142,7 +142,7 @@ def model_obstacle(dataset: Dataset, model: str) -> str:
     return f"{where}, and the {model} model takes {takes}."
 
 
-def natures_draws(model: str, thetas: Floats, sigma: float, seed: int) -> Dataset:
+def natures_draws(model: str, thetas: Floats, sigma: float, seed: int, groups: Groups | None = None) -> Dataset:
     """One draw for each θ. Only measurements use σ."""
     rng, count = generator(seed, 0), len(thetas)
     if model == "bernoulli":
@@ -153,4 +153,4 @@ def natures_draws(model: str, thetas: Floats, sigma: float, seed: int) -> Datase
         values = rng.standard_exponential(count) / thetas
     else:
         values = thetas + sigma * rng.standard_normal(count)
-    return Dataset(source=NATURE, column="draw", values=values, rows=np.arange(1, count + 1))
+    return Dataset(source=NATURE, column="draw", values=values, rows=np.arange(1, count + 1), groups=groups)

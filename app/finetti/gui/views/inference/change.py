@@ -15,7 +15,7 @@ from finetti.gui.views.view import Animation, View
 from finetti.maths.arrays import Floats, Integers
 from finetti.studies.common import shows_details
 from finetti.studies.inference.change import STUDY
-from finetti.studies.inference.change.result import Changes, Dots, Series
+from finetti.studies.inference.change.result import Changes, Dots, Outlined, Series
 from finetti.studies.inference.change.sentences import (
     chance_text,
     cycle_words,
@@ -24,7 +24,7 @@ from finetti.studies.inference.change.sentences import (
     unsettled_values,
 )
 from finetti.studies.inference.change.settings import CHANGE_AT, has_true_step
-from finetti.studies.inference.change.summary import Band
+from finetti.studies.inference.change.summary import Band, date_of
 from finetti.studies.inference.words import interval_text, level_text
 
 _MOST_DOTS, _MOST_BARS = 500, 150
@@ -40,18 +40,19 @@ _CHANCES = Axis("", 0, 1.28, _HALVES)
 def draw(figure: Figure, result: Series) -> Animation | None:
     series, count, gaps = figure.layout("series count", "gaps count", widths=(5, 1), heights=(2.3, 1))
     theme, places = figure.theme, place_axis(result.dataset)
-    if not isinstance(result, Changes):
+    if not isinstance(result, Outlined):
         _draw_meanwhile(figure, result, places)
+        _offer_early_gestures(figure, result, series)
         offer_reveal(figure, result)
         return None
-    moving = [
-        _draw_series(series, theme, result, places, figure.width),
-        _draw_gaps(gaps, theme, result, places),
-        _draw_count(count, theme, result),
-    ]
-    _offer_gestures(figure, result, series, gaps)
+    if isinstance(result, Changes):
+        move_series = _draw_series(series, theme, result, places, figure.width)
+        _offer_gestures(figure, result, series, gaps)
+    else:
+        move_series = _draw_bare_series(series, theme, result, places, figure.width)
+        _offer_early_gestures(figure, result, series)
     offer_reveal(figure, result)
-    return step_by_step(moving)
+    return step_by_step([move_series, _draw_gaps(gaps, theme, result, places), _draw_count(count, theme, result)])
 
 
 def _draw_meanwhile(figure: Figure, result: Series, places: Axis) -> None:
@@ -60,6 +61,9 @@ def _draw_meanwhile(figure: Figure, result: Series, places: Axis) -> None:
     gaps.axes("Chance of a change", places, _CHANCES)
     gaps.back.label(result.sample.size / 2, 0.6, "looking for changes…", theme.muted, fixed=True)
     count.axes("How many?", Axis("chance", 0, 1, _HALVES), _count_axis(_COUNTS_NAMED[0] - 1))
+
+
+def _offer_early_gestures(figure: Figure, result: Series, series: Plot) -> None:
     _offer_drag(figure, result, series)
     for view in _CARRIED_TO:
         figure.button(f"{view.title()}…", dict, view[0].upper(), enabled=False)
@@ -115,6 +119,23 @@ def _draw_rows(
         x = rows + 1 + 0.5 * np.isin(rows, turns) - 0.5 * np.isin(rows, turns + 1)
         plot.back.line(x, truth[rows], theme.green, dash="dashed", width=1.8, label="truth", label_at=0.03)
     return dots, size
+
+
+def _draw_bare_series(plot: Plot, theme: Theme, result: Outlined, places: Axis, width: float) -> Animation:
+    """The level without its band."""
+    outline, seen = result.outline, result.sample.as_seen
+    hindsight, as_known = (Band(*[seen(each)] * 3) for each in (outline.screened.level, outline.running_level[1:]))
+    dots, size = _draw_rows(plot, theme, result, places, width, hindsight)
+
+    def animate(position: float) -> None:
+        step = int(position)
+        is_done = step == result.steps
+        x, band = _outline(outline.edges, hindsight, in_steps=True) if is_done else (outline.edges[1:], as_known)
+        _draw_mean(plot.front, theme, x, np.where(x < step + 0.5, band.mean, np.nan))
+        _draw_dots(plot.front, theme, dots._replace(heights=np.where(dots.places <= step, dots.heights, np.nan)), size)
+        plot.front.note([("level" if is_done else "level as known at each date", theme.f)], "bottom left", size=12)
+
+    return animate
 
 
 def _draw_series(plot: Plot, theme: Theme, result: Changes, places: Axis, width: float) -> Animation:
@@ -174,7 +195,11 @@ def _outline(edges: Integers, band: Band, *, in_steps: bool) -> tuple[Floats, Ba
 
 def _draw_level(layer: Layer, theme: Theme, places: Floats | Integers, band: Band) -> None:
     layer.band(places, band.lower, band.upper, theme.f, alpha=0.3 if theme.dark else 0.18)
-    layer.line(places, band.mean, theme.for_text(theme.f), width=2.5)
+    _draw_mean(layer, theme, places, band.mean)
+
+
+def _draw_mean(layer: Layer, theme: Theme, places: Floats | Integers, mean: Floats) -> None:
+    layer.line(places, mean, theme.for_text(theme.f), width=2.5)
 
 
 def _draw_dots(layer: Layer, theme: Theme, dots: Dots, size: float) -> None:
@@ -213,8 +238,8 @@ def _shade_changes(layer: Layer, theme: Theme, result: Changes) -> None:
     layer.boxes(ends[:, 0], -math.inf, ends[:, 1], math.inf, theme.g, alpha=0.18 if theme.dark else 0.1)
 
 
-def _draw_gaps(plot: Plot, theme: Theme, result: Changes, places: Axis) -> Animation:
-    analysis, edges = result.analysis, result.analysis.edges
+def _draw_gaps(plot: Plot, theme: Theme, result: Outlined, places: Axis) -> Animation:
+    edges = result.outline.edges
     plot.x = places
     first, last = visible(plot, result.sample.size, first=1)
     width = math.ceil(max(last - first, 1) / _MOST_BARS)
@@ -231,12 +256,14 @@ def _draw_gaps(plot: Plot, theme: Theme, result: Changes, places: Axis) -> Anima
         plot.front.boxes(gaps[:-1][seen] + inset, 0, gaps[1:][seen] - inset, chances[seen], colour, alpha=alpha, gap=1)
 
     heights = np.zeros(len(gaps) - 1)
+    finished = result if isinstance(result, Changes) else None
+    shows_plain = finished and shows_details(result.settings) and finished.analysis.plain is not result.outline.screened
 
     def readout(x: float, _: float) -> str | None:
         bar = int(np.searchsorted(gaps, x)) - 1
         if not 0 <= bar < len(heights):
             return None
-        start, end = result.summary.when(gaps[bar] - 1), result.summary.when(gaps[bar + 1] - 1, bare=True)
+        start, end = date_of(result.sample, gaps[bar] - 1), date_of(result.sample, gaps[bar + 1] - 1, bare=True)
         return f"a change between {start} and {end}: {number(heights[bar], 2)}"
 
     def animate(position: float) -> None:
@@ -244,22 +271,33 @@ def _draw_gaps(plot: Plot, theme: Theme, result: Changes, places: Axis) -> Anima
         done = step == result.steps
         plot.reveal_to = edges[step] + 0.5
         heights[:] = result.chances_within(gaps, step)
-        if done and shows_details(result.settings) and analysis.plain is not analysis.screened:
-            plain = result.chances_within(gaps, None)
+        if done and finished and shows_plain:
+            plain = finished.plain_chances_within(gaps)
             draw_bars(plain, theme.muted, alpha=0.25)
             if (plain - heights).max() > 0.15:
                 bar = (plain - heights).argmax()
                 front.label(gaps[bar] + width / 2, min(plain[bar], 0.7), "at face value", theme.muted, size=12)
-        colour = theme.g if not done or analysis.reading.verdict == "change" else theme.muted
-        draw_bars(heights, colour)
-        rung = [alarm for alarm in analysis.alarms if alarm <= step]
-        front.dots(edges[rung], result.chance_so_far[rung], theme.alert, size=10, outline=theme.paper)
-        for alarm in rung[-_MOST_LABELS:] if len(analysis.alarms) <= _MOST_LABELS or not done else []:
-            text = f"alarm: {result.summary.briefly(edges[alarm] - 1)}"
-            front.label(edges[alarm], result.chance_so_far[alarm], text, theme.alert, side="below right")
+        draw_bars(heights, _change_colour(theme, result, step))
+        if finished:
+            _mark_alarms(front, theme, finished, step)
 
     plot.readout = readout
     return animate
+
+
+def _change_colour(theme: Theme, result: Outlined, step: int) -> str:
+    """With hindsight, changes are grey unless the verdict bears them out."""
+    is_borne_out = isinstance(result, Changes) and result.analysis.reading.verdict == "change"
+    return theme.g if step < result.steps or is_borne_out else theme.muted
+
+
+def _mark_alarms(layer: Layer, theme: Theme, result: Changes, step: int) -> None:
+    alarms, edges = result.analysis.alarms, result.analysis.edges
+    rung = [alarm for alarm in alarms if alarm <= step]
+    layer.dots(edges[rung], result.chance_so_far[rung], theme.alert, size=10, outline=theme.paper)
+    for alarm in rung[-_MOST_LABELS:] if len(alarms) <= _MOST_LABELS or step < result.steps else []:
+        text = f"alarm: {result.summary.briefly(edges[alarm] - 1)}"
+        layer.label(edges[alarm], result.chance_so_far[alarm], text, theme.alert, side="below right")
 
 
 def _count_axis(top: int) -> Axis:
@@ -267,13 +305,14 @@ def _count_axis(top: int) -> Axis:
     return Axis("", -0.6, top + 0.6, names if top <= _COUNTS_NAMED[1] else ticks_within(whole_ticks, top))
 
 
-def _draw_count(plot: Plot, theme: Theme, result: Changes) -> Animation:
-    laws = result.analysis.count_laws
+def _draw_count(plot: Plot, theme: Theme, result: Outlined) -> Animation:
+    laws = result.outline.count_laws
     fewest, most = _COUNTS_NAMED
     top = max(int(np.flatnonzero(laws[-1] > laws[-1].max() / 100)[-1]), fewest - 1)
     named = top <= most
     plot.axes("How many?", Axis("chance", 0, 1, _HALVES), _count_axis(top))
     law, half = np.zeros(top + 1), 0.3 if named else 0.5
+    end_is_set_aside = isinstance(result, Changes) and result.summary.end_is_set_aside
 
     def readout(_: float, y: float) -> str:
         count = min(max(round(y), 0), top)
@@ -282,11 +321,11 @@ def _draw_count(plot: Plot, theme: Theme, result: Changes) -> Animation:
     def animate(position: float) -> None:
         shown = laws[int(position), : top + 1]
         law[: len(shown)] = shown * (position > 0)
-        scope = "so far" if position < result.steps else "until the far-off end" * result.summary.end_is_set_aside
+        scope = "so far" if position < result.steps else "until the far-off end" * end_is_set_aside
         plot.front.note([(scope, theme.muted)] * bool(scope), "top right", size=12)
-        doubted = position == result.steps and result.analysis.reading.verdict != "change"
+        of_changes = _change_colour(theme, result, int(position))
         drawn = np.flatnonzero(law > _LEAST_DRAWN)
-        for bars, colour in ((drawn[drawn == 0], theme.f), (drawn[drawn > 0], theme.muted if doubted else theme.g)):
+        for bars, colour in ((drawn[drawn == 0], theme.f), (drawn[drawn > 0], of_changes)):
             plot.front.boxes(0, bars - half, law[bars], bars + half, colour, alpha=0.8 if theme.dark else 0.5)
         for count in np.flatnonzero(law >= 0.01) if named else []:
             side = "left" if law[count] > 0.5 else "right"

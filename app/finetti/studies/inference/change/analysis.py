@@ -1,6 +1,6 @@
 """All that is kept of a series' posterior. It serves any level of interval, and holds no table of stretches."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -45,17 +45,29 @@ class Posterior:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Analysis:
-    """All but `plain` is of the screened rows."""
+class Outline:
+    """The posterior of the screened rows, which is known long before the bands and the verdict."""
 
     # The rows before each place where a change may fall. In all but a long series, that is every gap.
     edges: Integers
-    plain: Posterior
     screened: Posterior
-    reading: Reading
-    cycle: Cycle | None
     # Set aside, with any that are unsettled at the end.
     outliers: Integers
+    # By edge, given only the rows before it: the latest θ's mean, and the law of the number of changes.
+    running_level: Floats
+    count_laws: Floats
+    # Indices of edges, each with the chance of a change at every edge, given only the rows before it.
+    dates: Integers
+    chances_by_date: Floats
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Analysis(Outline):
+    """All but `plain` is of the screened rows."""
+
+    plain: Posterior
+    reading: Reading
+    cycle: Cycle | None
     rows: Sums
     has_heavy_tails: bool
     dispersion: float
@@ -64,12 +76,6 @@ class Analysis:
     sums: Floats
     prior: StretchPrior
     draws: LevelDraws
-    # By edge, given only the rows before it: the latest θ's mean, and the law of the number of changes.
-    running_level: Floats
-    count_laws: Floats
-    # Indices of edges, each with the chance of a change at every edge, given only the rows before it.
-    dates: Integers
-    chances_by_date: Floats
     # Indices of edges.
     alarms: list[int]
 
@@ -79,8 +85,10 @@ class Analysis:
         return int(np.diff(self.edges).max())
 
 
-def analysing(sample: Sample, workers: Workers, meanwhile: T) -> Generator[T, None, Analysis]:
-    """If that would lag behind a slider, it yields `meanwhile` first."""
+def analysing(
+    sample: Sample, workers: Workers, meanwhile: Callable[[Outline | None], T]
+) -> Generator[T, None, Analysis]:
+    """In the window it first yields `meanwhile`, with an outline unless even that would lag behind a slider."""
     if np.count_nonzero(sample.sizes) < _FEWEST_ROWS:
         raise BadInput(
             f"Change needs at least {_FEWEST_ROWS} observations: open some data, or let nature draw them.", DATA.name
@@ -88,25 +96,36 @@ def analysing(sample: Sample, workers: Workers, meanwhile: T) -> Generator[T, No
     prior = stretch_prior(sample.rows)
     if prior is None:
         raise BadInput(f"{_NO_UNITS[sample.model]}, so there is no change to find.", DATA.name)
-    if workers.in_window and sample.size > _MOST_ROWS_AT_ONCE:
-        yield meanwhile
+    is_short = sample.size <= _MOST_ROWS_AT_ONCE
+    if workers.in_window and not is_short:
+        yield meanwhile(None)
         workers.await_pause()
     order = sample.dataset.order
     screening = screen(sample.rows, order.values if order else floats(sample.dataset.rows))
     workers.checkpoint()
     cuts = screened_cuts(screening, prior)
     workers.checkpoint()
-    reading, screened = read_series(sample.rows, screening, cuts), Posterior.of(cuts)
+    dates = np.unique(np.linspace(1, cuts.last, _DATES).round().astype(np.int64))
+    outline = Outline(
+        edges=cuts.edges,
+        screened=Posterior.of(cuts),
+        outliers=screening.outliers,
+        running_level=cuts.running_level,
+        count_laws=cuts.count_laws(),
+        dates=dates,
+        chances_by_date=cuts.chances_by(dates),
+    )
+    if workers.in_window and is_short:
+        yield meanwhile(outline)
+        workers.await_pause()
+    reading = read_series(sample.rows, screening, cuts)
     workers.checkpoint()
     bounds = np.array([0, *(change.edge for change in reading.changes), cuts.last])
-    dates = np.unique(np.linspace(1, cuts.last, _DATES).round().astype(np.int64))
     return Analysis(
-        edges=cuts.edges,
-        plain=screened if screening.is_clean else Posterior.of(Cuts(prior, sample.rows, cuts.edges)),
-        screened=screened,
+        **vars(outline),
+        plain=outline.screened if screening.is_clean else Posterior.of(Cuts(prior, sample.rows, cuts.edges)),
         reading=reading,
         cycle=screening.cycle,
-        outliers=screening.outliers,
         rows=screening.rows,
         has_heavy_tails=screening.has_heavy_tails,
         dispersion=screening.dispersion,
@@ -114,9 +133,5 @@ def analysing(sample: Sample, workers: Workers, meanwhile: T) -> Generator[T, No
         sums=cuts.sums(bounds[:-1], bounds[1:]),
         prior=cuts.prior,
         draws=LevelDraws(cuts, dates),
-        running_level=cuts.running_level,
-        count_laws=cuts.count_laws(),
-        dates=dates,
-        chances_by_date=cuts.chances_by(dates),
         alarms=alarms(cuts, screening.rows),
     )

@@ -11,8 +11,8 @@ from finetti.core.wording import counted
 from finetti.maths.arrays import Flags, Floats, Integers, floats
 from finetti.studies.data.dataset import DATA
 from finetti.studies.inference.change import sentences
-from finetti.studies.inference.change.analysis import Analysis
-from finetti.studies.inference.change.summary import Summary
+from finetti.studies.inference.change.analysis import Analysis, Outline
+from finetti.studies.inference.change.summary import Summary, date_of
 from finetti.studies.inference.result import InferenceResult
 from finetti.studies.inference.settings import FIRST, MODEL, SOURCE
 from finetti.studies.study import Table, Values
@@ -69,23 +69,48 @@ class Series(InferenceResult):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Changes(Series):
-    summary: Summary
+class Outlined(Series):
+    """With the level and the chances of a change, which are final. The bands and the verdict are to come."""
+
+    outline: Outline
 
     @property
     def outliers(self) -> Integers:
-        return self.analysis.outliers
+        return self.outline.outliers
+
+    @property
+    def steps(self) -> int:
+        return len(self.outline.edges) - 1
+
+    def step_label(self, step: int) -> str:
+        return date_of(self.sample, self.outline.edges[min(step, self.steps)] - 1) if step else "prior"
+
+    @property
+    def chance_so_far(self) -> Floats:
+        """Of any change, at each edge, given only the rows before it."""
+        return 1 - self.outline.count_laws[:, 0]
+
+    def chances_within(self, gaps: Integers, step: int) -> Floats:
+        """The changes expected from each of `gaps` up to the next, as of a step."""
+        outline = self.outline
+        latest = max(int(np.searchsorted(outline.dates, step, side="right")) - 1, 0)
+        before = np.arange(1, self.steps) < outline.dates[latest]
+        return self._within(gaps, outline.chances_by_date[latest, 1:-1] * before)
+
+    def _within(self, gaps: Integers, chances: Floats) -> Floats:
+        edges = self.outline.edges
+        # An edge stands for the gaps that are nearest to it.
+        so_far = np.interp(gaps - 0.5, (edges[:-1] + edges[1:]) / 2, np.append(0, np.cumsum(chances)))
+        return floats(np.minimum(np.diff(so_far), 1))
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Changes(Outlined):
+    summary: Summary
 
     @property
     def analysis(self) -> Analysis:
         return self.summary.analysis
-
-    @property
-    def steps(self) -> int:
-        return len(self.analysis.edges) - 1
-
-    def step_label(self, step: int) -> str:
-        return self.summary.when(self.analysis.edges[min(step, self.steps)] - 1) if step else "prior"
 
     def sentence(self, step: int) -> str:
         return sentences.as_it_stood(self.summary, step) if step < self.steps else self._answer
@@ -142,22 +167,9 @@ class Changes(Series):
             "p_change_so_far": self.chance_so_far[1:],
         }
 
-    @property
-    def chance_so_far(self) -> Floats:
-        """Of any change, at each edge, given only the rows before it."""
-        return 1 - self.analysis.count_laws[:, 0]
-
-    def chances_within(self, gaps: Integers, step: int | None) -> Floats:
-        """The changes expected from each of `gaps` up to the next, as of a step. None takes all rows at face value."""
-        analysis = self.analysis
-        edges, chances = analysis.edges, analysis.plain.chances[:-1]
-        if step is not None:
-            latest = max(int(np.searchsorted(analysis.dates, step, side="right")) - 1, 0)
-            before = np.arange(1, self.steps) < analysis.dates[latest]
-            chances = analysis.chances_by_date[latest, 1:-1] * before
-        # An edge stands for the gaps that are nearest to it.
-        so_far = np.interp(gaps - 0.5, (edges[:-1] + edges[1:]) / 2, np.append(0, np.cumsum(chances)))
-        return floats(np.minimum(np.diff(so_far), 1))
+    def plain_chances_within(self, gaps: Integers) -> Floats:
+        """With all rows taken at face value."""
+        return self._within(gaps, self.analysis.plain.chances[:-1])
 
     @property
     def would_replace_own_data(self) -> bool:

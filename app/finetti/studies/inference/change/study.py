@@ -5,8 +5,8 @@ from finetti.engine.cache import cached_run
 from finetti.engine.workers import Workers
 from finetti.studies.common import DETAILS
 from finetti.studies.data.dataset import Dataset
-from finetti.studies.inference.change.analysis import analysing
-from finetti.studies.inference.change.result import Changes, Series
+from finetti.studies.inference.change.analysis import Outline, analysing
+from finetti.studies.inference.change.result import Changes, Outlined, Series
 from finetti.studies.inference.change.settings import (
     CHANGE_AT,
     OBSERVATIONS,
@@ -34,9 +34,15 @@ from finetti.studies.study import Study
 def run(settings: Settings, workers: Workers) -> Iterator[Series]:
     sample = series_of(settings)
     truth = true_thetas(settings) if sample.is_simulated else None
-    meanwhile = Series(settings=settings, sample=sample, truth=truth, progress=0)
+
+    def meanwhile(outline: Outline | None) -> Series:
+        if outline is None:
+            return Series(settings=settings, sample=sample, truth=truth, progress=0)
+        return Outlined(settings=settings, sample=sample, truth=truth, outline=outline, progress=0.3)
+
     analysis = yield from cached_run("change", sample, analysing(sample, workers, meanwhile))
-    yield Changes(settings=settings, sample=sample, summary=summarise(sample, analysis, settings[LEVEL]), truth=truth)
+    summary = summarise(sample, analysis, settings[LEVEL])
+    yield Changes(settings=settings, sample=sample, truth=truth, outline=analysis, summary=summary)
 
 
 def _natures(model: str, pattern: str, **others: object) -> dict[str, object]:

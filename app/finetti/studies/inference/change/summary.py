@@ -65,20 +65,7 @@ class Summary:
         return Band(np.minimum(first, second), mean, np.maximum(first, second))
 
     def when(self, index: int, *, bare: bool = False, among: slice | None = None) -> str:
-        """An observation's date, or else its number. A `bare` one leaves out the word for what is numbered.
-
-        The time of day goes if the observations that it is `among` span many days.
-        """
-        dataset = self.sample.dataset
-        if dataset.per:
-            return dataset.place(index)
-        if not (order := dataset.order):
-            number = f"{dataset.rows[index]:,}"
-            return number if bare else f"{'draw' if self.sample.is_simulated else 'row'} {number}"
-        text = order.tick(index, among) if among else order.text(index)
-        if order.dates:
-            return re.sub(r"( \d\d:\d\d):00$", r"\1", text)
-        return text if bare or order.column.lower() == "year" else f"{quoted(order.column)} {text}"
+        return date_of(self.sample, index, bare=bare, among=among)
 
     def briefly(self, index: int) -> str:
         """For a label in the picture."""
@@ -92,6 +79,23 @@ class Summary:
         if " " in first and first.split()[0] == last.split()[0] and " " in last:
             first, last = first.split()[1], last.split()[1]
         return likeliest, f"{first} to {last}"
+
+
+def date_of(sample: Sample, index: int, *, bare: bool = False, among: slice | None = None) -> str:
+    """An observation's date, or else its number. A `bare` one leaves out the word for what is numbered.
+
+    The time of day goes if the observations that it is `among` span many days.
+    """
+    dataset = sample.dataset
+    if dataset.per:
+        return dataset.place(index)
+    if not (order := dataset.order):
+        number = f"{dataset.rows[index]:,}"
+        return number if bare else f"{'draw' if sample.is_simulated else 'row'} {number}"
+    text = order.tick(index, among) if among else order.text(index)
+    if order.dates:
+        return re.sub(r"( \d\d:\d\d):00$", r"\1", text)
+    return text if bare or order.column.lower() == "year" else f"{quoted(order.column)} {text}"
 
 
 def summarise(sample: Sample, analysis: Analysis, level: float) -> Summary:

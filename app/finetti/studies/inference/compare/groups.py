@@ -1,6 +1,6 @@
 """The rows of the two groups, and how they arrive."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -72,8 +72,8 @@ def groups_of(settings: Settings) -> TwoGroups:
 
 @cached(1)
 def _drawn(model: str, truths: tuple[float, float], sigma: float, each: int, seed: int) -> TwoGroups:
-    draws = natures_draws(model, np.tile(truths, each), sigma, seed)
-    return split(Sample(replace(draws, groups=Groups("group", np.tile([0, 1], each), _LETTERS)), model), _LETTERS)
+    draws = natures_draws(model, np.tile(truths, each), sigma, seed, Groups("group", np.tile([0, 1], each), _LETTERS))
+    return split(Sample(draws, model), _LETTERS)
 
 
 @cached(1)

@@ -1,7 +1,8 @@
 """A sample whose rows are sorted into groups: the user's, or nature's."""
 
 import re
-from dataclasses import dataclass, replace
+from copy import deepcopy
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -106,17 +107,24 @@ def _numbered(count: int) -> tuple[str, ...]:
     return tuple(f"group {index:,}" for index in range(1, count + 1))
 
 
+@cached(1)
+def _arrivals(count: int, size: int, seed: int) -> tuple[Integers, np.random.Generator]:
+    """The group of each draw, and the generator as that leaves it."""
+    random = generator(seed, 4)
+    sizes = np.maximum(np.round(size * SIZE_RANGE ** random.uniform(-1, 1, count)), 2).astype(np.int64)
+    codes = random.permutation(np.arange(count).repeat(sizes))
+    return np.argsort(np.argsort(_first_rows(codes, count)))[codes], random
+
+
 @cached(2)
 def natures_groups(
     model: str, centre: float, spread: float, sigma: float, *, count: int, size: int, seed: int
 ) -> Grouped:
     """Of very unequal sizes, with their draws arriving in a random order."""
-    random = generator(seed, 4)
-    sizes = np.maximum(np.round(size * SIZE_RANGE ** random.uniform(-1, 1, count)), 2).astype(np.int64)
-    codes = random.permutation(np.arange(count).repeat(sizes))
-    codes = np.argsort(np.argsort(_first_rows(codes, count)))[codes]
+    codes, random = _arrivals(count, size, seed)
+    random = deepcopy(random)
     truths = draw_thetas(MODELS[model], centre, spread * (sigma if model == "normal" else 1), count, random)
     truths = np.maximum(truths, _LEAST_RATE) if model == "exponential" else truths
     names = _numbered(count)
-    dataset = replace(natures_draws(model, truths[codes], sigma, seed), groups=Groups("group", codes, names))
+    dataset = natures_draws(model, truths[codes], sigma, seed, Groups("group", codes, names))
     return Grouped(Sample(dataset, model), codes, names, truths)

@@ -135,6 +135,8 @@ class GroupNumbers(InferenceResult):
         """The groups, from the top of the picture."""
         if self.ranks:
             return np.lexsort((self.raw_ranks, self.ranks.quantiles.sum(axis=0), self.ranks.quantiles[1]))
+        if self.story == "ranks":
+            return np.argsort(self.raw_ranks, kind="stable")
         if self.settings[SORT] == "name":
             return self.groups.by_name
         if self.settings[SORT] == "estimate":
@@ -150,7 +152,8 @@ class GroupNumbers(InferenceResult):
     def ranks_of(self, thetas: Floats) -> Floats:
         """Equals share the first of their ranks."""
         keys = -thetas if self.settings[RANK_ONE] == "highest" else thetas
-        return np.where(np.isnan(thetas), math.nan, np.searchsorted(np.sort(keys), keys) + 1)
+        _, places, repeats = np.unique(keys, return_inverse=True, return_counts=True)
+        return np.where(np.isnan(thetas), math.nan, (repeats.cumsum() - repeats + 1)[places])
 
     @cached_property
     def p_first(self) -> Simulated:

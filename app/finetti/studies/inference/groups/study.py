@@ -3,6 +3,7 @@
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain, islice
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from finetti.core.settings import Settings
 from finetti.engine.cache import cached_run
 from finetti.engine.workers import Workers
 from finetti.models.groups.pooling import Posterior
-from finetti.models.groups.ranks import simulate_ranks
+from finetti.models.groups.ranks import Leagues, draw_batches, rank_batches
 from finetti.studies.data.dataset import DATA
 from finetti.studies.inference.groups import sentences
 from finetti.studies.inference.groups.answer import (
@@ -81,7 +82,7 @@ def run(settings: Settings, workers: Workers) -> Iterator[Groups]:
     hierarchy = groups.hierarchy
     if hierarchy.lacks:
         raise BadInput(f"Pooling needs at least {hierarchy.lacks}, which these data lack.", DATA.name)
-    if workers.in_window and groups.size > _MOST_POOLED_AT_ONCE and story != "ranks":
+    if workers.in_window and groups.size > _MOST_POOLED_AT_ONCE:
         yield from cached_run("pooling", groups, _pooling(settings, groups, workers))
     posterior = posterior_of(groups)
     workers.checkpoint()
@@ -105,10 +106,9 @@ def run(settings: Settings, workers: Workers) -> Iterator[Groups]:
     if story == "arrival":
         yield from _arriving(result, workers)
     elif story == "ranks":
-        for ranks in simulate_ranks(
-            posterior, level, highest_first=settings[RANK_ONE] == "highest", seed=settings[SEED]
-        ):
-            yield replace(result, ranks=ranks, progress=ranks.progress)
+        key = posterior, settings[RANK_ONE], settings[SEED]
+        leagues = yield from cached_run("leagues", key, _ranking(result, posterior, workers))
+        yield replace(result, ranks=leagues.ranks(level))
     else:
         yield result
 
@@ -129,6 +129,18 @@ def _pooling(settings: Settings, groups: Grouped, workers: Workers) -> Generator
     )
     workers.await_pause()
     return posterior_of(groups)
+
+
+def _ranking(result: Groups, posterior: Posterior, workers: Workers) -> Generator[Groups, None, Leagues]:
+    settings = result.settings
+    drawn = draw_batches(posterior, settings[SEED])
+    # Until the first picture is out, a second core would only be in its way.
+    batches = chain(islice(drawn, 1), workers.one_ahead(drawn))
+    for leagues in rank_batches(batches, result.groups.size, highest_first=settings[RANK_ONE] == "highest"):
+        if leagues.progress < 1:
+            yield replace(result, ranks=leagues.ranks(settings[LEVEL]), progress=leagues.progress)
+            workers.await_pause()
+    return leagues
 
 
 def _arriving(result: Groups, workers: Workers) -> Iterator[Groups]:

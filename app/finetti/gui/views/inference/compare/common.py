@@ -15,6 +15,7 @@ from finetti.studies.inference.compare.result import Compared
 # Draws one plot's moving marks at a step.
 Mover = Callable[[int], None]
 EVIDENCE = "Evidence that they differ (Bayes factor)"
+WEAK_BAND = "grey band: weak evidence"
 _LEAST_FACTOR_SHOWN = math.log(30)
 
 

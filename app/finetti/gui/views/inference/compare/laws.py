@@ -12,7 +12,7 @@ from finetti.gui.plot.labels import text_width
 from finetti.gui.theme import Theme, font
 from finetti.gui.views.data.series import holding
 from finetti.gui.views.inference.common import shade_under
-from finetti.gui.views.inference.compare.common import EVIDENCE, Contrast, Mover, colours, factor_axis
+from finetti.gui.views.inference.compare.common import EVIDENCE, WEAK_BAND, Contrast, Mover, colours, factor_axis
 from finetti.maths.arrays import Floats
 from finetti.studies.inference.compare.result import Compared, Outline
 from finetti.studies.inference.compare.words import WEAK, ends_text, factor_text, loss_text, median_text
@@ -190,6 +190,7 @@ def evidence_scale(plot: Plot, result: Compared, theme: Theme) -> Mover:
     logs = result.answers.log_bayes_factor
     plot.axes(EVIDENCE, factor_axis(logs), Axis("", 0, 1, fixed_ticks({})))
     plot.back.boxes(-WEAK, 0, WEAK, 0.5, theme.muted, alpha=0.13)
+    plot.back.label(0, 0, WEAK_BAND, theme.muted, side="above", size=12)
     plot.back.label(-math.inf, 0, "← no difference", theme.muted, side="above right", size=12)
     plot.back.label(math.inf, 0, "they differ →", theme.muted, side="above left", size=12)
 

@@ -9,11 +9,14 @@ from finetti.core.wording import percent
 from finetti.document.scene import Seek
 from finetti.gui.plot import Axis, Plot, fixed_ticks
 from finetti.gui.theme import Theme
-from finetti.gui.views.inference.compare.common import EVIDENCE, Contrast, Mover, colours, factor_axis
+from finetti.gui.views.inference.compare.common import EVIDENCE, WEAK_BAND, Contrast, Mover, colours, factor_axis
 from finetti.maths.arrays import Floats
 from finetti.studies.inference.compare.result import Compared
 from finetti.studies.inference.compare.words import WEAK, ends_text, factor_text, loss_text, median_text
 from finetti.studies.inference.words import amount_name, chance_text
+
+# As shares of the axis, best first.
+_BAND_SPOTS = np.array([0.8, 0.6, 0.4, 0.2])
 
 
 class Paths:
@@ -51,6 +54,7 @@ class Paths:
         plot.axes(EVIDENCE, self._axis, y_axis)
         plot.back.boxes(-math.inf, -WEAK, math.inf, WEAK, theme.muted, alpha=0.13)
         plot.back.hline(0, theme.muted)
+        plot.back.label(self._axis.high * _BAND_SPOTS, 0, WEAK_BAND, theme.muted, size=12)
         plot.back.label(-math.inf, math.inf, "↑ they differ", theme.muted, side="below right", size=12, fixed=True)
         plot.back.label(-math.inf, -math.inf, "↓ no difference", theme.muted, side="above right", size=12, fixed=True)
         plot.revealed.line(self._x, logs, theme.violet)

@@ -23,6 +23,8 @@ _NAME_SHARE = 0.16
 # In pixels: the least height of a name, of a row with two intervals, and of a row with one.
 _NAME_PITCH, _ROOMY_PITCH, _LEAST_PITCH = 13, 11, 2.5
 _DOT_CELL, _KEY_HEIGHT = 2, 24
+# More than any plot has.
+_CELLS_A_LINE = 100_000
 _CLOSE_UP_ROWS, _ALWAYS_NAMED = 16, 5
 # While they move, dots are drawn for rows at least this many pixels apart.
 MOVING_PITCH = 0.4
@@ -39,7 +41,7 @@ class Rows:
     def __init__(self, figure: Figure, plot: Plot, result: Groups) -> None:
         self._figure, self._plot, self._result = figure, plot, result
         # Names set the margins, so they are chosen before the plot's own height is known.
-        self._height = figure.height - 100 if result.ranks else 0.83 * (figure.height - 165)
+        self._height = figure.height - 100 if result.story == "ranks" else 0.83 * (figure.height - 165)
         self.order, count = result.order, result.groups.size
         self.y = -np.argsort(self.order).astype(float)
         self._notable = result.notable
@@ -124,8 +126,10 @@ class Rows:
     def distinct(self, x: Floats) -> Integers:
         """The visible groups, less those whose dots at `x` would lie all but on another's."""
         frame, shown = self._plot.frame, self.visible
-        cells = np.floor(frame.px(x[shown]) / _DOT_CELL) + 1j * np.floor(frame.py(self.y[shown]) / _DOT_CELL)
-        return shown[np.unique(cells, return_index=True)[1]] if self.crowded else shown
+        if not self.crowded:
+            return shown
+        across, down = np.floor(frame.px(x[shown]) / _DOT_CELL), np.floor(frame.py(self.y[shown]) / _DOT_CELL)
+        return shown[np.unique(across + _CELLS_A_LINE * down, return_index=True)[1]]
 
     def dots(self, layer: Layer, x: Floats, y: Floats, colour: str, *, larger: float = 0, rim: str = "") -> None:
         """Crowded ones are too small to look round, and thousands of squares take a tenth of the time to paint."""
