@@ -34,7 +34,7 @@ def _result_times(view, chosen):
     settings = study.settings(chosen)
     clear_cache()
     start = time.perf_counter()
-    with Workers() as workers:
+    with Workers(in_window=True) as workers:
         times = [time.perf_counter() - start for _ in study.run(settings, workers)]
     return times[0], times[-1]
 

@@ -8,7 +8,7 @@ from scipy import optimize, stats
 
 from finetti.engine.workers import Cancelled
 from finetti.maths.log_odds.law import ACCURACY, LEVELS, LogOddsLaw
-from finetti.maths.log_odds.step import whole_step
+from finetti.maths.log_odds.step import continuous_step, whole_step
 from finetti.maths.log_odds.sums import StepSums, keep_going
 from finetti.maths.pair import Pair
 from finetti.maths.quadrature import log_ratio_nodes
@@ -145,6 +145,33 @@ def test_a_blend_of_normals_is_a_binomial_mixture(gap, mix):
         for level, found in zip(LEVELS, bands[:, n], strict=True):
             exact = optimize.brentq(lambda x, t=teeth, w=weights, q=level: w @ t.cdf(x) - q, -1e7, 1e7)
             assert_quantiles(found, exact)
+
+
+@pytest.mark.parametrize(
+    ("f", "g", "mix"),
+    [
+        (Normal(-5, 0.1), Normal(5, 0.12), 0.5),
+        (Normal(5, 0.15), Normal(-5, 0.1), 0.02),
+        (Gamma(9000, 1), Gamma(8000, 2), 0.7),
+        (Beta(2000, 8000), Beta(7000, 2000), 0.4),
+    ],
+    ids=str,
+)
+def test_a_comb_tooth_by_tooth_agrees_with_the_series_to_within_its_error(f, g, mix):
+    step = continuous_step(Pair(f, g), mix)
+    draws = np.repeat([1.0, 3, 20, 150, 600], 25)
+    x = draws * step.mean + step.sd * np.sqrt(draws) * np.random.default_rng(1).uniform(-3, 3, draws.size)
+    cdf, _, error = step.teeth.at(draws, x)
+    series = StepSums(replace(step, teeth=None), keep_going).at(draws, x, error=1e-10)
+    served = ~np.isnan(cdf)
+    assert served.sum() >= 25
+    assert np.all((np.abs(cdf - series.cdf) <= error + series.error + 1e-10)[served])
+    assert max(error[served].max(), series.error[served].max()) < 1e-5
+
+
+def test_a_skewed_tooth_is_left_to_the_series():
+    step = continuous_step(Pair(Gamma(2, 1), Gamma(30, 0.2)), 0.5)
+    assert np.isnan(step.teeth.at(np.array([1.0, 4]), np.array([step.mean, 4 * step.mean]))).all()
 
 
 def test_a_blend_of_poissons_keeps_its_atoms():

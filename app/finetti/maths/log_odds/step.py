@@ -9,12 +9,14 @@ from scipy.special import betainc, expm1, log1p, pdtr
 from finetti.maths.arrays import Floats
 from finetti.maths.law import Law
 from finetti.maths.log_odds.sums import Complexes, StepLaw, SumCdf
+from finetti.maths.log_odds.teeth import Teeth, cumulants
 from finetti.maths.pair import Pair
 
 # Log odds this close to an atom are at it: a threshold of 0.9 is met by two likelihood ratios of 3.
 TIE = 1e-12
 # Past this mean, SciPy's Poisson series stops short in the tails beyond four standard deviations.
 _LARGEST_SAFE_MEAN = 1e5
+_NARROWEST_TOOTH = 1e-5
 
 
 @dataclass(frozen=True)
@@ -96,4 +98,8 @@ def _blend(steps: list[StepLaw], mix: float) -> StepLaw:
     if gap < 2 * max(f.whole, min(f.sd, g.sd)):
         return StepLaw(cumulant, mean, sd, f.whole)
     kept_f, kept_g = (math.exp(each.cumulant(np.array([2j * np.pi / gap]))[0].real) for each in steps)
-    return StepLaw(cumulant, mean, sd, f.whole, gap, math.log(mix * kept_f + (1 - mix) * kept_g + 1e-300))
+    decay = math.log(mix * kept_f + (1 - mix) * kept_g + 1e-300)
+    # Steps that are all but constant have cumulants that rounding hides.
+    spread_out = not f.whole and min(f.sd, g.sd) > _NARROWEST_TOOTH * gap
+    teeth = Teeth(cumulants(f.cumulant, f.sd), cumulants(g.cumulant, g.sd), mix) if spread_out else None
+    return StepLaw(cumulant, mean, sd, f.whole, gap, decay, teeth=teeth)

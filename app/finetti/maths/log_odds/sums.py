@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from scipy.special import erfc
 
 from finetti.maths.arrays import Flags, Floats, Integers
+from finetti.maths.log_odds.teeth import Teeth
 
 Complexes = NDArray[np.complex128]
 Checkpoint = Callable[[], None]
@@ -53,6 +54,8 @@ class StepLaw:
     tooth_decay: float = -np.inf
     # A closed form, which is many times quicker than the series. Where it gives NaN, the series serves.
     sum_cdf: SumCdf | None = None
+    # The same for a comb, where it is accurate enough.
+    teeth: Teeth | None = None
 
     def hides_teeth(self, length: Floats, terms: int) -> Flags:
         """Whether so many terms, on circles of this length, are too few to show the comb."""
@@ -96,7 +99,15 @@ class StepSums:
         """
         shift, level = np.broadcast_to(shift, x.shape), np.broadcast_to(level, x.shape)
         found = self._closed_form(draws, x)
-        open_points = np.flatnonzero(np.isnan(found[0]))
+
+        def unsettled(points: Integers) -> Flags:
+            cdf, density, doubt, floor = found[:, points]
+            allowed = np.fmax(np.abs(cdf - level[points]) / 4, np.maximum(error, density * shift[points]))
+            return np.asarray(doubt > np.maximum(allowed, floor))
+
+        open_points = np.flatnonzero(np.isnan(found[0]) | unsettled(np.arange(x.size)))
+        if not open_points.size:
+            return SeriesValues(found[0], found[1], found[2] + found[3])
         circle, from_above = np.zeros(x.size, np.int64), np.zeros(x.size, bool)
         circle[open_points], from_above[open_points] = self._circles_for(draws[open_points], x[open_points])
         usual_density = 1 / (np.sqrt(2 * np.pi * draws) * self.step.sd)
@@ -110,33 +121,41 @@ class StepSums:
             futile = toothed[open_points] & blurred & self.step.hides_teeth(length, terms) & (terms < _TERM_COUNTS[-1])
             if (tried := open_points[~futile]).size:
                 found[:, tried] = self._series(draws[tried], x[tried], circle[tried], from_above[tried], terms)
-            cdf, density, doubt, floor = found[:, open_points]
-            allowed = np.fmax(np.abs(cdf - level[open_points]) / 4, np.maximum(error, density * shift[open_points]))
-            open_points = open_points[futile | ((doubt > np.maximum(allowed, floor)) & blurred)]
+            open_points = open_points[futile | (unsettled(open_points) & blurred)]
         return SeriesValues(found[0], found[1], found[2] + found[3])
 
     def _closed_form(self, draws: Floats, x: Floats) -> Floats:
         """The rows of `_series`, or NaN. The density only steers a search, so a Normal one will do."""
         step = self.step
+        self._checkpoint()
+        if step.teeth:
+            cdf, density, doubt = step.teeth.at(draws, x)
+            return np.array([cdf, density, doubt, LEAST_ERROR + _CLOSED_FORM_ERROR * np.abs(cdf)])
         if step.sum_cdf is None:
             return np.full((4, x.size), np.nan)
-        self._checkpoint()
         cdf, spread = step.sum_cdf(draws, x), step.sd * np.sqrt(draws)
         density = np.exp(-(((x - draws * step.mean) / spread) ** 2) / 2) / (np.sqrt(2 * np.pi) * spread)
         return np.array([cdf, density, np.zeros(x.size), LEAST_ERROR + _CLOSED_FORM_ERROR * np.minimum(cdf, 1 - cdf)])
 
     def _circles_for(self, draws: Floats, x: Floats) -> tuple[Integers, Flags]:
         """Each point's circle, and whether it is the upper tail that is summed."""
-        below, above = self._shortest_circle(draws, x, 0), self._shortest_circle(draws, -x, 1)
+        below, above = self._shortest_circles(draws, np.array([x, -x]))
         from_above = (above > below) | ((above == below) & (x > draws * self.step.mean))
         return np.where(from_above, above, below), from_above
 
-    def _shortest_circle(self, draws: Floats, x: Floats, side: int) -> Integers:
-        """The last of the run of circles that fit, from the longest on. log B is convex in θ and starts from 0."""
-        pull, growth = np.multiply.outer(x, self._rates[1:]), np.multiply.outer(draws, self._growth[side, 1:])
-        fits = growth[:, 1:] + 2 * pull <= _MAX_GROWTH + np.minimum(growth[:, :-1] + pull, 0)
-        fits &= np.abs(pull) < _MAX_PHASE
-        return np.asarray(np.logical_and.accumulate(fits, axis=1).sum(axis=1))
+    def _shortest_circles(self, draws: Floats, x: Floats) -> Integers:
+        """For the lower and the upper tail, the last circle that fits, by bisection.
+
+        log B is convex in θ and starts from 0, so those that fit are a run from the longest on.
+        """
+        last, growth = self._circles.size - 1, self._growth.ravel()
+        circle, rows = np.zeros(x.shape, np.int64), np.array([[0], [self._growth.shape[1]]])
+        for power in reversed(range(last.bit_length())):
+            trial = np.minimum(circle + 2**power, last)
+            pull, cell = x * self._rates[trial], rows + trial
+            fits = draws * growth[cell + 1] + 2 * pull <= _MAX_GROWTH + np.minimum(draws * growth[cell] + pull, 0)
+            circle = np.where(fits & (np.abs(pull) < _MAX_PHASE), trial, circle)
+        return circle
 
     def _series(self, draws: Floats, x: Floats, circle: Integers, from_above: Flags, terms: int) -> Floats:
         """The distribution function, the density, the error that more terms would mend, and the rest of it."""
