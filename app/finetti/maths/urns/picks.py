@@ -12,13 +12,16 @@ from finetti.maths.arrays import Integers
 BallNumbers = NDArray[np.signedinteger[Any]]
 
 # Enough picks that the calls cost little beside the work, and that threads seldom meet at the GIL.
-_BLOCK = 2**20
+_BLOCK = 2**19
 _MAX_ROWS = 1024
 _CACHE_LINE = 64
-# Random bits are the main cost, so sixteen urns share a 32-bit word, each taking it times one of these, modulo 2³².
+_SHORT_BUFFER, _LONG_BUFFER = 256, 8192
+# Random bits are the main cost, so 64 urns share a 32-bit word, each taking it times one of these, modulo 2³².
 # An odd multiple of a uniform word is uniform, so each urn's own draws are exact. Together they fill a lattice of 2³²
 # points, so evenly that the chance of any two urns' colours is within 10⁻⁷ of the product of their chances.
-MULTIPLIERS = np.array([pow(0x93D765DD, power, 2**32) for power in range(16)], np.uint32)[:, None]
+MULTIPLIERS = np.array([pow(0xF53F6495, power, 2**32) for power in range(64)], np.uint32)[:, None]
+# They are applied as products of two, the first eight and every eighth, which keeps NumPy's inner loops long.
+_FACTORS = 8
 _WORD_VALUES = 2**32
 _MAX_BALLS_FOR_A_WORD = 2**24
 
@@ -36,13 +39,11 @@ def pick_balls(balls: Integers, urns: int, kind: np.dtype[Any], rng: np.random.G
 
     The next block reuses a block's memory.
     """
-    # A multiple of eight keeps every row aligned.
-    words = 8 * math.ceil(urns / (8 * len(MULTIPLIERS)))
+    # Random bits come two words at a time.
+    words = 2 * math.ceil(urns / (2 * len(MULTIPLIERS)))
     rows = min(max(1, _BLOCK // urns), _MAX_ROWS)
-    spread, memory = (
-        aligned((rows, len(MULTIPLIERS), words), np.uint32),
-        aligned((rows, len(MULTIPLIERS) * words), kind),
-    )
+    spare = aligned((rows, _FACTORS, _FACTORS * words), np.uint32)
+    memory = aligned((rows, len(MULTIPLIERS) * words), kind)
     # Each ball owns an equal share of the values of a word, and of a few more that make the shares come out whole.
     shares = -(-_WORD_VALUES // balls)
     values = shares * balls
@@ -52,7 +53,7 @@ def pick_balls(balls: Integers, urns: int, kind: np.dtype[Any], rng: np.random.G
         draws, left = slice(first, first + rows), len(balls) - first
         picks = memory[:left, :urns]
         if words_serve[draws].all():
-            memory[:left] = _divided_words(shares[draws], rng, spread[:left])
+            _divide_words(shares[draws], rng, spare[:left], memory[:left])
             for draw in first + past_a_word[draws].nonzero()[0]:
                 chosen = rng.choice(urns, past_a_word[draw], replace=False)
                 picks[draw - first, chosen] = rng.integers(_WORD_VALUES, values[draw], len(chosen)) // shares[draw]
@@ -61,13 +62,14 @@ def pick_balls(balls: Integers, urns: int, kind: np.dtype[Any], rng: np.random.G
         yield picks
 
 
-def _divided_words(shares: Integers, rng: np.random.Generator, memory: NDArray[np.uint32]) -> NDArray[np.uint32]:
-    """Rows of uniform words, each row divided by its share."""
-    rows, _, words = memory.shape
+def _divide_words(shares: Integers, rng: np.random.Generator, spare: NDArray[np.uint32], out: BallNumbers) -> None:
+    """Fills each row of `out` with uniform words divided by its share."""
+    rows, words = len(out), out.shape[1] // len(MULTIPLIERS)
     raw = rng.bit_generator.random_raw(rows * words // 2).view(np.uint32).reshape(rows, 1, words)
+    # With a buffer longer than a row, NumPy would copy the rows into it, and take several times as long.
     with np.errstate():
-        # NumPy would copy rows shorter than its buffer, and take three times as long.
-        np.setbufsize(256)
-        spread: NDArray[np.uint32] = np.multiply(raw, MULTIPLIERS, out=memory).reshape(rows, -1)
-        spread //= shares.astype(np.uint32)[:, None]
-    return spread
+        np.setbufsize(_SHORT_BUFFER)
+        first_products = (raw * MULTIPLIERS[:_FACTORS]).reshape(rows, 1, -1)
+        spread = np.multiply(first_products, MULTIPLIERS[::_FACTORS], out=spare).reshape(rows, -1)
+        np.setbufsize(min(out.shape[1], _LONG_BUFFER))
+        np.floor_divide(spread, shares.astype(np.uint32)[:, None], out=out, casting="unsafe")

@@ -9,6 +9,7 @@ import numpy as np
 
 from finetti.core.settings import Settings
 from finetti.core.wording import counted, number, probability
+from finetti.engine.cache import cached
 from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats, Integers
 from finetti.maths.shares import ratio
@@ -224,6 +225,7 @@ def _verdict(now: Snapshot) -> str:
     return f"The simulation strays from the exact law ({p_value}): fewer than 1 sound run in 100 strays so far."
 
 
+@cached(1)
 def _stops(draws: int) -> Integers:
     stops = [1]
     for landmark in [*_LANDMARKS[(_LANDMARKS > 1) & (draws > _LANDMARKS)].tolist(), draws]:
