@@ -265,14 +265,31 @@ def test_extreme_settings_give_numbers_and_plain_words(chosen, nature):
         assert len(text) <= 200
 
 
-def test_partial_results_grow_and_a_cancelled_run_is_not_kept():
+def test_partial_results_grow_and_a_cancelled_run_never_passes_for_finished():
     counts = []
     with Workers(lambda: len(counts) >= 6, partial_every=0) as workers, pytest.raises(Cancelled):
         counts.extend(each.ensemble.paths for each in STUDY.run(STUDY.settings({"paths": 10**8}), workers))
     assert counts == sorted(counts)
     assert counts[0] < counts[-1] < 10**6
     with Workers() as workers:
-        assert next(STUDY.run(STUDY.settings({"paths": 10**8}), workers)).ensemble.paths == counts[0]
+        assert next(STUDY.run(STUDY.settings({"paths": 10**8}), workers)).progress < 0.01
+
+
+@pytest.mark.parametrize("change", [{"details": "on"}, {"threshold": 0.99}], ids=str)
+@pytest.mark.parametrize("nature", ["f", "once"])
+def test_a_run_cut_short_by_another_setting_goes_on_to_the_same_numbers(change, nature):
+    chosen = {"paths": 250_000, "horizon": 5, "nature": nature}
+    whole = compute("paths", **chosen)
+    clear_cache()
+    with Workers(partial_every=0) as workers:
+        counts = (each.ensemble.paths for each in STUDY.run(STUDY.settings(chosen), workers))
+        reached = next(count for count in counts if count > 100_000)
+    with Workers() as workers:
+        first, *_, last = STUDY.run(STUDY.settings(chosen | change), workers)
+    assert first.ensemble.paths == reached < 250_000
+    np.testing.assert_equal(last.table(), whole.table())
+    with Workers() as workers:
+        assert next(STUDY.run(STUDY.settings(chosen | {"seed": 2}), workers)).ensemble.sample_only
 
 
 def test_memory_is_flat_in_the_number_of_paths():

@@ -85,10 +85,11 @@ class Bins:
         room = np.minimum(np.append(gaps, np.inf), np.append(np.inf, gaps))
         return np.where(inner & (self.atomic | (np.abs(edges - cuts) < room / 20)), edges, cuts)
 
-    def stand_in_for(self, counts: NDArray[np.int32], dates: slice) -> bool:
-        """Whether the paths in these counts may be given the beliefs of their bins' middles."""
-        smooth = self.count == _MAX_BINS and dates.start >= self.smooth_from
-        return smooth and not counts[self._too_wide[dates]].any()
+    def stand_in_for(self, counts: NDArray[np.int32], dates: slice) -> Flags:
+        """At each date, whether the paths in these counts may be given the beliefs of their bins' middles."""
+        if self.count < _MAX_BINS:
+            return np.zeros(len(counts), bool)
+        return np.asarray(~np.logical_and(counts, self._too_wide[dates]).any(axis=1))
 
     @cached_property
     def beliefs(self) -> tuple[Floats, Floats]:
@@ -111,12 +112,14 @@ class Bins:
         low, high = self._even_positions(self.centre[:, None] + np.column_stack([-below, above]), slice(None)).T
         edges = np.arange(self.count)
         too_wide: Flags = (edges < low[:, None]) | (edges + 1 > high[:, None])
-        too_wide[list(self.uneven)] = True
+        too_wide[list(self.uneven)] = too_wide[np.arange(len(too_wide)) < self.smooth_from] = True
         return too_wide
 
     def _even_log_odds(self, positions: Floats, dates: slice | Integers) -> Floats:
         y = (np.clip(positions, 0.5, self.count - 0.5) - self.count / 2) / self.stretch
-        return np.asarray(self.centre[dates, None] + self.scale[dates, None] * y / (1 - np.abs(y)))
+        log_odds: Floats = self.scale[dates, None] * (y / (1 - np.abs(y)))
+        log_odds += self.centre[dates, None]
+        return log_odds
 
     def _even_positions(self, log_odds: Floats, dates: slice) -> Floats:
         offset = np.clip(log_odds - self.centre[dates, None], -1e300, 1e300)

@@ -3,9 +3,10 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from scipy.special import ndtr, ndtri
+from scipy.special import expit, ndtr, ndtri
 
 from finetti.maths.arrays import Floats, Integers
 from finetti.maths.walks.tally import Tally
@@ -58,3 +59,25 @@ class Fan:
             reached = np.interp(starts + np.arange(_ROWS + 1), points, (self.levels + starts).ravel()) - starts
             masses = np.diff(np.clip(reached, self.levels[0], self.levels[-1]))
         return np.asarray(_ROWS * masses.T)
+
+
+@dataclass(frozen=True, eq=False)
+class Pictures:
+    """The `Fan.density` of some paths on each scale. A run that is never drawn does not work them out."""
+
+    tally: Tally
+    start: float
+    log_odds_range: tuple[float, float]
+
+    @cached_property
+    def over_beliefs(self) -> Floats:
+        return self._fan.density(expit)
+
+    @cached_property
+    def over_log_odds(self) -> Floats:
+        low, high = self.log_odds_range
+        return self._fan.density(lambda log_odds: (log_odds - low) / (high - low))
+
+    @cached_property
+    def _fan(self) -> Fan:
+        return Fan.of(self.tally, self.start)

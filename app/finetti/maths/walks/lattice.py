@@ -14,6 +14,7 @@ from itertools import islice
 import numpy as np
 
 from finetti.maths.arrays import Floats, Integers
+from finetti.maths.log_odds.step import Atoms, sources
 from finetti.maths.log_odds.sums import Checkpoint
 from finetti.maths.pair import Pair
 
@@ -39,13 +40,13 @@ class Lattice:
     @classmethod
     def of(cls, pair: Pair, chance_of_f: float) -> Lattice:
         """For discrete laws."""
-        shares = [(law, share) for law, share in ((pair.f, chance_of_f), (pair.g, 1 - chance_of_f)) if share]
+        shares = sources(pair, chance_of_f)
         draws = np.unique(np.concatenate([law.atoms(_RAREST)[0] for law, _ in shares]))
         chances = np.sum([share * np.exp(law.log_density_at_coordinate(draws)) for law, share in shares], axis=0)
         order = np.argsort(-chances, kind="stable")
         likeliest = draws[order[0]]
-        moves, slope = (draws[order] - likeliest).astype(np.int64), float(pair.f.step(pair.g, pair.f)[0])
-        return cls(moves, chances[order] / chances.sum(), float(pair.log_ratio(likeliest)), slope)
+        moves, atoms = (draws[order] - likeliest).astype(np.int64), Atoms.of(pair)
+        return cls(moves, chances[order] / chances.sum(), float(pair.log_ratio(likeliest)), atoms.sign * atoms.spacing)
 
     def is_quicker(self, paths: int, horizon: int) -> bool:
         """Than drawing for each path."""

@@ -79,14 +79,12 @@ def tally(blocks: Iterable[tuple[slice, Block]], bins: Bins) -> Tally:
         if dates.start == 0:
             paths, counter = block.shape[1], _Counter(bins, block.shape)
         counts[dates] = counter.count(block, dates)
-        if paths >= _FEWEST_TO_SUM_BY_BIN and bins.stand_in_for(counts[dates], dates):
-            by_bin[dates] = True
-            continue
-        beliefs = to_beliefs(block.astype(float, copy=False), counter.spare[: len(block)])
-        origin[dates] = beliefs[:, 0]
-        beliefs -= origin[dates, None]
-        np.einsum("ij->i", beliefs, out=sums[dates])
-        np.einsum("ij,ij->i", beliefs, beliefs, out=squares[dates])
+        if paths >= _FEWEST_TO_SUM_BY_BIN:
+            by_bin[dates] = bins.stand_in_for(counts[dates], dates)
+        (rows,) = np.nonzero(~by_bin[dates])
+        if len(rows):
+            left = block if len(rows) == len(block) else block[rows]
+            origin[dates][rows], sums[dates][rows], squares[dates][rows] = _sums_path_by_path(left, counter.spare)
     if by_bin.any():
         for total, binned in zip((origin, sums, squares), _belief_sums(*bins.beliefs, counts), strict=True):
             total[by_bin] = binned[by_bin]
@@ -104,6 +102,14 @@ def tally_of_counts(blocks: Iterable[tuple[slice, Floats, Integers]], bins: Bins
         likeliest = beliefs[np.arange(len(paths)), paths.argmax(axis=1)]
         origin[dates], sums[dates], squares[dates] = _belief_sums(likeliest, beliefs - likeliest[:, None], paths)
     return Tally(bins, Moments.of(int(counts[0].sum()), origin, sums, squares), counts)
+
+
+def _sums_path_by_path(log_odds: Block, spare: Floats) -> tuple[Floats, Floats, Floats]:
+    """What `Moments.of` takes, from the log odds of every path, which it overwrites."""
+    beliefs = to_beliefs(log_odds.astype(float, copy=False), spare[: len(log_odds)])
+    origin = beliefs[:, 0].copy()
+    beliefs -= origin[:, None]
+    return origin, np.einsum("ij->i", beliefs), np.einsum("ij,ij->i", beliefs, beliefs)
 
 
 def _belief_sums(origin: Floats, distances: Floats, paths: NDArray[np.integer]) -> tuple[Floats, Floats, Floats]:

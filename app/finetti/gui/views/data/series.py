@@ -4,7 +4,6 @@ import math
 import textwrap
 
 import numpy as np
-from numpy.typing import ArrayLike
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetricsF
 
@@ -14,6 +13,7 @@ from finetti.gui.plot.axis import Ticks, whole_ticks
 from finetti.gui.plot.labels import text_width
 from finetti.gui.theme import Theme, font
 from finetti.maths.arrays import Integers
+from finetti.maths.arrays import holding as holding
 from finetti.studies.data.column import ColumnResult
 from finetti.studies.data.dataset import Dataset
 from finetti.studies.data.series import stretches_of
@@ -76,17 +76,6 @@ def visible(plot: Plot, size: int, first: int) -> tuple[int, int]:
 
 def padded(low: float, high: float, share: float = 0.06) -> tuple[float, float]:
     return low - share * (high - low), high + share * (high - low)
-
-
-def holding(*values: ArrayLike, margin: float) -> tuple[float, float]:
-    """A range round all the finite values, with that share of their spread to spare each way."""
-    known = np.concatenate([np.ravel(each) for each in values])
-    known = known[np.isfinite(known)]
-    if not known.size:
-        return 0.0, 1.0
-    low, high = float(known.min()), float(known.max())
-    spare = margin * (high - low) if low < high else abs(low) / 10 or 1.0
-    return low - spare, high + spare
 
 
 def elided(text: str, width: float, size: int = 13, bold: bool = False) -> str:

@@ -156,8 +156,8 @@ def _draw_bars(plot: Plot, theme: Theme, ensemble: Ensemble, bars: BeliefBars) -
 
 
 def _draw_density(plot: Plot, colour: str, ensemble: Ensemble, crowd: Crowd, as_log_odds: bool) -> None:
-    density = crowd.log_odds_density if as_log_odds else crowd.belief_density
-    if density is not None:
+    if pictures := crowd.pictures:
+        density = pictures.over_log_odds if as_log_odds else pictures.over_beliefs
         # The root keeps thin tails in sight beside a pile of paths at 0 or 1.
         opacity = 0.8 * -np.expm1(-0.3 * (density.astype(np.float32) * (crowd.paths / ensemble.paths)) ** 0.6)
         span = ensemble.log_odds_range if as_log_odds else (0, 1)

@@ -1,27 +1,24 @@
 """A crowd's exact bands. They outlast a new seed or number of paths."""
 
-from collections.abc import Generator
-
-from finetti.engine.cache import cached_run, has_run
-from finetti.engine.task import outcome
+from finetti.engine.cache import cached, holds
 from finetti.maths.arrays import Floats
 from finetti.maths.log_odds.law import LogOddsLaw
 from finetti.maths.log_odds.sums import Checkpoint, keep_going
+from finetti.maths.pair import Pair
 from finetti.studies.learning.ensemble.result import Crowd, Ensemble
 
 
 def exact_bands(ensemble: Ensemble, crowd: Crowd, checkpoint: Checkpoint) -> Floats:
-    def work() -> Generator[None, None, Floats]:
-        yield
-        return LogOddsLaw(ensemble.pair, crowd.chance_of_f, ensemble.start, checkpoint).bands(ensemble.horizon)
-
-    return outcome(cached_run(*_kind_and_key(ensemble, crowd), work()))
+    return _bands(ensemble.pair, crowd.chance_of_f, ensemble.start, ensemble.horizon, checkpoint=checkpoint)
 
 
 def kept_bands(ensemble: Ensemble, crowd: Crowd) -> Floats | None:
     """None unless they are in hand."""
-    return exact_bands(ensemble, crowd, keep_going) if has_run(*_kind_and_key(ensemble, crowd)) else None
+    key = ensemble.pair, crowd.chance_of_f, ensemble.start, ensemble.horizon
+    return _bands(*key) if holds(_bands, *key) else None
 
 
-def _kind_and_key(ensemble: Ensemble, crowd: Crowd) -> tuple[str, tuple[object, ...]]:
-    return f"bands under {crowd.truth}", (ensemble.pair, crowd.chance_of_f, ensemble.prior, ensemble.horizon)
+# Enough for f, g and a blend.
+@cached(3)
+def _bands(pair: Pair, chance_of_f: float, start: float, horizon: int, checkpoint: Checkpoint = keep_going) -> Floats:
+    return LogOddsLaw(pair, chance_of_f, start, checkpoint).bands(horizon)

@@ -15,6 +15,7 @@ from finetti.maths.log_odds.law import LEVELS
 from finetti.maths.mean_error import MeanBelief
 from finetti.maths.pair import Pair
 from finetti.maths.walks.bins import Bins
+from finetti.maths.walks.density import Pictures
 from finetti.maths.walks.sample import SamplePaths
 from finetti.maths.walks.tally import Tally
 from finetti.studies.simulated import TOO_FEW, TOO_RARE, Simulated
@@ -40,10 +41,8 @@ class Crowd:
     # The rest are None while no path has this truth, and the tally also while there are no bins.
     tally: Tally | None = None
     median: Floats | None = None
-    # Pictures from `Fan.density`, over beliefs from 0 to 1 and over the ensemble's `log_odds_range`. They are also
-    # None where every path is a sample path.
-    belief_density: Floats | None = None
-    log_odds_density: Floats | None = None
+    # Also None where every path is a sample path.
+    pictures: Pictures | None = None
 
     @property
     def truth(self) -> Literal["f", "g", "mix"]:
@@ -84,6 +83,8 @@ class Ensemble:
     # The average belief of the paths simulated so far, and its standard error by their own spread.
     average_belief: Floats
     sample_error: Floats
+    # How far the simulation has got in its list of jobs.
+    jobs_done: int = 0
     # These follow the first picture. The bars are by step, and by whether they are in log odds.
     exact_mean: MeanBelief | None = None
     exact_bars: Mapping[tuple[int, bool], Floats] = field(default_factory=dict)

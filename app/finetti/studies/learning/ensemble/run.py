@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 
 from finetti.core.settings import Settings
-from finetti.engine.cache import cached_run
+from finetti.engine.cache import cached, cached_run
 from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats
 from finetti.maths.mean_error import MeanBelief, mean_belief, mean_belief_picked_once
@@ -14,10 +14,7 @@ from finetti.studies.learning.ensemble.bars import exact_bars, steps_with_bars
 from finetti.studies.learning.ensemble.result import Ensemble
 from finetti.studies.learning.ensemble.sampled import sampled
 from finetti.studies.learning.ensemble.settings import ENSEMBLE_PARAMETERS
-from finetti.studies.learning.ensemble.simulation import simulated
-
-# Over more draws than this, a blend's exact mean can take longer than a picture should.
-_QUICK_HORIZON = 500
+from finetti.studies.learning.ensemble.simulation import QUICK_HORIZON, simulated
 
 
 def simulate(
@@ -26,14 +23,13 @@ def simulate(
     """Any partial ensembles, then the final one.
 
     The settings hold `ENSEMBLE_PARAMETERS`. Without `NATURE`, the draws come from the blend. `bars_in_log_odds` has an
-    entry for each scale that needs exact bars when details are on show. With
-    `mean_first`, even the first picture has the exact mean,
-    if that is quick.
+    entry for each scale that needs exact bars when details are on show. With `mean_first`, even the first picture has
+    the exact mean, if that is quick.
     """
     key = tuple(settings[parameter] for parameter in ENSEMBLE_PARAMETERS if parameter in settings)
     bars_in_log_odds = bars_in_log_odds if shows_details(settings) else ()
     exact = None
-    for ensemble in _simulated_once(key, _simulated(settings, workers, mean_first)):
+    for ensemble in _simulated_once(key, _simulated(key, settings, workers, mean_first)):
         if ensemble.sample_only:
             yield ensemble
             continue
@@ -49,15 +45,33 @@ def _simulated_once(key: tuple[object, ...], work: Generator[Ensemble, None, Ens
     yield ensemble
 
 
-def _simulated(settings: Settings, workers: Workers, mean_first: bool) -> Generator[Ensemble, None, Ensemble]:
+def _simulated(
+    key: tuple[object, ...], settings: Settings, workers: Workers, mean_first: bool
+) -> Generator[Ensemble, None, Ensemble]:
+    latest = _latest(key)
+    ensemble = latest[0] if latest else _first(settings, workers, mean_first)
+    yield ensemble
+    workers.await_pause()
+    for further in simulated(ensemble, settings[SEED], workers):
+        latest[:] = [ensemble := further]
+        if ensemble.progress < 1:
+            yield ensemble
+    return ensemble
+
+
+@cached(1)
+def _latest(_: tuple[object, ...]) -> list[Ensemble]:
+    """Holds how far a simulation has got, so that a run that is cut short by an edit to something else goes on."""
+    return []
+
+
+def _first(settings: Settings, workers: Workers, mean_first: bool) -> Ensemble:
     first = sampled(settings)
     first = replace(first, crowds=tuple(replace(crowd, bands=kept_bands(first, crowd)) for crowd in first.crowds))
     # Picked once, the mean is the prior, and only its spread is left to work out.
-    if mean_first and len(first.crowds) == 1 and first.horizon <= _QUICK_HORIZON:
+    if mean_first and len(first.crowds) == 1 and first.horizon <= QUICK_HORIZON:
         first = replace(first, exact_mean=_exact_mean(first, workers))
-    yield first
-    workers.await_pause()
-    return (yield from simulated(first, settings[SEED], workers))
+    return first
 
 
 def _with_exact_answers(

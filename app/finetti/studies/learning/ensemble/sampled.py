@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from finetti.core.settings import Settings
-from finetti.maths.arrays import Floats
+from finetti.maths.arrays import Floats, holding
 from finetti.maths.walks.sample import MAX_SAMPLE_PATHS, sample_paths
 from finetti.studies.common import HORIZON, NATURE, PATHS, PRIOR, SEED, chance_of_f, pair_of
 from finetti.studies.learning.ensemble.result import Crowd, Ensemble, mean_log_odds
@@ -44,7 +44,7 @@ def sampled(settings: Settings) -> Ensemble:
         progress=0.0,
         sample=sample,
         crowds=tuple(crowds),
-        log_odds_range=_range_over(in_view),
+        log_odds_range=holding(*in_view, margin=0.03),
         mean_log_odds=mean,
         average_belief=beliefs.mean(axis=0),
         sample_error=spread / math.sqrt(len(beliefs)),
@@ -55,9 +55,3 @@ def _reach(rising: Floats) -> Floats:
     """Two curves that hold nearly all paths, judged from a few that are sorted at each date."""
     tenth = len(rising) // 10
     return np.asarray(rising[len(rising) // 2] + np.outer([-_REACH, _REACH], rising[-1 - tenth] - rising[tenth]))
-
-
-def _range_over(curves: list[Floats]) -> tuple[float, float]:
-    low, high = min(float(each.min()) for each in curves), max(float(each.max()) for each in curves)
-    margin = 0.03 * (high - low) if high - low > 1e-12 * abs(low) else 1.0
-    return low - margin, high + margin
