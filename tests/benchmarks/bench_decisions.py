@@ -9,11 +9,13 @@ from scipy.special import expit
 from benchmarks.baselines import log_ratio
 from benchmarks.measure import Row, best_time, duration, speed_up
 from finetti.engine.cache import clear_cache
+from finetti.engine.workers import Workers
 from finetti.maths.decisions.stopping import Stakes, finer_rules
 from finetti.maths.log_odds.law import LogOddsLaw
 from finetti.maths.log_odds.passage import first_passage
 from finetti.maths.pair import Pair
 from finetti.models.families import Bernoulli, Beta
+from finetti.studies.catalogue import CATALOGUE
 from helpers import compute
 
 F, G, COST, LOSS = (1, 1), (3, 1.2), 1.25, 100
@@ -51,6 +53,13 @@ def afresh(view, **chosen):
     return compute(view, **chosen)
 
 
+def first_result(view):
+    study = CATALOGUE[view].study
+    clear_cache()
+    with Workers(in_window=True) as workers:
+        return next(study.run(study.settings({}), workers))
+
+
 def bands(f, g, horizon):
     return LogOddsLaw(Pair(f, g), 1, 0).bands(horizon)
 
@@ -61,6 +70,7 @@ def rows():
     yield Row("its worst relative error, cutoffs and loss", f"{ours:.1e} against {plain:.1e}", "smaller", ours < plain)
     for view in ("stopping", "sprt", "job-search"):
         yield duration(f"the whole {view} study, at its defaults", best_time(partial(afresh, view)), 100)
+        yield duration("… its first result", best_time(partial(first_result, view)), 25)
     yield duration("exact bands, 50 dates", best_time(partial(bands, Beta(*F), Beta(*G), 50)), 50)
     for what, laws in SLOW_TESTS.items():
         yield duration(f"Wald’s test, {what}", best_time(partial(afresh, "sprt", **laws)), 1000)
