@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.special import logit
@@ -112,11 +113,16 @@ class Merging(Result):
         """The entry for this many flips, or else the last one before it."""
         return int(np.searchsorted(self.flips, step, side="right")) - 1
 
+    @cached_property
+    def spread_rows(self) -> Integers:
+        """The entries that a first picture has too. Whatever is placed by them keeps still when the rest come."""
+        return np.searchsorted(self.flips, _spread_flips(self.steps))
+
     @property
     def late_gap(self) -> float:
-        """The usual size of `gap` over the later half of the flips, from entries that a first picture has too."""
-        flips = _spread_flips(self.steps)
-        return float(np.median(self.gap[np.searchsorted(self.flips, flips[flips > self.steps // 2])]))
+        """The usual size of `gap` over the later half of the flips."""
+        rows = self.spread_rows
+        return float(np.median(self.gap[rows[self.flips[rows] > self.steps // 2]]))
 
     @property
     def gap(self) -> Floats:

@@ -13,16 +13,21 @@ from finetti.maths.arrays import Floats
 from finetti.studies.decisions.merging import BIAS, CEILING, POINT, STUDY, Merging
 
 _LEAST_GAP = 1e-7
+# Names have set places, since the clearest spot would move when a first picture gains the rest of its flips.
+_LEARNER_SPAN, _GAP_SPAN = (0.01, 0.05), (0.55, 0.8)
+_DEEPEST_DIP = 3
+_NO_ROOM_ABOVE = 0.88
 # As a share of a posterior's peak.
 _UNSEEN_HEIGHT = 1e-5
+# Its name, its colour, and its height at each of the result's flips.
+_Curve = tuple[str, str, Floats]
 
 
 def draw(figure: Figure, result: Merging) -> Animation:
     theme = figure.theme
     posteriors, gaps, forecasts = figure.layout("posteriors gaps", "forecasts gaps", widths=(1.1, 1))
-    flips = np.log(result.flips[1:])
-    _draw_forecasts(forecasts, theme, result, flips)
-    _draw_gaps(gaps, theme, result, flips)
+    _draw_forecasts(forecasts, theme, result)
+    _draw_gaps(gaps, theme, result)
     _draw_posterior_axes(posteriors, theme, result)
     for plot in (forecasts, gaps):
         plot.click = lambda x, _: Seek(min(max(round(math.exp(x)), 1), result.steps))
@@ -32,7 +37,7 @@ def draw(figure: Figure, result: Merging) -> Animation:
     def animate(position: float) -> None:
         row = result.row(math.ceil(position))
         _draw_posteriors(posteriors, theme, result, row)
-        now = float(flips[row - 1]) if row else -math.inf
+        now = math.log(result.flips[row]) if row else -math.inf
         forecasts.reveal_to = gaps.reveal_to = now
         forecasts.front.dots(now, result.forecast_a[row], theme.green, outline=theme.paper)
         forecasts.front.dots(now, result.forecast_b[row], theme.violet, outline=theme.paper)
@@ -50,26 +55,43 @@ def _flip_axis(result: Merging) -> Axis:
     return Axis.log("flips seen", 0, 1.005 * math.log(max(result.steps, 10)))
 
 
-def _draw_growing(plot: Plot, x: Floats, y: Floats, colour: str, label: str, label_at: float) -> None:
-    """A curve over a faint trace of where it will go."""
-    plot.back.hairlines(x, y, colour, alpha=0.35)
-    plot.revealed.line(x, y, colour, label=label, label_at=label_at)
+def _draw_growing(plot: Plot, result: Merging, curve: _Curve, span: tuple[float, float], *, above: bool) -> None:
+    """A curve over a faint trace of where it will go, with its name along the shares `span` of its visible flips."""
+    name, colour, heights = curve
+    flips = _logs(result.flips.astype(float))
+    plot.back.hairlines(flips[1:], heights[1:], colour, alpha=0.35)
+    plot.revealed.line(flips[1:], heights[1:], colour, name=name)
+
+    assert plot.x
+    assert plot.y
+    first, last = plot.x.between(*plot.zoom[:2])
+    x, rows = first + np.linspace(*span) * (min(last, flips[-1]) - first), result.spread_rows[1:]
+    y = np.interp(x, flips[rows], heights[rows])
+    y = y[np.isfinite(y)]
+    if y.size and above:
+        plot.revealed.label(x[0], y.max(), name, colour, side="above right")
+    elif y.size:
+        # The name does not follow a gap down where it passes through 0.
+        foot = max(y.min(), y.max() - _DEEPEST_DIP * (y.max() - np.median(y)), plot.y.low)
+        plot.revealed.label(x[-1], foot, name, colour, side="below left")
 
 
-def _draw_forecasts(plot: Plot, theme: Theme, result: Merging, flips: Floats) -> None:
+def _draw_forecasts(plot: Plot, theme: Theme, result: Merging) -> None:
     plot.axes("Forecasts of the next flip", _flip_axis(result), Axis("chance of heads", 0, 1))
-    plot.back.hline(result.settings[BIAS], theme.muted, label="truth")
-    for name, colour, forecast in (("A", theme.green, result.forecast_a), ("B", theme.violet, result.forecast_b)):
-        _draw_growing(plot, flips, forecast[1:], colour, name, 0.05)
+    bias = result.settings[BIAS]
+    plot.back.line([-math.inf, math.inf], bias, theme.muted, width=1, dash="dashed", name="truth")
+    plot.back.label(math.inf, bias, "truth", theme.muted, side="above left" if bias < _NO_ROOM_ABOVE else "below left")
+    a_is_higher = bool(result.forecast_a[1] >= result.forecast_b[1])
+    _draw_growing(plot, result, ("A", theme.green, result.forecast_a), _LEARNER_SPAN, above=a_is_higher)
+    _draw_growing(plot, result, ("B", theme.violet, result.forecast_b), _LEARNER_SPAN, above=not a_is_higher)
 
 
-def _draw_gaps(plot: Plot, theme: Theme, result: Merging, flips: Floats) -> None:
-    gap, distance = result.gap[1:], result.distance[1:]
+def _draw_gaps(plot: Plot, theme: Theme, result: Merging) -> None:
     # A gap that passes through 0 dips without limit, so the foot of the axis follows its usual late size.
     usual = max(min(result.late_gap, 0.1) / 4, _LEAST_GAP)
     plot.axes("How much they disagree", _flip_axis(result), Axis.log("total variation distance", math.log(usual), 0.4))
-    for name, colour, curve in (("on the whole future", theme.ink, distance), ("on the next flip", theme.muted, gap)):
-        _draw_growing(plot, flips, _logs(curve), colour, name if curve.any() else "", 0.7)
+    _draw_growing(plot, result, ("on the whole future", theme.ink, _logs(result.distance)), _GAP_SPAN, above=True)
+    _draw_growing(plot, result, ("on the next flip", theme.muted, _logs(result.gap)), _GAP_SPAN, above=False)
     if result.prior_b == result.prior_a:
         plot.back.note([("Not at all: both distances are 0.", theme.ink)])
 

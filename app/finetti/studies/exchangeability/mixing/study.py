@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -81,11 +81,8 @@ class Learned(Result):
 class Rebuilt(Result):
     before: Shape
     limits: Limits
-
-    @property
-    def is_first(self) -> bool:
-        """A first picture leaves out what takes a quadrature: a bar's exact chance, and the variance's error."""
-        return self.progress == 0
+    # A first picture leaves out what takes a quadrature: a bar's exact chance, and the variance's error.
+    is_first: bool = False
 
     @property
     def steps(self) -> int:
@@ -145,12 +142,15 @@ def run(settings: Settings, workers: Workers) -> Iterator[Learned | Rebuilt]:
     if settings[STORY] == "posterior":
         yield _learn(settings, before)
         return
-    simulated = simulate(learner, settings[SEQUENCES], settings[SEED], workers)
-    first = Rebuilt(settings=settings, progress=0, before=before, limits=next(simulated))
-    yield first
+    sequences = settings[SEQUENCES]
+    simulated = simulate(learner, sequences, settings[SEED], workers)
+    limits = next(simulated)
+    # It is unfinished even if it has every sequence.
+    progress = limits.sequences / (sequences + 1)
+    yield Rebuilt(settings=settings, progress=progress, before=before, limits=limits, is_first=True)
     workers.await_pause()
     for limits in simulated:
-        yield replace(first, limits=limits, progress=limits.sequences / settings[SEQUENCES])
+        yield Rebuilt(settings=settings, progress=limits.sequences / sequences, before=before, limits=limits)
 
 
 STUDY = Study(
