@@ -36,6 +36,16 @@ def test_a_new_prior_is_finished_at_once_and_as_if_from_scratch():
     np.testing.assert_array_equal(only.bands, fresh.bands)
 
 
+def test_a_new_prior_that_leaves_it_unsettled_waits_only_for_the_draws_to_come():
+    unsettled = {"f": "gamma(2,1)"}
+    results(**unsettled)
+    first, last = results(prior=0.4, **unsettled)
+    assert first.progress < last.progress == 1
+    assert first.sentence(0) == last.sentence(0)
+    changed = [early for early, late in zip(first.findings(), last.findings(), strict=True) if early != late]
+    assert [(each.title, each.text) for each in changed] == [("More to settle it", "working…")]
+
+
 def test_a_new_seed_keeps_the_bands_in_its_first_picture():
     before = results()[-1]
     first, *_, last = results(seed=2)

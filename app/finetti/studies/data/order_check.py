@@ -175,7 +175,10 @@ def check_order(
 def first_tests(dataset: Dataset, seed: int, workers: Workers) -> tuple[Test, ...]:
     """From so few shuffles that they keep up with a slider. A long column has none."""
     shuffles = min(_GLIMPSE // dataset.size, _MOST_GLIMPSED)
-    return outcome(_check_order(dataset, shuffles, seed, workers, float)).tests if shuffles >= SHUFFLES.low else ()
+    if shuffles < SHUFFLES.low:
+        return ()
+    check = _check_order(dataset, shuffles, seed, workers, float)
+    return outcome(cached_run("first shuffles", (dataset.key, seed), check)).tests
 
 
 def _check_order(

@@ -28,6 +28,8 @@ _STATISTICS = {
 _COLUMNS = 4
 _CAPTION_SIZE, _CAPTION_PITCH = 13, 18
 _MAX_NAMED_GROUPS = 5
+# Along a line, best first.
+_LABEL_PLACES = (0.5, 0.35, 0.65, 0.2, 0.8)
 
 
 def draw(figure: Figure, result: Ordering) -> None:
@@ -81,8 +83,7 @@ def _draw_series(plot: Plot, theme: Theme, result: Ordering, width: float) -> No
         plot.back.vline(split, theme.alert, label=f"shift after {dataset.place(check.shift_index)}")
         for ends, mean in zip(((0.5, split), (split, dataset.size + 0.5)), means, strict=True):
             plot.back.line(ends, mean, theme.alert)
-            places = np.interp([0.5, 0.35, 0.65, 0.2, 0.8], (0, 1), ends)
-            plot.back.label(places, mean, f"mean {number(mean, 4)}", theme.alert)
+            plot.back.label(np.interp(_LABEL_PLACES, (0, 1), ends), mean, f"mean {number(mean, 4)}", theme.alert)
     elif len(shown) and not dataset.labels and dataset.extent[0] < result.median < dataset.extent[1]:
         plot.back.hline(result.median, theme.muted, label="median")
 
@@ -96,7 +97,8 @@ def _draw_groups(plot: Plot, theme: Theme, result: Ordering, groups: Groups, sho
         if result.means is not None:
             ends = members.argmax() + 1, len(members) - members[::-1].argmax()
             label = f"mean of {quoted(elided(name, 90))}"
-            plot.back.line(ends, result.means[code], colour, label=label, label_at=0.3 + code / 7)
+            plot.back.line(ends, result.means[code], colour, name=label)
+            plot.back.label(np.interp(_LABEL_PLACES, (0, 1), ends), result.means[code], label, colour, side="above")
 
 
 def _draw_test(plot: Plot, theme: Theme, result: Ordering, histogram: Histogram, height: Axis) -> None:

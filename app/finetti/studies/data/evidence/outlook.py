@@ -59,8 +59,9 @@ class Walk:
             means, sds = np.array([-laws.kl_gf, laws.kl_fg]), np.array([laws.sd_under_g, laws.turned.sd_under_g])
         return floats(draws * means + np.array([-1, 1]) * _BAND_SDS * sds * np.sqrt(draws))
 
-    def wait_is_quick(self, log_odds: float, threshold: float) -> bool:
-        return abs(log_odds) >= threshold or (isinstance(self.laws, Pair) and self.laws.kl_fg > QUICK_TO_LEARN)
+    @property
+    def wait_is_quick(self) -> bool:
+        return isinstance(self.laws, Pair) and self.laws.kl_fg > QUICK_TO_LEARN
 
     def wait(self, log_odds: float, threshold: float) -> Wait:
         """Under the learner's own forecast: f is true with the probability that it now has."""

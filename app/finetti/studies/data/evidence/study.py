@@ -9,7 +9,7 @@ from scipy.special import logit
 
 from finetti.core.errors import BadInput
 from finetti.core.settings import Settings
-from finetti.engine.cache import cached, cached_run
+from finetti.engine.cache import cached, cached_run, has_run
 from finetti.engine.workers import Workers
 from finetti.maths.arrays import Floats, floats
 from finetti.maths.data.belief_path import crossings, most_influential
@@ -34,6 +34,7 @@ from finetti.studies.stories import NAMES, UNNAMED
 from finetti.studies.study import Study
 
 _INFLUENTIAL = 5
+_BANDS = "evidence's bands"
 # The streams of random numbers below this are the order check's.
 _FIT_STREAM = 2
 # A step of this many standard deviations shows in the picture of the fit.
@@ -90,22 +91,29 @@ def _weighed(settings: Settings, workers: Workers) -> Iterator[Evidence]:
     testable, end = not order_obstacle(dataset), float(log_odds[-1])
     # A new step means new checks of fit, and may change the bands, which should not come and go during its drag.
     bands_key = walk.laws, draws.tobytes(), step
-    bands = yield from cached_run("evidence's bands", bands_key, _bands(result, walk, draws, workers))
+    has_bands = has_run(_BANDS, bands_key)
+    has_order = not testable or order_is_checked(dataset, settings[SHUFFLES], seed)
+    bands = yield from cached_run(_BANDS, bands_key, _bands(result, walk, draws, workers))
     result = _with_bands(result, start + bands)
-    # With the shuffles in hand the rest is quick, and another picture would only make the findings flicker.
-    if (testable and not order_is_checked(dataset, settings[SHUFFLES], seed)) or not walk.wait_is_quick(end, threshold):
+    # With the shuffles in hand the checks are quick, and another picture would only make their findings flicker.
+    if not has_order:
         yield result
         workers.await_pause()
     fit_f, fit_g = workers.map(
         lambda index: _fit(dataset, (pair.f, pair.g)[index], step, origin, seed, _FIT_STREAM + index), range(2)
     )
-    fitted = replace(result, fit_p=(fit_f, fit_g), wait=walk.wait(end, threshold))
+    fitted = replace(result, fit_p=(fit_f, fit_g))
     order = None
     if testable:
         order = yield from check_order(
-            dataset, settings[SHUFFLES], seed, workers, lambda done: replace(fitted, progress=0.1 + 0.9 * done)
+            dataset, settings[SHUFFLES], seed, workers, lambda done: replace(fitted, progress=0.1 + 0.89 * done)
         )
-    yield replace(fitted, order=order, progress=1)
+    checked = replace(fitted, order=order, progress=0.99)
+    # With all else in hand, it is the prior or the threshold that is being dragged, and no picture has gone out yet.
+    if abs(end) < threshold and ((has_bands and has_order) or not walk.wait_is_quick):
+        yield checked
+        workers.await_pause()
+    yield replace(checked, wait=walk.wait(end, threshold), progress=1)
 
 
 def _bands(first: Evidence, walk: Walk, draws: Floats, workers: Workers) -> Generator[Evidence, None, Floats]:

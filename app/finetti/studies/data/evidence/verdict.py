@@ -16,7 +16,7 @@ from finetti.studies.data.evidence.cumulative import Cumulative
 from finetti.studies.data.evidence.outlook import Wait
 from finetti.studies.data.evidence.settings import ROUNDING
 from finetti.studies.data.findings import Finding, order_doubts, order_finding
-from finetti.studies.data.order_check import FALSE_ALARMS, OrderCheck, order_values, p_text
+from finetti.studies.data.order_check import FALSE_ALARMS, OrderCheck, order_obstacle, order_values, p_text
 from finetti.studies.learning.paths import THRESHOLD
 from finetti.studies.stories import retold
 from finetti.studies.study import Table, Values
@@ -109,7 +109,7 @@ class Evidence(ColumnResult):
             verdict = f"{subject} {favour} neither f nor g{reason}: belief in f stays at {rounded_belief(end)}"
         if doubts := self.doubts:
             return f"{verdict}. Do not trust that: {either(doubts, 'and')}."
-        if self.progress < 1:
+        if self.fit_p is None or not (self.order or order_obstacle(dataset)):
             return f"{verdict}. The checks are still running."
         sound = (self.settled_for or self.favoured) if self.misfits else "either"
         if not self.order:
