@@ -21,6 +21,8 @@ _SIGNS = (-1.0) ** _POWERS
 _EXP_SERIES = 1 / special.factorial(_POWERS)
 _LOG_SERIES = _SIGNS / _POWERS
 _DEVIANCE_SERIES = _LOG_SERIES / (_POWERS - 1)
+# For fewer numbers, a call for each power costs more than a table of powers.
+_HORNER_FROM = 200
 
 _STIRLING_FROM = 12
 _STIRLING_ORDERS = np.arange(1, 16, 2)
@@ -96,4 +98,6 @@ def _mended(direct: Numbers, x: Numbers, series: Numbers) -> Numbers:
 
 
 def _polynomial(x: Numbers, coefficients: Numbers) -> Numbers:
-    return np.asarray(np.einsum("ij,j", np.vander(x, coefficients.size, increasing=True), coefficients))
+    if x.size < _HORNER_FROM:
+        return np.asarray(np.einsum("ij,j", np.vander(x, coefficients.size, increasing=True), coefficients))
+    return np.asarray(np.polyval(coefficients[::-1], x))

@@ -5,6 +5,7 @@ import math
 import numpy as np
 from scipy.special import expit
 
+from finetti.engine.cache import cached
 from finetti.maths.arrays import Floats
 from finetti.maths.log_odds.sums import Checkpoint
 from finetti.maths.pair import Pair
@@ -27,6 +28,12 @@ def tipping_mix(pair: Pair) -> float:
     return pair.kl_gf / total if total > 0 else math.nan
 
 
+@cached(2)
+def _flat_prior(count: int) -> Prior:
+    shares = np.sin(np.linspace(0, math.pi / 2, 2 * count + 1)) ** 2
+    return Prior(tuple(np.diff(shares[::2]).tolist()), tuple(map(point, shares[1::2].tolist())))
+
+
 class BlendHistory:
     """A learner with a flat prior on α, after each draw. The likelihood is ∏ (α ℓᵢ + 1 − α).
 
@@ -38,9 +45,8 @@ class BlendHistory:
         self._log_ratios = log_ratios
         count = max(_FEWEST_NODES, 16 * math.isqrt(len(log_ratios)))
         self._spacing = math.pi / 2 / count
-        self.blends: Floats = np.sin((np.arange(count) + 0.5) * self._spacing) ** 2
-        self._widths = np.diff(np.sin(np.arange(count + 1) * self._spacing) ** 2)
-        flat = Prior(tuple(self._widths.tolist()), tuple(map(point, self.blends.tolist())))
+        flat = _flat_prior(count)
+        self.blends, self._widths = flat.points, np.exp(flat.log_weights)
         # The learner at the start of each block of draws.
         self._resumed = [Learner(flat, Scores(np.zeros(count)))]
         # The greatest density at any date.
@@ -64,12 +70,12 @@ class BlendHistory:
 
     def _log_likelihoods(self, first: int, last: int) -> Floats:
         """Each draw's is divided by ℓ + 1, which keeps it finite."""
-        steps = self._log_ratios[first:last, None]
-        return np.asarray(np.log(self.blends * expit(steps) + (1 - self.blends) * expit(-steps)))
+        likelihoods = expit(np.outer(self._log_ratios[first:last], [1, -1])) @ [self.blends, 1 - self.blends]
+        return np.asarray(np.log(likelihoods, out=likelihoods))
 
     def _quantiles(self, masses: Floats) -> Floats:
         levels, rows = np.array([[0.05], [0.95]]), np.arange(len(masses))
         reached = masses.cumsum(axis=1)
-        cells = (reached < levels[..., None]).sum(axis=-1)
+        cells = (reached >= levels[..., None]).argmax(axis=-1)
         angles = (cells + 1 - (reached[rows, cells] - levels) / masses[rows, cells]) * self._spacing
         return np.asarray(np.sin(angles) ** 2)

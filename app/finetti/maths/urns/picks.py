@@ -12,7 +12,7 @@ from finetti.maths.arrays import Integers
 BallNumbers = NDArray[np.signedinteger[Any]]
 
 # Enough picks that the calls cost little beside the work, and that threads seldom meet at the GIL.
-_BLOCK = 2**19
+_BLOCK = 2**20
 _MAX_ROWS = 1024
 _CACHE_LINE = 64
 _SHORT_BUFFER, _LONG_BUFFER = 256, 8192
