@@ -72,5 +72,5 @@ def test_the_plots_stay_put_from_the_first_picture_to_the_last(lab, view, chosen
     before, after = (Drawing(view, result, LIGHT, (1000, 560), {}).figure.plots for result in (first, final))
     for early, late in zip(before, after, strict=True):
         assert early.title == late.title
-        # The numbers on an axis that is yet to come may need a little more room.
-        assert early.rect.getCoords() == pytest.approx(late.rect.getCoords(), abs=8)
+        # The numbers on an axis that is yet to come may need a little more room, though not at the defaults.
+        assert early.rect.getCoords() == pytest.approx(late.rect.getCoords(), abs=8 if chosen else 0)

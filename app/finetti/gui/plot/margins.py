@@ -10,7 +10,8 @@ from finetti.gui.plot.labels import text_width
 from finetti.gui.plot.plot import Plot
 
 TICK_SIZE = 12
-_WIDTH_STEP = 8
+# The floor has room for “40%”, which often fills an axis that a first picture leaves blank.
+_LEAST_WIDTH, _WIDTH_STEP = 28, 8
 
 
 def _ticks(axis: Axis, span: tuple[float, float], max_ticks: float) -> Ticks:
@@ -36,8 +37,9 @@ class Margins:
         if not self.numbers_y:
             return 14, 12
         # A floor, and whole steps above it, keep the plot from jumping sideways as a slider changes the ticks.
-        widest = max([24.0, *(text_width(text, TICK_SIZE) for _, text in self._y_ticks(y, height))])
-        return _WIDTH_STEP * math.ceil(widest / _WIDTH_STEP) + (38 if y.label else 16), 12
+        widest = max([_LEAST_WIDTH, *(text_width(text, TICK_SIZE) for _, text in self._y_ticks(y, height))])
+        steps = math.ceil((widest - _LEAST_WIDTH) / _WIDTH_STEP)
+        return _LEAST_WIDTH + _WIDTH_STEP * steps + (38 if y.label else 16), 12
 
     def _y_ticks(self, y: Axis, height: float) -> Ticks:
         ticks = _ticks(y, y.between(*self.plot.zoom[2:]), min(10, max(5 if height > 120 else 3, height / 38)))
