@@ -28,6 +28,8 @@ _NEAR_ENOUGH, _NEAR_ENOUGH_ON_GRID = 1e-3, 1e-4
 _MAX_NEWTON_STEPS = 60
 # A grid of the likelihood reaches this many standard deviations, and on until its log has fallen this much more.
 _GRID_NODES, _GRID_SDS, _GRID_FALL = 96, 7.0, 18.0
+# With a count of 0, the log likelihood has fallen by under 0.1 this far from its bell, and no level asks so little.
+_TOWARD_THE_PEAK = 2.0
 # Only a count of one lets a safe null lie further from the peak than this. Each unit more then adds 1 to its factor.
 _PLATEAU = 21.0
 
@@ -179,7 +181,7 @@ def _where_fit_falls_to(data: Sums, log_fits: Floats, directions: Integers) -> F
     depth = np.sqrt(-2 * log_fits)
     # The fall is at least linear in u, and at first quadratic.
     far = centre + directions * (2 * sd * (depth + 1) + (depth * sd) ** 2)
-    near = np.where(abs(peak) < LOG_OF_ZERO, peak, centre - directions * _REACH)
+    near = np.where(abs(peak) < LOG_OF_ZERO, peak, centre - directions * _TOWARD_THE_PEAK)
 
     def depth_at(u: Floats, rows: Integers) -> Floats:
         return floats(np.sqrt(np.clip(-2 * data[rows].log_fit(coordinate.to_thetas(u)), 0, np.finfo(float).max)))

@@ -30,7 +30,8 @@ _WAITS = (1e-120, 1e120)
 _ENDLESS = 1e15
 # Up to this many terms, a sum is quicker than an integral.
 _LONGEST_SUM = 600
-_FEW_TRIALS = 50
+# Under Beta laws, a count's chance needs no integral.
+_FEW_TRIALS, _FEW_TRIALS_IF_BETA = 50, 300
 # Where the log of the prior's fit is below this, a ratio of two fits loses digits.
 _POOR_FIT = -1000.0
 
@@ -286,7 +287,10 @@ _FORECASTS: dict[type[Sums], type[Forecast[Any]]] = {
 
 def forecast_of(learner: Learner[S], ahead: ArrayLike) -> Forecast[S]:
     """`ahead` broadcasts against the learner's histories."""
-    are_few = isinstance(learner.data, Trials) and 0 < np.max(ahead, initial=0) <= _FEW_TRIALS
+    prior = learner.prior
+    is_beta = prior.laws and not prior.is_default and all(law == Part("beta", law.numbers) for law in prior.laws)
+    few = _FEW_TRIALS_IF_BETA if is_beta else _FEW_TRIALS
+    are_few = isinstance(learner.data, Trials) and 0 < np.max(ahead, initial=0) <= few
     kind: type[Forecast[Any]] = _FewTrialsForecast if are_few else _FORECASTS[type(learner.data)]
     return kind(learner, ahead)
 

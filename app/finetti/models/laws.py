@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import betaln
 
 from finetti.maths.arrays import Floats
 from finetti.maths.law import scaled
@@ -14,6 +15,8 @@ from finetti.models.thetas import LINE, LOG, LOGIT, Coordinate, Thetas
 
 # Past this, a power of θ and its partner cancel enough digits to matter.
 _LARGE_SHAPE = 1e4
+# Up to this, log Gammas cancel no digits that matter.
+_MODEST_NUMBER = 1000
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,15 @@ KINDS = {
     "power": Kind(LOG, lambda thetas, p: scaled(p - 1, thetas.log), lambda _: (1, math.inf), lambda p: p),
     "constant": Kind(LINE, _log_flat, lambda: (0, math.inf)),
 }
+
+
+def plain_log_total(law: Part, support: Range) -> float | None:
+    """Of the density as it is written, for a Beta or Gamma law that is not cut, and has modest numbers."""
+    is_whole = range_of(law, support) == KINDS[law.kind].coordinate.support
+    if law.kind not in ("beta", "gamma") or not is_whole or max(law.numbers) > _MODEST_NUMBER:
+        return None
+    shape, other = law.numbers
+    return float(betaln(shape, other)) if law.kind == "beta" else math.lgamma(shape) - shape * math.log(other)
 
 
 def range_of(part: Part, support: Range) -> Range:

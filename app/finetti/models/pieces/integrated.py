@@ -10,7 +10,7 @@ import numpy as np
 from finetti.maths.adaptive import MARKS, Integral, Layout
 from finetti.maths.arrays import Floats, Integers
 from finetti.models.data import Sums
-from finetti.models.laws import KINDS, range_of
+from finetti.models.laws import KINDS, plain_log_total, range_of
 from finetti.models.prior import Part
 from finetti.models.thetas import LINE, LOG, Thetas, just_inside, narrowest
 
@@ -215,4 +215,5 @@ class Piece(Generic[S]):
 @lru_cache(maxsize=256)
 def log_constant(law: Part, model: type[Sums]) -> float:
     """The log of the integral of the kind's density, as it is written, over all that the cut and the model allow."""
-    return float(Piece(law, model().ravel())._integral.log_total[0])
+    known = plain_log_total(law, model.coordinate.support)
+    return float(Piece(law, model().ravel())._integral.log_total[0]) if known is None else known

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from finetti.engine.cache import cached
 from finetti.maths.arrays import Floats, Integers, floats
+from finetti.models.groups.curves import Curves
 from finetti.models.groups.hierarchy import Hierarchy
 from finetti.models.groups.pooling import Pooled, Posterior, central, pooled_given
 from finetti.studies.inference.groups.grouped import Grouped
@@ -120,7 +121,7 @@ class Question:
         above, new_above = np.full(1, math.nan), math.nan
         if self.above is not None:
             above, new_above = 1 - groups.below([self.above])[:, 0], 1 - new.below([self.above]).item()
-        lower, median, upper = map(each, groups.quantiles(chances).T)
+        lower, median, upper = map(each, _intervals(groups, self.level).T)
         start, end = np.clip(self.span, *hierarchy.coordinate.support)
         edges = np.linspace(start, end, _CURVE_POINTS)
         return Estimates(
@@ -151,6 +152,11 @@ class Question:
         return Answer(rows, raw, hierarchy.lacks) if hierarchy.lacks else self.answer(rows, raw, Posterior(hierarchy))
 
 
+@cached(1)
+def _intervals(curves: Curves, level: float) -> Floats:
+    return curves.quantiles(central(level))
+
+
 def raw_of(hierarchy: Hierarchy, level: float) -> Raw:
     return Raw(hierarchy.raw, *hierarchy.raw_intervals(level))
 
@@ -164,7 +170,7 @@ def posterior_of(groups: Grouped) -> Posterior:
 def overview(groups: Grouped, level: float) -> tuple[Raw, tuple[float, float], Floats]:
     """The raw estimates, the θs to show and the pooled medians. None of these moves when the spread is fixed."""
     raw, posterior = raw_of(groups.hierarchy, level), posterior_of(groups)
-    quantiles = posterior.pooled.groups.quantiles(central(level))
+    quantiles = _intervals(posterior.pooled.groups, level)
     known = groups.hierarchy.has_data
     span = span_around(groups, raw, float(quantiles[known, 0].min()), float(quantiles[known, 2].max()))
     return raw, span, quantiles[:, 1]
