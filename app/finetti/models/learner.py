@@ -141,13 +141,7 @@ class Learner(Generic[D]):
         The levels run along new first axes.
         """
         levels, rows = np.broadcast_arrays(np.multiply.outer(levels, np.ones(self.data.shape)), self.rows)
-        if len(self.prior.parts) > 1:
-            levels = levels - _TIE
-        low, high = self._bracket(levels, rows)
-        unsettled = (low < high) & self.is_defined
-        if unsettled.any():
-            low[unsettled] = self._solved(low[unsettled], high[unsettled], levels[unsettled], rows[unsettled], residual)
-        return np.where(self.is_defined, low, np.nan)
+        return self.quantile_at(levels, rows, residual)
 
     def interval(self, level: float) -> Floats:
         """The lower end, the median and the upper end of the central interval, along a new first axis."""
@@ -179,6 +173,16 @@ class Learner(Generic[D]):
     def cdf_at(self, thetas: Thetas, rows: Integers, *, strict: bool = False) -> Floats:
         """P(θ ≤ each), or P(θ < each), in the history that `rows` names."""
         return self._quick_cdf(thetas, rows, self._together, strict=strict)
+
+    def quantile_at(self, levels: Floats, rows: Integers, residual: float = _SCORE_RESIDUAL) -> Floats:
+        """Each in the history that `rows` names."""
+        if len(self.prior.parts) > 1:
+            levels = levels - _TIE
+        (low, high), is_defined = self._bracket(levels, rows), self.is_defined.ravel()[rows]
+        unsettled = (low < high) & is_defined
+        if unsettled.any():
+            low[unsettled] = self._solved(low[unsettled], high[unsettled], levels[unsettled], rows[unsettled], residual)
+        return np.where(is_defined, low, np.nan)
 
     def expect(self, function: Function, rows: Integers, marks: Floats) -> Floats:
         """For each job j, the mean of function(θ, j) in the history rows[j]. `Piece.expect` explains the marks."""
@@ -232,8 +236,8 @@ class Learner(Generic[D]):
             least, most = piece.bracket(levels, rows)
             low, high = np.where(matters, np.minimum(low, least), low), np.where(matters, np.maximum(high, most), high)
         for point in points:
-            through = self._quick_cdf(Thetas(point), self.rows, self._apart)
-            before = through - self.weights[..., self.prior.is_point] @ (self.prior.points == point)
+            through = self._quick_cdf(Thetas(point), rows, self._apart)
+            before = through - self._flat_weights[:, self.prior.is_point][rows] @ (self.prior.points == point)
             low = np.where(before < levels, np.maximum(low, point), low)
             high = np.where(through >= levels, np.minimum(high, point), high)
         return low, high

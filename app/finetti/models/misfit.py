@@ -90,16 +90,19 @@ def count_ranks(model: type[Sums], counts: Floats, sizes: Floats, rng: np.random
     return below + rng.random(len(counts)) * (cdf(counts) - below)
 
 
-def prior_conflict(prior: Prior, data: Sums) -> float:
+def prior_conflict(prior: Prior, data: Sums, log_fit: float | None = None) -> float:
     """The two-sided chance of a total as far out as this, under whichever part of the prior finds it least strange.
 
-    A prior that foresaw the data at least as well as the flat one is in no conflict.
+    A prior that foresaw the data at least as well as the flat one is in no conflict. `log_fit` is its learner's,
+    where the caller has that.
     """
     if prior.is_default or not data.is_informative:
         return math.nan
     default = Learner(default_prior(type(data)), data)
-    if default.prior.is_proper and Learner(prior, data).log_fit >= default.log_fit - 1e-9:
-        return 1.0
+    if default.prior.is_proper:
+        log_fit = float(Learner(prior, data).log_fit) if log_fit is None else log_fit
+        if log_fit >= default.log_fit - 1e-9:
+            return 1.0
     parts = [part for weight, part in zip(prior.weights, prior.parts, strict=True) if weight > 0]
     return min(1.0, 2 * max(_smaller_tail(part, type(data), *map(float, data.sums)) for part in parts))
 

@@ -56,8 +56,8 @@ def check_sample(sample: Sample, workers: Workers, slot: str = "") -> Checks:
     return outcome(cached_run(f"checks {slot}", (sample.dataset.key, sample.model), _run(sample, workers)))
 
 
-def check_prior(sample: Sample, prior: Prior) -> Checks:
-    p = prior_conflict(prior, sample.total)
+def check_prior(sample: Sample, prior: Prior, log_fit: float | None = None) -> Checks:
+    p = prior_conflict(prior, sample.total, log_fit)
     warning = "The data are far from what the prior expected: compare with the default prior."
     return () if math.isnan(p) else (Check("prior", p, warning * (p <= PRIOR_ALARMS)),)
 

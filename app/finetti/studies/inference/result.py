@@ -44,6 +44,11 @@ class InferenceResult(ColumnResult):
         return counted(seen, self._row_name)
 
     @property
+    def log_fit(self) -> float | None:
+        """Of the prior to all the data, if the answer has worked that out."""
+        return None
+
+    @property
     def shows_truth(self) -> bool:
         return self.sample.is_simulated and TRUTH_SHOWN in self.settings and self.settings[TRUTH_SHOWN] == "yes"
 
@@ -146,5 +151,5 @@ def checks_of(result: InferenceResult, workers: Workers, ahead: float | None = N
     if THETA_PRIOR in result.settings:
         prior = result.settings[THETA_PRIOR]
         below_zero = check_range(result.sample, prior, result.settings[LEVEL], ahead)
-        checks = (*checks, *below_zero, *check_prior(result.sample, prior))
+        checks = (*checks, *below_zero, *check_prior(result.sample, prior, result.log_fit))
     return checks

@@ -12,7 +12,7 @@ from finetti.models.data import Events, Measurements, Sums
 from finetti.models.defaults import default_prior
 from finetti.models.factors import safe_interval
 from finetti.models.laws import KINDS
-from finetti.models.learner import Learner
+from finetti.models.learner import Learner, central_levels
 from finetti.models.prior import Part, Prior, Range
 from finetti.models.stated import law_between
 from finetti.models.thetas import Thetas
@@ -32,6 +32,8 @@ class Belief:
     lower: Floats
     median: Floats
     upper: Floats
+    # The middle of the whole prior, as a statement would give it.
+    bulk: Range
 
     @property
     def prior(self) -> Prior:
@@ -51,7 +53,11 @@ class Belief:
 @cached(10)
 def belief_of(sample: Sample, prior: Prior, level: float) -> Belief:
     learner = Learner(prior, sample.running)
-    return Belief(learner, *learner.interval(level))
+    # One search serves the prior's bulk too, as the first step has no data.
+    levels = np.append(np.repeat(central_levels(level), learner.rows.size), central_levels(STATED_CHANCE)[::2])
+    found = learner.quantile_at(levels, np.append(np.tile(learner.rows, 3), [0, 0]))
+    lower, median, upper = found[:-2].reshape(3, -1)
+    return Belief(learner, lower, median, upper, (float(found[-2]), float(found[-1])))
 
 
 def safe_ends(sample: Sample, prior: Prior, level: float) -> Floats:

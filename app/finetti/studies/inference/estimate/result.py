@@ -81,6 +81,10 @@ class Estimate(InferenceResult):
         return self.settings[THETA_PRIOR]
 
     @property
+    def log_fit(self) -> float:
+        return float(self.own.learner.log_fit[-1])
+
+    @property
     def compares_priors(self) -> bool:
         return len(self.shown) > 1
 

@@ -77,7 +77,8 @@ def _estimate(settings: Settings, sample: Sample, workers: Workers) -> Estimate:
     workers.checkpoint()
     learner = own.learner
     test = None if null is None else NullTest(null, learner.log_odds_above(null), log_bayes_factor(learner, null))
-    bulks = tuple(bulk_of(part, model) for part in prior.parts)
+    is_one_part = prior.is_proper and len(prior.parts) == 1
+    bulks = (own.bulk,) if is_one_part else tuple(bulk_of(part, model) for part in prior.parts)
     span = axis_span(theta_span(settings), [own, *shown.values()], bulks, null)
     return Estimate(
         settings=settings,
