@@ -12,8 +12,8 @@ from scipy.special import xlog1py, xlogy
 from finetti.maths.arrays import Flags, Floats, Integers, floats
 from finetti.models.thetas import LINE, LOG, LOGIT, Coordinate, Thetas
 
-# With no more, the plain log likelihood cancels too few digits to matter, and it is far quicker.
-_FEW_TRIALS = 1000
+# With no more, the plain log likelihood is right to about 1e-12, and it is far quicker.
+_FEW_TRIALS = 10_000
 
 
 class Data(ABC):

@@ -13,7 +13,6 @@ from finetti.gui.plot.axis import Ticks, whole_ticks
 from finetti.gui.plot.labels import text_width
 from finetti.gui.theme import Theme, font
 from finetti.maths.arrays import Integers
-from finetti.maths.arrays import holding as holding
 from finetti.studies.data.column import ColumnResult
 from finetti.studies.data.dataset import Dataset
 from finetti.studies.data.series import stretches_of

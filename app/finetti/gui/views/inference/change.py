@@ -8,11 +8,11 @@ from finetti.document.scene import OpenView, Seek
 from finetti.gui.plot import Axis, Figure, Layer, Plot, fixed_ticks
 from finetti.gui.plot.axis import ticks_within, whole_ticks
 from finetti.gui.theme import Theme
-from finetti.gui.views.data.series import elided, holding, nearest_index, padded, place_axis, visible
+from finetti.gui.views.data.series import elided, nearest_index, padded, place_axis, visible
 from finetti.gui.views.inference.common import offer_reveal, step_by_step
 from finetti.gui.views.inference.controls import CONTROLS
 from finetti.gui.views.view import Animation, View
-from finetti.maths.arrays import Floats, Integers
+from finetti.maths.arrays import Floats, Integers, holding
 from finetti.studies.common import shows_details
 from finetti.studies.inference.change import STUDY
 from finetti.studies.inference.change.result import Changes, Dots, Outlined, Series

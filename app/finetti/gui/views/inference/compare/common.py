@@ -8,8 +8,7 @@ import numpy as np
 
 from finetti.gui.plot import Axis
 from finetti.gui.theme import Theme
-from finetti.gui.views.data.series import holding
-from finetti.maths.arrays import Floats
+from finetti.maths.arrays import Floats, holding
 from finetti.studies.inference.compare.result import Compared
 
 # Draws one plot's moving marks at a step.

@@ -1,6 +1,8 @@
 """The plots of what is believed at one step: each group's θ, their difference or ratio, and the losses."""
 
 import math
+from collections.abc import Callable
+from functools import lru_cache, partial
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -10,10 +12,9 @@ from finetti.gui.plot import Axis, Figure, Plot, fixed_ticks
 from finetti.gui.plot.axis import linear_ticks, ticks_within
 from finetti.gui.plot.labels import text_width
 from finetti.gui.theme import Theme, font
-from finetti.gui.views.data.series import holding
 from finetti.gui.views.inference.common import shade_under
 from finetti.gui.views.inference.compare.common import EVIDENCE, WEAK_BAND, Contrast, Mover, colours, factor_axis
-from finetti.maths.arrays import Floats
+from finetti.maths.arrays import Floats, holding
 from finetti.studies.inference.compare.result import Compared, Outline
 from finetti.studies.inference.compare.words import WEAK, ends_text, factor_text, loss_text, median_text
 from finetti.studies.inference.settings import LEVEL
@@ -63,7 +64,8 @@ def posteriors(plot: Plot, result: Compared, figure: Figure) -> Mover:
     shown = max(low, least), min(high, most)
     # A stem at an end of θ's range needs room beside it.
     spare = 0.03 * (shown[1] - shown[0]) * bool(result.posteriors.prior.points.size)
-    top = max(result.posterior(group, result.steps, shown).crest for group in (0, 1)) or 1
+    posterior = lru_cache(2)(partial(result.posterior, shown=shown))
+    top = max(posterior(group, result.steps).crest for group in (0, 1)) or 1
     y = _belief_axis(top, figure, result)
     plot.axes(f"θ: {theta_name(result.sample)}", Axis("", shown[0] - spare, shown[1] + spare), y)
     truths = dict(zip(result.truths or (), colours(theme), strict=False))
@@ -74,7 +76,7 @@ def posteriors(plot: Plot, result: Compared, figure: Figure) -> Mover:
 
     def move(step: int) -> None:
         for group, (name, colour, corner) in enumerate(zip(result.names, colours(theme), corners, strict=True)):
-            outline, interval = result.posterior(group, step, shown), result.answers.intervals[group, :, step]
+            outline, interval = posterior(group, step), result.answers.intervals[group, :, step]
             if outline.density.any():
                 _fill(plot, outline, -math.inf, math.inf, colour, 0.1)
                 _fill(plot, outline, interval[0], interval[2], colour, 0.18)
@@ -122,15 +124,16 @@ def _fitted(text: str, room: float, size: int, bold: bool = False) -> str:
     return QFontMetricsF(font(size, bold)).elidedText(text, Qt.TextElideMode.ElideMiddle, room)
 
 
-def _contrast_axes(plot: Plot, contrast: Contrast, figure: Figure) -> float:
-    """Returns the height of the last curve."""
+def _contrast_axes(plot: Plot, contrast: Contrast, figure: Figure) -> tuple[float, Callable[[int], Outline]]:
+    """Returns the height of the last curve, and the curve at a step."""
     result, theme = contrast.result, figure.theme
-    top = result.contrast(result.steps, logs=contrast.is_ratio).crest or 1
+    outline_at = lru_cache(1)(partial(result.contrast, logs=contrast.is_ratio))
+    top = outline_at(result.steps).crest or 1
     plot.axes(contrast.title, contrast.axis(margin=_SPARE), _belief_axis(top, figure, result))
     plot.back.line([0, 0], [0, top], theme.muted, width=1)
     if not math.isnan(contrast.truth):
         _truth_line(plot, contrast.truth, top, theme.green)
-    return top
+    return top, outline_at
 
 
 def _doubt(result: Compared, step: int, theme: Theme) -> tuple[str, str]:
@@ -140,13 +143,13 @@ def _doubt(result: Compared, step: int, theme: Theme) -> tuple[str, str]:
 def sides(plot: Plot, result: Compared, figure: Figure) -> Mover:
     """The difference, with the area each side of 0 in the colour of the group that is higher there."""
     theme = figure.theme
-    top = _contrast_axes(plot, Contrast(result, is_ratio=False), figure)
+    top, outline_at = _contrast_axes(plot, Contrast(result, is_ratio=False), figure)
     (a, b), (of_a, of_b) = result.names, colours(theme)
 
     def move(step: int) -> None:
         if result.obstacle(step):
             return
-        outline, (for_a, _, for_b) = result.contrast(step, logs=False), result.answers.chances[:, step]
+        outline, (for_a, _, for_b) = outline_at(step), result.answers.chances[:, step]
         _fill(plot, outline, -math.inf, 0, of_a, 0.45)
         _fill(plot, outline, 0, math.inf, of_b, 0.45)
         if outline.density.any():
@@ -165,13 +168,13 @@ def size(plot: Plot, contrast: Contrast, figure: Figure) -> Mover:
     """The difference or the ratio, with its interval shaded."""
     theme = figure.theme
     result, plotted, colour = contrast.result, contrast.plotted, theme.violet
-    top = _contrast_axes(plot, contrast, figure)
+    top, outline_at = _contrast_axes(plot, contrast, figure)
     level = level_text(result.settings[LEVEL])
 
     def move(step: int) -> None:
         if result.obstacle(step):
             return
-        outline, interval = result.contrast(step, logs=contrast.is_ratio), contrast.intervals[:, step]
+        outline, interval = outline_at(step), contrast.intervals[:, step]
         if outline.density.any():
             _fill(plot, outline, -math.inf, math.inf, colour, 0.1)
             _fill(plot, outline, plotted[0, step], plotted[2, step], colour, 0.3)

@@ -1,7 +1,6 @@
 """Compare: what is believed now, above how it came to be."""
 
 from finetti.gui.plot import Figure, Plot
-from finetti.gui.views.data.series import holding
 from finetti.gui.views.inference.common import offer_reveal, step_by_step
 from finetti.gui.views.inference.compare import laws
 from finetti.gui.views.inference.compare.common import Contrast, Mover
@@ -9,6 +8,7 @@ from finetti.gui.views.inference.compare.control import GroupControl
 from finetti.gui.views.inference.compare.paths import Paths
 from finetti.gui.views.inference.controls import CONTROLS
 from finetti.gui.views.view import Animation, View
+from finetti.maths.arrays import holding
 from finetti.studies.inference.compare import STUDY
 from finetti.studies.inference.compare.result import Compared
 from finetti.studies.inference.compare.settings import STORY, A, B

@@ -9,10 +9,9 @@ from finetti.document.scene import Seek
 from finetti.gui.plot import Axis, Figure, Layer, Plot
 from finetti.gui.plot.axis import Ticks, round_step
 from finetti.gui.theme import Theme
-from finetti.gui.views.data.series import holding
 from finetti.gui.views.inference.common import shade_under
 from finetti.gui.views.inference.groups.rows import pooled_colour
-from finetti.maths.arrays import Floats
+from finetti.maths.arrays import Floats, holding
 from finetti.studies.inference.groups.answer import Answer
 from finetti.studies.inference.groups.result import PULL_STEPS
 from finetti.studies.inference.groups.sentences import spread_name

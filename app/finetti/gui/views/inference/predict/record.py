@@ -6,9 +6,8 @@ from finetti.document.scene import Seek
 from finetti.gui.plot import Axis, Plot, fixed_ticks
 from finetti.gui.theme import Theme
 from finetti.gui.views.coming import WORKING, hold_place
-from finetti.gui.views.data.series import holding
 from finetti.gui.views.view import Animation
-from finetti.maths.arrays import Floats, floats
+from finetti.maths.arrays import Floats, floats, holding
 from finetti.studies.inference.predict import words
 from finetti.studies.inference.predict.record import Record, Score, scored_rows
 from finetti.studies.inference.predict.study import Prediction
