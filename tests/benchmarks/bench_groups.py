@@ -1,12 +1,13 @@
 """Groups: its speed."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 import finetti
 from benchmarks.measure import best_time, duration
-from benchmarks.window import open_lab, slider_seconds
+from benchmarks.window import open_lab, slider_seconds, until_drawn
 from finetti.engine.cache import clear_cache
 from finetti.studies.data.dataset import Companion, Dataset
 from finetti.studies.inference.groups.grouped import natures_groups
@@ -29,10 +30,15 @@ def as_own_data(model, spread, count, seed):
 def _sliders():
     with open_lab() as lab:
         for model in CENTRES:
-            lab.open("groups", 99, source="nature", model=model, groups=10_000)
-            for name in ("level", "true_spread"):
-                seconds = slider_seconds(lab, [{name: value} for value in (0.6, 0.7, 0.8)])
-                yield duration(f"10,000 groups, {model}: {name} to picture", seconds, 50)
+            for story in ("pooling", "ranks"):
+                lab.open("groups", 99, source="nature", model=model, groups=10_000, story=story)
+                for name in ("level", "true_spread"):
+                    seconds = slider_seconds(lab, [{name: value} for value in (0.6, 0.7, 0.8)])
+                    yield duration(f"10,000 groups, {model}, {story}: {name} to picture", seconds, 50)
+            for story, groups in (("ranks", 10_000), ("arrival", 20), ("arrival", 200), ("arrival", 10_000)):
+                lab.open("groups", 99, source="nature", model=model, groups=groups, story=story)
+                finished = until_drawn(lab, partial(lab.document.choose, {"true_spread": 0.3}))[1]
+                yield duration(f"{groups:,} groups, {model}, {story}: to the finished picture", finished / 1000, 1000)
 
 
 def rows():

@@ -13,7 +13,7 @@ from finetti.models.defaults import MODELS, default_prior
 from finetti.models.factors import log_bayes_factor, safe_interval
 from finetti.models.forecast import forecast_of
 from finetti.models.learner import Learner
-from finetti.models.prior import Prior, beta, point
+from finetti.models.prior import Part, Prior, beta, point
 from finetti.studies.prior_parameter import DEFAULT, PriorParameter
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -137,3 +137,23 @@ def test_a_path_is_the_comparison_of_each_prefix(model):
 def test_far_quantiles_of_the_ratio_of_two_flat_chances_are_exact():
     flat = Learner(default_prior(Trials), Trials())
     assert Comparison(flat, flat).ratio.interval(0.999) == pytest.approx([0.001, 1, 1000], rel=3e-7)
+
+
+@pytest.mark.parametrize(
+    "laws",
+    [
+        (beta(2, 2, (0.5, 1)), Part("laplace", (0.6, 0.1))),
+        (Part("uniform", (0.1, 0.3)), Part("uniform", (0.6, 0.7)), beta(0.3, 0.3)),
+        (beta(1, 1), Part("normal", (0.4321, 1e-7))),
+    ],
+)
+def test_mixtures_compare_as_their_parts_do_in_pairs(laws):
+    parts, gaps = (point(0.5), *laws), np.array([[-0.21], [0.013], [0.3]])
+    seen = Trials([0, 2, 45], [0, 5, 100]), Trials([0, 4, 60], [0, 4, 90])
+    a, b = (Learner(Prior((1,) * len(parts), parts), data) for data in seen)
+    of_a, of_b = ([Learner(Prior.only(part), data) for part in parts] for data in seen)
+    in_pairs = sum(
+        a.weights[:, i] * b.weights[:, j] * Comparison(of_a[i], of_b[j]).difference.cdf(gaps)
+        for i, j in np.ndindex(len(parts), len(parts))
+    )
+    assert Comparison(a, b).difference.cdf(gaps) == pytest.approx(in_pairs, abs=2e-9)

@@ -98,3 +98,17 @@ def test_ranks_are_uniform_only_where_the_model_holds(model, closed):
 @pytest.mark.parametrize("model", [Events, Waits, Measurements])
 def test_there_is_no_forecast_from_too_little(model):
     assert np.isnan(forecast_of(Learner(default_prior(model), model()), 3).interval(0.9)).all()
+
+
+@pytest.mark.parametrize("ahead", [7, 120, 3000])
+def test_a_mixture_forecasts_as_its_parts_do_together(ahead):
+    shapes, weights = np.array([[0.5, 3], [40, 2]]), np.array([0.5, 0.3, 0.2])
+    prior, counts = Prior(tuple(weights), (point(0.5), beta(0.5, 3), beta(40, 2))), np.arange(ahead + 1)
+    for heads, flips in ((0, 0), (3, 4), (20, 60)):
+        before = [stats.binom(flips, 0.5), *(stats.betabinom(flips, *each) for each in shapes)]
+        after = [stats.binom(ahead, 0.5), *(stats.betabinom(ahead, a + heads, b + flips - heads) for a, b in shapes)]
+        shares = weights * [law.pmf(heads) for law in before]
+        below = np.average([law.pmf(counts).cumsum() for law in after], axis=0, weights=shares)
+        forecast = forecast_of(Learner(prior, Trials(heads, flips)), ahead)
+        assert forecast.cdf(counts[::7]) == pytest.approx(below[::7], abs=2e-9)
+        assert forecast.quantile(LEVELS).tolist() == np.searchsorted(below, LEVELS).tolist()

@@ -62,26 +62,23 @@ class GammaGroups(ConjugateGroups):
         """
         events, exposure = self.data[self.data.exposure > 0].sums
         weights, logs = np.column_stack([np.ones(events.size), events]), np.log(exposure)
-        middle, half = (logs.max() + logs.min()) / 2, np.ptp(logs) / 2
-        if half > _WIDEST_SERIES or events.size < 4 * _TERMS:
-            return exposure, weights
-        nodes = chebyshev.chebpts1(_TERMS)
-        moments = chebyshev.chebvander((logs - middle) / (half or 1), _TERMS - 1).T @ weights
-        return np.exp(middle + half * nodes), floats(
-            np.linalg.solve(chebyshev.chebvander(nodes, _TERMS - 1).T, moments)
-        )
+        bands = (logs - logs.min()) // (2 * _WIDEST_SERIES)
+        found = [_series_for(exposure[bands == band], weights[bands == band]) for band in np.unique(bands)]
+        exposures, summing = map(np.concatenate, zip(*found, strict=True))
+        return exposures, summing
 
     def log_population(self, centres: Floats, spreads: Floats, u: Floats) -> Floats:
         alpha, top = spreads[:, None] ** -2, u.max()
         by_stirling = np.log(alpha / (2 * math.pi)) / 2
         peak = np.where(alpha < _LARGE_SHAPE, alpha * (np.log(alpha) - 1) - gammaln(alpha), by_stirling)
         lead = top - centres[:, None]
-        if alpha.max() < _LARGE_SHAPE and lead.max() < -_LEAST_LOG_RATE:
-            # Few digits cancel, so the three terms can be multiplied out, which is many times quicker.
-            of_nodes = np.hstack([peak + alpha * (lead + 1), alpha, -alpha * np.exp(lead)])
-            return floats(of_nodes @ np.array([np.ones(u.size), u - top, np.exp(u - top)]))
-        gaps = np.minimum(u - centres[:, None], -_LEAST_LOG_RATE)
-        return floats(peak + alpha * (gaps - np.expm1(gaps)))
+        # Where few digits cancel, the three terms can be multiplied out, which is many times quicker.
+        of_nodes = np.hstack([peak + alpha * (lead + 1), alpha, -alpha * np.exp(np.minimum(lead, -_LEAST_LOG_RATE))])
+        logs = of_nodes @ np.array([np.ones(u.size), u - top, np.exp(u - top)])
+        hard = np.flatnonzero((alpha >= _LARGE_SHAPE) | (lead >= -_LEAST_LOG_RATE))
+        gaps = np.minimum(u - centres[hard, None], -_LEAST_LOG_RATE)
+        logs[hard] = peak[hard] + alpha[hard] * (gaps - np.expm1(gaps))
+        return floats(logs)
 
     def bells(self, centres: Floats, spreads: Floats, data: Sums) -> tuple[Floats, Floats, Floats]:
         shape, rate = _updated(centres, spreads, data)
@@ -117,6 +114,16 @@ class GammaGroups(ConjugateGroups):
         events, expected = self.data.events[group], np.minimum(thetas, 1e150) * self.data.exposure[group]
         as_high = gammainc(events, expected) if events else np.ones(thetas.size)
         return gammaincc(events + self._counted, expected), as_high
+
+
+def _series_for(exposures: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """Chebyshev nodes that stand in for these exposures, with their weights. A few stand for themselves."""
+    if exposures.size < 4 * _TERMS:
+        return exposures, weights
+    logs, nodes = np.log(exposures), chebyshev.chebpts1(_TERMS)
+    middle, half = (logs.max() + logs.min()) / 2, np.ptp(logs) / 2
+    moments = chebyshev.chebvander((logs - middle) / (half or 1), _TERMS - 1).T @ weights
+    return np.exp(middle + half * nodes), floats(np.linalg.solve(chebyshev.chebvander(nodes, _TERMS - 1).T, moments))
 
 
 def _parts_of_powers(centres: Floats, spreads: Floats, exposures: Floats) -> tuple[Floats, Floats, Floats, Floats]:

@@ -12,6 +12,8 @@ from finetti.models.groups.hierarchy import Hierarchy, Mixture, normalised
 from finetti.models.thetas import LINE
 
 _FAR_TAIL = 1e-9
+# So many densities fit in the processor's cache.
+_GROUPS_AT_ONCE = 250
 # With more degrees of freedom, a t law is nearer to the Normal than rounding would leave it.
 _AS_GOOD_AS_NORMAL = 1e8
 # Nearer to underflow, exp is very slow.
@@ -113,21 +115,26 @@ class _NormalMixture(Mixture):
         return floats(self._model.means + self._pulls * (self._centre - self._model.means))
 
     def groups(self) -> Curves:
-        return self._curves(self.means, self._pulls)
+        # Groups with the same data, or none, have the same law.
+        model = self._model
+        _, firsts, laws = np.unique(model.information + 1j * model.means, return_index=True, return_inverse=True)
+        return self._curves(self.means[:, firsts], self._pulls[:, firsts], laws)
 
     def new_group(self) -> Curves:
         return self._curves(self._centre, np.ones_like(self._spreads))
 
-    def _curves(self, centres: Floats, pulls: Floats) -> Curves:
+    def _curves(self, centres: Floats, pulls: Floats, laws: Integers | None = None) -> Curves:
         freedom = self._model.freedom
         widths = self._sigma * np.sqrt(pulls * (self._spreads**2 + pulls / self._precision))
         weights = normalised(self.log_masses)
         grids = Grids.covering(weights, centres, widths, -stdtrit(freedom, _FAR_TAIL) * widths)
         u = grids.u
         densities = np.zeros(u.shape)
-        for weight, centre, width in zip(weights, centres, widths, strict=True):
-            densities += _bell((u - centre[:, None]) / width[:, None], freedom) * (weight / width)[:, None]
-        return Curves(LINE, grids, densities)
+        for first in range(0, len(u), _GROUPS_AT_ONCE):
+            some = slice(first, first + _GROUPS_AT_ONCE)
+            for weight, centre, width in zip(weights, centres[:, some, None], widths[:, some, None], strict=True):
+                densities[some] += _bell((u[some] - centre) * (1 / width), freedom) * (weight / width)
+        return Curves(LINE, grids, densities, laws)
 
     def draw(self, random: np.random.Generator, draws: int) -> Floats:
         model = self._model
