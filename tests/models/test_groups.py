@@ -6,6 +6,7 @@ from scipy import stats
 from scipy.special import expit, gammaln, softmax
 
 from finetti.models.data import Events, Trials, Waits
+from finetti.models.groups import normal
 from finetti.models.groups.beta import BetaGroups
 from finetti.models.groups.gamma import GammaGroups
 from finetti.models.groups.misfit import FALSE_ALARMS, worst_fit
@@ -203,3 +204,15 @@ def test_many_rates_have_the_evidence_of_negative_binomial_counts(reach):
     exact = stats.nbinom.logpmf(counts, shapes, shapes / (shapes + means[:, None] * exposures)).sum(axis=1)
     found = GammaGroups(Events(counts, exposures)).log_posterior(np.log(means), spreads)
     assert found - found[0] == pytest.approx(exact - exact[0], abs=1e-6)
+
+
+@pytest.mark.parametrize("scattered", [True, False])
+def test_the_quick_densities_of_very_many_groups_give_the_same_intervals(scattered, monkeypatch):
+    random, counts = np.random.default_rng(3), np.tile([1.0, 1, 1, 9], 260)
+    hierarchy = normal.NormalGroups(random.normal(0, 1.1 / np.sqrt(counts)), counts, counts - 1 if scattered else None)
+    quick = Posterior(hierarchy).pooled.groups
+    monkeypatch.setattr(normal, "_MANY", np.inf)
+    exact = Posterior(hierarchy).pooled.groups
+    levels = [0.00005, 0.025, 0.5, 0.975]
+    assert 0 < np.abs(quick.quantiles(levels) - exact.quantiles(levels)).max() < 1e-6
+    assert quick.means == pytest.approx(exact.means, abs=1e-7)

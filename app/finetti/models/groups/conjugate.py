@@ -19,7 +19,7 @@ _EVEN_WIDTHS = 5
 _AROUND_PEAK = np.linspace(-3.9, 3.9, 7)
 # Of groups times nodes, so that memory stays small.
 _TERMS_AT_ONCE = 1_000_000
-_GRIDS_AT_ONCE = 12
+_GRIDS_AT_ONCE, _TERMS_IN_CACHE = 12, 100_000
 _LEAST_LOG = -300.0
 
 
@@ -144,17 +144,24 @@ class ConjugateGroups(Hierarchy):
         lengths = [len(groups) for groups in grids.sharing()]
         bounds, grid_of = np.cumsum([0, *lengths]), np.arange(len(lengths)).repeat(lengths)
         # Taking out the greatest likelihood and each node's greatest term keeps the product from underflowing.
-        greatest, sums = np.maximum.reduceat(fits, bounds[:-1]), np.empty(u.shape)
+        greatest, sums = np.maximum.reduceat(fits, bounds[:-1]), np.zeros(u.shape)
         for first in range(0, len(lengths), _GRIDS_AT_ONCE):
             stop = min(first + _GRIDS_AT_ONCE, len(lengths))
-            terms = self.log_population(centres, spreads, u[bounds[first:stop]].ravel())
-            terms = terms.reshape(centres.size, stop - first, -1) + greatest[first:stop]
-            tops = terms.max(axis=2)
-            populations, groups = _exp(terms - tops[..., None]), slice(bounds[first], bounds[stop])
-            weights = log_weights[:, groups] + tops[:, grid_of[groups] - first]
-            weights = _exp(weights - weights.max(axis=0)).T
-            for grid, (start, end) in enumerate(pairwise(bounds[first : stop + 1] - groups.start)):
-                sums[groups][start:end] = weights[start:end] @ populations[:, grid]
+            groups, points = slice(bounds[first], bounds[stop]), u[bounds[first:stop]].ravel()
+            at_once, log_unit = _TERMS_IN_CACHE // points.size + 1, np.full(groups.stop - groups.start, -np.inf)
+            for nodes in (slice(node, node + at_once) for node in range(0, centres.size, at_once)):
+                terms = self.log_population(centres[nodes], spreads[nodes], points)
+                terms = terms.reshape(-1, stop - first, grids.t.size)
+                terms += greatest[first:stop]
+                tops = terms.max(axis=2)
+                terms -= tops[..., None]
+                weights = log_weights[nodes, groups] + tops[:, grid_of[groups] - first]
+                # Each group's sum is kept in units of its heaviest node so far.
+                old_unit, log_unit = log_unit, np.maximum(log_unit, weights.max(axis=0))
+                sums[groups] *= np.exp(old_unit - log_unit)[:, None]
+                populations, weights = _exp(terms), _exp(weights - log_unit).T
+                for grid, (start, end) in enumerate(pairwise(bounds[first : stop + 1] - groups.start)):
+                    sums[groups][start:end] += weights[start:end] @ populations[:, grid]
         return floats(sums * np.exp(fits - greatest[grid_of]))
 
 

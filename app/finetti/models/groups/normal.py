@@ -4,6 +4,7 @@ import math
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import stdtr, stdtrit
 
 from finetti.maths.arrays import Floats, Integers, floats
@@ -17,7 +18,9 @@ _GROUPS_AT_ONCE = 250
 # With more degrees of freedom, a t law is nearer to the Normal than rounding would leave it.
 _AS_GOOD_AS_NORMAL = 1e8
 # Nearer to underflow, exp is very slow.
-_LEAST_LOG = -300.0
+_LEAST_LOG, _FAR_SCORE = -300.0, 12.5
+# Of groups, and of degrees of freedom.
+_MANY = 1000
 
 
 class NormalGroups(Hierarchy):
@@ -93,6 +96,14 @@ def _bell(scores: Floats, freedom: float) -> Floats:
     return floats(np.exp(np.maximum(falls, _LEAST_LOG, out=falls), out=falls))
 
 
+def _quick_bell(scores: Floats, freedom: float) -> NDArray[np.float32]:
+    """For many degrees of freedom. It is within a millionth of the peak, which is far finer than the grids are."""
+    squares = np.square(np.clip(scores, -_FAR_SCORE, _FAR_SCORE, out=scores), dtype=np.float32)
+    # Padé's log(1 + x) = x (6 + x) / (6 + 4x).
+    x = squares * float(1 / freedom)
+    return np.asarray(np.exp(squares * (6 + x) / (6 + 4 * x) * float(-(1 + 1 / freedom) / 2)))
+
+
 class _NormalMixture(Mixture):
     """Arrays have a row for each spread. Given one, each θ is Student's t, or normal where σ is known."""
 
@@ -130,10 +141,11 @@ class _NormalMixture(Mixture):
         grids = Grids.covering(weights, centres, widths, -stdtrit(freedom, _FAR_TAIL) * widths)
         u = grids.u
         densities = np.zeros(u.shape)
+        bell = _quick_bell if min(len(u), freedom) > _MANY else _bell
         for first in range(0, len(u), _GROUPS_AT_ONCE):
             some = slice(first, first + _GROUPS_AT_ONCE)
             for weight, centre, width in zip(weights, centres[:, some, None], widths[:, some, None], strict=True):
-                densities[some] += _bell((u[some] - centre) * (1 / width), freedom) * (weight / width)
+                densities[some] += bell((u[some] - centre) * (1 / width), freedom) * (weight / width)
         return Curves(LINE, grids, densities, laws)
 
     def draw(self, random: np.random.Generator, draws: int) -> Floats:

@@ -1,7 +1,6 @@
 """The pooled answer: averaged over the spread, or given one."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -30,10 +29,13 @@ class Posterior:
         self.mixture = hierarchy.mixture(grid.spreads, grid.log_widths)
         self.spread = SpreadLaw(grid, self.mixture.log_masses)
         self.new_group = self.mixture.new_group()
+        self._pooled: Pooled | None = None
 
-    @cached_property
+    @property
     def pooled(self) -> Pooled:
-        return Pooled(self.mixture.groups(), self.new_group)
+        # Before Python 3.12, `cached_property` would let only one thread pool at a time.
+        self._pooled = self._pooled or Pooled(self.mixture.groups(), self.new_group)
+        return self._pooled
 
 
 def pooled_given(hierarchy: Hierarchy, spread: float) -> Pooled:
