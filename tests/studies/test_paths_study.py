@@ -113,7 +113,7 @@ def test_the_first_picture_is_the_sample_paths_on_the_finished_axes_and_says_so(
 @pytest.mark.parametrize("scale", ["probability", "log-odds"])
 def test_the_first_sentence_quotes_only_the_finished_mean(nature, scale):
     settings = STUDY.settings({"nature": nature, "scale": scale, "details": "on", "horizon": 5})
-    with Workers() as workers:
+    with Workers(in_window=True) as workers:
         first, *_, last = STUDY.run(settings, workers)
     np.testing.assert_array_equal(first.ensemble.mean_belief, last.ensemble.mean_belief)
     assert "mean" in first.sentence(5)

@@ -221,7 +221,8 @@ def _certainty(ensemble: Ensemble, sure: float, workers: Workers) -> Certainty:
 def run(settings: Settings, workers: Workers) -> Iterator[Paths]:
     certainty = None
     # The scale can be switched with no new run, so both need their bars.
-    for index, ensemble in enumerate(simulate(settings, workers, bars_in_log_odds=[False, True], mean_first=True)):
+    ensembles = simulate(settings, workers, bars_in_log_odds=[False, True], mean_first=workers.in_window)
+    for index, ensemble in enumerate(ensembles):
         result = Paths(settings=settings, ensemble=ensemble, certainty=None, progress=ensemble.progress)
         if certainty is None:
             # With the ensemble in hand, it is the threshold that is being dragged, and its figures should follow it.

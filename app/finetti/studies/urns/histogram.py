@@ -27,7 +27,7 @@ from finetti.studies.urns.simulation import tallies
 
 # The transport stops at every draw at first, and then whenever the draws have grown by this share.
 _GROWTH = 0.06
-_LANDMARKS = np.outer(10 ** np.arange(6), [1, 2, 5]).ravel()
+_LANDMARKS = tuple(digit * 10**power for power in range(6) for digit in (1, 2, 5))
 # The exact laws of shorter runs take too little time to be worth working out ahead of the frame that shows them.
 _QUICK_DRAWS = 4000
 _MAX_BARS = 80
@@ -95,7 +95,8 @@ class Snapshot:
     def densities(self) -> tuple[Floats, Floats, Floats]:
         """The bars' edges as fractions, and their exact and simulated heights."""
         edges = self.bars.edges / (self.draws + 1)
-        return edges, self.bars.chance / np.diff(edges), np.nan_to_num(self.bars.shares) / np.diff(edges)
+        widths = np.diff(edges)
+        return edges, self.bars.chance / widths, self.bars.urns / max(self.urns, 1) / widths
 
     @property
     def peak(self) -> float:
@@ -228,7 +229,7 @@ def _verdict(now: Snapshot) -> str:
 @cached(1)
 def _stops(draws: int) -> Integers:
     stops = [1]
-    for landmark in [*_LANDMARKS[(_LANDMARKS > 1) & (draws > _LANDMARKS)].tolist(), draws]:
+    for landmark in [*(each for each in _LANDMARKS if 1 < each < draws), draws]:
         count = math.ceil(math.log(landmark / stops[-1]) / _GROWTH)
         stops += [round(stops[-1] * (landmark / stops[-1]) ** (index / count)) for index in range(1, count + 1)]
     return np.unique(stops)
