@@ -54,6 +54,10 @@ def rows():
         ("a blend of the narrowest laws on the sliders, 2,000 dates", Pair(Normal(-5, 0.1), Normal(5, 0.1)), 0.5, 2000),
     ):
         yield duration(f"Exact bands of {what}", best_time(partial(_bands, pair, mix, horizon), 2), 1000)
+    for g, mix in (("normal(5,0.1)", 0.5), ("normal(5,0.8)", 0.99)):
+        chosen = {"f": "normal(-5,0.1)", "g": g, "nature": "mix", "mix": mix, "horizon": 2000, "details": "on"}
+        finished = min(_result_times("paths", chosen)[1] for _ in range(2))
+        yield duration(f"Paths with Details, 2,000 dates of {mix:g} normal(-5,0.1) and the rest {g}", finished, 1000)
     for view, chosen in (
         *((view, {}) for view in ("overview", "paths", "wrong-model", "data", "drift")),
         *(("convergence", {"story": story}) for story in ("errors", "typical", "rare")),

@@ -85,24 +85,36 @@ class LogOddsLaw:
         return [*range(32), *later.round().astype(int)]
 
     def _fill_between(self, bands: Floats, level: Floats, row: Integers, first: Integers, last: Integers) -> None:
-        """Halve each gap until its middle is where interpolation expects it, then interpolate the rest."""
+        """Halve each gap until its middle is where interpolation expects it, then interpolate the rest.
+
+        A comb's quantiles climb from tooth to tooth, which one middle can miss. So they must be as expected twice
+        running, within a stretch of dates that holds no more than one such climb.
+        """
+        vouched = np.zeros(row.size, bool)
         while (wide := last - first > 1).any() and self._sums.terms_summed < _MAX_TERMS:
-            row, first, last = row[wide], first[wide], last[wide]
+            row, first, last, vouched = row[wide], first[wide], last[wide], vouched[wide]
             middle = (first + last) // 2
             before, after = bands[row, first], bands[row, last]
-            bands[row, middle] = found = self.quantile(middle, level[row])
-            miss = np.abs(self._between(first, before, last, after, middle) - found)
-            miss += self._spacing * self._step.tooth_gap * np.exp(first * self._step.tooth_decay)
+            expected = self._between(first, before, last, after, middle)
+            bands[row, middle] = found = self._quantile(floats(middle), level[row], expected)
+            miss = np.abs(expected - found)
+            teeth = self._spacing * self._step.tooth_gap * np.exp(first * self._step.tooth_decay)
             nearest = np.where(before * after > 0, np.minimum(np.abs(before), np.abs(after)), 0)
             nearest = np.minimum(nearest, self._width(floats(first)))
-            smooth = miss <= 4 * _AIM * np.maximum(self._unit(floats(first)), nearest)
-            for r, *stops in zip(row[smooth], first[smooth], middle[smooth], last[smooth], strict=True):
-                for low, high in (stops[:2], stops[1:]):
-                    dates = np.arange(low + 1, high)
-                    bands[r, dates] = self._between(low, bands[r, low], high, bands[r, high], dates)
+            allowed = 4 * _AIM * np.maximum(self._unit(floats(first)), nearest)
+            smooth = miss + teeth * ~vouched <= allowed
+            for low, high in ((first, middle), (middle, last)):
+                self._interpolate(bands, row[smooth], low[smooth], high[smooth])
             halved = ~smooth & ~(np.isnan(before) & np.isnan(found) & np.isnan(after))
+            vouched = np.tile(((miss <= allowed) & ((last - first) * self._step.tooth_rate <= 0.5))[halved], 2)
             row, first, middle, last = row[halved], first[halved], middle[halved], last[halved]
             row, first, last = np.tile(row, 2), np.append(first, middle), np.append(middle, last)
+
+    def _interpolate(self, bands: Floats, row: Integers, first: Integers, last: Integers) -> None:
+        lengths = last - first - 1
+        row, first, last, earlier = np.repeat([row, first, last, lengths.cumsum() - lengths], lengths, axis=1)
+        dates = first + 1 + np.arange(row.size) - earlier
+        bands[row, dates] = self._between(first, bands[row, first], last, bands[row, last], dates)
 
     def _between(self, first: ArrayLike, before: Floats, last: ArrayLike, after: Floats, draws: ArrayLike) -> Floats:
         """By the Cornish–Fisher form: start + n·mean + a√n + b."""
@@ -122,9 +134,9 @@ class LogOddsLaw:
         """A narrow law far from even odds is drawn close up, so accuracy is relative to this at the most."""
         return 20 * self._step.sd * np.sqrt(draws) + 1e-2 * abs(self._step.mean) * draws
 
-    def _quantile(self, draws: Floats, level: Floats) -> Floats:
+    def _quantile(self, draws: Floats, level: Floats, guess: Floats | float = np.nan) -> Floats:
         level = level * (1 - _LEVEL_TIE * self._step.whole)
-        x, sure = self._search(draws, level)
+        x, sure = self._search(draws, level, (guess - self._origin(draws)) / self._spacing)
         log_odds = self._origin(draws) + self._spacing * x
         reach = 0.7 * ACCURACY * np.maximum(1, np.abs(log_odds)) / self._spacing
         ends = x + _SIDES[:, None] * (np.floor(reach) + 0.5 if self._step.whole else reach)
@@ -134,7 +146,7 @@ class LogOddsLaw:
         log_odds[point[~(_SIDES[side] * (found.cdf - level[point]) > found.error)]] = np.nan
         return log_odds
 
-    def _search(self, draws: Floats, level: Floats) -> tuple[Floats, Floats]:
+    def _search(self, draws: Floats, level: Floats, guess: Floats) -> tuple[Floats, Floats]:
         """Newton's method within a bracket. Also gives the nearest points below and above that are beyond doubt."""
         step, zero = self._step, -self._origin(draws) / self._spacing
         unit = self._unit(draws) / self._spacing
@@ -144,7 +156,7 @@ class LogOddsLaw:
         low, high = centre - reach, centre + reach
         if step.whole:
             low, high = np.floor(low) - 0.5, np.ceil(high) + 0.5
-        x = centre + spread * ndtri(level)
+        x = np.where((low < guess) & (guess < high), guess, centre + spread * ndtri(level))
         stride, proved = 2 * reach, np.full(x.size, step.whole)
         todo, sure = np.arange(x.size), np.outer(_SIDES, np.full(x.size, np.inf))
         for _ in range(_MAX_STEPS):

@@ -102,4 +102,4 @@ def _blend(steps: list[StepLaw], mix: float) -> StepLaw:
     # Steps that are all but constant have cumulants that rounding hides.
     spread_out = not f.whole and min(f.sd, g.sd) > _NARROWEST_TOOTH * gap
     teeth = Teeth(cumulants(f.cumulant, f.sd), cumulants(g.cumulant, g.sd), mix) if spread_out else None
-    return StepLaw(cumulant, mean, sd, f.whole, gap, decay, teeth=teeth)
+    return StepLaw(cumulant, mean, sd, f.whole, gap, decay, min(mix, 1 - mix), teeth=teeth)

@@ -52,6 +52,8 @@ class StepLaw:
     # log |E[exp(2πi·step/gap)]|, the rate at which the teeth blur.
     tooth_gap: float = 0.0
     tooth_decay: float = -np.inf
+    # About how many teeth pass a quantile with each draw: the chance of the rarer law.
+    tooth_rate: float = 1.0
     # A closed form, which is many times quicker than the series. Where it gives NaN, the series serves.
     sum_cdf: SumCdf | None = None
     # The same for a comb, where it is accurate enough.

@@ -1,6 +1,6 @@
 """The law of a sum of steps from a blend of two narrow laws, tooth by tooth.
 
-Given how many of the n draws come from the first law, the sum is one tooth of a comb. Where the teeth are all but
+Given how many of the n draws come from the first law, the sum is one tooth of a comb. Where the teeth are nearly
 Normal, one term of Edgeworth's series gives each, and the next terms give its error. The comb has hundreds of waves.
 """
 
@@ -18,7 +18,9 @@ from finetti.maths.remainders import Numbers
 _REACH = 8.5
 _MOST_TEETH_A_SIDE = 12
 # The most `_crookedness` that a tooth may have.
-_ALL_BUT_NORMAL = 2e-4
+_NEARLY_NORMAL = 0.25
+# Far out, a crooked tooth's tail may fall as slowly as e to the minus this, for each standard deviation.
+_SLOWEST_FALL = 1.8
 # The cumulant function is read at this many points, on a circle of this radius in units of 1 / sd.
 _POINTS, _RADIUS = 16, 0.1
 
@@ -43,14 +45,19 @@ class Teeth:
     def at(self, draws: Floats, x: Floats) -> Floats:
         """Rows of P(S ≤ x), the density and the error. NaN where the teeth are too wide, or not Normal enough."""
         found, gap = np.full((3, x.size), np.nan), self.high[0] - self.low[0]
-        reach = _REACH * np.sqrt(draws * np.maximum(self.high[1], self.low[1])) / gap
-        of_a_step = np.maximum(_crookedness(*self.high[1:]), _crookedness(*self.low[1:]))
-        served = (reach <= _MOST_TEETH_A_SIDE) & (of_a_step <= _ALL_BUT_NORMAL * draws)
+        nearest = ((x - draws * self.low[0]) / gap).round().clip(0, draws)
+        _, variance, third, fourth = self._cumulants(draws, nearest)
+        widest = variance + _MOST_TEETH_A_SIDE * abs(self.high[1] - self.low[1])
+        reach = _REACH * np.sqrt(widest) / gap
+        served = (reach <= _MOST_TEETH_A_SIDE) & (_crookedness(variance, third, fourth) <= _NEARLY_NORMAL)
         if served.any():
-            draws, x, side = draws[served], x[served], math.ceil(reach[served].max())
-            nearest = ((x - draws * self.low[0]) / gap).round().clip(0, draws)
-            found[:, served] = self._summed(draws, x, nearest + np.arange(-side, side + 1)[:, None])
+            side = math.ceil(reach[served].max())
+            near = nearest[served] + np.arange(-side, side + 1)[:, None]
+            found[:, served] = self._summed(draws[served], x[served], near)
         return found
+
+    def _cumulants(self, draws: Floats, highs: Floats) -> Floats:
+        return np.asarray(np.multiply.outer(self.high, highs) + np.multiply.outer(self.low, draws - highs))
 
     def _summed(self, draws: Floats, x: Floats, near: Floats) -> Floats:
         """Each column of `near` is a run of numbers of high steps. Any fewer leave the sum below x, and more above."""
@@ -58,8 +65,7 @@ class Teeth:
         lows = draws - highs
         log_ways = gammaln(draws + 1) - gammaln(highs + 1) - gammaln(lows + 1)
         masses = np.exp(log_ways + highs * math.log(self.chance) + lows * math.log1p(-self.chance)) * (near == highs)
-        by_tooth = _edgeworth(x, *np.multiply.outer(self.high, highs) + np.multiply.outer(self.low, lows))
-        sums: Floats = np.einsum("ij,kij->kj", masses, by_tooth)
+        sums: Floats = np.einsum("ij,kij->kj", masses, _edgeworth(x, *self._cumulants(draws, highs)))
         sums[0] += np.where(highs[0] > 0, 1 - betainc(np.maximum(highs[0], 1), lows[0] + 1, self.chance), 0)
         return sums
 
@@ -69,11 +75,12 @@ def _edgeworth(x: Floats, mean: Floats, variance: Floats, third: Floats, fourth:
     sd, crookedness = np.sqrt(variance), _crookedness(variance, third, fourth)
     z = ((x - mean) / sd).clip(-2 * _REACH, 2 * _REACH)
     square = z * z
-    bell = np.where(crookedness <= _ALL_BUT_NORMAL, np.exp(-square / 2) / math.sqrt(2 * math.pi), np.nan)
+    bell = np.where(crookedness <= _NEARLY_NORMAL, np.exp(-square / 2) / math.sqrt(2 * math.pi), np.nan)
     cdf = ndtr(z) - bell * third / variance / sd / 6 * (square - 1)
-    # Above both of the next terms' polynomials, He₃ / 24 and He₅ / 72, and never 0.
-    next_terms = (np.abs(z) + 1) * (square * square + 15) / 72
-    return np.array([cdf, bell / sd, bell * crookedness * next_terms])
+    # About twice the next terms, He₃ / 24 and He₅ / 72 by their shares of the crookedness, and never 0.
+    next_terms = (np.abs(z) + 1) * (square * square + 15) / 144
+    far_tail = np.sqrt(crookedness) * square * np.exp(-_SLOWEST_FALL * np.abs(z)) / 8
+    return np.array([cdf, bell / sd, crookedness * (bell * next_terms + far_tail)])
 
 
 def _crookedness(variance: Floats, third: Floats, fourth: Floats) -> Floats:

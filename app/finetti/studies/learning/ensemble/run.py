@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from finetti.core.settings import Settings
 from finetti.engine.cache import cached, cached_run
@@ -79,10 +80,11 @@ def _with_exact_answers(
 ) -> Generator[Ensemble, None, Ensemble]:
     if bars_in_log_odds:
         yield replace(ensemble, progress=min(ensemble.progress, 0.99))
-    # These are many small calls that hold the GIL, so a second thread would only slow them.
     bars: dict[tuple[int, bool], Floats] = {}
-    for as_log_odds in bars_in_log_odds:
-        bars |= exact_bars(ensemble, steps_with_bars(ensemble.horizon), as_log_odds, workers.checkpoint)
+    on_a_scale = partial(exact_bars, ensemble, steps_with_bars(ensemble.horizon), checkpoint=workers.checkpoint)
+    # Only a long run's calls are large enough to leave the GIL to a second thread.
+    for found in (workers.map if ensemble.horizon > QUICK_HORIZON else map)(on_a_scale, bars_in_log_odds):
+        bars |= found
     return replace(ensemble, exact_mean=ensemble.exact_mean or _exact_mean(ensemble, workers), exact_bars=bars)
 
 
