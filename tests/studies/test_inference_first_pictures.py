@@ -1,6 +1,7 @@
-"""What Change and Groups' league show while a slider is dragged."""
+"""What Compare, Change and Groups' league show while a slider is dragged."""
 
 import numpy as np
+import pytest
 
 from finetti.engine.cache import clear_cache
 from finetti.engine.workers import Workers
@@ -9,9 +10,10 @@ from finetti.studies.catalogue import CATALOGUE
 LEAGUE = {"source": "nature", "story": "ranks", "groups": 450}
 
 
-def in_window(view, **chosen):
+def in_window(view, step=None, **chosen):
     study = CATALOGUE[view].study
     with Workers(in_window=True) as workers:
+        workers.resting_step = step
         return list(study.run(study.settings(chosen), workers))
 
 
@@ -41,3 +43,13 @@ def test_a_new_level_reads_the_leagues_already_drawn():
     wide = in_window("groups", story="ranks")[-1]
     (narrow,) = in_window("groups", story="ranks", level=0.5)
     assert narrow.ranks.quantiles.tolist() == afresh.ranks.quantiles.tolist() != wide.ranks.quantiles.tolist()
+
+
+@pytest.mark.parametrize(("story", "step"), [("higher", 0), ("higher", 7), ("choice", 80)])
+def test_a_comparison_under_several_laws_first_shows_the_step_on_show_exactly(story, step):
+    clear_cache()
+    prior = "0.2*point(0.5)+0.4*laplace(0.6,0.1)+0.4*beta(2,2)[0.5,1]"
+    first, *_, final = in_window("compare", step, source="nature", observations=40, theta_prior=prior, story=story)
+    assert (first.answers.has_paths, final.answers.has_paths) == (False, True)
+    assert first.sentence(step) == final.sentence(step)
+    assert first.answers.intervals[..., step] == pytest.approx(final.answers.intervals[..., step], abs=1e-8)

@@ -63,7 +63,7 @@ class Comparison(Generic[S]):
         gap = (b.mean - a.mean).ravel()
         # Sums are taken about a's mean, in units of the two spreads, so that their digits are not spent on θ's size.
         origin = a.mean.ravel()
-        unit = 2.5 * np.hypot(*(centre_and_spread(each.spread_quantiles)[1].ravel() for each in (a, b)))
+        unit = 2.5 * np.hypot(*(_spread(each).ravel() for each in (a, b)))
         unit = np.where(unit > 0, unit, 1)
 
         def gained(thetas: Thetas, jobs: Integers) -> Floats:
@@ -97,6 +97,13 @@ class Comparison(Generic[S]):
         size = a.count * b.count / np.maximum(count, 1)
         log_spread = np.log1p(size * (b.mean - a.mean) ** 2 / np.where(within > 0, within, np.nan))
         return log_effect_factor(floats(size), np.where(size > 0, count - 1, 0), floats(log_spread))
+
+
+def _spread(learner: Learner[Any]) -> Floats:
+    """Roughly θ's. A chance has no heavy tail, so its standard deviation will do, and needs no search."""
+    if isinstance(learner.data, Trials):
+        return floats(np.sqrt(learner.variance))
+    return centre_and_spread(learner.spread_quantiles)[1]
 
 
 class _Contrast(DerivedLaw):

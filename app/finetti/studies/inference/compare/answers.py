@@ -21,6 +21,8 @@ from finetti.studies.inference.compare.groups import TwoGroups
 _BATCH = 140
 # A sketch under one law takes this many steps, and the earliest ones, where a posterior may not yet exist.
 _SKETCHED_STEPS, _EARLY_STEPS = 32, 5
+# Under several laws, a still picture takes only the step on show, and these shares of the steps to set its axes.
+_AXIS_SHARES = np.array([0.32, 0.5, 0.75, 1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +64,8 @@ class Answers:
     is_rough: bool = True
     # In a sketch, the only steps that were worked out, and that the outliners hold. The rest are filled in between.
     sketched: Integers | None = None
+    # Whether those are enough to draw paths through.
+    has_paths: bool = True
 
     def outlined(self, step: int) -> int:
         """The outliners' row for a step."""
@@ -75,21 +79,22 @@ def posteriors_of(groups: TwoGroups, prior: Prior) -> Posteriors:
 
 def is_slow(posteriors: Posteriors) -> bool:
     """Whether even the first answers would lag behind a slider."""
-    prior = posteriors.prior
-    return bool(prior.laws) and len(posteriors.groups.latest) > 2 * _SKETCHED_STEPS
+    laws = len(posteriors.prior.laws)
+    return laws > 1 or laws * len(posteriors.groups.latest) > 2 * _SKETCHED_STEPS
 
 
 def sketched_answers(posteriors: Posteriors, level: float, story: str, resting_step: int | None) -> Answers:
     last = len(posteriors.groups.latest)
-    spread = np.linspace(0, last, _SKETCHED_STEPS // len(posteriors.prior.laws) + 2).astype(np.int64)
-    early = range(2 if posteriors.prior.is_proper else _EARLY_STEPS)
-    steps = np.union1d(spread, [*early, min(resting_step or 0, last)])
+    has_paths = len(posteriors.prior.laws) == 1 or resting_step is None
+    spread = np.linspace(0, 1, _SKETCHED_STEPS // len(posteriors.prior.laws) + 2) if has_paths else _AXIS_SHARES
+    early = range(2 if posteriors.prior.is_proper else _EARLY_STEPS) if has_paths else ()
+    steps = np.union1d((last * spread).astype(np.int64), [*early, min(resting_step or 0, last)])
     few = first_answers(posteriors, level, story, steps)
     filled = {
         name: np.apply_along_axis(lambda known: np.interp(np.arange(last + 1), steps, known), -1, getattr(few, name))
         for name in ("intervals", "chances", "difference", "ratio", "losses", "log_bayes_factor")
     }
-    return replace(few, **filled, sketched=steps)  # type: ignore[arg-type]
+    return replace(few, **filled, sketched=steps, has_paths=has_paths)  # type: ignore[arg-type]
 
 
 def first_answers(posteriors: Posteriors, level: float, story: str, steps: Integers | None = None) -> Answers:

@@ -9,6 +9,7 @@ from finetti.core.wording import percent
 from finetti.document.scene import Seek
 from finetti.gui.plot import Axis, Plot, fixed_ticks
 from finetti.gui.theme import Theme
+from finetti.gui.views.coming import say_working
 from finetti.gui.views.inference.compare.common import EVIDENCE, WEAK_BAND, Contrast, Mover, colours, factor_axis
 from finetti.maths.arrays import Floats
 from finetti.studies.inference.compare.result import Compared
@@ -29,15 +30,18 @@ class Paths:
         )
         axis = Axis if result.dataset.exposure else Axis.whole
         self._axis = axis(label, 0, float(self._x[-1]) or 1)
+        self._is_coming = not result.answers.has_paths
 
     def chance(self, plot: Plot) -> Mover:
         result, theme = self._result, self._theme
         (a, b), (of_a, of_b), (for_a, equal, for_b) = result.names, colours(theme), result.answers.chances
         ticks = fixed_ticks({value: percent(value, 3) for value in (0, 0.25, 0.5, 0.75, 1)})
-        plot.axes(f"Probability that {b} is higher", self._axis, Axis("", 0, 1, ticks, percent))
+        title = "Probability of each answer" if (equal > 0).any() else f"Probability that {b} is higher"
+        plot.axes(title, self._axis, Axis("", 0, 1, ticks, percent))
+        if self._is_coming:
+            return self._working(plot)
         lines = [(for_b, theme.ink)]
         if (equal > 0).any():
-            plot.title = "Probability of each answer"
             lines = [(for_b, of_b), (for_a, of_a), (equal, theme.ink)]
             for (chances, colour), name in zip(lines, (f"{b} is higher", f"{a} is higher", "equal"), strict=True):
                 plot.revealed.line(self._x, chances, colour, label=name)
@@ -52,6 +56,8 @@ class Paths:
         theme, logs = self._theme, self._result.answers.log_bayes_factor
         y_axis = factor_axis(logs)
         plot.axes(EVIDENCE, self._axis, y_axis)
+        if self._is_coming:
+            return self._working(plot)
         plot.back.boxes(-math.inf, -WEAK, math.inf, WEAK, theme.muted, alpha=0.13)
         plot.back.hline(0, theme.muted)
         plot.back.label(self._axis.high * _BAND_SPOTS, 0, WEAK_BAND, theme.muted, size=12)
@@ -73,6 +79,8 @@ class Paths:
     def interval(self, plot: Plot, contrast: Contrast) -> Mover:
         theme, (low, median, high) = self._theme, contrast.plotted
         plot.axes("As the data arrive", self._axis, contrast.axis(margin=0.3))
+        if self._is_coming:
+            return self._working(plot)
         plot.back.hline(0, theme.muted, dash="solid", label="equal")
         if not math.isnan(contrast.truth):
             plot.back.hline(contrast.truth, theme.green, width=1.5, label="true")
@@ -87,6 +95,8 @@ class Paths:
     def losses(self, plot: Plot, highest: float) -> Mover:
         result = self._result
         plot.axes("Expected loss of choosing each, as the data arrive", self._axis, Axis("", 0, highest))
+        if self._is_coming:
+            return self._working(plot)
         lines = list(zip(result.losses, colours(self._theme), strict=True))
         for (losses, colour), name in zip(lines, result.names, strict=True):
             plot.revealed.line(self._x, losses, colour, label=f"choose {name}", label_at=0.85)
@@ -96,6 +106,10 @@ class Paths:
             return f"{a} {loss_text(of_a, of_b)}, {b} {loss_text(of_b, of_a)}"
 
         return self._follower(plot, lines, reading)
+
+    def _working(self, plot: Plot) -> Mover:
+        say_working(plot, self._theme)
+        return lambda _: None
 
     def _follower(self, plot: Plot, lines: Sequence[tuple[Floats, str]], reading: Callable[[int], str]) -> Mover:
         """Marks the lines at the step on show. Hovering reads off any step, and a click goes to it."""
