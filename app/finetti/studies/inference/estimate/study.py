@@ -48,7 +48,8 @@ def run(settings: Settings, workers: Workers) -> Iterator[Estimate | Sketch]:
     # Not as the study's check, which would turn the data away before Groups could have them.
     refuse_standard_errors(settings)
     sample, prior = sample_of(settings), settings[THETA_PRIOR]
-    laws = len(prior.laws) * (not prior.is_default) + 2 * (settings[PRIORS] == "three")
+    # Squared, since each law of a mixture costs more than one alone.
+    laws = len(prior.laws) ** 2 * (not prior.is_default) + 2 * (settings[PRIORS] == "three")
     if workers.resting_step is not None and laws * len(sample.stops) > _MOST_LAWS_TIMES_STEPS:
         yield _sketch(settings, sample, workers.resting_step, workers)
         workers.await_pause()
