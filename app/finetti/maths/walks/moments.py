@@ -49,7 +49,7 @@ class Moments:
         return np.sqrt(self.squares / (self.paths * (self.paths - 1)))
 
 
-def to_beliefs(log_odds: Floats, spare: Floats | None = None) -> Floats:
-    """In place. `spare` is memory of the same shape to work in."""
+def to_beliefs(log_odds: Floats) -> Floats:
+    """In place."""
     odds = np.exp(log_odds.clip(_SURE_OF_G, SURE_OF_F, out=log_odds), out=log_odds)
-    return np.divide(odds, np.add(odds, 1, out=spare), out=odds)
+    return np.divide(odds, odds + 1, out=odds)

@@ -27,7 +27,7 @@ _TAIL_CELLS = 16
 # The most that Z may change from one cell to the next, as a fraction of its size there.
 _STEEPEST = 1 / 32
 # Small enough to stay in a core's cache, large enough that threads seldom meet at the GIL.
-_BLOCK_BYTES = 800_000
+_BLOCK_STEPS = {np.dtype(np.float64): 100_000, np.dtype(np.float32): 300_000}
 _CHUNK = 5_000_000
 _NARROWEST_CHUNK, _WIDEST_CHUNK = 1024, 2**15
 _ROW_BY_ROW_FROM = 256
@@ -94,7 +94,7 @@ class Steps:
     def draw(self, rng: np.random.Generator, shape: tuple[int, ...]) -> Floats:
         """Independent steps."""
         steps = np.empty(shape)
-        _Stream(self, rng, steps).fill(steps.reshape(-1))
+        _Stream(self, rng, steps.dtype).fill(steps.reshape(-1))
         return steps
 
     def walk(
@@ -119,9 +119,9 @@ class Steps:
         self, rng: np.random.Generator, reached: NDArray[Precision], horizon: int
     ) -> Iterator[tuple[slice, NDArray[Precision]]]:
         paths = len(reached)
-        rows = min(horizon, max(1, round(_BLOCK_BYTES / reached.nbytes)))
+        rows = min(horizon, max(1, round(_BLOCK_STEPS[reached.dtype] / paths)))
         memory = np.empty((rows, paths), reached.dtype)
-        stream = _Stream(self, rng, memory)
+        stream = _Stream(self, rng, memory.dtype)
         for first in range(0, horizon, rows):
             block = memory[: horizon - first]
             stream.fill(block.reshape(-1))
@@ -177,17 +177,15 @@ def _draws_of_cells(shares: _Shares) -> Floats:
 class _Stream:
     """One thread's supply of steps."""
 
-    def __init__(self, steps: Steps, rng: np.random.Generator, largest: Block) -> None:
-        self._steps, self._table = steps, steps._table.astype(largest.dtype, copy=False)
+    def __init__(self, steps: Steps, rng: np.random.Generator, kind: np.dtype[Any]) -> None:
+        self._steps, self._table = steps, steps._table.astype(kind, copy=False)
         self._bits = rng.bit_generator
         # Full draws have their own generator, so that the cells picked stay the same as a slider moves.
         self._rng = rng.spawn(1)[0]
-        self._cells = np.empty(largest.size, dtype=np.intp)
         self._reserve = np.empty(0)
 
     def fill(self, out: Block) -> None:
-        cells = self._cells[: out.size]
-        cells[:] = self._bits.random_raw(-(-out.size // 4)).view(np.uint16)[: out.size]
+        cells = self._bits.random_raw(-(-out.size // 4)).view(np.uint16)[: out.size]
         self._table.take(cells, out=out, mode="wrap")
         rough = np.isnan(out).nonzero()[0]
         out[rough] = self._full_draws(len(rough))
@@ -210,7 +208,7 @@ def steps_of(pair: Pair, source: DrawLaw) -> Steps:
 
 def blocks_of(walks: Floats) -> Iterator[tuple[slice, Floats]]:
     """Walks in hand, a row for each path, as the blocks that `Steps.walk` would yield."""
-    rows = max(1, _BLOCK_BYTES // (walks.itemsize * len(walks)))
+    rows = max(1, _BLOCK_STEPS[walks.dtype] // len(walks))
     for first in range(0, walks.shape[1], rows):
         block = walks[:, first : first + rows].T.copy()
         yield slice(first, first + len(block)), block

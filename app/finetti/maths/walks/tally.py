@@ -76,15 +76,13 @@ def tally(blocks: Iterable[tuple[slice, Block]], bins: Bins) -> Tally:
     origin, sums, squares = np.empty((3, horizon))
     by_bin = np.zeros(horizon, dtype=bool)
     for dates, block in blocks:
-        if dates.start == 0:
-            paths, counter = block.shape[1], _Counter(bins, block.shape)
-        counts[dates] = counter.count(block, dates)
+        counts[dates], paths = _counts(bins, block, dates), block.shape[1]
         if paths >= _FEWEST_TO_SUM_BY_BIN:
             by_bin[dates] = bins.stand_in_for(counts[dates], dates)
         (rows,) = np.nonzero(~by_bin[dates])
         if len(rows):
             left = block if len(rows) == len(block) else block[rows]
-            origin[dates][rows], sums[dates][rows], squares[dates][rows] = _sums_path_by_path(left, counter.spare)
+            origin[dates][rows], sums[dates][rows], squares[dates][rows] = _sums_path_by_path(left)
     if by_bin.any():
         for total, binned in zip((origin, sums, squares), _belief_sums(*bins.beliefs, counts), strict=True):
             total[by_bin] = binned[by_bin]
@@ -97,16 +95,16 @@ def tally_of_counts(blocks: Iterable[tuple[slice, Floats, Integers]], bins: Bins
     counts = np.empty((horizon, bins.count), dtype=np.int32)
     origin, sums, squares = np.empty((3, horizon))
     for dates, log_odds, paths in blocks:
-        counts[dates] = _Counter(bins, log_odds.shape).count(log_odds, dates, paths)
+        counts[dates] = _counts(bins, log_odds, dates, paths)
         beliefs = to_beliefs(log_odds)
         likeliest = beliefs[np.arange(len(paths)), paths.argmax(axis=1)]
         origin[dates], sums[dates], squares[dates] = _belief_sums(likeliest, beliefs - likeliest[:, None], paths)
     return Tally(bins, Moments.of(int(counts[0].sum()), origin, sums, squares), counts)
 
 
-def _sums_path_by_path(log_odds: Block, spare: Floats) -> tuple[Floats, Floats, Floats]:
+def _sums_path_by_path(log_odds: Block) -> tuple[Floats, Floats, Floats]:
     """What `Moments.of` takes, from the log odds of every path, which it overwrites."""
-    beliefs = to_beliefs(log_odds.astype(float, copy=False), spare[: len(log_odds)])
+    beliefs = to_beliefs(log_odds.astype(float, copy=False))
     origin = beliefs[:, 0].copy()
     beliefs -= origin[:, None]
     return origin, np.einsum("ij->i", beliefs), np.einsum("ij,ij->i", beliefs, beliefs)
@@ -118,34 +116,25 @@ def _belief_sums(origin: Floats, distances: Floats, paths: NDArray[np.integer]) 
     return origin, sums, np.einsum("ij,ij,ij->i", paths, distances, distances)
 
 
-class _Counter:
-    """Counts blocks of up to one shape into bins, in the same memory each time."""
-
-    def __init__(self, bins: Bins, shape: tuple[int, ...]) -> None:
-        self._bins, self._scale = bins, bins.scale.astype(np.float32)[:, None]
-        self.spare, self._narrow = np.empty(shape), np.empty(shape, np.float32)
-        self._middle_cells = (_WHOLE + bins.count // 2 + bins.count * np.arange(shape[0])[:, None]).astype(np.float32)
-
-    def count(self, log_odds: Block, dates: slice, paths: Integers | None = None) -> NDArray[np.number]:
-        """A row for each date. Each log odds is one path's, unless `paths` says how many have it."""
-        bins, rows = self._bins, len(log_odds)
-        # Single precision is ample for choosing a bin, and twice as fast.
-        y = self._narrow[:rows]
-        # The sizes are done with before the cells take their memory.
-        size = self.spare.reshape(-1).view(np.float32)[: y.size].reshape(y.shape)
-        np.subtract(log_odds, bins.centre[dates, None].astype(log_odds.dtype), out=y)
-        np.abs(y, out=size)
-        size += self._scale[dates]
-        y /= size
-        y *= bins.stretch
-        y += self._middle_cells[:rows]
-        cells = np.subtract(y.view(np.int32), _WHOLE_BITS, out=self.spare[:rows].view(np.int64))
-        weights = None if paths is None else paths.ravel()
-        counts = np.bincount(cells.ravel(), weights, rows * bins.count).reshape(rows, -1)
-        for date in bins.uneven.keys() & range(dates.start, dates.stop):
-            row = date - dates.start
-            counts[row] = _between(bins.uneven[date], log_odds[row], None if paths is None else paths[row])
-        return counts
+def _counts(bins: Bins, log_odds: Block, dates: slice, paths: Integers | None = None) -> NDArray[np.number]:
+    """A row for each date. Each log odds is one path's, unless `paths` says how many have it."""
+    rows = len(log_odds)
+    # Single precision is ample for choosing a bin, and twice as fast.
+    y = np.subtract(log_odds, bins.centre[dates, None].astype(log_odds.dtype), out=np.empty(log_odds.shape, np.float32))
+    size = np.abs(y)
+    size += bins.scale[dates, None].astype(np.float32)
+    y /= size
+    # The counting takes over its memory, which is still in the cache.
+    del size
+    y *= bins.stretch
+    y += (_WHOLE + bins.count // 2 + bins.count * np.arange(rows)[:, None]).astype(np.float32)
+    cells = y.view(np.int32).ravel()
+    cells -= _WHOLE_BITS
+    counts = np.bincount(cells, None if paths is None else paths.ravel(), rows * bins.count).reshape(rows, -1)
+    for date in bins.uneven.keys() & range(dates.start, dates.stop):
+        row = date - dates.start
+        counts[row] = _between(bins.uneven[date], log_odds[row], None if paths is None else paths[row])
+    return counts
 
 
 def _between(edges: Floats, log_odds: Block, paths: Integers | None) -> NDArray[np.number]:
