@@ -15,7 +15,7 @@ if _typing.TYPE_CHECKING:
     from finetti.interface.result import Result
 
 __all__ = ["Result", "run", "save_slides", "show"]
-__version__ = "2.1.0"
+__version__ = "2.2.0"
 
 if not _typing.TYPE_CHECKING:
     # On first use, so that the command can set NumPy's threads before NumPy loads.

@@ -107,7 +107,8 @@ def measure_case(lab, view, chosen, folder):
     clear_cache()
     python = 1000 * best_time(lambda: finetti.run(view, **chosen), 1)
     figures = first, slider, finished, drag, np.percentile(frames, 95), export, peak_megabytes(), python
-    return {name: round(float(value), 1) for name, value in zip(COLUMNS, figures, strict=True)} | {"slowest": slowest}
+    cells = {name: round(float(value), 1) for name, value in zip(COLUMNS, figures, strict=True)}
+    return cells | {"sliders": {name: round(float(times[0]), 1) for name, times in moves.items()}}
 
 
 def measure_frames(lab, view, chosen, _):
@@ -140,11 +141,14 @@ def through_the_command(view, size):
     return max(times)
 
 
-def worst_of(view, size, scale):
+def cases_of(view, size, scale):
     """In a process of its own, so that memory is this view's alone."""
     command = [sys.executable, "-m", "benchmarks.bench_views", view, str(size), str(scale)]
     lines = subprocess.check_output(command, env=os.environ | {"QT_SCALE_FACTOR": str(scale)}, text=True)
-    cases = [json.loads(line) for line in lines.splitlines()]
+    return [json.loads(line) for line in lines.splitlines()]
+
+
+def worst_of(cases):
     return [np.fmax.reduce([case[name] for case in cases]) for name in COLUMNS if name in cases[0]]
 
 
@@ -152,14 +156,17 @@ def print_tables(size=1):
     print("Milliseconds. Each is the worst of the view's stories and families.")
     titles = [*COLUMNS.values(), "frame at scale 2", "command"]
     print(f"\n| view | {' | '.join(titles)} |\n|{'---|' * (len(titles) + 1)}")
-    sliders = []
+    sliders, every_slider = [], []
     for view in CATALOGUE:
-        cells = [*worst_of(view, size, 1), *worst_of(view, size, 2), through_the_command(view, size)]
+        cases = cases_of(view, size, 1)
+        cells = [*worst_of(cases), *worst_of(cases_of(view, size, 2)), through_the_command(view, size)]
+        every_slider += [time for case in cases for time in case["sliders"].values()]
         sliders.append(cells[list(COLUMNS).index("slider")])
         texts = ["" if np.isnan(cell) else f"{cell:,.{int(cell < 20)}f}" for cell in cells]
         print(f"| {view} | {' | '.join(texts)} |", flush=True)
-    slowest, median = np.nanmax(sliders), np.nanmedian(sliders)
+    slowest, median, usual = np.nanmax(sliders), np.nanmedian(sliders), np.median(every_slider)
     print(f"\nSlider to picture: {slowest:.0f} ms in the slowest view, and {median:.0f} ms in the median one.")
+    print(f"Of all {len(every_slider)} sliders, in every story and family, the median is {usual:.0f} ms.")
 
 
 if __name__ == "__main__":
