@@ -12,7 +12,7 @@ from finetti.models.groups.gamma import GammaGroups
 from finetti.models.groups.misfit import FALSE_ALARMS, worst_fit
 from finetti.models.groups.normal import NormalGroups
 from finetti.models.groups.pooling import Posterior, central, pooled_given
-from finetti.models.groups.ranks import draw_batches, rank_batches
+from finetti.models.groups.ranks import batch_starts, gathered, ranked_batch
 
 CHANCES = central(0.95)
 TOLERANCE = 1e-3
@@ -159,7 +159,8 @@ def test_the_chance_of_being_best_matches_the_draws_of_a_dense_grid(model):
     random = np.random.default_rng(0)
     thetas = np.array([law_of(j).rvs((4, weights.size), random_state=random) for j in range(5)])
     expected = [(thetas.argmin(axis=0) == j).mean(axis=0) @ weights for j in range(5)]
-    *_, leagues = rank_batches(draw_batches(Posterior(hierarchy), seed=1), hierarchy.size, highest_first=False)
+    posterior = Posterior(hierarchy)
+    *_, leagues = gathered((ranked_batch(posterior, 1, start, highest_first=False) for start in batch_starts(5)), 5)
     ranks = leagues.ranks(0.95)
     assert ranks.wins / ranks.leagues == pytest.approx(expected, abs=0.025)
 

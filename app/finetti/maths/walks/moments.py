@@ -52,4 +52,5 @@ class Moments:
 def to_beliefs(log_odds: Floats) -> Floats:
     """In place."""
     odds = np.exp(log_odds.clip(_SURE_OF_G, SURE_OF_F, out=log_odds), out=log_odds)
-    return np.divide(odds, odds + 1, out=odds)
+    odds /= odds + 1
+    return odds

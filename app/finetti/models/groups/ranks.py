@@ -10,9 +10,6 @@ from finetti.maths.arrays import Floats, Integers, floats
 from finetti.maths.seeds import generator
 from finetti.models.groups.pooling import Posterior, central
 
-# A row of θs for each league, and an order of the groups, so that θs which round alike share their places fairly.
-Batch = tuple[Floats, Integers]
-
 _MOST_LEAGUES, _FEWEST_LEAGUES = 20_000, 1_000
 EXAMPLE_LEAGUES = 30
 _THETAS_IN_ALL, _THETAS_AT_ONCE = 4_000_000, 100_000
@@ -46,21 +43,30 @@ class Leagues:
         return Ranks(done, self.progress, self.wins, floats(self.in_order[:, places].T), self.examples)
 
 
-def draw_batches(posterior: Posterior, seed: int) -> Iterator[Batch]:
-    size, random = posterior.hierarchy.size, generator(seed, 1)
-    leagues, at_once = _leagues_of(size), _THETAS_AT_ONCE // size
-    for done in range(0, leagues, at_once):
-        yield posterior.mixture.draw(random, min(at_once, leagues - done)), random.permutation(size)
+def batch_starts(size: int) -> range:
+    """The first league of each batch."""
+    return range(0, _leagues_of(size), _THETAS_AT_ONCE // size)
 
 
-def rank_batches(batches: Iterable[Batch], size: int, *, highest_first: bool) -> Iterator[Leagues]:
+def ranked_batch(posterior: Posterior, seed: int, start: int, *, highest_first: bool) -> NDArray[np.int16]:
+    """A row of ranks for each league. A batch has its own seed, so the number of cores cannot matter."""
+    size, random = posterior.hierarchy.size, generator(seed, 1, start)
+    thetas = posterior.mixture.draw(random, min(_THETAS_AT_ONCE // size, _leagues_of(size) - start))
+    # Shuffled first, so that θs which round to the same float share their places fairly.
+    shuffled = random.permutation(size)
+    order = shuffled.take(np.argsort((-thetas if highest_first else thetas).take(shuffled, axis=1), axis=1))
+    ranks = np.empty(order.shape, np.int16)
+    np.put_along_axis(ranks, order, np.arange(1, size + 1, dtype=np.int16), axis=1)
+    return ranks
+
+
+def gathered(batches: Iterable[NDArray[np.int16]], size: int) -> Iterator[Leagues]:
     """Ever more leagues."""
     leagues, done, shown = _leagues_of(size), 0, 0
     ranks = np.empty((leagues, size), dtype=np.int16)
-    for thetas, shuffled in batches:
-        order = shuffled.take(np.argsort((-thetas if highest_first else thetas).take(shuffled, axis=1), axis=1))
-        np.put_along_axis(ranks[done : done + len(order)], order, np.arange(1, size + 1, dtype=np.int16), axis=1)
-        done += len(order)
+    for batch in batches:
+        ranks[done : done + len(batch)] = batch
+        done += len(batch)
         if done >= min(max(4 * shown, EXAMPLE_LEAGUES), leagues):
             shown, in_order = done, ranks[:done].T.copy()
             in_order.sort(axis=1, kind="stable")

@@ -3,7 +3,7 @@
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from finetti.core.settings import Settings
 from finetti.engine.cache import cached_run
 from finetti.engine.workers import Workers
 from finetti.models.groups.pooling import Posterior
-from finetti.models.groups.ranks import Leagues, draw_batches, rank_batches
+from finetti.models.groups.ranks import Leagues, batch_starts, gathered, ranked_batch
 from finetti.studies.data.dataset import DATA
 from finetti.studies.inference.groups import sentences
 from finetti.studies.inference.groups.answer import (
@@ -132,11 +132,11 @@ def _pooling(settings: Settings, groups: Grouped, workers: Workers) -> Generator
 
 
 def _ranking(result: Groups, posterior: Posterior, workers: Workers) -> Generator[Groups, None, Leagues]:
-    settings = result.settings
-    drawn = draw_batches(posterior, settings[SEED])
+    settings, size = result.settings, result.groups.size
+    batch = partial(ranked_batch, posterior, settings[SEED], highest_first=settings[RANK_ONE] == "highest")
+    first, *later = batch_starts(size)
     # Until the first picture is out, a second core would only be in its way.
-    batches = chain(islice(drawn, 1), workers.one_ahead(drawn))
-    for leagues in rank_batches(batches, result.groups.size, highest_first=settings[RANK_ONE] == "highest"):
+    for leagues in gathered(chain([batch(first)], workers.map(batch, later)), size):
         if leagues.progress < 1:
             yield replace(result, ranks=leagues.ranks(settings[LEVEL]), progress=leagues.progress)
             workers.await_pause()
