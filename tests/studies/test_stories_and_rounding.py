@@ -1,6 +1,7 @@
 """How sentences read in the user's words, when a story holds, and how beliefs round."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -104,8 +105,11 @@ def test_format_1_keeps_f_and_g_and_every_check():
 @pytest.mark.parametrize(("nature", "name"), [("f", "poor"), ("g", "good")])
 def test_near_certainty_is_said_in_words_and_exported_in_digits(nature, name):
     result = compute("overview", nature=nature, paths=5, horizon=100)
-    assert not any("1 − " in result.sentence(step).partition(", so")[2] for step in range(101))
-    assert result.sentence(100).endswith(f"so the learner stays practically certain that the market is {name}.")
+    assert not any("1 − " in re.split(", so|, but", result.sentence(step))[-1] for step in range(1, 101))
+    agreeing = {(result.update(step).log_ratio > 0) == (nature == "f"): step for step in range(81, 101)}
+    ending = f"the learner stays practically certain that the market is {name}."
+    assert result.sentence(agreeing[True]).endswith(f", so {ending}")
+    assert result.sentence(agreeing[False]).endswith(f", but {ending}")
     assert 20 < abs(result.table()["log_odds"][-1]) < 1000
 
 

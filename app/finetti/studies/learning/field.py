@@ -30,7 +30,7 @@ class BeliefField(TriedDraw):
         if self.one.pair.equal:
             return NOTHING_TO_LEARN
         tried = self.tried(self.settings[PRIOR])
-        return f"{tried.statement(self.words)}, so {tried.effect()}."
+        return f"{tried.statement(self.words)}, {tried.effect()}."
 
 
 def run(settings: Settings, _: Workers) -> Iterator[BeliefField]:

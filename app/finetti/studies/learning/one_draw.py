@@ -77,12 +77,13 @@ class Update:
         return f"{'twice' if factor == '2' else f'{factor} times'} as likely under {more} as under {less}"
 
     def effect(self, believer: str = "", mood: str = "") -> str:
-        """ "belief in f rises from 0.34 to 0.64", or with a believer and a mood, "Bayes’s belief in f would rise…"."""
+        """ "so belief in f rises from 0.3 to 0.6", or with a believer and mood, "so Bayes’s belief in f would rise"."""
         before, after = self.before, self.after
         if practically_certain(before) and practically_certain(after) and before * after > 0:
             certain = f"practically certain of {'f' if after > 0 else 'g'}"
-            return f"{believer or 'the learner'} {_inflected('stay', mood)} {certain}"
-        subject = f"{believer}’s belief in f" if believer else "belief in f"
+            link = "but" if self.log_ratio * after < 0 else "so"
+            return f"{link} {believer or 'the learner'} {_inflected('stay', mood)} {certain}"
+        subject = f"so {believer}’s belief in f" if believer else "so belief in f"
         digits = next((n for n in range(2, 7) if belief(before, n) != belief(after, n)), 0)
         if not digits:
             verb = "stay" if self.log_ratio == 0 else "stay almost"

@@ -100,10 +100,10 @@ class Overview(Result):
             return NOTHING_TO_LEARN
         update = self.update(step)
         if self.supposing:
-            return f"What if? {update.statement(self.words)}, so {update.effect(mood='would')}."
+            return f"What if? {update.statement(self.words)}, {update.effect(mood='would')}."
         if step == 0:
             return f"Before any draw, the learner gives f the probability {belief(update.before, 3)}."
-        return f"{update.statement(self.words)}, so {update.effect()}."
+        return f"{update.statement(self.words)}, {update.effect()}."
 
 
 def run(settings: Settings, workers: Workers) -> Iterator[Overview]:

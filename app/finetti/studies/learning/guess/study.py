@@ -91,7 +91,7 @@ class Guess(Result):
             drawn = f"Draw {step} is {self.words.value(self.one.ruler.text(self.draws[step - 1]))}."
             return f"{drawn} {'How sure are you now? ' * self.game.open}Your belief in f is {yours}."
         update = self.one.update(self.draws[step - 1], self.log_odds[step - 1])
-        return f"{update.statement(self.words)}, so {update.effect('Bayes')}. You said {yours}."
+        return f"{update.statement(self.words)}, {update.effect('Bayes')}. You said {yours}."
 
     def _verdict(self, yours: str) -> str:
         told = f"Nature picked {self.truth}. After {counted(self.steps, 'draw')} your belief in f was {yours}"
