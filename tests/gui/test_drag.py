@@ -96,6 +96,20 @@ def hold_right(slider, repeats):
     send(QEvent.Type.KeyRelease, False)
 
 
+@pytest.mark.parametrize(("gap", "steps_of_undo"), [(0, 1), (60, 3)])
+def test_a_press_at_the_instant_of_a_release_is_a_repeat_even_if_qt_missed_that(lab, gap, steps_of_undo):
+    lab.open("paths", step=5)
+    slider = lab.panel.controls["prior"].row.slider
+    for pressed_at in (1000, 1100, 1200):
+        for kind, time in ((QEvent.Type.KeyPress, pressed_at + gap), (QEvent.Type.KeyRelease, pressed_at + 100)):
+            event = QKeyEvent(kind, Qt.Key.Key_Right, Qt.KeyboardModifier.NoModifier)
+            event.setTimestamp(time)
+            QApplication.sendEvent(slider, event)
+    lab.settle()
+    undone = [lab.press("Ctrl+Z").settings[PRIOR] for _ in range(steps_of_undo)]
+    assert undone.index(0.5) == steps_of_undo - 1
+
+
 def test_a_held_key_goes_as_far_as_its_presses_would_and_is_one_step_of_undo(lab):
     lab.open("paths", step=5)
     slider = lab.panel.controls["prior"].row.slider

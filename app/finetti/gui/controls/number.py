@@ -90,7 +90,6 @@ class NumberRow(QWidget):
     def _let_go(self) -> None:
         if self._drag:
             self._drag.let_go()
-        self._drag = None
 
     def _slid(self, action: int) -> None:
         notch = self.slider.sliderPosition()

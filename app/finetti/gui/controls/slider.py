@@ -14,6 +14,7 @@ class Slider(QSlider):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         # Whether what is moving it is a key's repeat.
         self.repeating = False
+        self._last_release = 0, 0
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """It is left to the panel, so that scrolling past changes nothing."""
@@ -38,11 +39,14 @@ class Slider(QSlider):
         )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        self.repeating = event.isAutoRepeat()
+        # X11 repeats a key as a release and a press at one instant. On a busy machine Qt may not see the pair as one.
+        in_one_instant = event.timestamp() > 0 and (event.key(), event.timestamp()) == self._last_release
+        self.repeating = event.isAutoRepeat() or in_one_instant
         super().keyPressEvent(event)
         self.repeating = False
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        self._last_release = event.key(), event.timestamp()
         if not event.isAutoRepeat():
             self._let_key_go()
         super().keyReleaseEvent(event)
