@@ -3,6 +3,7 @@ import pytest
 
 import finetti
 from driver import words_on_screen
+from finetti.gui.views.data.series import place_axis
 from finetti.studies.common import DETAILS
 from finetti.studies.data.dataset import DATA, Dataset, Groups
 from finetti.studies.inference.change.settings import CHANGE_AT
@@ -109,3 +110,12 @@ def test_carrying_a_stretch_of_the_users_data_keeps_every_row(lab):
     assert lab.press("E").sample.size == 20
     assert lab.document.scene.chosen["data"] == own
     assert lab.enter(lab.panel.controls["first_observation"].row.field, "1").sample.size == 50
+
+
+@pytest.mark.parametrize("rows", [np.arange(2, 47), np.arange(45) * 7 + 3])
+def test_the_axis_numbers_rows_as_the_sentence_does(qapp, rows):
+    axis = place_axis(Dataset(source="faults.csv", column="faults", values=np.ones(45), rows=rows))
+    ticks = axis.ticks(axis.low, axis.high, 10)
+    assert len(ticks) > 3
+    assert all(text == str(rows[place - 1]) for place, text in ticks)
+    assert axis.read(25.2) == str(rows[24])

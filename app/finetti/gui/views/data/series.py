@@ -51,7 +51,7 @@ def place_axis(dataset: Dataset) -> Axis:
     """Observations are evenly spaced, and an order column names their places."""
     order = dataset.order
     if order is None:
-        return Axis.whole("observations in order", 0.5, dataset.size + 0.5)
+        return _row_axis(dataset.rows)
 
     def ticks(low: float, high: float, most: int) -> Ticks:
         shown = slice(nearest_index(low, dataset.size), nearest_index(high, dataset.size) + 1)
@@ -63,6 +63,23 @@ def place_axis(dataset: Dataset) -> Axis:
         return [(place, order.tick(round(place) - 1, shown)) for place in places]
 
     return Axis(f"observations in order of {quoted(order.column)}", 0.5, dataset.size + 0.5, ticks)
+
+
+def _row_axis(rows: Integers) -> Axis:
+    """Sentences name an observation by its row, which a header or a skipped row sets apart from its count."""
+    if rows[0] == 1 and rows[-1] == rows.size:
+        return Axis.whole("observations in order", 0.5, rows.size + 0.5)
+
+    def row_at(place: float) -> int:
+        return int(rows[nearest_index(place, rows.size)])
+
+    def ticks(low: float, high: float, most: int) -> Ticks:
+        first, last = row_at(low), row_at(high)
+        wanted = [row for row, _ in whole_ticks(first - 0.5, last + 0.5, most)]
+        places = np.unique(rows.searchsorted(wanted)) + 1
+        return [(place, f"{row_at(place):,}") for place in places.tolist() if low <= place <= high]
+
+    return Axis("row", 0.5, rows.size + 0.5, ticks, lambda place: f"{row_at(place):,}")
 
 
 def visible(plot: Plot, size: int, first: int) -> tuple[int, int]:
