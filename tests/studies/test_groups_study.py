@@ -150,3 +150,8 @@ def test_ranks_read_as_places_and_neither_end_is_called_best():
     result = compute("groups", data=dataset([10, 50, 90], trials=[100] * 3), story="ranks", focus=2)
     assert result.sentence(result.steps).endswith("at least 95% sure to come 2nd of the 3.")
     assert "best" not in " ".join([*result.report_sections().values(), *result.table()])
+
+
+def test_a_rank_interval_that_holds_every_place_is_not_quoted():
+    result = compute("groups", story="ranks")
+    assert result.sentence(result.steps).endswith("It could come anywhere from first to last.")

@@ -68,7 +68,7 @@ def test_a_mean_that_rare_paths_decide_is_exact_and_its_simulation_is_withheld(c
     assert values["final_mean_belief"] == pytest.approx(mean, rel=2e-3, abs=0)
     assert np.isnan([values["final_standard_error"], values["final_simulated_mean_belief"]]).all()
     assert values["final_simulated_mean_belief_withheld"] == TOO_RARE
-    assert "is practically 0. Paths too rare" in result.sentence(result.steps)
+    assert "is practically 0. That mean turns on very rare paths" in result.sentence(result.steps)
     assert compute("overview", nature="g", **chosen).table()["mean_belief"][-1] == values["final_mean_belief"]
     assert (
         compute("wrong-model", mix=0, **{"horizon": 50} | chosen).table()["mean_belief"][-1]

@@ -54,12 +54,12 @@ def named_differences(pinned: Settings, now: Settings) -> tuple[list[str], list[
     return [stated(each, pinned) for each in named], [stated(each, now) for each in named]
 
 
-def stated(parameter: Parameter[Any], settings: Settings, between: str = " = ") -> str:
+def stated(parameter: Parameter[Any], settings: Settings, between: str = " = ", longest: int = _LONGEST_VALUE) -> str:
     value = settings[parameter]
     retell = vocabulary(settings).label
     words = retell(parameter.options[value]) if isinstance(parameter, Choice) else parameter.text(value) or "none"
-    if len(words) > _LONGEST_VALUE:
-        words = f"{words[: _LONGEST_VALUE // 2]}…{words[-_LONGEST_VALUE // 2 :]}"
+    if len(words) > longest:
+        words = f"{words[: longest // 2]}…{words[-longest // 2 :]}"
     return f"{full_label(parameter, settings)}{between}{words}"
 
 

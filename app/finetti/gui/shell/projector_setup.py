@@ -106,6 +106,7 @@ class ProjectorSetup(QWidget):
         self.plots.setVisible(pictured and several)
         self.plots.select(scene.only_plot if alone else "")
         unit = vocabulary(scene.settings()).label(view_named(scene.view).unit).replace("&", "&&")
+        unit = "animation" if unit == "steps" else unit
         self.stepping.setText(f"Clicks step through the {unit}{', to:' * bool(stops)}")
         self.stepping.setChecked(bool(stops) or typing)
         self.stepping.setVisible(pictured and self._has_steps)

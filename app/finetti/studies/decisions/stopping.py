@@ -26,13 +26,13 @@ from finetti.studies.study import Result, Study, Table, Values
 
 COST = Real(
     "cost",
-    "A draw",
+    "Cost",
     default=1.25,
     low=1e-6,
     high=1e6,
     scale="log",
     slider=(0.01, 25),
-    group="Costs",
+    group="Each draw",
     help="What each draw costs.",
 )
 LOSS_F = Real(
@@ -139,7 +139,8 @@ class Stopping(Result):
         if self.settings[F] == self.settings[G]:
             return f"f and g are the same law, so no draw is worth its cost. {at_once}"
         if not self.ever_draws:
-            return f"No draw is worth its cost: it would have to cost less than {number(self.dearest_draw)}. {at_once}"
+            dearest = number(self.dearest_draw)
+            return f"No draw is worth its cost, whatever the belief, once the cost is over {dearest}. {at_once}"
         if not rule.accurate:
             if self.progress < 1:
                 return "Still refining the rule. The picture is a sketch, and its numbers will follow."

@@ -138,7 +138,8 @@ class Paths(Result):
 
     def _in_beliefs(self, step: int) -> str:
         ensemble, simulated = self.ensemble, self.ensemble.simulated_mean[step]
-        check = "Paths too rare to simulate decide it." if simulated.withheld else f"Simulated: {simulated.text()}."
+        unchecked = "That mean turns on very rare paths, so simulation cannot check it."
+        check = unchecked if simulated.withheld else f"Simulated: {simulated.text()}."
         check = f" {check}" if shows_details(self.settings) and not ensemble.sample_only else ""
         if len(ensemble.crowds) > 1:
             prior = belief(ensemble.start, 3)

@@ -169,6 +169,8 @@ def _league(result: GroupNumbers) -> str:
     ends = [_ordinal(place) for place in sorted({low, high})]
     place = either(ends) if high - low < 2 else f"between {either(ends, 'and')}"
     rank = f"It is at least {level_text(result.question.level)} sure to come {place} of the {result.groups.size:,}."
+    if (low, high) == (1, result.groups.size):
+        rank = "It could come anywhere from first to last."
     if result.focus is not None:
         return f"The chance that {name} has the {end} θ is {chance}. {rank}"
     if result.p_first.value[group] < 0.01:

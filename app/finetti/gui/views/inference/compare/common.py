@@ -13,13 +13,18 @@ from finetti.studies.inference.compare.result import Compared
 
 # Draws one plot's moving marks at a step.
 Mover = Callable[[int], None]
-EVIDENCE = "Evidence that they differ (Bayes factor)"
 WEAK_BAND = "grey band: weak evidence"
 _LEAST_FACTOR_SHOWN = math.log(30)
 
 
 def colours(theme: Theme) -> tuple[str, str]:
     return theme.series(0), theme.series(1)
+
+
+def evidence_title(result: Compared) -> str:
+    if result.posteriors.prior.is_default:
+        return "Evidence that they differ (Bayes factor)"
+    return "Evidence that they differ (Bayes factor, without your prior)"
 
 
 def factor_axis(logs: Floats) -> Axis:

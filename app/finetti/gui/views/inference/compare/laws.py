@@ -13,7 +13,7 @@ from finetti.gui.plot.axis import linear_ticks, ticks_within
 from finetti.gui.plot.labels import text_width
 from finetti.gui.theme import Theme, font
 from finetti.gui.views.inference.common import shade_under
-from finetti.gui.views.inference.compare.common import EVIDENCE, WEAK_BAND, Contrast, Mover, colours, factor_axis
+from finetti.gui.views.inference.compare.common import WEAK_BAND, Contrast, Mover, colours, evidence_title, factor_axis
 from finetti.maths.arrays import Floats, holding
 from finetti.studies.inference.compare.result import Compared, Outline
 from finetti.studies.inference.compare.words import WEAK, ends_text, factor_text, loss_text, median_text
@@ -67,7 +67,8 @@ def posteriors(plot: Plot, result: Compared, figure: Figure) -> Mover:
     posterior = lru_cache(2)(partial(result.posterior, shown=shown))
     top = max(posterior(group, result.steps).crest for group in (0, 1)) or 1
     y = _belief_axis(top, figure, result)
-    plot.axes(f"θ: {theta_name(result.sample)}", Axis("", shown[0] - spare, shown[1] + spare), y)
+    across = Axis(f"θ, with its {level_text(result.settings[LEVEL])} intervals", shown[0] - spare, shown[1] + spare)
+    plot.axes(f"θ: {theta_name(result.sample)}", across, y)
     truths = dict(zip(result.truths or (), colours(theme), strict=False))
     for truth, colour in truths.items():
         _truth_line(plot, truth, top, colour if len(truths) == 2 else theme.ink)
@@ -191,7 +192,7 @@ def size(plot: Plot, contrast: Contrast, figure: Figure) -> Mover:
 def evidence_scale(plot: Plot, result: Compared, theme: Theme) -> Mover:
     """The Bayes factor as a pointer, for data that have no path."""
     logs = result.answers.log_bayes_factor
-    plot.axes(EVIDENCE, factor_axis(logs), Axis("", 0, 1, fixed_ticks({})))
+    plot.axes(evidence_title(result), factor_axis(logs), Axis("", 0, 1, fixed_ticks({})))
     plot.back.boxes(-WEAK, 0, WEAK, 0.5, theme.muted, alpha=0.13)
     plot.back.label(0, 0, WEAK_BAND, theme.muted, side="above", size=12)
     plot.back.label(-math.inf, 0, "← no difference", theme.muted, side="above right", size=12)

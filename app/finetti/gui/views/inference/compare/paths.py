@@ -10,7 +10,7 @@ from finetti.document.scene import Seek
 from finetti.gui.plot import Axis, Plot, fixed_ticks
 from finetti.gui.theme import Theme
 from finetti.gui.views.coming import say_working
-from finetti.gui.views.inference.compare.common import EVIDENCE, WEAK_BAND, Contrast, Mover, colours, factor_axis
+from finetti.gui.views.inference.compare.common import WEAK_BAND, Contrast, Mover, colours, evidence_title, factor_axis
 from finetti.maths.arrays import Floats
 from finetti.studies.inference.compare.result import Compared
 from finetti.studies.inference.compare.words import WEAK, ends_text, factor_text, loss_text, median_text
@@ -55,7 +55,7 @@ class Paths:
     def evidence(self, plot: Plot) -> Mover:
         theme, logs = self._theme, self._result.answers.log_bayes_factor
         y_axis = factor_axis(logs)
-        plot.axes(EVIDENCE, self._axis, y_axis)
+        plot.axes(evidence_title(self._result), self._axis, y_axis)
         if self._is_coming:
             return self._working(plot)
         plot.back.boxes(-math.inf, -WEAK, math.inf, WEAK, theme.muted, alpha=0.13)
