@@ -11,8 +11,8 @@ from finetti.maths.arrays import Integers
 
 BallNumbers = NDArray[np.signedinteger[Any]]
 
-# Enough picks that the calls cost little beside the work, and that threads seldom meet at the GIL.
-_BLOCK = 2**20
+# Enough picks that the calls cost little beside the work, and few enough to stay in the processor's cache.
+_BLOCK = 600_000
 _MAX_ROWS = 1024
 _CACHE_LINE = 64
 _SHORT_BUFFER, _LONG_BUFFER = 256, 8192
