@@ -116,7 +116,7 @@ def _belief_sums(origin: Floats, distances: Floats, paths: NDArray[np.integer]) 
     return origin, sums, np.einsum("ij,ij,ij->i", paths, distances, distances)
 
 
-def _counts(bins: Bins, log_odds: Block, dates: slice, paths: Integers | None = None) -> NDArray[np.number]:
+def _counts(bins: Bins, log_odds: Block, dates: slice, paths: Integers | None = None) -> Integers:
     """A row for each date. Each log odds is one path's, unless `paths` says how many have it."""
     rows = len(log_odds)
     # Single precision is ample for choosing a bin, and twice as fast.
@@ -130,7 +130,9 @@ def _counts(bins: Bins, log_odds: Block, dates: slice, paths: Integers | None = 
     y += (_WHOLE + bins.count // 2 + bins.count * np.arange(rows)[:, None]).astype(np.float32)
     cells = y.view(np.int32).ravel()
     cells -= _WHOLE_BITS
-    counts = np.bincount(cells, None if paths is None else paths.ravel(), rows * bins.count).reshape(rows, -1)
+    counts = np.zeros((rows, bins.count), np.int64)
+    # `bincount` is slower, and holds the GIL for longer.
+    np.add.at(counts.ravel(), cells, 1 if paths is None else paths.ravel())
     for date in bins.uneven.keys() & range(dates.start, dates.stop):
         row = date - dates.start
         counts[row] = _between(bins.uneven[date], log_odds[row], None if paths is None else paths[row])
