@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 
 from driver import wait_until
 from finetti.files.data import attach
+from finetti.studies.inference.compare import study as compare_study
 from finetti.studies.inference.predict.outlook import Outlooks
 
 END = 10**6
@@ -59,9 +60,19 @@ def test_predict_works_out_no_step_on_the_gui_thread(lab, monkeypatch):
     assert threading.main_thread() not in threads
 
 
-def test_a_drag_does_not_fade_the_picture_while_slower_figures_are_pending(lab):
+def test_a_drag_does_not_fade_the_picture_while_slower_figures_are_pending(lab, monkeypatch):
     lab.open("compare", END, source="nature", theta_prior="laplace(0.6,0.1)")
-    lab.document.choose({"truth_b": 0.75})
-    wait_until(lambda: lab.pane.live.current and lab.pane.toolbar.progress.isVisible())
-    lab.document.choose({"truth_b": 0.76})
-    assert not lab.pane.figure.faded
+    released, all_answers = threading.Event(), compare_study.all_answers
+
+    def held_back(*arguments):
+        released.wait()
+        return all_answers(*arguments)
+
+    monkeypatch.setattr(compare_study, "all_answers", held_back)
+    try:
+        lab.document.choose({"truth_b": 0.75})
+        wait_until(lambda: lab.pane.live.current and lab.pane.toolbar.progress.isVisible())
+        lab.document.choose({"truth_b": 0.76})
+        assert not lab.pane.figure.faded
+    finally:
+        released.set()
