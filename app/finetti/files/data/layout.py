@@ -2,14 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from itertools import chain, filterfalse, islice, pairwise
+from itertools import filterfalse, islice
 
 from finetti.core.errors import BadInput
 from finetti.core.wording import either, quoted
-from finetti.files.data.cells import is_comment, is_missing, is_rule, read_number
+from finetti.files.data.cells import is_comment, is_missing, is_rule
 from finetti.files.data.grid import Grid, Source
 from finetti.files.data.header import Head, Kind, column_kinds, count_headings, find_header, is_data, uncommented
 from finetti.files.data.labels import label_key
@@ -56,19 +55,6 @@ class TableLayout:
 
     def cells(self, column: Column) -> list[str]:
         return [row[column.index] if column.index < len(row) else "" for row in self.sample.values()]
-
-    def likely_column(self, taken: Collection[str] = ()) -> Column:
-        """The first that could be observations, and is not just a count of the rows."""
-
-        def rises(column: Column) -> bool:
-            numbers = [number for number in map(read_number, self.cells(column)) if number is not None]
-            return len(numbers) > 1 and all(before < after for before, after in pairwise(numbers))
-
-        free = [column for column in self.columns if column.name not in taken]
-        numeric = [column for column in free if column.kind == "number"]
-        two_valued = (each for each in free if each.kind == "text" and len(self.labels(each)) <= 2)
-        dated = (column for column in free if column.kind == "date")
-        return next(chain(filterfalse(rises, numeric), two_valued, reversed(numeric), dated, self.columns))
 
     def holds_labels(self, column: Column) -> bool:
         """Cells such as "12 kg" are spoilt numbers, and are refused as that."""

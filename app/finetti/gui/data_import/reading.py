@@ -14,6 +14,7 @@ from finetti.files.data.anchors import anchored
 from finetti.files.data.grid import Source
 from finetti.files.data.layout import TableLayout, find_layout
 from finetti.files.data.ledger import Ledger
+from finetti.files.data.likely_columns import likely_columns
 from finetti.files.data.options import ROLES, Ambiguity, ImportOptions
 from finetti.files.data.reader import Reader
 from finetti.files.data.sources import open_source
@@ -86,8 +87,7 @@ def _layout(source: Source, options: ImportOptions) -> TableLayout:
         layout = find_layout(source, replace(options, sheet=question.answers[0].value))
     names = {column.name for column in layout.columns}
     texts = {name: text for name, text in layout.options.texts().items() if name not in ROLES or text in names}
-    texts.setdefault("column", layout.likely_column([texts.get(role, "") for role in ROLES]).name)
-    return replace(layout, options=ImportOptions.parse(texts))
+    return replace(layout, options=ImportOptions.parse(texts | likely_columns(layout, texts)))
 
 
 def _most_rows(layout: TableLayout | None) -> int:

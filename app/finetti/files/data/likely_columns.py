@@ -1,0 +1,68 @@
+"""The columns that the preview picks at first. The user sees them before they are used, so a guess will do."""
+
+import re
+from collections.abc import Mapping
+from itertools import chain, filterfalse, pairwise, product
+
+from finetti.files.data.cells import read_number
+from finetti.files.data.layout import Column, TableLayout
+from finetti.files.data.options import ROLES
+
+LIKELY_ROLES = ("column", "group", "trials")
+# Each is matched with the last word of a column's name.
+_IDENTIFIERS = re.compile("id|index")
+_GROUPS = re.compile("variant|variation|group|arm|treatment|condition|version")
+_TRIALS = re.compile("n|trials|attempts|tries|visitors|visits|users|sessions|impressions|sent|patients")
+_SUCCESSES = re.compile("successes|conversions|converted|clicks|signups|purchases|wins|hits|passed|deaths")
+_WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W_]+")
+
+
+def likely_columns(layout: TableLayout, chosen: Mapping[str, str]) -> dict[str, str]:
+    """Import options to add to those `chosen`. There are none once the observations are chosen."""
+    if "column" in chosen:
+        return {}
+    free = [column for column in layout.columns if column.name not in (chosen.get(role) for role in ROLES)]
+    is_plain = not chosen.keys() & {"trials", "exposure", "se", "success", "per"}
+    likely = _successes_and_trials(layout, free) if is_plain else {}
+    likely = likely or {"column": _observations(layout, free)}
+    groups = (each for each in free if each not in likely.values() and _could_be_groups(layout, each))
+    if "group" not in chosen and (group := next(groups, None)):
+        likely["group"] = group
+    return {role: column.name for role, column in likely.items()}
+
+
+def _observations(layout: TableLayout, free: list[Column]) -> Column:
+    """The first that could be observations, and does not just number or name the rows."""
+
+    def rises(column: Column) -> bool:
+        numbers = [number for number in map(read_number, layout.cells(column)) if number is not None]
+        return len(numbers) > 1 and all(before < after for before, after in pairwise(numbers))
+
+    def in_turn(columns: list[Column]) -> chain[Column]:
+        numeric = [column for column in columns if column.kind == "number"]
+        two_valued = (each for each in columns if each.kind == "text" and len(layout.labels(each)) <= 2)
+        dated = (column for column in columns if column.kind == "date")
+        return chain(filterfalse(rises, numeric), two_valued, reversed(numeric), dated)
+
+    measured = [each for each in free if not _is_named(each, _IDENTIFIERS) and not _is_named(each, _GROUPS)]
+    return next(chain(in_turn(measured), in_turn(free), layout.columns))
+
+
+def _successes_and_trials(layout: TableLayout, free: list[Column]) -> dict[str, Column]:
+    numeric = [column for column in free if column.kind == "number"]
+    named = ([each for each in numeric if _is_named(each, names)] for names in (_SUCCESSES, _TRIALS))
+    for successes, trials in product(*named):
+        rows = zip(*(map(read_number, layout.cells(each)) for each in (successes, trials)), strict=True)
+        pairs = [(some, whole) for some, whole in rows if some is not None and whole is not None]
+        if pairs and all(0 <= some <= whole and some.is_integer() and whole.is_integer() for some, whole in pairs):
+            return {"column": successes, "trials": trials}
+    return {}
+
+
+def _could_be_groups(layout: TableLayout, column: Column) -> bool:
+    """A blank would leave its row out, which is the user's choice to make."""
+    return _is_named(column, _GROUPS) and column.kind != "date" and all(layout.cells(column))
+
+
+def _is_named(column: Column, names: re.Pattern[str]) -> bool:
+    return any(names.fullmatch(word.lower()) for word in _WORDS.findall(column.name)[-1:])
