@@ -34,3 +34,14 @@ def test_the_tabs_show_when_the_first_scene_is_loaded_before_the_window_opens(qt
     window.show()
     qtbot.waitUntil(lambda: window.pane.live.complete, timeout=20_000)
     assert window.pane.tabs.height() >= window.pane.tabs.tabRect(0).height() > 0
+
+
+def test_a_transport_that_the_end_carried_along_reopens_at_the_end(lab):
+    lab.open("paths", step=0, horizon=20)
+    lab.press("End")
+    lab.document.choose({"horizon": 30})
+    lab.settle()
+    assert lab.pane.clock.step == 30
+    lab.document.load(lab.document.lecture)
+    lab.settle()
+    assert (lab.pane.clock.step, lab.pane.clock.playing) == (30, False)

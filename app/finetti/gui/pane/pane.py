@@ -177,6 +177,12 @@ class Pane(QFrame):
             self._document.choose(dict.fromkeys(lapsed))
         self._document.note_step(step)
 
+    def _note_carried_step(self) -> None:
+        """A transport that rests at the end is carried along as the end moves, and must be saved where it is."""
+        noted, clock = self._document.scene.step, self.clock
+        if noted is not None and noted < clock.steps == clock.position:
+            self._document.note_step(LAST_STEP)
+
     def _offer_commands(self) -> None:
         self.toolbar.offer(self.figure.drawing.figure if self.figure.drawing else None)
         self.sentence.withhold(bool(self.figure.hidden_plots))
@@ -215,13 +221,16 @@ class Pane(QFrame):
         view = view_named(scene.view)
         # Some studies learn how long their animation is only near their end.
         timed = result is not None and (result.steps > 0 or result.progress >= 1)
+        is_carried = False
         if result is None:
             self.clock.fit(0, view)
             self.clock.start(0)
             self._cue = replace(self._cue, start_over=True)
         elif timed and (result is not self._said[0] or self._cue.start_over):
+            before = self.clock.step
             with QSignalBlocker(self.clock):
                 self.clock.fit(result.steps, view, result.dwell)
+            is_carried = self.clock.step > before and not self._cue.start_over
             self.transport.describe(result.step_label, view.unit, result.words)
         self.figure.display(live.view, result, scene.zoom, live.problem, scene.only_plot if self.presenting else "")
         if self.pictured.current and timed:
@@ -235,6 +244,8 @@ class Pane(QFrame):
                 self.clock.start(unset if step is None else step)
             if cue.step is not None:
                 self.clock.go_to(cue.step)
+        if is_carried:
+            self._note_carried_step()
         self._show_position()
         self._status.refresh()
         if drag := self._drag:
