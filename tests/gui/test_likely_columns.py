@@ -68,3 +68,35 @@ def test_other_observations_keep_the_groups_but_not_the_trials(preview, column):
     dialog = preview(TOTALS)
     pick(dialog, "column", column)
     assert picked(dialog) == (column, None, "Variant")
+
+
+@pytest.mark.parametrize(
+    ("table", "order", "values"),
+    [
+        ("date,tickets\n2024-03-03,18\n2024-03-02,11\n2024-03-01,12\n", "date", [12, 11, 18]),
+        ("Closed on,tickets\n15/03/2024,18\n14/03/2024,11\n13/03/2024,12\nTotal,41\n", "Closed on", [12, 11, 18]),
+        ("Year,deaths\n2024,18\n2023,11\n2022,12\n", "Year", [12, 11, 18]),
+        ("date,tickets\n2024-03-02,11\n2024-03-03,18\n2024-03-01,12\n", "date", [12, 11, 18]),
+        ("date,tickets\n2024-03-01,12\n,11\n2024-03-03,18\n2024-03-04,9\n2024-03-05,9\n", None, [12, 11, 18, 9, 9]),
+        ("date,tickets\n01/03/2024,12\n02/03/2024,11\n03/03/2024,18\n", None, [12, 11, 18]),
+        ("born,height\n1990-03-02,171\n1995-03-03,158\n1980-03-01,162\n", None, [171, 158, 162]),
+        ("time\n9\n7\n4\n", None, [9, 7, 4]),
+        ("year\n1990\n1984\n1971\n", None, [1990, 1984, 1971]),
+    ],
+)
+def test_rows_are_put_in_the_order_of_time_unless_that_would_cost_a_row_or_a_question(preview, table, order, values):
+    data = preview(table).dataset
+    assert (data.order and data.order.column, data.values.tolist()) == (order, values)
+    assert "newest" not in data.note
+
+
+def test_dates_that_run_backwards_are_worth_a_question(preview):
+    dialog = preview("date,tickets\n03/03/2024,18\n02/03/2024,11\n01/03/2024,12\n")
+    assert "whether the day or the month is first" in dialog.problem.text()
+
+
+def test_rows_that_are_left_running_backwards_say_so(preview):
+    dialog = preview("date,tickets\n2024-03-03,18\n2024-03-02,11\n2024-03-01,12\n")
+    pick(dialog, "order", "")
+    assert dialog.dataset.values.tolist() == [18, 11, 12]
+    assert "newest to oldest" in dialog.status.text()

@@ -7,8 +7,9 @@ from itertools import chain, filterfalse, pairwise, product
 from finetti.files.data.cells import read_number
 from finetti.files.data.layout import Column, TableLayout
 from finetti.files.data.options import ROLES
+from finetti.files.data.time_order import likely_order
 
-LIKELY_ROLES = ("column", "group", "trials")
+LIKELY_ROLES = ("column", "order", "group", "trials")
 # Each is matched with the last word of a column's name.
 _IDENTIFIERS = re.compile("id|index")
 _GROUPS = re.compile("variant|variation|group|arm|treatment|condition|version")
@@ -22,16 +23,20 @@ def likely_columns(layout: TableLayout, chosen: Mapping[str, str]) -> dict[str, 
     if "column" in chosen:
         return {}
     free = [column for column in layout.columns if column.name not in (chosen.get(role) for role in ROLES)]
+    order = None if chosen.keys() & {"order", "per"} else likely_order(layout, free)
     is_plain = not chosen.keys() & {"trials", "exposure", "se", "success", "per"}
     likely = _successes_and_trials(layout, free) if is_plain else {}
-    likely = likely or {"column": _observations(layout, free)}
+    likely = likely or {"column": _observations(layout, [each for each in free if each != order], free)}
+    # Dates that are the observations are events to count.
+    if order and likely["column"] != order and likely["column"].kind != "date":
+        likely["order"] = order
     groups = (each for each in free if each not in likely.values() and _could_be_groups(layout, each))
     if "group" not in chosen and (group := next(groups, None)):
         likely["group"] = group
     return {role: column.name for role, column in likely.items()}
 
 
-def _observations(layout: TableLayout, free: list[Column]) -> Column:
+def _observations(layout: TableLayout, untimed: list[Column], free: list[Column]) -> Column:
     """The first that could be observations, and does not just number or name the rows."""
 
     def rises(column: Column) -> bool:
@@ -44,7 +49,7 @@ def _observations(layout: TableLayout, free: list[Column]) -> Column:
         dated = (column for column in columns if column.kind == "date")
         return chain(filterfalse(rises, numeric), two_valued, reversed(numeric), dated)
 
-    measured = [each for each in free if not _is_named(each, _IDENTIFIERS) and not _is_named(each, _GROUPS)]
+    measured = [each for each in untimed if not _is_named(each, _IDENTIFIERS) and not _is_named(each, _GROUPS)]
     return next(chain(in_turn(measured), in_turn(free), layout.columns))
 
 

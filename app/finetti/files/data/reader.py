@@ -21,6 +21,7 @@ from finetti.files.data.ledger import NO_VALUE, Ledger
 from finetti.files.data.numbers import ask_about_codes, has_decimal_commas, read_numbers
 from finetti.files.data.options import ROLES, Ambiguity, ImportOptions, OfferedReading, fixed_answers, tidy
 from finetti.files.data.summaries import leave_out_summaries, names_a_summary
+from finetti.files.data.time_order import backwards_note
 from finetti.maths.arrays import Flags, Floats
 from finetti.studies.data.dataset import COMPANIONS, Companion, Dataset, Groups, Order
 
@@ -129,6 +130,8 @@ class Reader:
             order = Order(columns["order"].name, times[rows], dated)
         companions: dict[str, Any] = {role: Companion(columns[role].name, each[rows]) for role, each in beside.items()}
         timed = any(each.index in layout.grid.durations for each in columns.values())
+        notes = [ledger.note(), "Durations are in seconds." * timed, layout.grid.note]
+        notes.append("" if order or options.per else backwards_note(layout, column))
         dataset = Dataset(
             source=tidy(f"{source.name}, sheet {options.sheet}" if len(source.sheets) > 1 else source.name),
             column=column.name,
@@ -138,7 +141,7 @@ class Reader:
             labels=labels,
             order=order,
             groups=Groups.in_use(columns["group"].name, codes[rows], names) if "group" in columns else None,
-            note=" ".join(filter(None, [ledger.note(), "Durations are in seconds." * timed, layout.grid.note])),
+            note=" ".join(filter(None, notes)),
             **companions,
         )
         return counted_by(options.per, dataset) if options.per else dataset

@@ -186,7 +186,7 @@ class ImportDialog(QDialog):
             options = {"sheet": layout.options.sheet} | options
         if layout and "column" not in options and (self._origin.path or changes.keys() & LIKELY_ROLES):
             # What was picked at first now counts as chosen, though trials were picked for those observations alone.
-            picked = ("group",) if "column" in changes else LIKELY_ROLES
+            picked = ("order", "group") if "column" in changes else LIKELY_ROLES
             options = {role: getattr(layout.options, role) for role in picked} | options
         for name, value in changes.items():
             taken = [role for role in ROLES if name in ROLES and options.get(role) == value]
