@@ -76,6 +76,7 @@ def test_other_observations_keep_the_groups_but_not_the_trials(preview, column):
         ("date,tickets\n2024-03-03,18\n2024-03-02,11\n2024-03-01,12\n", "date", [12, 11, 18]),
         ("Closed on,tickets\n15/03/2024,18\n14/03/2024,11\n13/03/2024,12\nTotal,41\n", "Closed on", [12, 11, 18]),
         ("Year,deaths\n2024,18\n2023,11\n2022,12\n", "Year", [12, 11, 18]),
+        ("date,tickets\n45354,18\n45353,11\n45352,12\n", "date", [12, 11, 18]),
         ("date,tickets\n2024-03-02,11\n2024-03-03,18\n2024-03-01,12\n", "date", [12, 11, 18]),
         ("date,tickets\n2024-03-01,12\n,11\n2024-03-03,18\n2024-03-04,9\n2024-03-05,9\n", None, [12, 11, 18, 9, 9]),
         ("date,tickets\n01/03/2024,12\n02/03/2024,11\n03/03/2024,18\n", None, [12, 11, 18]),

@@ -15,7 +15,7 @@ from finetti.maths.arrays import Floats
 
 _DATES = re.compile("date|day|week|month|time|timestamp|datetime")
 # A column of numbers that is called time may well be the observations.
-_PERIODS = re.compile("day|week|month|year")
+_PERIODS = re.compile("date|day|week|month|year")
 
 
 def likely_order(layout: TableLayout, columns: list[Column]) -> Column | None:
