@@ -98,7 +98,7 @@ def test_groups_listed_one_after_the_other_are_taken_in_turn_unless_they_are_dat
 @pytest.mark.parametrize(
     ("chosen", "words"),
     [
-        ({"data": TOTALS}, ["With probability 97.6%", "higher for “new”", "Yet", "the factor also allows for none"]),
+        ({"data": TOTALS}, ["With probability 97.6%", "higher for “new”", "Yet", "the factor asks if there is one"]),
         ({"data": "old: 500 of 1000\nnew: 400 of 1000"}, ["over 99.99%", "higher for “old”", "very strong"]),
         ({"data": "old: 500 of 1000\nnew: 502 of 1000"}, ["Neither is clearly higher", "little or no difference"]),
         ({"data": "a: 7 of 40\nb: 30 of 40", "theta_prior": "point(0.5)"}, ["the same for", "own priors, not yours"]),

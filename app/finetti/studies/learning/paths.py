@@ -172,7 +172,7 @@ class Paths(Result):
         certainty, sure = self.certainty, f"{belief(self.sure_log_odds, 3)} sure"
         blended = self.ensemble.crowds[0].truth == "mix"
         first = "are sure of f before g" if blended else "are sure of the wrong one first"
-        captions = f"until half have been {sure}", "until nine in ten have", first
+        captions = f"until half have been {sure}", f"until 90% have been {sure}", first
         if certainty is None:
             return [("…", caption) for caption in captions]
         if certainty.median_draws == 0:

@@ -34,7 +34,7 @@ def draw_waits(plot: Plot, theme: Theme, title: str, waits: StoppingTimes, along
     """The waits past `plot.reveal_to` are paler. A line there would be taken for a mean."""
     edges, bars = waits.edges + 0.5, waits.bars
     width, tallest = int(waits.edges[1]), float(np.nan_to_num(waits.bars).max()) or 1
-    plot.axes(title, along, Axis("chance" if width == 1 else f"chance per {width:,}", 0, 1.3 * tallest, _percents))
+    plot.axes(title, along, Axis("chance" if width == 1 else "chance per bar", 0, 1.3 * tallest, _percents))
     key = []
     for index, (truth, colour, mean) in enumerate(zip(TRUTHS, (theme.f, theme.g), waits.means, strict=True)):
         wait = f"mean {mean_text(mean)}" if math.isfinite(mean) else "too long to compute"

@@ -88,7 +88,7 @@ class Moment:
             said = f"there is {grade(log_factor)} evidence {finding} ({factor})"
         looks_clear = max(for_a, for_b) >= (_PROBABLY if log_factor <= -WEAK else _CLEARLY)
         if looks_clear and log_factor < WEAK and equal < LEAST_CHANCE:
-            reason = "the probability assumes some difference and asks which way; the factor also allows for none."
+            reason = "the probability assumes some difference and asks which way; the factor asks if there is one."
             return f"Yet {said}: {reason}"
         doubts_difference = log_factor >= WEAK and max(for_a, for_b) < _CLEARLY
         doubts_equality = log_factor <= -WEAK and LEAST_CHANCE <= equal < 1 - _PROBABLY
