@@ -43,6 +43,8 @@ def pick(dialog, option, value):
         (TOTALS, ("Conversions", "Unique visitors", "Variant")),
         ("user_id,variant,converted\n83,A,0\n17,B,1\n52,A,1\n", ("converted", None, "variant")),
         ("userID,testGroup,bought\n83,old,yes\n17,new,no\n52,old,no\n", ("bought", None, "testGroup")),
+        ("variant,is_returning,converted\nA,1,0\nB,0,1\nA,0,1\n", ("converted", None, "variant")),
+        ("Variant,Visitors,Bounces,Orders\nNew,1000,400,130\nOld,1000,450,100\n", ("Orders", "Visitors", "Variant")),
         ("arm,weight\n1,70.5\n0,68.2\n1,81.0\n", ("weight", None, "arm")),
         ("paid,humid\n5,60\n3,70\n4,65\n", ("paid", None, None)),
         ("users,clicks\n10,31\n8,5\n12,9\n", ("users", None, None)),
@@ -68,6 +70,8 @@ def test_other_observations_keep_the_groups_but_not_the_trials(preview, column):
     dialog = preview(TOTALS)
     pick(dialog, "column", column)
     assert picked(dialog) == (column, None, "Variant")
+    pick(dialog, "column", "Conversions")
+    assert picked(dialog) == ("Conversions", "Unique visitors", "Variant")
 
 
 @pytest.mark.parametrize(
@@ -75,6 +79,7 @@ def test_other_observations_keep_the_groups_but_not_the_trials(preview, column):
     [
         ("date,tickets\n2024-03-03,18\n2024-03-02,11\n2024-03-01,12\n", "date", [12, 11, 18]),
         ("Closed on,tickets\n15/03/2024,18\n14/03/2024,11\n13/03/2024,12\nTotal,41\n", "Closed on", [12, 11, 18]),
+        ("Date,Tickets\n2024-03-01,12\n2024-03-02,11\n2024-03-03,18\nTotal,41\n", "Date", [12, 11, 18]),
         ("Year,deaths\n2024,18\n2023,11\n2022,12\n", "Year", [12, 11, 18]),
         ("date,tickets\n45354,18\n45353,11\n45352,12\n", "date", [12, 11, 18]),
         ("date,tickets\n2024-03-02,11\n2024-03-03,18\n2024-03-01,12\n", "date", [12, 11, 18]),

@@ -8,13 +8,15 @@ from finetti.files.data.cells import read_number
 from finetti.files.data.layout import Column, TableLayout
 from finetti.files.data.options import ROLES
 from finetti.files.data.time_order import likely_order
+from finetti.studies.data.dataset import COMPANIONS
 
 LIKELY_ROLES = ("column", "order", "group", "trials")
 # Each is matched with the last word of a column's name.
 _IDENTIFIERS = re.compile("id|index")
 _GROUPS = re.compile("variant|variation|group|arm|treatment|condition|version")
 _TRIALS = re.compile("n|trials|attempts|tries|visitors|visits|users|sessions|impressions|sent|patients")
-_SUCCESSES = re.compile("successes|conversions|converted|clicks|signups|purchases|wins|hits|passed|deaths")
+_SUCCESSES = re.compile("successes|conversions|converted|clicks|signups|purchases|orders|wins|hits|passed|deaths")
+_OUTCOMES = re.compile("outcome|success|converted|conversion|clicked|purchased|bought|passed")
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W_]+")
 
 
@@ -36,6 +38,15 @@ def likely_columns(layout: TableLayout, chosen: Mapping[str, str]) -> dict[str, 
     return {role: column.name for role, column in likely.items()}
 
 
+def with_picks_kept(layout: TableLayout, chosen: dict[str, str], new_observations: str) -> dict[str, str]:
+    """At the user's first choice, what was picked counts as chosen. Trials go only with their own successes."""
+    picks = {} if "column" in chosen else {role: getattr(layout.options, role) for role in LIKELY_ROLES}
+    if new_observations and not chosen.keys() & COMPANIONS:
+        likely = likely_columns(layout, {})
+        picks["trials"] = likely.get("trials", "") if likely["column"] == new_observations else ""
+    return picks | chosen
+
+
 def _observations(layout: TableLayout, untimed: list[Column], free: list[Column]) -> Column:
     """The first that could be observations, and does not just number or name the rows."""
 
@@ -50,7 +61,8 @@ def _observations(layout: TableLayout, untimed: list[Column], free: list[Column]
         return chain(filterfalse(rises, numeric), two_valued, reversed(numeric), dated)
 
     measured = [each for each in untimed if not _is_named(each, _IDENTIFIERS) and not _is_named(each, _GROUPS)]
-    return next(chain(in_turn(measured), in_turn(free), layout.columns))
+    outcomes = [each for each in measured if _is_named(each, _OUTCOMES)]
+    return next(chain(in_turn(outcomes), in_turn(measured), in_turn(free), layout.columns))
 
 
 def _successes_and_trials(layout: TableLayout, free: list[Column]) -> dict[str, Column]:

@@ -11,6 +11,7 @@ from finetti.files.data.cells import Cells, read_number
 from finetti.files.data.dates import is_date, read_dates
 from finetti.files.data.layout import Column, TableLayout
 from finetti.files.data.options import folded
+from finetti.files.data.summaries import names_a_summary
 from finetti.maths.arrays import Floats
 
 _DATES = re.compile("date|day|week|month|time|timestamp|datetime")
@@ -43,6 +44,8 @@ def _orders_every_row(layout: TableLayout, column: Column) -> bool:
     if not (_DATES if column.kind == "date" else _PERIODS).fullmatch(folded(column.name)):
         return False
     times = _times(layout, column, "")
+    if len(times) and any(map(names_a_summary, layout.sample[max(layout.sample)])):
+        times = times[:-1]
     is_whole = len(times) > 1 and not np.isnan(times).any()
     return is_whole and (column.kind == "date" or bool((np.diff(times) > 0).all()))
 

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 
 from finetti.core.wording import number, quoted
 from finetti.engine.task import Task
-from finetti.files.data.likely_columns import LIKELY_ROLES
+from finetti.files.data.likely_columns import LIKELY_ROLES, with_picks_kept
 from finetti.files.data.options import ROLES, ROW_OPTIONS, Ambiguity, OfferedReading
 from finetti.gui.data_import.form import OptionsForm
 from finetti.gui.data_import.preview import Preview
@@ -184,10 +184,8 @@ class ImportDialog(QDialog):
         layout, options = self._reading.layout, dict(origin.options)
         if layout and self._origin.path:
             options = {"sheet": layout.options.sheet} | options
-        if layout and "column" not in options and (self._origin.path or changes.keys() & LIKELY_ROLES):
-            # What was picked at first now counts as chosen, though trials were picked for those observations alone.
-            picked = ("order", "group") if "column" in changes else LIKELY_ROLES
-            options = {role: getattr(layout.options, role) for role in picked} | options
+        if layout and (self._origin.path or changes.keys() & LIKELY_ROLES):
+            options = with_picks_kept(layout, options, changes.get("column", ""))
         for name, value in changes.items():
             taken = [role for role in ROLES if name in ROLES and options.get(role) == value]
             stale = (*_DEPENDENTS.get(name, ()), *taken)
