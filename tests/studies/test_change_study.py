@@ -203,6 +203,12 @@ def test_a_weekly_cycle_is_named_and_the_levels_are_true_means(values, model, mi
     assert found["stretch_level"] == pytest.approx([values[~LATE].mean(), values[LATE].mean()], rel=0.02)
 
 
+@pytest.mark.parametrize("period", [15, 20, 30])
+def test_a_cycle_is_not_named_for_a_commoner_period_that_echoes_it(period):
+    spikes = 20.0 * (np.arange(400) % period == 0)
+    assert compute("change", data=series(spikes + noise(400))).values()["cycle"] == period
+
+
 def test_a_cycle_alone_is_no_change():
     result = compute("change", data=series(10 * np.sin(np.arange(120) * np.pi / 6) + noise(120)))
     assert result.sentence(120).startswith("There is a cycle of 12 rows")

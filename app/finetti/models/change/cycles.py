@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import chain
 from operator import attrgetter
 
 import numpy as np
@@ -13,6 +14,8 @@ from finetti.models.data import Events, Measurements, Sums, Trials, Waits
 
 # In ticks, the usual time between rows. The long ones are hours and half hours a day, weeks a year and hours a week.
 _PERIODS = (*range(2, 15), 24, 48, 52, 168)
+# Tried only once a cycle is found, which may be an echo of one of these.
+_RARE_PERIODS = tuple(period for period in range(15, 61) if period not in _PERIODS)
 _FEWEST_TURNS, _FEWEST_ROWS = 3, 16
 # The period is sought in so many of the latest rows.
 _SEARCHED = 4000
@@ -104,6 +107,8 @@ def find_cycle(rows: Sums, times: Floats | None = None) -> Cycle | None:
     best = max(folds, key=attrgetter("evidence"), default=None)
     if not (best and best.evidence):
         return None
+    rivals = (_Folded(*latest, period) for period in _RARE_PERIODS if period <= longest)
+    best = max(chain([best], rivals), key=attrgetter("evidence"))
     evened = _evened(rows[used], _Folded(values[used], weights[used], ticks, best.period))
     sums = np.array(rows.sums)
     sums[:, used] = evened.sums
