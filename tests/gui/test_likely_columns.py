@@ -46,6 +46,7 @@ def pick(dialog, option, value):
         ("variant,is_returning,converted\nA,1,0\nB,0,1\nA,0,1\n", ("converted", None, "variant")),
         ("Variant,Visitors,Bounces,Orders\nNew,1000,400,130\nOld,1000,450,100\n", ("Orders", "Visitors", "Variant")),
         ("arm,weight\n1,70.5\n0,68.2\n1,81.0\n", ("weight", None, "arm")),
+        ("score,passed\n0.7,yes\n0.2,no\n0.9,yes\n", ("score", None, None)),
         ("paid,humid\n5,60\n3,70\n4,65\n", ("paid", None, None)),
         ("users,clicks\n10,31\n8,5\n12,9\n", ("users", None, None)),
         ("visits,conversions\n10,0.5\n8,0.25\n12,0.75\n", ("visits", None, None)),

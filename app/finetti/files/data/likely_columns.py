@@ -16,7 +16,7 @@ _IDENTIFIERS = re.compile("id|index")
 _GROUPS = re.compile("variant|variation|group|arm|treatment|condition|version")
 _TRIALS = re.compile("n|trials|attempts|tries|visitors|visits|users|sessions|impressions|sent|patients")
 _SUCCESSES = re.compile("successes|conversions|converted|clicks|signups|purchases|orders|wins|hits|passed|deaths")
-_OUTCOMES = re.compile("outcome|success|converted|conversion|clicked|purchased|bought|passed")
+_OUTCOMES = re.compile("outcome|success|converted|conversion|clicked|purchased|bought")
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W_]+")
 
 
