@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QLabel, QPushButton, QSlider
 from driver import wait_until
 from finetti.core.errors import BadInput
 from finetti.document.scene import LAST_STEP, Lecture, Scene
-from finetti.document.stops import read_stops, stops_of
+from finetti.document.stops import read_stops, stops_of, usual_stops
 from finetti.engine.workers import Workers
 from finetti.files.scene_file import read_lecture, write_lecture
 from finetti.gui.export.handout import handout_job
@@ -307,6 +307,19 @@ def test_the_scenes_panel_sets_it_all_up_and_each_step_undoes(lab, tmp_path):
         lab.press("Ctrl+Z")
     assert lab.document.scene == Scene("paths", SMALL)
     assert lab.pane.figure.isVisible()
+
+
+@pytest.mark.parametrize("start", [0, LAST_STEP - 2, LAST_STEP])
+def test_the_usual_stops_reopen_as_they_were_saved(tmp_path, start):
+    stops = usual_stops(start)
+    write_lecture(tmp_path / "talk.finetti", Lecture((Scene(step=start, stops=stops),)))
+    assert read_lecture(tmp_path / "talk.finetti").scene.stops == stops
+
+
+def test_a_file_with_stops_past_the_end_opens(tmp_path):
+    scene = {"view": "paths", "step": 2147483647, "stops": [2147483648, 2147483649, 2147483650, "end"]}
+    (tmp_path / "talk.finetti").write_text(json.dumps({"format": "finetti", "version": 2, "scenes": [scene]}))
+    assert read_lecture(tmp_path / "talk.finetti").scene.stops == (LAST_STEP,)
 
 
 def test_stops():

@@ -12,7 +12,7 @@ _STEPS = re.compile(r"(\d{1,9})(?:[-–](\d{1,9}))?")
 
 def usual_stops(start: int) -> tuple[int, ...]:
     """A few single steps, and then the rest."""
-    return (*range(start + 1, start + 1 + _SINGLE_STEPS), LAST_STEP)
+    return (*range(start + 1, min(start + 1 + _SINGLE_STEPS, LAST_STEP)), LAST_STEP)
 
 
 def stops_of(scene: Scene, steps: int = LAST_STEP) -> list[int]:
