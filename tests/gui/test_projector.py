@@ -322,6 +322,13 @@ def test_a_file_with_stops_past_the_end_opens(tmp_path):
     assert read_lecture(tmp_path / "talk.finetti").scene.stops == (LAST_STEP,)
 
 
+def test_a_stop_far_past_the_end_is_refused(tmp_path):
+    scene = {"view": "paths", "stops": [2147483651]}
+    (tmp_path / "talk.finetti").write_text(json.dumps({"format": "finetti", "version": 2, "scenes": [scene]}))
+    with pytest.raises(BadInput, match="stops must be"):
+        read_lecture(tmp_path / "talk.finetti")
+
+
 def test_stops():
     paused = Scene(step=7)
     assert stops_of(paused, 50) == [8, 9, 10, 50]

@@ -186,10 +186,10 @@ def _write_stops(scene: Scene, _: Datasets) -> list[int | str] | None:
 def _read_stops(entry: Entry, _: Datasets) -> tuple[int, ...]:
     given = entry["stops"]
     stops = [LAST_STEP if stop == "end" else stop for stop in given] if isinstance(given, list) else [None]
-    steps = {stop for stop in stops if type(stop) is int and stop >= 0}
+    # Saved files can hold up to three stops past the end.
+    steps = {stop for stop in stops if type(stop) is int and 0 <= stop <= LAST_STEP + 3}
     if len(steps) < len(stops) or len(stops) > MAX_STOPS:
         raise BadInput(f'stops must be a list of at most {MAX_STOPS:,} different steps, of which one may be "end".')
-    # Saved files can hold stops past the end.
     return tuple(sorted({min(step, LAST_STEP) for step in steps}))
 
 
