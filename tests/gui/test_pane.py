@@ -1,10 +1,15 @@
+import threading
+from dataclasses import replace
+
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from finetti.document.scene import Lecture, Scene
+from finetti.gui.pane import live_study
 from finetti.gui.pane.live_study import RunState
 from finetti.gui.pane.pane import Pane
 from finetti.gui.shell.open_document import OpenDocument
 from finetti.gui.shell.window import Window
+from helpers import compute
 
 
 def test_a_window_holds_two_panes_each_with_its_own_study_and_state(qtbot, scratch_settings):
@@ -25,6 +30,28 @@ def test_a_window_holds_two_panes_each_with_its_own_study_and_state(qtbot, scrat
     documents[1].load(Lecture((Scene("paths", {"f": "beta(1,1)", "g": "poisson(3)"}),)))
     assert right.live.state is RunState.REFUSED
     assert "one family" in right.live.problem
+
+
+def test_a_study_that_ends_while_its_first_picture_is_taken_in_counts_as_done(qtbot, monkeypatch):
+    window, whole, taken_in = QWidget(), compute("urn"), threading.Event()
+    qtbot.addWidget(window)
+    live = live_study.LiveStudy(window)
+
+    def run(*_):
+        yield replace(whole, progress=0.5)
+        taken_in.wait(20)
+        yield whole
+
+    def let_the_study_end(*_):
+        taken_in.set()
+        while not live.at_rest:
+            pass
+
+    monkeypatch.setattr(live_study, "_run_at", run)
+    monkeypatch.setattr(live_study.TimeLeft, "note", let_the_study_end)
+    live.request("urn", whole.settings)
+    qtbot.waitUntil(lambda: live.result is whole, timeout=20_000)
+    assert live.state is RunState.DONE
 
 
 def test_the_tabs_show_when_the_first_scene_is_loaded_before_the_window_opens(qtbot, scratch_settings):

@@ -119,8 +119,8 @@ class LiveStudy(QObject):
             self._task.overtake()
         task: Task[Result] = self._tasks.start(
             partial(_run_at, study, self._settings, self.resting_step, self._pause),
-            lambda result: self._receive(task, result),
-            on_partial=lambda result: self._receive(task, result),
+            lambda result: self._receive(task, result, is_last=True),
+            on_partial=lambda result: self._receive(task, result, is_last=False),
             on_error=lambda error: self._fail(task, error),
         )
         self._task = task
@@ -135,7 +135,8 @@ class LiveStudy(QObject):
         self._tasks.cancel()
         self._tasks.close()
 
-    def _receive(self, task: Task[Result], result: Result) -> None:
+    def _receive(self, task: Task[Result], result: Result, *, is_last: bool) -> None:
+        """The task cannot say which is last: its thread may have run on to the end since this result."""
         if result is not self._received:
             self._received = self.result = result
             self.current = task is self._task
@@ -144,7 +145,7 @@ class LiveStudy(QObject):
                 QTimer.singleShot(self._pause_ms, self, self._pause.set)
             if self.current and self._settings is not None and result.settings != self._settings:
                 self.result = replace(result, settings=self._settings)
-        if task is self._task and task.succeeded:
+        if task is self._task and is_last:
             self._task = None
         self._tasks.hold_while_painting()
         self.updated.emit()
