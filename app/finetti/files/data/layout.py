@@ -6,14 +6,17 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from itertools import filterfalse, islice
 
+import numpy as np
+
 from finetti.core.errors import BadInput
 from finetti.core.wording import either, quoted
-from finetti.files.data.cells import is_comment, is_missing, is_rule
+from finetti.files.data.cells import is_comment, is_missing, is_rule, read_number
 from finetti.files.data.grid import Grid, Source
 from finetti.files.data.header import Head, Kind, column_kinds, count_headings, find_header, is_data, uncommented
 from finetti.files.data.labels import label_key
 from finetti.files.data.ledger import read_rows
 from finetti.files.data.options import Ambiguity, ImportOptions, OfferedReading, fixed_answers, folded, tidy
+from finetti.maths.arrays import Floats
 
 MAX_COLUMNS = 16_384
 _HEAD_ROWS = 300
@@ -55,6 +58,10 @@ class TableLayout:
 
     def cells(self, column: Column) -> list[str]:
         return [row[column.index] if column.index < len(row) else "" for row in self.sample.values()]
+
+    def numbers(self, column: Column) -> Floats:
+        """NaN for a cell that holds none."""
+        return np.array([read_number(cell) for cell in self.cells(column)], float)
 
     def holds_labels(self, column: Column) -> bool:
         """Cells such as "12 kg" are spoilt numbers, and are refused as that."""

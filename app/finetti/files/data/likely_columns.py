@@ -4,7 +4,9 @@ import re
 from collections.abc import Mapping
 from itertools import chain, filterfalse, pairwise, product
 
-from finetti.files.data.cells import read_number
+import numpy as np
+
+from finetti.files.data.companions import broken_rules
 from finetti.files.data.layout import Column, TableLayout
 from finetti.files.data.options import ROLES
 from finetti.files.data.time_order import likely_order
@@ -51,7 +53,7 @@ def _observations(layout: TableLayout, untimed: list[Column], free: list[Column]
     """The first that could be observations, and does not just number or name the rows."""
 
     def rises(column: Column) -> bool:
-        numbers = [number for number in map(read_number, layout.cells(column)) if number is not None]
+        numbers = list(filterfalse(np.isnan, layout.numbers(column)))
         return len(numbers) > 1 and all(before < after for before, after in pairwise(numbers))
 
     def in_turn(columns: list[Column]) -> chain[Column]:
@@ -69,9 +71,9 @@ def _successes_and_trials(layout: TableLayout, free: list[Column]) -> dict[str, 
     numeric = [column for column in free if column.kind == "number"]
     named = ([each for each in numeric if _is_named(each, names)] for names in (_SUCCESSES, _TRIALS))
     for successes, trials in product(*named):
-        rows = zip(*(map(read_number, layout.cells(each)) for each in (successes, trials)), strict=True)
-        pairs = [(some, whole) for some, whole in rows if some is not None and whole is not None]
-        if pairs and all(0 <= some <= whole and some.is_integer() and whole.is_integer() for some, whole in pairs):
+        both = np.array([layout.numbers(successes), layout.numbers(trials)])
+        some, whole = both[:, ~np.isnan(both).any(axis=0)]
+        if len(some) and not any(broken.any() for _, _, broken, _ in broken_rules(some, {"trials": whole})):
             return {"column": successes, "trials": trials}
     return {}
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from finetti.core.errors import BadInput
 from finetti.core.wording import quoted
-from finetti.files.data.cells import Cells, read_number
+from finetti.files.data.cells import Cells
 from finetti.files.data.dates import is_date, read_dates
 from finetti.files.data.layout import Column, TableLayout
 from finetti.files.data.options import folded
@@ -31,8 +31,8 @@ def backwards_note(layout: TableLayout, observations: Column) -> str:
 
 
 def _newest_first(layout: TableLayout, columns: list[Column]) -> Column | None:
-    for column in columns:
-        for way in ("", "day-first", "month-first"):
+    for column in filter(_holds_times, columns):
+        for way in ("", "day-first", "month-first") if column.kind == "date" else ("",):
             times = _times(layout, column, way)
             steps = np.diff(times[~np.isnan(times)])
             if (steps <= 0).all() and np.count_nonzero(steps) > 1:
@@ -41,7 +41,7 @@ def _newest_first(layout: TableLayout, columns: list[Column]) -> Column | None:
 
 
 def _orders_every_row(layout: TableLayout, column: Column) -> bool:
-    if not (_DATES if column.kind == "date" else _PERIODS).fullmatch(folded(column.name)):
+    if not _holds_times(column) or (column.kind == "date" and not _DATES.fullmatch(folded(column.name))):
         return False
     times = _times(layout, column, "")
     if len(times) and any(map(names_a_summary, layout.sample[max(layout.sample)])):
@@ -50,13 +50,16 @@ def _orders_every_row(layout: TableLayout, column: Column) -> bool:
     return is_whole and (column.kind == "date" or bool((np.diff(times) > 0).all()))
 
 
+def _holds_times(column: Column) -> bool:
+    return column.kind == "date" or (column.kind == "number" and bool(_PERIODS.fullmatch(folded(column.name))))
+
+
 def _times(layout: TableLayout, column: Column, way: str) -> Floats:
-    """NaN for a cell that holds no time. There are none if the column does not, or would raise a question."""
-    if column.kind == "number" and _PERIODS.fullmatch(folded(column.name)):
-        return np.array([read_number(cell) for cell in layout.cells(column)], float)
-    if column.kind == "date":
-        cells = Cells(column.name, lambda: None)
-        cells.add([cell if is_date(cell) else "" for cell in layout.cells(column)])
-        with suppress(BadInput):
-            return read_dates(cells, way)[1:]
+    """NaN for a cell that holds no time. There are none if the dates would raise a question."""
+    if column.kind == "number":
+        return layout.numbers(column)
+    cells = Cells(column.name, lambda: None)
+    cells.add([cell if is_date(cell) else "" for cell in layout.cells(column)])
+    with suppress(BadInput):
+        return read_dates(cells, way)[1:]
     return np.empty(0)
