@@ -21,7 +21,6 @@ from finetti.studies.decisions.job_search import BENEFIT, STUDY, TOP_WAGE, JobSe
 _SPELLS, _OFFERS = "The length of a spell, exactly", "offers until one is accepted"
 # As shares of the axes: about how wide a wage's label is, and how far under its dot it may go.
 _LABEL_SPAN, _FARTHEST_LABEL = 0.3, 0.08
-_NEEDED_ROOM = 52
 # Pixels between a wage's label and the middle of an offer's dot.
 _DOT_ROOM = 8
 
@@ -174,9 +173,9 @@ def _draw_worker(plot: Plot, history: Plot, theme: Theme, result: JobSearch, pos
     counts = np.arange(1, seen + 1)
     history.front.segments(counts - 0.45, spell.wages[counts], counts + 0.45, spell.wages[counts], theme.ink, width=2)
     # With no room on the right, the label would be pushed back over its line.
-    is_last = history.frame.rect.right() - history.frame.px(seen + 0.45) < _NEEDED_ROOM
+    is_cramped = history.frame.rect.right() - history.frame.px(seen + 0.45) < text_width("needed", 12) + _DOT_ROOM
     history.front.label(
-        seen + 0.45, spell.wages[seen], "needed", theme.ink, side="below left" if is_last else "right", size=12
+        seen + 0.45, spell.wages[seen], "needed", theme.ink, side="below left" if is_cramped else "right", size=12
     )
     history.front.dots(counts[:-1], spell.offers[: seen - 1], theme.muted, size=7, name="turned down")
     history.front.dots(seen, spell.offers[seen - 1], colour, size=11, outline=theme.paper, name="this offer")
