@@ -48,14 +48,44 @@ def pick(dialog, option, value):
         ("arm,weight\n1,70.5\n0,68.2\n1,81.0\n", ("weight", None, "arm")),
         ("score,passed\n0.7,yes\n0.2,no\n0.9,yes\n", ("score", None, None)),
         ("paid,humid\n5,60\n3,70\n4,65\n", ("paid", None, None)),
-        ("users,clicks\n10,31\n8,5\n12,9\n", ("users", None, None)),
-        ("visits,conversions\n10,0.5\n8,0.25\n12,0.75\n", ("visits", None, None)),
+        ("users,clicks\n10,31\n8,25\n12,9\n", ("clicks", None, None)),
+        ("visits,conversions\n10,0.5\n8,0.250\n12,0.750\n", ("conversions", None, None)),
+        ("variant,sessions,visitors,orders\nA,150,100,4\nB,160,110,7\n", ("orders", "visitors", "variant")),
+        ("variant,users,sessions,clicks\nA,100,150,120\nB,110,160,90\n", ("clicks", "sessions", "variant")),
+        ("Campaign,Impressions,Clicks\nBrand,4821,284\nGeneric,15230,322\n", ("Clicks", "Impressions", "Campaign")),
+        ("shop,variant,users,orders\nx,A,100,4\nx,B,110,7\ny,A,90,2\nTotal,,300,13\n", ("orders", "users", "variant")),
+        ("Day,variant,spend\n20240302,A,5\n20240301,B,8\n20240302,B,6\n20240301,A,7\n", ("spend", None, "variant")),
         ("group,score\na,3\n,1\na,2\nb,5\nb,4\n", ("score", None, None)),
         ("id\n5\n3\n4\n", ("id", None, None)),
     ],
 )
 def test_columns_are_picked_by_their_names_where_their_cells_agree(preview, table, expected):
     assert picked(preview(table)) == expected
+
+
+def answer(dialog, words):
+    next(button for button in dialog.answers if button.text() == words).click()
+    wait_until(lambda: not dialog.busy)
+
+
+@pytest.mark.parametrize(("separator", "mark"), [(",", ","), ("\t", ","), (";", ".")])
+def test_grouped_thousands_do_not_change_the_picks(preview, separator, mark):
+    rows = ["Day|Variant|Total users|Purchases", '20240301|A|"1_770"|62', "20240301|B|375|22"]
+    rows += ['20240302|A|"21_797"|83', '20240302|B|"2_400"|91']
+    dialog = preview("\n".join(rows).replace("|", separator).replace("_", mark))
+    assert {button.text() for button in dialog.answers if button.isVisible()} == {"It means 1770", "It means 1.770"}
+    answer(dialog, "It means 1770")
+    assert picked(dialog) == ("Purchases", "Total users", "Variant")
+    assert dialog.dataset.trials.values.tolist() == [1770, 375, 21797, 2400]
+    assert dialog.dataset.order.column == "Day"
+
+
+def test_a_row_with_more_successes_than_trials_is_asked_about_and_the_picks_stay(preview):
+    dialog = preview("variant,visitors,conversions\nA,1004,56\nB,481,48\nA,9,46\nB,502,37\n")
+    assert "more than the row’s trials" in dialog.problem.text()
+    answer(dialog, "Leave out row 4")
+    assert picked(dialog) == ("conversions", "visitors", "variant")
+    assert dialog.dataset.values.tolist() == [56, 48, 37]
 
 
 def test_a_pick_can_be_taken_back_and_the_others_stay(preview):

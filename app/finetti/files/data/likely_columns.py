@@ -2,21 +2,25 @@
 
 import re
 from collections.abc import Mapping
-from itertools import chain, filterfalse, pairwise, product
+from itertools import chain, filterfalse, pairwise
 
 import numpy as np
 
 from finetti.files.data.companions import broken_rules
 from finetti.files.data.layout import Column, TableLayout
+from finetti.files.data.numbers import read_count
 from finetti.files.data.options import ROLES
-from finetti.files.data.time_order import likely_order
+from finetti.files.data.summaries import rows_above_summary
+from finetti.files.data.time_order import holds_times, likely_order
 from finetti.studies.data.dataset import COMPANIONS
 
 LIKELY_ROLES = ("column", "order", "group", "trials")
 # Each is matched with the last word of a column's name.
 _IDENTIFIERS = re.compile("id|index")
-_GROUPS = re.compile("variant|variation|group|arm|treatment|condition|version")
+_GROUPS = re.compile("variant|variation|group|arm|treatment|condition|version|campaign")
 _TRIALS = re.compile("n|trials|attempts|tries|visitors|visits|users|sessions|impressions|sent|patients")
+# One person may make several, so people are the better trials.
+_VISITS = re.compile("visits|sessions")
 _SUCCESSES = re.compile("successes|conversions|converted|clicks|signups|purchases|orders|wins|hits|passed|deaths")
 _OUTCOMES = re.compile("outcome|success|converted|conversion|clicked|purchased|bought")
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W_]+")
@@ -64,23 +68,34 @@ def _observations(layout: TableLayout, untimed: list[Column], free: list[Column]
 
     measured = [each for each in untimed if not _is_named(each, _IDENTIFIERS) and not _is_named(each, _GROUPS)]
     outcomes = [each for each in measured if _is_named(each, _OUTCOMES)]
-    return next(chain(in_turn(outcomes), in_turn(measured), in_turn(free), layout.columns))
+    timeless = list(filterfalse(holds_times, measured))
+    return next(chain(*map(in_turn, (outcomes, timeless, measured, free)), layout.columns))
 
 
 def _successes_and_trials(layout: TableLayout, free: list[Column]) -> dict[str, Column]:
-    numeric = [column for column in free if column.kind == "number"]
-    named = ([each for each in numeric if _is_named(each, names)] for names in (_SUCCESSES, _TRIALS))
-    for successes, trials in product(*named):
-        both = np.array([layout.numbers(successes), layout.numbers(trials)])
-        some, whole = both[:, ~np.isnan(both).any(axis=0)]
-        if len(some) and not any(broken.any() for _, _, broken, _ in broken_rules(some, {"trials": whole})):
-            return {"column": successes, "trials": trials}
-    return {}
+    """A few rows that do not fit are for the reader to ask about. If most do not, the successes are plain numbers."""
+    numeric = sorted((each for each in free if each.kind == "number"), key=lambda each: _is_named(each, _VISITS))
+    successes, trials = ([each for each in numeric if _is_named(each, names)] for names in (_SUCCESSES, _TRIALS))
+    if not (successes and trials):
+        return {}
+    for column in successes:
+        misfits = [_share_of_misfits(layout, column, each) for each in trials]
+        if min(misfits) <= 0.5:
+            return {"column": column, "trials": trials[misfits.index(min(misfits))]}
+    return {"column": successes[0]}
+
+
+def _share_of_misfits(layout: TableLayout, successes: Column, trials: Column) -> float:
+    both = np.array([list(map(read_count, layout.cells(each))) for each in (successes, trials)], float)
+    some, whole = both[:, ~np.isnan(both).any(axis=0)]
+    broken = np.any([rows for _, _, rows, _ in broken_rules(some, {"trials": whole})], axis=0)
+    return float(broken.mean()) if len(some) else 1
 
 
 def _could_be_groups(layout: TableLayout, column: Column) -> bool:
     """A blank would leave its row out, which is the user's choice to make."""
-    return _is_named(column, _GROUPS) and column.kind != "date" and all(layout.cells(column))
+    cells = layout.cells(column)[: rows_above_summary(layout)]
+    return _is_named(column, _GROUPS) and column.kind != "date" and all(cells)
 
 
 def _is_named(column: Column, names: re.Pattern[str]) -> bool:

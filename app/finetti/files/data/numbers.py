@@ -17,7 +17,7 @@ from finetti.files.data.cells import (
     respelled,
 )
 from finetti.files.data.ledger import skip_answer
-from finetti.files.data.options import ImportOptions, OfferedReading, fixed_answers, tidy
+from finetti.files.data.options import ImportOptions, OfferedReading, tidy
 from finetti.maths.arrays import Flags, Floats
 from finetti.studies.data.dataset import LARGEST_VALUE
 
@@ -59,6 +59,12 @@ _PROOFS = {".": _proof(".", ","), ",": _proof(",", ".")}
 
 def has_decimal_commas(blocks: list[str]) -> bool:
     return any(map(_PROOFS[","].search, blocks))
+
+
+def read_count(cell: str) -> float | None:
+    """As if it must be whole, so that 1,234 and 1.234 are both thousands."""
+    text = plain_digits(cell)
+    return read_number(text.replace(two_ways[1], "") if (two_ways := _TWO_WAYS.match(text)) else text)
 
 
 def read_numbers(cells: Cells, options: ImportOptions, *, points_doubted: bool) -> Floats:
@@ -158,7 +164,9 @@ def _as_python(block: str, mark: str) -> str:
 def _read_cell(cells: Cells, row: int, text: str, mark: str) -> float:
     if two_ways := _TWO_WAYS.match(text):
         if not mark:
-            raise cells.question(row, "which could be a decimal or grouped thousands", *fixed_answers("decimal"))
+            meanings = {name: text.replace(two_ways[1], "." * (two_ways[1] == each)) for name, each in _MARKS.items()}
+            answers = (OfferedReading("decimal", name, f"It means {each}") for name, each in meanings.items())
+            raise cells.question(row, "which could be a decimal or grouped thousands", *answers)
         text = text if two_ways[1] == mark else text.replace(two_ways[1], "")
     value = read_number(text)
     if value is None and not is_missing(text):

@@ -20,7 +20,7 @@ from finetti.files.data.layout import Column, TableLayout, find_layout
 from finetti.files.data.ledger import NO_VALUE, Ledger
 from finetti.files.data.numbers import ask_about_codes, has_decimal_commas, read_numbers
 from finetti.files.data.options import ROLES, Ambiguity, ImportOptions, OfferedReading, fixed_answers, tidy
-from finetti.files.data.summaries import leave_out_summaries, names_a_summary
+from finetti.files.data.summaries import leave_out_summaries, names_a_summary, rows_above_summary
 from finetti.files.data.time_order import backwards_note
 from finetti.maths.arrays import Flags, Floats
 from finetti.studies.data.dataset import COMPANIONS, Companion, Dataset, Groups, Order
@@ -210,7 +210,7 @@ class Reader:
         column, cells = self._columns[role], self._cells[role]
         fill = np.zeros(self.ledger.height + 1, bool)
         fill[[row for row in self._layout.grid.merged.get(column.index, ()) if row < len(fill)]] = True
-        sample = self._layout.cells(column)
+        sample = self._layout.cells(column)[: rows_above_summary(self._layout)]
         in_runs = any(cell and cell == below for cell, below in pairwise(sample))
         blanks = sample.count("")
         written_once = blanks and len(set(sample)) == len(sample) - blanks + 1 and role == "group"

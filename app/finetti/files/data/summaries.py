@@ -12,7 +12,7 @@ from finetti.core.wording import quoted
 from finetti.files.data.cells import Cells, is_blank, is_missing, read_number
 from finetti.files.data.gathering import Gathered
 from finetti.files.data.header import Head, kind_of
-from finetti.files.data.layout import Column
+from finetti.files.data.layout import Column, TableLayout
 from finetti.files.data.ledger import SUMMARY, Ledger, skip_or_keep
 from finetti.files.data.options import folded, tidy
 from finetti.maths.arrays import Flags, Floats, Integers
@@ -63,6 +63,11 @@ _TRIES = 4
 
 def names_a_summary(cell: str) -> bool:
     return bool(_SUMMARY.search(folded(cell)))
+
+
+def rows_above_summary(layout: TableLayout) -> int:
+    """How many of the sample's rows are left without a last one that is named like a total."""
+    return max(len(layout.sample) - any(map(names_a_summary, layout.sample[max(layout.sample)])), 1)
 
 
 def leave_out_summaries(gathered: Gathered, column: Column, values: Floats, ledger: Ledger) -> None:

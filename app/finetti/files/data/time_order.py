@@ -11,7 +11,7 @@ from finetti.files.data.cells import Cells
 from finetti.files.data.dates import is_date, read_dates
 from finetti.files.data.layout import Column, TableLayout
 from finetti.files.data.options import folded
-from finetti.files.data.summaries import names_a_summary
+from finetti.files.data.summaries import rows_above_summary
 from finetti.maths.arrays import Floats
 
 _DATES = re.compile("date|day|week|month|time|timestamp|datetime")
@@ -30,8 +30,12 @@ def backwards_note(layout: TableLayout, observations: Column) -> str:
     return f"The rows run from newest to oldest: order them by {quoted(column.name)} to follow time." if column else ""
 
 
+def holds_times(column: Column) -> bool:
+    return column.kind == "date" or (column.kind == "number" and bool(_PERIODS.fullmatch(folded(column.name))))
+
+
 def _newest_first(layout: TableLayout, columns: list[Column]) -> Column | None:
-    for column in filter(_holds_times, columns):
+    for column in filter(holds_times, columns):
         for way in ("", "day-first", "month-first") if column.kind == "date" else ("",):
             times = _times(layout, column, way)
             steps = np.diff(times[~np.isnan(times)])
@@ -41,17 +45,11 @@ def _newest_first(layout: TableLayout, columns: list[Column]) -> Column | None:
 
 
 def _orders_every_row(layout: TableLayout, column: Column) -> bool:
-    if not _holds_times(column) or (column.kind == "date" and not _DATES.fullmatch(folded(column.name))):
+    if not holds_times(column) or (column.kind == "date" and not _DATES.fullmatch(folded(column.name))):
         return False
-    times = _times(layout, column, "")
-    if len(times) and any(map(names_a_summary, layout.sample[max(layout.sample)])):
-        times = times[:-1]
+    times = _times(layout, column, "")[: rows_above_summary(layout)]
     is_whole = len(times) > 1 and not np.isnan(times).any()
-    return is_whole and (column.kind == "date" or bool((np.diff(times) > 0).all()))
-
-
-def _holds_times(column: Column) -> bool:
-    return column.kind == "date" or (column.kind == "number" and bool(_PERIODS.fullmatch(folded(column.name))))
+    return is_whole and (column.kind == "date" or bool((np.diff(times) >= 0).all() and times[0] < times[-1]))
 
 
 def _times(layout: TableLayout, column: Column, way: str) -> Floats:
