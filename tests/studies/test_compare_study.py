@@ -11,7 +11,7 @@ from finetti.engine.task import finish
 from finetti.engine.workers import Workers
 from finetti.studies.inference.compare import STUDY
 from finetti.studies.inference.compare.words import ends_text, median_text, short_names
-from finetti.studies.inference.words import chance_text
+from finetti.studies.inference.words import chance_text, theta_name
 from helpers import compute
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -182,3 +182,12 @@ def test_numbers_get_the_digits_they_deserve():
 def test_long_names_stay_apart():
     assert short_names("Standard care with a visit", "Standard care and a call") == ("…with a visit", "…and a call")
     assert len(set(short_names("x" * 40 + "1", "x" * 40 + "2"))) == 2
+
+
+def test_the_answer_names_the_trials_and_the_timeline_counts_sorted_rows(tmp_path):
+    (path := tmp_path / "test.csv").write_text("day,arm,users,orders\n2,a,90,4\n2,b,80,7\n1,a,70,3\n1,b,60,5\n")
+    chosen = {"file": path, "column": "orders", "trials": "users", "group": "arm"}
+    as_written, by_day = (finetti.run("compare", **chosen, **more)._computed for more in ({}, {"order": "day"}))
+    assert as_written.step_label(as_written.steps) == "row 5"
+    assert by_day.step_label(by_day.steps) == "4 rows"
+    assert theta_name(by_day.sample) == "the chance of “orders” out of “users”"

@@ -1,10 +1,12 @@
 """What every result about the user's data has in common."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from finetti.core.typed_numbers import write_real
+from finetti.core.wording import counted
 from finetti.studies.data.dataset import DATA, Dataset
 from finetti.studies.study import Result, Table, Values
 
@@ -47,3 +49,11 @@ class ColumnResult(Result):
         """The row alone, or the period where the values count events."""
         dataset = self.dataset
         return dataset.place(index) if dataset.per else f"row {dataset.rows[index]:,}"
+
+    def place_reached(self, index: int) -> str:
+        """For a timeline. Once rows are sorted, their numbers no longer say how far it has got."""
+        return counted(index + 1, "row") if self._is_reordered else self.short_place(index)
+
+    @cached_property
+    def _is_reordered(self) -> bool:
+        return not self.dataset.per and bool((np.diff(self.dataset.rows) < 0).any())

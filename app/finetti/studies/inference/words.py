@@ -36,6 +36,8 @@ def theta_name(sample: Sample) -> str:
         return _UNNAMED[model]
     column, per = quoted(dataset.column), dataset.trials or dataset.exposure
     if model == "bernoulli":
+        if per and is_name(per.column):
+            return f"the chance of {column} out of {quoted(per.column)}"
         return f"the chance of {column} per trial" if per else f"the chance that {column} is 1"
     if model == "poisson":
         return f"the rate of {column} per {f'unit of {quoted(per.column)}' if per else _period(dataset)}"

@@ -128,7 +128,9 @@ class GroupNumbers(InferenceResult):
         if self.stops is None:
             return "raw" if step == 0 else "pooled" if step >= self.steps else "pooling"
         seen = int(self.stops[min(step, self.steps)])
-        return "no data" if not seen else f"draw {seen:,}" if self.sample.is_simulated else self.short_place(seen - 1)
+        if not seen:
+            return "no data"
+        return f"draw {seen:,}" if self.sample.is_simulated else self.place_reached(seen - 1)
 
     @cached_property
     def order(self) -> Integers:
