@@ -55,6 +55,11 @@ def pick(dialog, option, value):
         ("Campaign,Impressions,Clicks\nBrand,4821,284\nGeneric,15230,322\n", ("Clicks", "Impressions", "Campaign")),
         ("shop,variant,users,orders\nx,A,100,4\nx,B,110,7\ny,A,90,2\nTotal,,300,13\n", ("orders", "users", "variant")),
         ("Day,variant,spend\n20240302,A,5\n20240301,B,8\n20240302,B,6\n20240301,A,7\n", ("spend", None, "variant")),
+        ("Arm,Patients,Non-responders,Responders\nP,150,105,45\nD,298,167,131\n", ("Responders", "Patients", "Arm")),
+        ("Campaign Name,Recipients,Opens\nA,125,28\nB,62,15\n", ("Opens", "Recipients", "Campaign Name")),
+        ("Row Labels,Sum of Users,Sum of Orders\nA,182,5\nB,91,7\n", ("Sum of Orders", "Sum of Users", "Row Labels")),
+        ("Treatment,Replicate,Glucose\nV,1,112.1\nV,2,114.9\nD,1,103.0\n", ("Glucose", None, "Treatment")),
+        ("Week,Samples,Mean pH\n1,29,7.16\n2,32,7.00\n3,30,7.23\n", ("Mean pH", None, None)),
         ("group,score\na,3\n,1\na,2\nb,5\nb,4\n", ("score", None, None)),
         ("id\n5\n3\n4\n", ("id", None, None)),
     ],
@@ -86,6 +91,11 @@ def test_a_row_with_more_successes_than_trials_is_asked_about_and_the_picks_stay
     answer(dialog, "Leave out row 4")
     assert picked(dialog) == ("conversions", "visitors", "variant")
     assert dialog.dataset.values.tolist() == [56, 48, 37]
+
+
+def test_the_groups_are_named_so_that_a_misspelt_one_shows(preview):
+    dialog = preview("arm,weight\nold,70.5\nnwe,68.2\nold,81.0\nnew,77.4\n")
+    assert "3 groups: “old”, “nwe” and “new”." in dialog.status.text()
 
 
 def test_a_pick_can_be_taken_back_and_the_others_stay(preview):

@@ -15,13 +15,16 @@ from finetti.files.data.time_order import holds_times, likely_order
 from finetti.studies.data.dataset import COMPANIONS
 
 LIKELY_ROLES = ("column", "order", "group", "trials")
-# Each is matched with the last word of a column's name.
-_IDENTIFIERS = re.compile("id|index")
-_GROUPS = re.compile("variant|variation|group|arm|treatment|condition|version|campaign")
-_TRIALS = re.compile("n|trials|attempts|tries|visitors|visits|users|sessions|impressions|sent|patients")
+_IDENTIFIERS = re.compile("id|index|replicate|rep|samples")
+_GROUPS = re.compile("variant|variation|group|arm|treatment|condition|version|campaign|labels")
+_TRIALS = re.compile(
+    "n|trials|attempts|tries|visitors|visits|users|sessions|impressions|sent|recipients|patients|participants|subjects"
+)
 # One person may make several, so people are the better trials.
 _VISITS = re.compile("visits|sessions")
-_SUCCESSES = re.compile("successes|conversions|converted|clicks|signups|purchases|orders|wins|hits|passed|deaths")
+_SUCCESSES = re.compile(
+    "successes|conversions|converted|clicks|opens|signups|purchases|orders|wins|hits|passed|deaths|responders|cured"
+)
 _OUTCOMES = re.compile("outcome|success|converted|conversion|clicked|purchased|bought")
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W_]+")
 
@@ -99,4 +102,6 @@ def _could_be_groups(layout: TableLayout, column: Column) -> bool:
 
 
 def _is_named(column: Column, names: re.Pattern[str]) -> bool:
-    return any(names.fullmatch(word.lower()) for word in _WORDS.findall(column.name)[-1:])
+    """By its last word, so "Unique clicks" and "Campaign name" count, and "Non-responders" does not."""
+    words = [word for word in map(str.lower, _WORDS.findall(column.name)) if word != "name"]
+    return bool(words and names.fullmatch(words[-1])) and words[-2:-1] not in (["non"], ["not"])

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from finetti.core.wording import number, quoted
+from finetti.core.wording import counted, either, number, quoted
 from finetti.engine.task import Task
 from finetti.files.data.likely_columns import LIKELY_ROLES, with_picks_kept
 from finetti.files.data.options import ROLES, ROW_OPTIONS, Ambiguity, OfferedReading
@@ -28,13 +28,14 @@ from finetti.gui.data_import.preview import Preview
 from finetti.gui.data_import.reading import MAX_EDITABLE, ImportProgress, read
 from finetti.gui.platform.screen_room import resize_within_screen
 from finetti.gui.tasks import TaskRunner
-from finetti.studies.data.dataset import Dataset, Origin
+from finetti.studies.data.dataset import Dataset, Groups, Origin
 
 _SIZE = (1100, 660)
 _SLOW_TO_PACK = 100_000
 _TYPING_PAUSE_MS = 150
 # A question with more answers is answered in the form.
 _MAX_ANSWERS = 4
+_MAX_GROUPS_NAMED = 6
 _ABOUT_ROWS = (*ROW_OPTIONS, "skip", "keep")
 # The options that an option's change makes stale.
 _DEPENDENTS = {
@@ -279,4 +280,13 @@ def _summary(dataset: Dataset) -> str:
     if dataset.order:
         first, last = (dataset.place(end) if dataset.per else dataset.order.text(end) for end in (0, -1))
         order = f"In order from {first} to {last}."
-    return " ".join(filter(None, [f"{dataset.amount}.", spread, order, dataset.note]))
+    groups = _groups_text(dataset.groups) if dataset.groups else ""
+    return " ".join(filter(None, [f"{dataset.amount}.", spread, groups, order, dataset.note]))
+
+
+def _groups_text(groups: Groups) -> str:
+    """By name, so that a misspelt one shows."""
+    amount = counted(len(groups.names), "group")
+    if len(groups.names) > _MAX_GROUPS_NAMED:
+        return f"{amount}."
+    return f"{amount}: {either([quoted(name) for name in groups.names], 'and')}."
