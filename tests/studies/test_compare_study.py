@@ -191,3 +191,17 @@ def test_the_answer_names_the_trials_and_the_timeline_counts_sorted_rows(tmp_pat
     assert as_written.step_label(as_written.steps) == "row 5"
     assert by_day.step_label(by_day.steps) == "4 rows"
     assert theta_name(by_day.sample) == "the chance of “orders” out of “users”"
+
+
+@pytest.mark.parametrize(
+    ("groups", "chosen", "expected"),
+    [
+        ("old nwe old new old new new", {}, ("old", "new")),
+        ("x y z y z y z", {}, ("y", "z")),
+        ("old nwe old new old new new", {"b": "nwe"}, ("old", "nwe")),
+        ("x y z z z z z", {}, ("x", "y")),
+    ],
+)
+def test_a_stray_row_is_not_compared_unless_it_is_named(groups, chosen, expected):
+    values = finetti.run("compare", data=[0, 1, 1, 0, 1, 0, 1], group=groups.split(), **chosen).values
+    assert (values["a"], values["b"]) == expected

@@ -1,6 +1,9 @@
 """Compare's own settings: the two groups, nature's second θ, and the question."""
 
 from dataclasses import dataclass, replace
+from itertools import compress
+
+import numpy as np
 
 from finetti.core.errors import BadInput
 from finetti.core.parameters import Choice
@@ -14,11 +17,20 @@ _USUAL_TRUTHS_OF_B = {"bernoulli": 0.8, "poisson": 4.0, "exponential": 0.7, "nor
 # Groups that others are usually measured against.
 _BASELINES = ("a", "control", "placebo", "baseline", "old", "before", "original", "current")
 _MOST_NAMES_LISTED = 8
+_SEVERAL_ROWS = 3
 
 
 def group_names(settings: Settings) -> tuple[str, ...]:
     groups = given_data(settings).groups
     return groups.names if groups else ()
+
+
+def _names_without_strays(settings: Settings) -> tuple[str, ...]:
+    """A group of one row, beside two that have several, is most likely a misspelling."""
+    groups = given_data(settings).groups
+    assert groups
+    sizes = np.bincount(groups.codes, minlength=len(groups.names))
+    return tuple(compress(groups.names, sizes > 1)) if (sizes >= _SEVERAL_ROWS).sum() > 1 else groups.names
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -48,7 +60,7 @@ class _Group(Parameter[str]):
             listed = [quoted(name) for name in names[:_MOST_NAMES_LISTED]]
             others = [f"one of {len(names) - len(listed):,} more"] * (len(names) > len(listed))
             raise self.refusal(f"one of the groups ({either(listed + others)})", value)
-        free = [name for name in names if name != taken]
+        free = [name for name in _names_without_strays(earlier) if name != taken]
         return free[0] if self.rival else next((name for name in free if name.lower() in _BASELINES), free[0])
 
 
@@ -78,7 +90,7 @@ B = replace(
     label="B",
     rival=A,
     shown_when=lambda settings: len(group_names(settings)) > 1,
-    help="The group to compare with A. By default it is the first other one.",
+    help="The group to compare with A. By default it is the first other one, passing over a stray row.",
 )
 TRUTH_A = replace(shared.TRUTH, label="θ of A", help="The θ that nature draws group A from.")
 TRUTH_B = Truth(
