@@ -1,7 +1,6 @@
 """What every result about the user's data has in common."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -52,8 +51,4 @@ class ColumnResult(Result):
 
     def place_reached(self, index: int) -> str:
         """For a timeline. Once rows are sorted, their numbers no longer say how far it has got."""
-        return counted(index + 1, "row") if self._is_reordered else self.short_place(index)
-
-    @cached_property
-    def _is_reordered(self) -> bool:
-        return not self.dataset.per and bool((np.diff(self.dataset.rows) < 0).any())
+        return counted(index + 1, "row") if self.dataset.is_reordered else self.short_place(index)

@@ -74,6 +74,10 @@ class Groups:
         used = np.bincount(codes, minlength=len(names)) > 0
         return cls(column, (np.cumsum(used) - 1)[codes], tuple(compress(names, used)))
 
+    @cached_property
+    def row_counts(self) -> Integers:
+        return np.bincount(self.codes, minlength=len(self.names))
+
 
 @dataclass(frozen=True, eq=False)
 class Companion:
@@ -209,9 +213,14 @@ class Dataset:
         """What the values seem to be rounded to, or 0."""
         return recording_step(self.values)
 
+    @cached_property
+    def is_reordered(self) -> bool:
+        """Whether sorting has moved the source's rows."""
+        return not self.per and bool((np.diff(self.rows) < 0).any())
+
     def surveyed(self) -> Self:
         """With the facts that settings ask for worked out, so that the window need not go through a long column."""
-        _ = self.extent, self.whole, self.step
+        _ = self.extent, self.whole, self.step, self.is_reordered, self.groups and self.groups.row_counts
         return self
 
     def place(self, index: int) -> str:

@@ -3,8 +3,6 @@
 from dataclasses import dataclass, replace
 from itertools import compress
 
-import numpy as np
-
 from finetti.core.errors import BadInput
 from finetti.core.parameters import Choice
 from finetti.core.settings import Parameter, Settings
@@ -29,8 +27,8 @@ def _names_without_strays(settings: Settings) -> tuple[str, ...]:
     """A group of one row, beside two that have several, is most likely a misspelling."""
     groups = given_data(settings).groups
     assert groups
-    sizes = np.bincount(groups.codes, minlength=len(groups.names))
-    return tuple(compress(groups.names, sizes > 1)) if (sizes >= _SEVERAL_ROWS).sum() > 1 else groups.names
+    rows = groups.row_counts
+    return tuple(compress(groups.names, rows > 1)) if (rows >= _SEVERAL_ROWS).sum() > 1 else groups.names
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
