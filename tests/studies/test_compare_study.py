@@ -205,3 +205,9 @@ def test_the_answer_names_the_trials_and_the_timeline_counts_sorted_rows(tmp_pat
 def test_a_stray_row_is_not_compared_unless_it_is_named(groups, chosen, expected):
     values = finetti.run("compare", data=[0, 1, 1, 0, 1, 0, 1], group=groups.split(), **chosen).values
     assert (values["a"], values["b"]) == expected
+
+
+def test_the_timeline_does_not_count_the_rows_of_a_third_group(tmp_path):
+    (path := tmp_path / "test.csv").write_text("day,arm,won\n2,a,1\n2,c,0\n2,b,0\n1,a,0\n1,b,1\n1,c,1\n")
+    result = finetti.run("compare", file=path, column="won", group="arm", order="day", a="a", b="b")._computed
+    assert result.step_label(result.steps) == "4 rows"

@@ -49,6 +49,6 @@ class ColumnResult(Result):
         dataset = self.dataset
         return dataset.place(index) if dataset.per else f"row {dataset.rows[index]:,}"
 
-    def place_reached(self, index: int) -> str:
+    def place_reached(self, index: int, rows_seen: int) -> str:
         """For a timeline. Once rows are sorted, their numbers no longer say how far it has got."""
-        return counted(index + 1, "row") if self.dataset.is_reordered else self.short_place(index)
+        return counted(rows_seen, "row") if self.dataset.is_reordered else self.short_place(index)

@@ -64,7 +64,7 @@ class Compared(InferenceResult):
         if not step:
             return "prior"
         index = int(self.groups.latest[step - 1])
-        return f"draw {index + 1:,}" if self.sample.is_simulated else self.place_reached(index)
+        return f"draw {index + 1:,}" if self.sample.is_simulated else self.place_reached(index, self.rows_seen[step])
 
     def posterior(self, group: int, step: int, shown: Range) -> Outline:
         return self.answers.outliners[group].posterior(self.answers.outlined(step), shown)

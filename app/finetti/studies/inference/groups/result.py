@@ -130,7 +130,7 @@ class GroupNumbers(InferenceResult):
         seen = int(self.stops[min(step, self.steps)])
         if not seen:
             return "no data"
-        return f"draw {seen:,}" if self.sample.is_simulated else self.place_reached(seen - 1)
+        return f"draw {seen:,}" if self.sample.is_simulated else self.place_reached(seen - 1, seen)
 
     @cached_property
     def order(self) -> Integers:
