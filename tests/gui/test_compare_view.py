@@ -7,6 +7,9 @@ from PySide6.QtWidgets import QApplication
 
 from driver import words_on_screen
 from finetti.files.data import attach
+from finetti.files.data.options import ImportOptions
+from finetti.files.data.reader import read_dataset
+from finetti.files.data.text import Text
 from finetti.studies.data.new_data import new_data
 
 FEW = {"source": "nature", "observations": 5}
@@ -78,3 +81,11 @@ def test_hard_cases_draw_at_every_stage(lab, chosen):
         for step in {0, min(1, steps), steps}:
             lab.pane.clock.seek(step)
             assert not re.search(r"\b(nan|inf|None|undefined)\b", words := words_on_screen(lab)), words
+
+
+@pytest.mark.parametrize("repeats", [1, 6])
+@pytest.mark.parametrize(("successes", "is_labelled"), [(45, True), (900, False)])
+def test_the_band_of_weak_evidence_is_labelled_where_it_can_be_seen(lab, repeats, successes, is_labelled):
+    totals = Text("totals", "arm,won,n\n" + f"old,41,1000\nnew,{successes},1000\n" * repeats)
+    lab.open("compare", data=read_dataset(totals, ImportOptions(column="won", trials="n", group="arm")))
+    assert ("grey band" in words_on_screen(lab)) == is_labelled

@@ -10,11 +10,13 @@ from finetti.gui.plot import Axis
 from finetti.gui.theme import Theme
 from finetti.maths.arrays import Floats, holding
 from finetti.studies.inference.compare.result import Compared
+from finetti.studies.inference.compare.words import WEAK
 
 # Draws one plot's moving marks at a step.
 Mover = Callable[[int], None]
 WEAK_BAND = "grey band: weak evidence"
 _LEAST_FACTOR_SHOWN = math.log(30)
+_LEAST_BAND_SHARE = 0.1
 
 
 def colours(theme: Theme) -> tuple[str, str]:
@@ -29,6 +31,11 @@ def evidence_title(result: Compared) -> str:
 
 def factor_axis(logs: Floats) -> Axis:
     return Axis.log("", *holding(logs, [-_LEAST_FACTOR_SHOWN, _LEAST_FACTOR_SHOWN], margin=0.08))
+
+
+def shows_weak_band(axis: Axis) -> bool:
+    """Overwhelming evidence squeezes it to a line at the axis's end, where its label would cover others."""
+    return bool(axis.fraction(WEAK) - axis.fraction(-WEAK) >= _LEAST_BAND_SHARE)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,15 @@ from finetti.gui.plot.axis import linear_ticks, ticks_within
 from finetti.gui.plot.labels import text_width
 from finetti.gui.theme import Theme, font
 from finetti.gui.views.inference.common import shade_under
-from finetti.gui.views.inference.compare.common import WEAK_BAND, Contrast, Mover, colours, evidence_title, factor_axis
+from finetti.gui.views.inference.compare.common import (
+    WEAK_BAND,
+    Contrast,
+    Mover,
+    colours,
+    evidence_title,
+    factor_axis,
+    shows_weak_band,
+)
 from finetti.maths.arrays import Floats, holding
 from finetti.studies.inference.compare.result import Compared, Outline
 from finetti.studies.inference.compare.words import WEAK, ends_text, factor_text, loss_text, median_text
@@ -192,9 +200,11 @@ def size(plot: Plot, contrast: Contrast, figure: Figure) -> Mover:
 def evidence_scale(plot: Plot, result: Compared, theme: Theme) -> Mover:
     """The Bayes factor as a pointer, for data that have no path."""
     logs = result.answers.log_bayes_factor
-    plot.axes(evidence_title(result), factor_axis(logs), Axis("", 0, 1, fixed_ticks({})))
+    x_axis = factor_axis(logs)
+    plot.axes(evidence_title(result), x_axis, Axis("", 0, 1, fixed_ticks({})))
     plot.back.boxes(-WEAK, 0, WEAK, 0.5, theme.muted, alpha=0.13)
-    plot.back.label(0, 0, WEAK_BAND, theme.muted, side="above", size=12)
+    if shows_weak_band(x_axis):
+        plot.back.label(0, 0, WEAK_BAND, theme.muted, side="above", size=12)
     plot.back.label(-math.inf, 0, "← no difference", theme.muted, side="above right", size=12)
     plot.back.label(math.inf, 0, "they differ →", theme.muted, side="above left", size=12)
 

@@ -10,7 +10,15 @@ from finetti.document.scene import Seek
 from finetti.gui.plot import Axis, Plot, fixed_ticks
 from finetti.gui.theme import Theme
 from finetti.gui.views.coming import say_working
-from finetti.gui.views.inference.compare.common import WEAK_BAND, Contrast, Mover, colours, evidence_title, factor_axis
+from finetti.gui.views.inference.compare.common import (
+    WEAK_BAND,
+    Contrast,
+    Mover,
+    colours,
+    evidence_title,
+    factor_axis,
+    shows_weak_band,
+)
 from finetti.maths.arrays import Floats
 from finetti.studies.inference.compare.result import Compared
 from finetti.studies.inference.compare.words import WEAK, ends_text, factor_text, loss_text, median_text
@@ -60,7 +68,8 @@ class Paths:
             return self._working(plot)
         plot.back.boxes(-math.inf, -WEAK, math.inf, WEAK, theme.muted, alpha=0.13)
         plot.back.hline(0, theme.muted)
-        plot.back.label(self._axis.high * _BAND_SPOTS, 0, WEAK_BAND, theme.muted, size=12)
+        if shows_weak_band(y_axis):
+            plot.back.label(self._axis.high * _BAND_SPOTS, 0, WEAK_BAND, theme.muted, size=12)
         plot.back.label(-math.inf, math.inf, "↑ they differ", theme.muted, side="below right", size=12, fixed=True)
         plot.back.label(-math.inf, -math.inf, "↓ no difference", theme.muted, side="above right", size=12, fixed=True)
         plot.revealed.line(self._x, logs, theme.violet)
